@@ -29,11 +29,18 @@ export async function listen(host: string, port: number): Promise<Listening> {
   return { server, origin: `http://${name}:${(server.address() as AddressInfo).port}` };
 }
 
+/** The adapter hands over a stand-in for a `Request`, which Node refuses to copy, as Hono must for a body of unstated length. */
+const standardRequest = ({ url, method, headers, body, signal }: Request): Request =>
+  new Request(url, { method, headers, body, signal, duplex: "half" });
+
 export function answerRequests({ server }: Listening, deps: Omit<ConsoleDeps, "clientOf"> & { home: LocalHome }): void {
   const app = createApi(deps);
   app.all("/blobs/*", (c) => deps.home.serveBlob(c.req.raw));
   app.route("/", createConsole({ ...deps, clientOf: (c) => getConnInfo(c).remote.address ?? "unknown" }));
-  server.removeAllListeners("request").on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const listener = getRequestListener((request, env) => app.fetch(standardRequest(request), env), {
+    overrideGlobalObjects: false,
+  });
+  server.removeAllListeners("request").on("request", listener);
 }
 
 export function stopListening({ server }: Listening): void {

@@ -1,0 +1,61 @@
+// What socket.test.ts sends to each operation. An operation needs no entry if it succeeds with nothing but the `id` of
+// the collection, link, visit, incident or job that its path starts with.
+//
+// A sample is given the world that socket.test.ts has made, and answers with the operation's input. It may first
+// prepare what it needs with `call`, which performs another operation, and `finished`, which waits for a job.
+
+const EMAIL = "ann@example.org";
+
+async function subscribed({ call, collection, site }, path) {
+  const { id } = await call("createSubscription", { id: collection, target: `${site.origin}/hook/${path}` });
+  return { subscriptionId: id };
+}
+
+async function measured({ call, finished, collection }) {
+  await finished(await call("measureProfile", { id: collection, archives: false, social: false }));
+}
+
+export const SAMPLES = {
+  createCollection: () => ({ name: "Another" }),
+  updateCollection: () => ({ description: "Guides for students" }),
+  addResources: ({ site }) => ({ urls: [`${site.origin}/added`] }),
+  changeResources: ({ link }) => ({ action: "check", ids: [link] }),
+  updateResource: () => ({ notes: "Cited in week 2" }),
+  decideIncident: () => ({ action: "problem" }),
+  decideIncidents: ({ incident }) => ({ ids: [incident], action: "problem" }),
+  labelIncident: () => ({ label: "problem" }),
+  async unlabelIncident({ call, incident }) {
+    await call("labelIncident", { id: incident, label: "problem" });
+  },
+  async unlabelVisit({ call, visit }) {
+    await call("labelVisit", { id: visit, label: "problem" });
+  },
+  labelVisit: () => ({ label: "problem" }),
+  setDetector: async ({ call, collection }) => ({ detector: (await call("getDetector", { id: collection })).detector }),
+  createSubscription: () => ({ target: EMAIL }),
+  deleteSubscription: (world) => subscribed(world, "deleted"),
+  testSubscription: (world) => subscribed(world, "tested"),
+  createUpload: () => ({ sizeBytes: 10 }),
+  followList: ({ site }) => ({ url: `${site.origin}/list.txt` }),
+  unfollowList: ({ site }) => ({ url: `${site.origin}/list.txt` }),
+  startImport: ({ site }) => ({ text: `${site.origin}/imported` }),
+  rewriteResources: () => ({ find: "/added", replace: "/moved", dryRun: true }),
+  setPageSaving: () => ({ enabled: false }),
+  decideSuggestions: ({ site }) => ({ action: "reject", urls: [`${site.origin}/suggested`] }),
+  scorePages: ({ site }) => ({ urls: [`${site.origin}/guide`] }),
+  setSchedule: () => ({ adaptive: true }),
+  startBootstrap: () => ({ source: "wikipedia", query: "Tide" }),
+  getProfile: measured,
+  compareProfiles: measured,
+  getProfileReport: measured,
+  setMember: () => ({ email: EMAIL, role: "viewer" }),
+  removeMember: () => ({ email: EMAIL }),
+  setPerson: () => ({ email: "bo@example.org", role: "viewer" }),
+  removePerson: () => ({ email: "bo@example.org" }),
+  createToken: () => ({ role: "viewer" }),
+  revokeToken: async ({ call }) => ({ id: (await call("createToken", { role: "viewer" })).id }),
+  setHostRule: () => ({ host: "example.org", statusOnly: true }),
+};
+
+/** The operations that need more than this world has, such as a trained topic, with the status of their refusal. */
+export const REFUSED = { startDiscovery: 409, scorePages: 409, decideSuggestions: 404 };
