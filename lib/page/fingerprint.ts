@@ -11,7 +11,7 @@ const unspaced = (text: string): string => text.replaceAll(" ", "");
 export function fingerprintOf({ title, blocks, links, markup, focus }: Content): string {
   const texts = blocks.map((block) => unspaced(steadyTextOf(block))).filter(Boolean);
   const addresses = new Set(links.map((link) => steadyAddress(link.url)));
-  if (markup.refresh) addresses.add(steadyAddress(markup.refresh.url));
+  for (const onward of [markup.refresh, markup.scriptRedirect]) if (onward) addresses.add(steadyAddress(onward.url));
   // A page without text is whatever it frames or loads. File names change with each build, but hosts don't.
   if (blocks.length === 0) for (const embed of markup.embeds) addresses.add(new URL(embed).host);
   const heading = focus === "applied" ? "" : unspaced(maskVolatile(title));

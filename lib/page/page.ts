@@ -33,6 +33,10 @@ export type Markup = Readonly<{
   canonical?: string;
   /** A meta refresh that leads to another address. */
   refresh?: Readonly<{ url: string; afterSeconds: number }>;
+  /** Where an inline script sends every reader. With `partial`, the script adds more to the end of the address. */
+  scriptRedirect?: Readonly<{ url: string; afterSeconds: number; partial?: true }>;
+  /** The address of the frame that fills the window, kept only where the page has little text of its own. */
+  frame?: string;
   /** The page has a field for a password. */
   password?: true;
   /** The start of the inline scripts, kept only where there is little text, since then they are what the page does. */

@@ -4,6 +4,8 @@ import { MAX_LABEL_CHARS, MAX_URL_CHARS } from "../limits.ts";
 import type { Markup } from "../page.ts";
 import { squeeze } from "../text.ts";
 import type { Attributes } from "./elements.ts";
+import { Frames } from "./frames.ts";
+import { scriptRedirectIn } from "./script-redirect.ts";
 
 const MAX_TAG_NAMES = 200;
 const MAX_NAME_CHARS = 60;
@@ -12,6 +14,7 @@ const MAX_METAS = 60;
 const MAX_EMBEDS = { code: 40, image: 20 };
 const SCRIPT_CHARS = { each: 1500, all: 6000 };
 const JSON_LD_DATE = /"(date(?:Published|Modified|Created)|uploadDate)"\s{0,9}:\s{0,9}"([^"]{4,40})"/g;
+const RUNNABLE_TYPE = /^$|(?:java|ecma)script|^module$/i;
 const REFRESH = /^\s*(\d*)[\d.]*[\s;,]*(?:url\s*[=:]?\s*(?=\S))?(.*)$/is;
 
 export const labelOf = (text: string): string => squeeze(text.slice(0, MAX_LABEL_CHARS * 8)).slice(0, MAX_LABEL_CHARS);
@@ -26,6 +29,8 @@ export class Head {
   readonly #embeds = { code: new Set<string>(), image: new Set<string>() };
   #canonical: string | undefined;
   #refresh: Markup["refresh"];
+  #scriptRedirect: Markup["scriptRedirect"];
+  readonly #frames = new Frames();
   #password = false;
   #script = "";
 
@@ -49,25 +54,32 @@ export class Head {
     else if (name === "img") this.#noteEmbed("image", attributes.src);
     else if (name === "script" || name === "iframe" || name === "frame" || name === "embed") {
       this.#noteEmbed("code", attributes.src);
-    } else if (name === "input") this.#password ||= attributes.type?.toLowerCase() === "password";
+      if (name.endsWith("frame") && !inert) this.#frames.noteFrame(name, attributes, this.#elsewhere(attributes.src));
+    } else if (name === "frameset") this.#frames.noteFrameset(attributes);
+    else if (name === "body") this.#noteRedirect(attributes.onload ?? "");
+    else if (name === "input") this.#password ||= attributes.type?.toLowerCase() === "password";
     else if (name === "base") this.#base ??= this.resolve(attributes.href);
     else if (name === "html") this.#noteLanguage(attributes.lang ?? attributes["xml:lang"]);
   }
 
-  noteScript(code: string, type = ""): void {
+  noteScript(code: string, type = "", inert = false): void {
+    if (!inert && RUNNABLE_TYPE.test(type)) this.#noteRedirect(code);
     if (type.includes("ld+json")) {
       for (const [, name = "", date = ""] of code.matchAll(JSON_LD_DATE)) this.#noteValue(name, date);
     } else if (this.#script.length < SCRIPT_CHARS.all) this.#script += ` ${code.slice(0, SCRIPT_CHARS.each)}`;
   }
 
-  markup(withScript: boolean): Markup {
-    const script = withScript ? squeeze(this.#script) : "";
+  markup(littleText: boolean): Markup {
+    const script = littleText ? squeeze(this.#script) : "";
+    const frame = littleText && this.#frames.largest?.url;
     return {
       tags: Object.fromEntries(this.#tags),
       meta: Object.fromEntries(this.#meta),
       embeds: [...this.#embeds.code, ...this.#embeds.image],
       ...(this.#canonical && { canonical: this.#canonical }),
       ...(this.#refresh && { refresh: this.#refresh }),
+      ...(this.#scriptRedirect && { scriptRedirect: this.#scriptRedirect }),
+      ...(frame && { frame }),
       ...(this.#password && { password: true }),
       ...(script && { script }),
     };
@@ -84,10 +96,21 @@ export class Head {
 
   #refreshOf(content: string): Markup["refresh"] {
     const [, seconds, target = ""] = REFRESH.exec(content.slice(0, MAX_URL_CHARS)) ?? [];
-    const url = this.resolve(/^(["'])(.*?)(?:\1|$)/s.exec(target)?.[2] ?? target.trim());
-    // A page that reloads itself leads nowhere.
-    if (!url || url === normalizeUrl(this.#url)) return undefined;
-    return { url, afterSeconds: Math.min(Number(seconds), Number.MAX_SAFE_INTEGER) };
+    const url = this.#elsewhere(/^(["'])(.*?)(?:\1|$)/s.exec(target)?.[2] ?? target.trim());
+    return url ? { url, afterSeconds: Math.min(Number(seconds), Number.MAX_SAFE_INTEGER) } : undefined;
+  }
+
+  #noteRedirect(code: string): void {
+    const found = this.#scriptRedirect ? undefined : scriptRedirectIn(code);
+    const url = this.#elsewhere(found?.address);
+    if (found && url)
+      this.#scriptRedirect = { url, afterSeconds: found.afterSeconds, ...(found.partial && { partial: true }) };
+  }
+
+  /** A page that reloads or frames itself leads nowhere. */
+  #elsewhere(address: string | undefined): string | undefined {
+    const url = this.resolve(address);
+    return url && url !== normalizeUrl(this.#url) ? url : undefined;
   }
 
   #noteLink({ rel = "", href }: Attributes): void {

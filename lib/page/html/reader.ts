@@ -94,7 +94,7 @@ export class HtmlReader {
       else this.#afterBox ||= BOX_ELEMENTS.has(name);
     } else if (!outer.silencedBy) {
       if (name === "title") this.#head.title ||= labelOf(this.#silentText);
-      else if (name === "script") this.#head.noteScript(this.#silentText, this.#scriptType);
+      else if (name === "script") this.#head.noteScript(this.#silentText, this.#scriptType, outer.tag === "noscript");
       this.#silentText = "";
     }
     this.#scope = outer;
