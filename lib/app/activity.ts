@@ -4,6 +4,7 @@ import { collectionPk } from "../monitor/records/collection.ts";
 import { DAY_MS, iso } from "../ports/clock.ts";
 import { newId } from "../ports/ids.ts";
 import { recordType, ttlAt } from "../ports/records.ts";
+import { atLeast, roleIn } from "./access.ts";
 import { time } from "./fields.ts";
 import { type InCollection, onCollection } from "./operation.ts";
 import { pageInput, pageOf } from "./paging.ts";
@@ -39,6 +40,20 @@ export function recordActivity(
   );
 }
 
+/**
+ * Only curators may list subscribers and members, so a viewer is told that these changed, but not whose. The entries
+ * are known by their wording. Who did it is withheld too, because people subscribe their own addresses.
+ */
+const ABOUT_PEOPLE = [
+  { wording: /^(un)?subscribed /, did: "changed who gets alerts" },
+  { wording: /^(made \S+@\S+ an? |removed \S+@\S+ from the members)/, did: "changed the members" },
+] as const;
+
+function withoutPeople(entry: Activity): Activity {
+  const did = ABOUT_PEOPLE.find(({ wording }) => wording.test(entry.did))?.did;
+  return did ? { ...entry, by: "someone", did } : entry;
+}
+
 export const listActivity = onCollection({
   method: "GET",
   path: "/collections/{id}/activity",
@@ -46,11 +61,12 @@ export const listActivity = onCollection({
   needs: "viewer",
   input: pageInput,
   output: pageOf(activityView),
-  async run({ home, collection }, { limit, cursor }) {
+  async run({ home, actor, collection }, { limit, cursor }) {
     const page = await activities.query(home.table, { pk: activityPk(collection.id), reverse: true, limit, cursor });
+    const shown = atLeast(roleIn(actor, collection.id), "curator") ? page.items : page.items.map(withoutPeople);
     return {
       ...page,
-      items: page.items.map(({ at, by, did, resourceId, incidentId }) => ({ at, by, did, resourceId, incidentId })),
+      items: shown.map(({ at, by, did, resourceId, incidentId }) => ({ at, by, did, resourceId, incidentId })),
     };
   },
 });

@@ -9,7 +9,7 @@ import { isoDay } from "../ports/clock.ts";
 import { mapLimited } from "../ports/many.ts";
 import { ROLES, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
-import { checkSelectors, line, patched, time, watching, watchingChange } from "./fields.ts";
+import { changedSettings, checkSelectors, line, patched, time, watching, watchingChange } from "./fields.ts";
 import { reschedule } from "./insight/schedule.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
 import { type Context, onCollection, onInstallation, onOwn } from "./operation.ts";
@@ -113,9 +113,7 @@ export const updateCollection = onCollection({
       ...patched(before, fields),
       watching: patched(before.watching, watching),
     }));
-    const changed = Object.entries({ ...fields, ...watching }).flatMap(([field, value]) =>
-      value === undefined ? [] : field,
-    );
+    const changed = changedSettings(context.collection, collection);
     if (changed.length > 0) await recordActivity(context, `changed the collection's settings (${changed.join(", ")})`);
     // Each link would otherwise wait out the old interval first, which may be a year.
     if (intervalMsOf({}, collection) < intervalMsOf({}, context.collection)) await reschedule(context);

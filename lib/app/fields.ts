@@ -1,4 +1,5 @@
 // Fields that several operations take or give.
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { readAddress } from "../formats/links/address.ts";
 import { PROBLEMS } from "../judge/problems.ts";
@@ -59,6 +60,21 @@ export function patched<T extends object>(before: T, change: Cleared<T> = {}): T
   return Object.fromEntries(
     [...new Map([...Object.entries(before), ...given])].filter(([, value]) => value !== null),
   ) as T;
+}
+
+type Settable = Readonly<{ watching?: Watching }>;
+
+/** A switch that is off, an empty text and an empty list all mean the same as a field that was never set. */
+const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+
+/** The names of the settings that differ between two versions of a collection or a link. */
+export function changedSettings(before: Settable, after: Settable): string[] {
+  const settingsOf = ({ watching, ...fields }: Settable): Record<string, unknown> => ({
+    ...Object.fromEntries(Object.entries(fields).filter(([name, value]) => name !== "revision" && isSet(value))),
+    ...watching,
+  });
+  const [old, now] = [settingsOf(before), settingsOf(after)];
+  return Object.keys({ ...old, ...now }).filter((name) => !isDeepStrictEqual(old[name], now[name]));
 }
 
 export async function checkSelectors(change: Cleared<Watching> = {}): Promise<void> {

@@ -9,7 +9,17 @@ import { removeResource } from "../monitor/removal.ts";
 import { orderVisits } from "../monitor/schedule.ts";
 import { replaceUrl, setPaused } from "../monitor/triage.ts";
 import { recordActivity } from "./activity.ts";
-import { checkSelectors, line, patched, sentences, time, typedUrl, watching, watchingChange } from "./fields.ts";
+import {
+  changedSettings,
+  checkSelectors,
+  line,
+  patched,
+  sentences,
+  time,
+  typedUrl,
+  watching,
+  watchingChange,
+} from "./fields.ts";
 import { standingView, standingViewOf } from "./links.ts";
 import { type OnResource, onResource } from "./operation.ts";
 import { DONE, done } from "./paging.ts";
@@ -106,11 +116,14 @@ export const updateResource = onResource({
       await record(`replaced ${resource.url} with ${url}`);
     }
     if (Object.values({ ...fields, ...watching }).some((value) => value !== undefined)) {
+      let changed: string[] = [];
       await editResource(home, resource.id, (before) => {
         const settings = patched(before.watching ?? {}, watching);
-        return { ...patched(before, fields), watching: Object.keys(settings).length > 0 ? settings : undefined };
+        const after = { ...patched(before, fields), watching: Object.keys(settings).length > 0 ? settings : undefined };
+        changed = changedSettings(before, after);
+        return after;
       });
-      await record(`edited ${url}`);
+      if (changed.length > 0) await record(`edited ${url} (${changed.join(", ")})`);
     }
     if (paused !== undefined && paused !== (resource.paused === true)) {
       await setPaused(home, resource.id, paused, actor.name);

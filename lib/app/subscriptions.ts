@@ -63,6 +63,12 @@ async function requireSubscription(context: InCollection, id: string): Promise<S
   throw new RefusalError("not-found", `"${context.collection.name}" has no subscription with that id.`);
 }
 
+/** Its unsent messages are then cancelled. */
+export async function endSubscription(context: InCollection, subscription: Subscription): Promise<void> {
+  await context.home.table.delete(subscriptions.key(subscription));
+  await recordActivity(context, `unsubscribed ${shownTarget(subscription)}`);
+}
+
 function channelFor(target: string): Channel {
   if (!target.includes("/")) return "email";
   return URL.parse(target)?.hostname === "hooks.slack.com" ? "slack" : "webhook";
@@ -115,9 +121,7 @@ export const deleteSubscription = onCollection({
   input: { subscriptionId: line(100) },
   output: done,
   async run(context, { subscriptionId }) {
-    const subscription = await requireSubscription(context, subscriptionId);
-    await context.home.table.delete(subscriptions.key(subscription));
-    await recordActivity(context, `unsubscribed ${shownTarget(subscription)}`);
+    await endSubscription(context, await requireSubscription(context, subscriptionId));
     return DONE;
   },
 });

@@ -1,28 +1,44 @@
 // The link at the foot of a mail. Its token is all the proof there is: a mail program's one-click post (RFC 8058)
 // comes with no session and no origin. Opening the link changes nothing, since mail scanners open links.
 import { Hono } from "hono";
-import { shownTarget, subscriptionByToken, unsubscribeByToken } from "../../monitor/notify/subscribers.ts";
+import type { Actor } from "../../app/access.ts";
+import { endSubscription } from "../../app/subscriptions.ts";
+import { shownTarget, subscriptionByToken } from "../../monitor/notify/subscribers.ts";
 import { collections } from "../../monitor/records/collection.ts";
 import type { ConsoleEnv, Ctx } from "../env.ts";
 import { showBare } from "../frame/screen.tsx";
 import { PostButton } from "../ui/form.tsx";
 
-const tokenOf = (c: Ctx): string => c.req.param("token") ?? "";
+/** Mail is forwarded, so whoever used the link need not be the subscriber. */
+const LINK_HOLDER: Actor = { id: "unsubscribe-link", name: "someone with its unsubscribe link" };
 
-async function ask(c: Ctx): Promise<Response> {
+const unsubscribed = (c: Ctx) =>
+  showBare(c, "You are unsubscribed", <p>No more alerts will come from this subscription.</p>);
+
+async function unsubscribe(c: Ctx): Promise<Response> {
   const { home } = c.var.deps;
-  const subscription = await subscriptionByToken(home, tokenOf(c));
-  if (!subscription) {
+  const subscription = await subscriptionByToken(home, c.req.param("token") ?? "");
+  if (subscription === "wrong") {
     c.status(404);
-    return showBare(c, "No such subscription", <p>It has ended already, or the link is not complete.</p>);
+    return showBare(
+      c,
+      "This link does not work",
+      <p>It is cut off or out of date, so nothing was changed. Use the whole link from the latest alert.</p>,
+    );
   }
+  if (subscription === "ended") return unsubscribed(c);
   const collection = await collections.get(home.table, { id: subscription.collectionId });
+  if (!collection) return unsubscribed(c);
+  if (c.req.method === "POST") {
+    await endSubscription({ home, actor: LINK_HOLDER, collection }, subscription);
+    return unsubscribed(c);
+  }
   return showBare(
     c,
     "Unsubscribe?",
     <>
       <p>
-        Alerts about “{collection?.name}” will stop going to <strong>{shownTarget(subscription)}</strong>.
+        Alerts about “{collection.name}” will stop going to <strong>{shownTarget(subscription)}</strong>.
       </p>
       <PostButton action={c.req.path} look="primary">
         Unsubscribe
@@ -31,11 +47,4 @@ async function ask(c: Ctx): Promise<Response> {
   );
 }
 
-async function unsubscribe(c: Ctx): Promise<Response> {
-  await unsubscribeByToken(c.var.deps.home, tokenOf(c));
-  return showBare(c, "You are unsubscribed", <p>No more alerts will come from this subscription.</p>);
-}
-
-export const unsubscribeRoutes = new Hono<ConsoleEnv>()
-  .get("/unsubscribe/:token", ask)
-  .post("/unsubscribe/:token", unsubscribe);
+export const unsubscribeRoutes = new Hono<ConsoleEnv>().on(["GET", "POST"], "/unsubscribe/:token", unsubscribe);

@@ -79,20 +79,17 @@ export async function subscribe(
 export const unsubscribeToken = ({ collectionId, id, unsubscribeKey }: Subscription): string =>
   [collectionId, id, unsubscribeKey].join(".");
 
-/** Changes nothing, so that a mail scanner may open the link. */
-export async function subscriptionByToken({ table }: Store, token: string): Promise<Subscription | undefined> {
-  const [, collectionId, id, key] = /^([\w-]{1,64})\.(\w{1,64})\.(\w{1,64})$/.exec(token) ?? [];
-  if (!collectionId || !id || !key) return undefined;
+/**
+ * A whole token whose subscription is gone has "ended". One that is cut off, or that belongs to an earlier subscription
+ * of the same address, is "wrong": mail still goes out.
+ */
+export async function subscriptionByToken({ table }: Store, token: string): Promise<Subscription | "ended" | "wrong"> {
+  const [, collectionId, id, key] = /^([\w-]{1,64})\.(\w{24})\.(\w{40})$/.exec(token) ?? [];
+  if (!collectionId || !id || !key) return "wrong";
   const subscription = await subscriptions.get(table, { collectionId, id });
+  if (!subscription) return "ended";
   const digest = (secret: string): Buffer => Buffer.from(idFrom(secret));
-  return subscription && timingSafeEqual(digest(key), digest(subscription.unsubscribeKey)) ? subscription : undefined;
-}
-
-/** Answers with the subscription that it ended, or undefined if there is none by that token. */
-export async function unsubscribeByToken(home: Store, token: string): Promise<Subscription | undefined> {
-  const subscription = await subscriptionByToken(home, token);
-  if (subscription) await home.table.delete(subscriptions.key(subscription));
-  return subscription;
+  return timingSafeEqual(digest(key), digest(subscription.unsubscribeKey)) ? subscription : "wrong";
 }
 
 /** Ends an address's subscriptions, except to the collections that it may keep. Their unsent mail is then cancelled. */

@@ -2,12 +2,7 @@ import { describe, expect, test } from "vitest";
 import { smtpMail } from "../../../lib/adapters/mail.ts";
 import { inert, oneLine } from "../../../lib/monitor/notify/inert.ts";
 import { notify, sendSoon, tellOperator } from "../../../lib/monitor/notify/send.ts";
-import {
-  forgetSubscriber,
-  subscriptionByToken,
-  subscriptionsOf,
-  unsubscribeByToken,
-} from "../../../lib/monitor/notify/subscribers.ts";
+import { forgetSubscriber, subscriptionByToken, subscriptionsOf } from "../../../lib/monitor/notify/subscribers.ts";
 import { sweepAlerts } from "../../../lib/monitor/notify/sweep.ts";
 import { commandWord } from "../../../lib/monitor/notify/wording.ts";
 import { deliveries } from "../../../lib/monitor/records/delivery.ts";
@@ -45,10 +40,8 @@ describe("over SMTP", () => {
       for (const fact of [...facts, `${CONSOLE}/incidents/i1`, link]) expect(part).toContain(fact);
 
     for (const wrong of ["", "a.b.c", `${token}0`, token.slice(0, -1), "x".repeat(5000)])
-      expect(await unsubscribeByToken(home, wrong)).toBeUndefined();
+      expect(await subscriptionByToken(home, wrong)).toBe("wrong");
     expect(await subscriptionByToken(home, token)).toMatchObject({ id: subscription.id });
-    expect(await unsubscribeByToken(home, token)).toMatchObject({ id: subscription.id });
-    expect(await subscriptionsOf(home, "maps")).toEqual([]);
   });
 
   test("each recipient has a fate of its own", async () => {
