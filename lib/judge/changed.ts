@@ -7,7 +7,7 @@ import { leaving, switchForm, withoutStaleForm } from "./content/forms.ts";
 import type { Model } from "./content/model.ts";
 import type { Judgement } from "./contract.ts";
 import { healthy } from "./healthy.ts";
-import { hasSettled, isPace, type Trouble, troubled } from "./incident.ts";
+import { isPace, type Trouble, troubled } from "./incident.ts";
 import { changeReason, findingReason } from "./reasons.ts";
 import { gapDaysOf, isRushed } from "./rhythm.ts";
 import type { Track } from "./track.ts";
@@ -15,8 +15,6 @@ import { type Result, type Turn, toleranceOf, unwatched, versionOf } from "./tur
 
 /** A score from which a finding is beyond doubt. */
 const CLEAR_SCORE = 1.5;
-/** The page is off its topic or carries spam, which time will not make normal. */
-const HELD: readonly Cause[] = ["replaced", "topic", "drift", "hidden", "massed"];
 /** What one thin or unusual edition of a lively page can look like. */
 const PASSING: readonly Cause[] = ["topic", "drift", "rewritten", "emptied"];
 
@@ -39,8 +37,6 @@ function patienceHours({ track: { rhythm, lapseHours = 0 } }: Turn, { cause, sco
 
 const troubleOf = (turn: Turn, finding: Finding): Trouble => ({
   problem: verdictOf(finding),
-  held:
-    (HELD.includes(finding.cause) && finding.score >= CLEAR_SCORE) || turn.observation.reregisteredAtMs !== undefined,
   patienceMs: patienceHours(turn, finding) * HOUR_MS,
 });
 
@@ -56,23 +52,20 @@ function isAbnormal({ track, observation, rules }: Turn, { cause, score }: Findi
   return score > (rules.threshold ?? 1) * toleranceOf(rules) * (hasNewOwner ? 0.5 : isOpen ? TO_RECOVER : 1);
 }
 
-const becomesNormal = (turn: Turn, finding: Finding): boolean =>
-  turn.observation.accepted || hasSettled(turn.track, troubleOf(turn, finding), turn.observation.timeMs);
-
-/** The finding on this very page at an earlier visit, if it still stands. */
+/** The finding on this very page at an earlier visit, if it still stands. Once reported, it stands however the limits move. */
 export function standingFinding(turn: Turn): Finding | undefined {
-  const { odd } = turn.track;
+  const { odd, incident } = turn.track;
   const isRepeat = odd !== undefined && odd.version === versionOf(turn.observation);
-  return isRepeat && isAbnormal(turn, odd) && !becomesNormal(turn, odd) ? odd : undefined;
+  return isRepeat && !turn.observation.accepted && (incident?.page || isAbnormal(turn, odd)) ? odd : undefined;
 }
 
 export function abnormal(turn: Turn, finding: Finding, change?: Judgement["change"]): Result {
-  const { timeMs, opinion } = turn.observation;
+  const { opinion } = turn.observation;
   const reason = finding.cause === "opinion" && opinion ? opinion.reason : findingReason(finding);
   return {
     track: { ...unwatched(turn), odd: { ...finding, version: versionOf(turn.observation) } },
     judgement: { verdict: verdictOf(finding), score: finding.score, reasons: [reason], change },
-    ruling: troubled(turn.track, troubleOf(turn, finding), timeMs),
+    ruling: troubled(turn.track, troubleOf(turn, finding), turn.observation),
   };
 }
 
@@ -122,18 +115,12 @@ export function changed(turn: Turn, stored: Model, page: Page): Result {
     const judgement = normal("The page has gone back to a form that it had before, and a curator has allowed it both.");
     return { ...healthy(turn, judgement, "slight"), model: switched };
   }
-  if (!becomesNormal(turn, finding)) return abnormal(turn, finding, change);
-  if (!observation.accepted) {
-    return {
-      ...healthy(turn, normal("The change has lasted, and is the new normal."), "slight", true),
-      model: relearnt(),
-    };
-  }
+  if (!observation.accepted) return abnormal(turn, finding, change);
   // A quirk that the curator calls fine joins the page's habit. Starting afresh would make its next ordinary day an alarm.
   const excused = afterScare(turn);
   const isQuirk = PASSING.includes(finding.cause) && finding.score <= (excused.track.pardoned ?? 0);
   return {
-    ...healthy(excused, normal("A curator has called this change fine."), "slight", true),
+    ...healthy(excused, normal("A curator has called this change fine."), "slight"),
     model: isQuirk ? learnt() : leaving(model, leftMs, relearnt()),
   };
 }

@@ -1,6 +1,6 @@
 // A visit whose content is normal, or has just become so. Its pace or a missing phrase may still be a problem.
 import type { Judgement } from "./contract.ts";
-import { cleared, hasSettled, isPace, troubled } from "./incident.ts";
+import { cleared, hasPaceSettled, isPace, troubled } from "./incident.ts";
 import { checkPhrases, type PhraseCheck } from "./phrases.ts";
 import { phraseReason, rushReason, silenceReason } from "./reasons.ts";
 import { adoptPace, firstRhythm, keepTime, type Rhythm, rushScore, type Stir, silenceScore } from "./rhythm.ts";
@@ -31,8 +31,12 @@ function withPace(turn: Turn, well: Result, rhythm: Rhythm): Result {
   const adopted = { ...well, track: { ...well.track, rhythm: adoptPace(rhythm) } };
   // The end of another incident is news enough, and may be why the pace was odd.
   if (accepted || (incident && !isPace(incident.problem))) return adopted;
-  if (hasSettled({ incident }, trouble, timeMs)) return { ...adopted, ruling: cleared({ incident }, "settled") };
-  return { ...well, judgement: { ...well.judgement, ...pace }, ruling: troubled({ incident }, trouble, timeMs) };
+  if (hasPaceSettled({ incident }, timeMs)) return { ...adopted, ruling: cleared({ incident }, "settled") };
+  return {
+    ...well,
+    judgement: { ...well.judgement, ...pace },
+    ruling: troubled({ incident }, trouble, turn.observation),
+  };
 }
 
 function phrasesAfter({ track, observation: { page, accepted }, rules }: Turn): PhraseCheck | undefined {
@@ -40,8 +44,8 @@ function phrasesAfter({ track, observation: { page, accepted }, rules }: Turn): 
   return accepted && check?.missing !== undefined ? { ...check, waived: true } : check;
 }
 
-/** `stir` is absent if the page has not changed. `isNewNormal` says that it was abnormal until now. */
-export function healthy(turn: Turn, judgement: Judgement, stir?: Stir, isNewNormal = false): Result {
+/** `stir` is absent if the page has not changed. */
+export function healthy(turn: Turn, judgement: Judgement, stir?: Stir): Result {
   const { track: before, observation, rules } = turn;
   const { timeMs, accepted, archived } = observation;
   const rhythm = before.rhythm ? keepTime(before.rhythm, timeMs, stir, archived) : firstRhythm(timeMs);
@@ -54,9 +58,9 @@ export function healthy(turn: Turn, judgement: Judgement, stir?: Stir, isNewNorm
     return {
       track,
       judgement: { ...judgement, verdict: "abnormal-content", score: CERTAIN, reasons },
-      ruling: troubled(before, { problem: "missing-phrase" }, timeMs),
+      ruling: troubled(before, { problem: "missing-phrase" }, observation),
     };
   }
-  const ruling = cleared(before, accepted || isNewNormal ? "settled" : "recovered");
+  const ruling = cleared(before, accepted ? "settled" : "recovered");
   return withPace(turn, { track, judgement, ruling, good: true }, rhythm);
 }

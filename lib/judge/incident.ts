@@ -1,6 +1,7 @@
 // When a problem becomes an incident, when that is worth another alert, and when it ends.
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../ports/clock.ts";
-import type { IncidentEvent } from "./contract.ts";
+import type { IncidentEvent, Observation } from "./contract.ts";
+import { isAnotherPage, type ReportedPage, reportedPage, seenAgain } from "./reported.ts";
 import { CONDITION_GROUPS, type Problem } from "./terms.ts";
 
 /** A problem that has been seen, and that no later visit has yet confirmed or cleared. */
@@ -11,29 +12,33 @@ type Incident = Readonly<{
   sinceMs: number;
   /** The kinds of problem that the curator has been told of, a bit for each. */
   told: number;
-  /** It may recover, but time will not make it normal. */
-  held?: true;
+  /** The last page whose content was reported. */
+  page?: ReportedPage;
 }>;
 
 export type Standing = Readonly<{ suspicion?: Suspicion; incident?: Incident }>;
 
 /** A problem as one visit saw it. `patienceMs` is how long it must last, where that is longer than usual. */
-export type Trouble = Readonly<{ problem: Problem; held?: boolean; patienceMs?: number }>;
+export type Trouble = Readonly<{ problem: Problem; patienceMs?: number }>;
 
 export type Ruling = Standing & Readonly<{ event?: IncidentEvent; confirmAtMs?: number }>;
 
 const FAILURES: readonly Problem[] = CONDITION_GROUPS.failed;
+const CANNOT_TELL: readonly Problem[] = CONDITION_GROUPS["cannot-tell"];
 const PACE: readonly Problem[] = ["too-slow", "too-fast"];
-const TAKEN: readonly Problem[] = ["parked", "spam"];
 const GONE: readonly Problem[] = [
   ...FAILURES,
-  ...CONDITION_GROUPS.wrong.filter((condition) => !TAKEN.includes(condition)),
+  ...CONDITION_GROUPS.wrong.filter((condition) => condition !== "parked" && condition !== "spam"),
   "institution-page",
 ];
 /** Problems of one kind ask the same of a curator. Whatever is not listed is other content. The order is stored. */
-const KINDS = [GONE, TAKEN, PACE, ["missing-phrase"]];
+const KINDS: readonly (readonly Problem[])[] = [GONE, ["parked"], PACE, ["missing-phrase"], ["spam"]];
 
 const kindOf = (problem: Problem): number => 1 << (KINDS.findIndex((kind) => kind.includes(problem)) + 1);
+
+/** The page is there, and says something other than it should. Such pages are told apart by their words. */
+export const isOtherContent = (problem: Problem): boolean =>
+  kindOf(problem) === kindOf("abnormal-content") && !CANNOT_TELL.includes(problem);
 
 export const isPace = (problem: Problem | undefined): boolean => problem !== undefined && PACE.includes(problem);
 
@@ -69,19 +74,30 @@ function nextLookMs({ problem, sinceMs, visits }: Suspicion, timeMs: number, pat
 }
 
 /** A visit found a problem. */
-export function troubled({ suspicion: earlier, incident }: Standing, trouble: Trouble, timeMs: number): Ruling {
+export function troubled(
+  { suspicion: earlier, incident }: Standing,
+  trouble: Trouble,
+  observation: Observation,
+): Ruling {
   const { problem } = trouble;
-  const held = incident?.held || trouble.held ? true : undefined;
-  if (incident && incident.told & kindOf(problem)) {
+  const { timeMs } = observation;
+  const told = incident ? incident.told | kindOf(incident.problem) : 0;
+  const reported = incident?.page;
+  const isContent = isOtherContent(problem);
+  if (incident && told & kindOf(problem) && !(isContent && isAnotherPage(reported, observation))) {
     const sameKind = kindOf(incident.problem) === kindOf(problem);
-    return { incident: sameKind ? incident : { ...incident, problem, held } };
+    const standing = sameKind ? incident : { ...incident, problem, told };
+    if (!isContent) return { incident: standing };
+    const page = reported ? seenAgain(reported, observation, incident.sinceMs) : reportedPage(observation);
+    return { incident: { ...standing, page } };
   }
   const suspicion = suspect(earlier, problem, timeMs);
   const confirmAtMs = nextLookMs(suspicion, timeMs, trouble.patienceMs);
   if (confirmAtMs !== undefined) return { suspicion, incident, confirmAtMs };
   const { sinceMs } = suspicion;
+  const page = isContent ? reportedPage(observation, reported) : reported;
   return {
-    incident: { problem, sinceMs, told: (incident?.told ?? 0) | kindOf(problem), held },
+    incident: { problem, sinceMs, told: told | kindOf(problem), page },
     event: { type: incident ? "changed" : "opened", problem, sinceMs },
   };
 }
@@ -96,12 +112,8 @@ export const excused = ({ suspicion, incident }: Standing): Ruling => ({
   incident,
 });
 
-/** Two weeks for a curator to look, and for a mistake to be put right. A pace takes longer to show itself as lasting. */
-const SETTLING_MS = 14 * DAY_MS;
 const PACE_SETTLING_MS = 60 * DAY_MS;
 
-/** Whether the open incident is about this kind of problem, and has lasted long enough to be the new normal. */
-export function hasSettled({ incident }: Standing, { problem, held }: Trouble, timeMs: number): boolean {
-  if (!incident || incident.held || held || kindOf(incident.problem) !== kindOf(problem)) return false;
-  return timeMs - incident.sinceMs >= (isPace(problem) ? PACE_SETTLING_MS : SETTLING_MS);
-}
+/** Only a pace becomes normal by lasting. Any other incident ends when the page recovers or a curator decides. */
+export const hasPaceSettled = ({ incident }: Standing, timeMs: number): boolean =>
+  incident !== undefined && isPace(incident.problem) && timeMs - incident.sinceMs >= PACE_SETTLING_MS;

@@ -4,6 +4,7 @@ import { meet } from "./content/examine.ts";
 import type { Model } from "./content/model.ts";
 import type { IncidentEvent, Judgement, Observation, Rules } from "./contract.ts";
 import { healthy } from "./healthy.ts";
+import { isOtherContent } from "./incident.ts";
 import { isCheckCurrent } from "./phrases.ts";
 import { registrationReason } from "./reasons.ts";
 import type { Assessment, Condition } from "./terms.ts";
@@ -47,9 +48,13 @@ const hasHealthyPage = ({ observation }: Turn, condition: Condition): boolean =>
 /** Whether `step` needs `observation.page` and the model. */
 export function needsPage(track: Track | undefined, observation: Observation, rules: Rules): boolean {
   const turn = turnOf(track, observation, rules);
-  if (!hasHealthyPage(turn, assessmentOf(turn).condition)) return false;
+  const { condition } = assessmentOf(turn);
+  // A bad page is read to be compared with the one that was reported, or to be remembered when it is reported itself.
+  const isUnreported =
+    observation.fingerprint !== undefined && versionOf(observation) !== track?.incident?.page?.version;
+  if (!hasHealthyPage(turn, condition)) return condition !== "ok" && isOtherContent(condition) && isUnreported;
   if (versionOf(observation) === track?.good) return !isCheckCurrent(track?.phrases, rules.phrases);
-  return standingFinding(turn) === undefined;
+  return isUnreported || standingFinding(turn) === undefined;
 }
 
 function judge(turn: Turn, condition: Condition, { track, model }: State): Result {

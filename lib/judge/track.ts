@@ -6,7 +6,7 @@ import { rhythmInWords } from "./reasons.ts";
 import { type Rhythm, rateOf } from "./rhythm.ts";
 import type { Condition, Problem } from "./terms.ts";
 
-/** Plain JSON under 600 bytes. */
+/** Plain JSON under 700 bytes. */
 export type Track = Standing &
   Readonly<{
     /** The start of the last good page's fingerprint. Absent, like `rhythm`, until there has been one. */

@@ -5,8 +5,6 @@ import { type Condition, groupOf } from "./terms.ts";
 import type { Track } from "./track.ts";
 import { CERTAIN, type Result, type Turn, unwatched } from "./turn.ts";
 
-const HELD: readonly Condition[] = ["parked", "spam", "off-topic"];
-
 const isFailure = (condition: Condition | undefined): boolean =>
   condition !== undefined && groupOf(condition) === "failed";
 
@@ -20,7 +18,7 @@ function rulingOn({ track, observation }: Turn, condition: Condition): Ruling {
   if (observation.excused) return excused(track);
   if (condition === "ok") return needsPageToClear(track) ? unmoved : cleared(track, "recovered");
   if (groupOf(condition) === "cannot-tell" || (isFailure(condition) && isFailure(track.tolerated))) return unmoved;
-  return troubled(track, { problem: condition, held: HELD.includes(condition) }, observation.timeMs);
+  return troubled(track, { problem: condition }, observation);
 }
 
 function judgementOn({ observation }: Turn, condition: Condition, isFirst: boolean): Judgement {

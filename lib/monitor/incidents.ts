@@ -1,5 +1,7 @@
 // Keeps the stored incident in line with what the judge holds open, and words its alert.
 import type { IncidentEvent } from "../judge/contract.ts";
+import { isOtherContent } from "../judge/incident.ts";
+import { raisesAlert } from "../judge/observing.ts";
 import type { Problem } from "../judge/terms.ts";
 import { hostOf } from "../page/address.ts";
 import { excerptOf } from "../page/text.ts";
@@ -22,22 +24,26 @@ export type Finding = Readonly<{
   event?: IncidentEvent;
 }>;
 
+/** The judge holds nothing open. That ends an incident about content only if the judge saw it end. */
+function afterAllClear(incident: Incident, { visit, event }: Finding): Incident | undefined {
+  const { problem, unreviewed } = incident;
+  if (problem === "changed" || (!event && isOtherContent(problem))) return undefined;
+  if (unreviewed) return { ...incident, ...unreviewed, problem: "changed", unreviewed: undefined, triage: undefined };
+  return { ...incident, closedAt: visit.time, resolution: event?.type === "recovered" ? "recovered" : "settled" };
+}
+
 /** The incident as it should now be, or undefined if it needs no change. */
 export function reviseIncident({ resource, head, incident }: Ledger, finding: Finding): Incident | undefined {
   const { visit, open, event } = finding;
-  if (open === undefined) {
-    return (
-      incident && {
-        ...incident,
-        closedAt: visit.time,
-        resolution: event?.type === "recovered" ? "recovered" : "settled",
-      }
-    );
-  }
-  if (incident?.problem === open && event?.type !== "opened") return undefined;
+  if (open === undefined) return incident && afterAllClear(incident, finding);
+  if (incident?.problem === open && !raisesAlert(event?.type)) return undefined;
   const shown = { problem: open, reasons: visit.judged?.reasons ?? [], shownAt: visit.dueAt };
-  // A different problem deserves a fresh look, whatever was decided about the last.
-  if (incident) return { ...incident, ...shown, triage: undefined };
+  if (incident) {
+    const { problem, reasons, shownAt } = incident;
+    const unreviewed = problem === "changed" && open !== "changed" ? { reasons, shownAt } : incident.unreviewed;
+    // A different problem or page deserves a fresh look, whatever was decided about the last.
+    return { ...incident, ...shown, unreviewed, triage: undefined };
+  }
   return {
     id: publicIdOf(visit),
     collectionId: resource.collectionId,
@@ -52,7 +58,7 @@ export function reviseIncident({ resource, head, incident }: Ledger, finding: Fi
 
 export async function alertOf(
   { table, blobs, clock }: Ports,
-  { resource }: Ledger,
+  { resource, incident: earlier }: Ledger,
   incident: Incident,
   visit: Visit,
   event: IncidentEvent["type"],
@@ -63,7 +69,7 @@ export async function alertOf(
     put: alerts.toRow({
       id: idFrom(publicIdOf(visit), event),
       event,
-      problem: incident.problem,
+      problem: (raisesAlert(event) ? incident : (earlier ?? incident)).problem,
       collectionId: resource.collectionId,
       resourceId: resource.id,
       incidentId: incident.id,

@@ -2,7 +2,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { raisesAlert } from "../judge/observing.ts";
 import { decodeModel, needsPage, openProblem, type State, step } from "../judge/step.ts";
-import { iso } from "../ports/clock.ts";
 import { untilUncontested } from "../ports/errors.ts";
 import { collect, mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
@@ -70,11 +69,16 @@ async function saveVerdicts({ table }: Ports, history: readonly Visit[], judged:
 const plain = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 
 /** The checkpoint stands in for the visits that were thinned. Captures from that time are judged among themselves. */
-async function replayKept(ports: Ports, ledger: Ledger, history: readonly Visit[]): Promise<Replayed> {
+async function replayKept(
+  ports: Ports,
+  ledger: Ledger,
+  lenses: readonly string[],
+  history: readonly Visit[],
+): Promise<Replayed> {
   const { table } = ports;
   const { resourceId } = ledger.head;
   const stored = await checkpoints.get(table, { resourceId, stage: "in-force" });
-  const checkpoint = stored?.lens === ledger.lens ? stored : undefined;
+  const checkpoint = stored?.lens !== undefined && lenses.includes(stored.lens) ? stored : undefined;
   const through = checkpoint?.through ?? "";
   const early = history.filter(({ dueAt, archive }) => dueAt <= through && archive !== undefined);
   if (early.some(({ judged }) => !judged))
@@ -90,10 +94,30 @@ async function replayKept(ports: Ports, ledger: Ledger, history: readonly Visit[
   return { ...replayed, good: replayed.good ?? history.find(({ dueAt }) => dueAt === checkpoint?.goodAt) };
 }
 
-/** With no visit left to judge by, as after a change of selectors, an open incident has nothing to stand on. */
-function incidentAfter(ledger: Ledger, { visit, open, event }: Partial<Finding>, nowMs: number): Incident | undefined {
-  if (visit) return reviseIncident(ledger, { visit, open, event });
-  return ledger.incident && { ...ledger.incident, closedAt: iso(nowMs), resolution: "settled" };
+/**
+ * New selectors start a page's habit afresh, and whatever it shows next is taken for good. So a page that is wrong, or
+ * suspected of it, goes on being judged by what was learnt of it through the old ones.
+ */
+function inheritedLenses({ head, incident, lens, resource }: Ledger, past: readonly Visit[]): string[] {
+  const isWrong = (incident && incident.problem !== "changed") || head.track?.suspicion !== undefined;
+  if (!isWrong && head.lens !== lens) return [];
+  const shown = past.find(({ dueAt }) => dueAt === incident?.shownAt);
+  const wanted = [...(head.inherited ?? []), ...(isWrong ? [head.lens, shown?.lens] : [])];
+  const here = new Set(past.filter(({ exchange }) => exchange.url === resource.url).map((visit) => visit.lens));
+  return [...here].filter((other) => other !== lens && wanted.includes(other));
+}
+
+/** What a replay makes of the incident. An event counts only if it came after the visit that the incident shows. */
+function incidentAfter(ledger: Ledger, { state, judged, turn }: Replayed): Incident | undefined {
+  const open = openProblem(state.track);
+  const { incident } = ledger;
+  const isLater = turn !== undefined && incident !== undefined && turn.visit.dueAt > incident.shownAt;
+  if (open === incident?.problem && !isLater) return undefined;
+  if (turn && (open !== undefined || turn.visit.dueAt >= (incident?.shownAt ?? ""))) {
+    return reviseIncident(ledger, { ...turn, open });
+  }
+  const last = judged.at(-1);
+  return last && reviseIncident(ledger, { visit: last, open });
 }
 
 /**
@@ -101,25 +125,26 @@ function incidentAfter(ledger: Ledger, { visit, open, event }: Partial<Finding>,
  * confirms a problem that nobody has been told of.
  */
 export async function replayHistory(ports: Ports, ledger: Ledger, { alerting = false } = {}): Promise<Ledger> {
-  const { table, clock } = ports;
+  const { table } = ports;
   const { resource, head, lens } = ledger;
   const all = await collect(visits.all(table, visitsOf(resource.id)));
   const cursor = all.findLast(({ dueAt, archive }) => archive !== undefined || dueAt <= (head.cursor ?? ""))?.dueAt;
   const past = all.filter(({ dueAt }) => dueAt <= (cursor ?? ""));
-  const history = past.filter((visit) => visit.lens === lens).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+  const inherited = inheritedLenses(ledger, past);
+  const lenses = [lens, ...inherited];
+  const history = past
+    .filter((visit) => lenses.includes(visit.lens))
+    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 
-  const { state, judged, good, turn, confirmAtMs } = await replayKept(ports, ledger, history);
+  const replayed = await replayKept(ports, ledger, lenses, history);
+  const { state, judged, good, turn, confirmAtMs } = replayed;
   const stamp = state.model && stampFor(ledger, `replay of ${past.length}`);
   if (state.model && stamp) await saveModel(table, ledger, stamp, state.model);
 
   const last = judged.at(-1);
   if (last && confirmAtMs !== undefined) await visitAgain(table, last, confirmAtMs);
-  const open = state.track && openProblem(state.track);
-  const finding = (open !== undefined && turn) || { visit: last };
-  const incident =
-    open === ledger.incident?.problem
-      ? undefined
-      : incidentAfter({ ...ledger, head: { ...head, goodAt: good?.dueAt } }, { ...finding, open }, clock.nowMs());
+  const open = openProblem(state.track);
+  const incident = incidentAfter({ ...ledger, head: { ...head, goodAt: good?.dueAt } }, replayed);
   const event = turn?.event?.type;
   const news = alerting && incident && open !== undefined && turn && event && raisesAlert(event);
 
@@ -131,6 +156,7 @@ export async function replayHistory(ports: Ports, ledger: Ledger, { alerting = f
       condition: last?.judged?.condition,
       verdict: last?.judged?.verdict,
       lens,
+      inherited: inherited.length > 0 ? inherited : undefined,
       track: state.track,
       model: stamp,
       goodAt: good?.dueAt,

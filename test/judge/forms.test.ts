@@ -36,12 +36,6 @@ test("a form that has not been seen for over 400 days is forgotten", async () =>
   expect(eventsOf(outcomes).at(-1)).toBe("421 opened abnormal-content");
 });
 
-test("a change that only time made normal leaves no second form", async () => {
-  const outcomes = await play([...times(10, ARTICLE), ...times(20, site(paragraphs(1, 2)))]);
-  expect(eventsOf(outcomes).at(-1)).toBe("24 settled abnormal-content");
-  expect(outcomes.filter(({ model }) => model?.other)).toEqual([]);
-});
-
 test("both forms are stored, and never a third", async () => {
   const { model } = (await play([...ALLOWED, ...calledFine(site(paragraphs(3)))])).at(-1);
   expect(model.other.model.other).toBeUndefined();

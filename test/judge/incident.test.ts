@@ -22,6 +22,8 @@ const [E502, E404, TIMEOUT, BLOCKED] = ["server-error", "not-found", "unreachabl
 const as = (condition) => ({ condition, body: site([condition]) });
 const hours = (count, visit) => ({ day: 10 + count / 24, ...(typeof visit === "string" ? { body: visit } : visit) });
 const EMPTIED = site(paragraphs(1, 2));
+const bare = (title, topic) => `<title>${title}</title><div>${paragraphs(topic).join("<br>")}</div>`;
+const LOANS = bare("Payday loans", 3);
 const SWAPPED = site(paragraphs(2));
 
 test.each([
@@ -85,9 +87,54 @@ test.each([
     events: ["11 opened parked", "13 changed abnormal-content"],
   },
   {
-    name: "a much shorter page does",
+    name: "nor a much shorter page",
     visits: times(60, EMPTIED),
-    events: ["11 opened abnormal-content", "24 settled abnormal-content"],
+    events: ["11 opened abnormal-content"],
+  },
+  {
+    name: "a different bad page alerts anew, once it is confirmed",
+    visits: [...times(2, OTHER_SITE), ...times(9, LOANS)],
+    events: ["11 opened abnormal-content", "13 changed abnormal-content"],
+  },
+  {
+    name: "but not if it is seen once",
+    visits: [...times(2, OTHER_SITE), LOANS, ...times(2, OTHER_SITE)],
+    events: ["11 opened abnormal-content"],
+  },
+  {
+    name: "so does one that is off topic on its face",
+    visits: [...times(2, OTHER_SITE), ...times(9, { condition: "off-topic", body: LOANS })],
+    events: ["11 opened abnormal-content", "13 changed off-topic"],
+  },
+  {
+    name: "and one that follows an outage",
+    visits: [...times(2, OTHER_SITE), ...times(3, E404), ...times(3, LOANS)],
+    events: ["11 opened abnormal-content", "14 changed not-found", "16 changed abnormal-content"],
+  },
+  {
+    name: "and new text under the same title, after a page that stood still",
+    visits: [...times(5, bare("Offers", 2)), ...times(3, bare("Offers", 3))],
+    events: ["11 opened abnormal-content", "16 changed abnormal-content"],
+  },
+  {
+    name: "and spam on a parked domain",
+    visits: [...times(2, as("parked")), ...times(4, [as("spam"), as("spam"), as("parked")]).flat()],
+    events: ["11 opened parked", "13 changed spam"],
+  },
+  {
+    name: "a bad page with a ticking detail is the same page",
+    visits: times(30, (day) => OTHER_SITE.replace("Basket", `Basket of ${day} chairs`)),
+    events: ["11 opened abnormal-content"],
+  },
+  {
+    name: "so is one that rotates its text every day",
+    visits: times(30, (day) => bare(`Offers of day ${day}`, 2 + day)),
+    events: ["11 opened abnormal-content"],
+  },
+  {
+    name: "a reported page does not recover because the limit moves",
+    visits: [...times(2, OTHER_SITE), ...times(3, { body: OTHER_SITE, rules: { threshold: 99 } })],
+    events: ["11 opened abnormal-content"],
   },
   { name: "failures do not confirm a page seen once", visits: [E502, hours(6, E502), hours(7, EMPTIED)], events: [] },
   { name: "being turned away opens nothing", visits: times(30, BLOCKED), events: [] },
@@ -119,6 +166,11 @@ test.each([
   },
 ])("$name", async ({ visits, events }) => {
   expect(eventsOf(await play([...KNOWN, ...visits]))).toEqual(events);
+});
+
+test("a page that rotates its title as well as its text soon stops alerting", async () => {
+  const faces = times(30, (face) => times(2, bare(paragraphs(face + 2, 1)[0], face + 2))).flat();
+  expect(eventsOf(await play([...KNOWN, ...faces]))).toHaveLength(3);
 });
 
 test("confirming visits spread a failure over a day, and follow wrong content by an hour", async () => {

@@ -46,7 +46,7 @@ test("whatever happens, the track stays small and finite, and neither storing no
       const outcomes = await play(visits, chosen);
       expect(outcomes).toEqual(await play(visits, chosen, { stored: false }));
       for (const { track, score, reasons } of outcomes) {
-        expect(JSON.stringify(track).length).toBeLessThan(600);
+        expect(JSON.stringify(track).length).toBeLessThan(700);
         expect(JSON.stringify(track)).not.toContain("null");
         expect(score).toBeGreaterThanOrEqual(0);
         expect(score).toBeLessThan(Infinity);
@@ -57,7 +57,7 @@ test("whatever happens, the track stays small and finite, and neither storing no
   );
 });
 
-test("only a page that has not been judged is read", async () => {
+test("only a page that has been neither judged good nor reported is read", async () => {
   const outcomes = await play([
     ARTICLE,
     ARTICLE,
@@ -67,7 +67,7 @@ test("only a page that has not been judged is read", async () => {
     ARTICLE,
     grown(1),
   ]);
-  expect(outcomes.map(({ read }) => read)).toEqual([true, false, false, true, false, false, true]);
+  expect(outcomes.map(({ read }) => read)).toEqual([true, false, false, true, true, false, true]);
   expect(outcomes[4].reasons).toEqual(outcomes[3].reasons);
 });
 

@@ -17,6 +17,8 @@ export type Head = Readonly<{
   verdict?: Verdict;
   /** The lens that `track` and the model were learnt through. */
   lens?: string;
+  /** Earlier lenses on the same address whose visits still count, because the selectors changed while the page was wrong. */
+  inherited?: readonly string[];
   track?: Track;
   /** The stamp of the model that goes with `track`. */
   model?: string;

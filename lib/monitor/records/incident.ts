@@ -33,6 +33,8 @@ export type Incident = Readonly<{
   /** The due times of the last good visit, and of the one that shows the problem. */
   goodAt?: Iso;
   shownAt: Iso;
+  /** A reported change that nobody had reviewed when a worse problem took its place. It is shown again when that ends. */
+  unreviewed?: Pick<Incident, "reasons" | "shownAt">;
   triage?: Triage;
   closedAt?: Iso;
   resolution?: Resolution;
