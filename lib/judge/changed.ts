@@ -7,7 +7,7 @@ import { leaving, switchForm, withoutStaleForm } from "./content/forms.ts";
 import type { Model } from "./content/model.ts";
 import type { Judgement } from "./contract.ts";
 import { healthy } from "./healthy.ts";
-import { isPace, type Trouble, troubled } from "./incident.ts";
+import { cleared, isPace, lastedBeforeAdding, type Trouble, troubled } from "./incident.ts";
 import { changeReason, findingReason } from "./reasons.ts";
 import { gapDaysOf, isRushed } from "./rhythm.ts";
 import type { Track } from "./track.ts";
@@ -52,11 +52,14 @@ function isAbnormal({ track, observation, rules }: Turn, { cause, score }: Findi
   return score > (rules.threshold ?? 1) * toleranceOf(rules) * (hasNewOwner ? 0.5 : isOpen ? TO_RECOVER : 1);
 }
 
+const becomesNormal = ({ track, observation }: Turn, { score }: Finding): boolean =>
+  observation.accepted || (score < CLEAR_SCORE && lastedBeforeAdding(track, observation));
+
 /** The finding on this very page at an earlier visit, if it still stands. Once reported, it stands however the limits move. */
 export function standingFinding(turn: Turn): Finding | undefined {
   const { odd, incident } = turn.track;
   const isRepeat = odd !== undefined && odd.version === versionOf(turn.observation);
-  return isRepeat && !turn.observation.accepted && (incident?.page || isAbnormal(turn, odd)) ? odd : undefined;
+  return isRepeat && !becomesNormal(turn, odd) && (incident?.page || isAbnormal(turn, odd)) ? odd : undefined;
 }
 
 export function abnormal(turn: Turn, finding: Finding, change?: Judgement["change"]): Result {
@@ -115,7 +118,11 @@ export function changed(turn: Turn, stored: Model, page: Page): Result {
     const judgement = normal("The page has gone back to a form that it had before, and a curator has allowed it both.");
     return { ...healthy(turn, judgement, "slight"), model: switched };
   }
-  if (!observation.accepted) return abnormal(turn, finding, change);
+  if (!becomesNormal(turn, finding)) return abnormal(turn, finding, change);
+  if (!observation.accepted) {
+    const lasted = healthy(turn, normal("The change had lasted before the link was added."), "slight");
+    return { ...lasted, ruling: cleared(track, "settled"), model: relearnt() };
+  }
   // A quirk that the curator calls fine joins the page's habit. Starting afresh would make its next ordinary day an alarm.
   const excused = afterScare(turn);
   const isQuirk = PASSING.includes(finding.cause) && finding.score <= (excused.track.pardoned ?? 0);

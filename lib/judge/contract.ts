@@ -15,6 +15,8 @@ export type Observation = Assessment &
     accepted?: boolean;
     /** From an archive, whose gaps say nothing of the page's silence. */
     archived?: boolean;
+    /** A backfilled capture from before the link was added, on which no curator could have decided. */
+    beforeAdding?: boolean;
     /** The chance that the page is on its collection's topic, where that has been learnt. */
     relevance?: number;
     /** The last good page is on that topic. */

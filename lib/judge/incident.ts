@@ -114,6 +114,14 @@ export const excused = ({ suspicion, incident }: Standing): Ruling => ({
 
 const PACE_SETTLING_MS = 60 * DAY_MS;
 
-/** Only a pace becomes normal by lasting. Any other incident ends when the page recovers or a curator decides. */
+/** A pace becomes normal by lasting. Any other incident ends when the page recovers or a curator decides. */
 export const hasPaceSettled = ({ incident }: Standing, timeMs: number): boolean =>
   incident !== undefined && isPace(incident.problem) && timeMs - incident.sinceMs >= PACE_SETTLING_MS;
+
+const PAST_SETTLING_MS = 14 * DAY_MS;
+
+/** Whether a change of content, and nothing worse, had lasted before the link was added. The curator then chose the changed page. */
+export const lastedBeforeAdding = ({ incident }: Standing, { beforeAdding, timeMs }: Observation): boolean =>
+  beforeAdding === true &&
+  incident?.told === kindOf("abnormal-content") &&
+  timeMs - incident.sinceMs >= PAST_SETTLING_MS;

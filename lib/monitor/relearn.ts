@@ -35,7 +35,8 @@ async function replay(
   for (const stored of history) {
     const { state } = replayed;
     const advice = stored.judged?.advice;
-    const observation = observationOf(stored, advice, resource.reregisteredAt);
+    const beforeAdding = stored.archive !== undefined && stored.time < resource.addedAt;
+    const observation = { ...observationOf(stored, advice, resource.reregisteredAt), beforeAdding };
     const wanted = needsPage(state.track, observation, rules);
     const page = wanted ? await loadPage(blobs, stored) : undefined;
     // A snapshot that was not kept leaves a visit with no page.

@@ -139,7 +139,7 @@ describe("labelling a visit", () => {
 describe("a reference detector", () => {
   test("judges changes in the default's place, and is trained by a label on the confirming visit", async () => {
     const { call, incident, learnt } = await withIncident("constant-step");
-    expect(incident.reasons.join()).toContain("The detector chosen for this collection");
+    expect(incident.reasons.join()).toContain("The page strayed from its prediction");
     await call("labelIncident", { id: incident.id, label: "problem" });
     expect(await learnt()).toEqual({ detector: "constant-step", labels: 1 });
   });
