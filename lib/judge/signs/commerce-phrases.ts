@@ -1,0 +1,18 @@
+// The words of links that are placed to sell, beyond the trades in `condition/phrases/spam.ts`.
+import { phrases } from "../condition/phrases/notation.ts";
+
+export const SELLING = phrases(
+  "buy|cheap[a-z]*|discount[a-z]*|bargains?|affordable|low[ -]cost|lowest|best|top[ -]rated|sale|outlet|wholesale|clearance|coupons?|promo(?: codes?)?|vouchers?|deals?|offers|prices?|quotes?|order|shop(?:s|ping)?|stores?|near me|for hire|free (?:shipping|delivery|trial)|luxury|designer|genuine|replicas?|online|instant|bonus",
+  "kaufen|günstig[a-z]*|billig[a-z]*|bestellen|rabatt|gutschein[a-z]*|preisvergleich|acheter|achat|pas cher|soldes|meilleure?s?|boutique|en ligne|comprar?|barat[oa]s?|ofertas?|mejores|melhores|tienda|loja|precios?|acquist[a-z]+|economic[ia]|migliori|prezz[io]|kopen|goedko[a-z]+|köpa?|tani[aeo]?|sklep[a-z]*|kup|najlepsz[a-z]+|satın al|ucuz|murah|купить|недорого|дешев|заказать|магазин|скидк|通販|格安|购买|批发|价格|厂家",
+);
+
+export const WARES = phrases(
+  "insurance|loans?|mortgages?|credit (?:cards?|repair)|debt|forex|crypto[a-z]*|bitcoin|trading|lawyers?|attorneys?|plumb(?:ers?|ing)|roof(?:ers?|ing)|locksmiths?|movers|removals|contractors?|dentists?|implants|rentals?|real estate|flights|hotels|holidays|seo|backlinks?|followers|vpn|hosting|iptv",
+  "shoes|sneakers|trainers|boots|(?:hand)?bags|watches|sunglasses|jerseys|dresses|jackets|jewell?e?ry|perfumes?|wigs|mattress(?:es)?|furniture|sofas?|carpets?|tyres|tires|supplements?|vitamins|pills|weight loss|vapes?|cbd|pharmacy|dating|bets?|betting|poker|slots?|lottery|essays?",
+  "versicherung[a-z]*|kredite?|schuhe|uhren|apotheke|assurance|chaussures|montres|pharmacie|seguros|préstamos|zapatillas|relojes|farmacia|empréstimos?|prestiti|scarpe|orologi|kredyt[a-z]*|pożyczk[a-z]+|ubezpieczeni[a-z]+|кредит|займ|аренда|ремонт",
+);
+
+/** Headings under which authors list other people's sites. */
+export const CREDITS = phrases(
+  "sponsor[a-z]*|partner[a-z]*|supporters|supported by|backers|donors|thanks|funders|exhibitors|members|customers|blogroll|friends|sources|references|bibliography|further reading|see also|suppliers|stockists|where to buy|quellen|literatur|partenaires|patrocinador[a-z]*|fuentes|友情链接|友链",
+);

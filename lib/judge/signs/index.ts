@@ -1,0 +1,30 @@
+// Asks what is new on a changed page: a few added words or links can be grave, however usual the size of the change.
+import type { Page } from "../../page/page.ts";
+import { type FrontPageMemory, frontPageSign, rememberPlace } from "./front-page.ts";
+import { type NoticeMemory, noticeSign, rememberNotices } from "./notice.ts";
+import { type LinkMemory, plantedLinksSign, rememberLinks } from "./planted-links.ts";
+import { type RedirectMemory, redirectSign, rememberRedirects } from "./redirect.ts";
+import type { GraveSign, SignContext } from "./sign.ts";
+
+export type { GraveSign, SignContext };
+
+/** What the accepted versions of a page had already, as digests and counts. Plain JSON under 900 bytes. */
+export type SignMemory = NoticeMemory & RedirectMemory & FrontPageMemory & LinkMemory;
+
+/** Weaker signs are not worth a sentence. */
+const LEAST_STRENGTH = 0.1;
+
+/** The memory after `page` has been accepted as good. */
+export const remember = (page: Page, previous: SignMemory = {}): SignMemory => ({
+  ...rememberNotices(page, previous),
+  ...rememberRedirects(page, previous),
+  ...rememberPlace(page),
+  ...rememberLinks(page, previous),
+});
+
+/** At most one sign of each kind, the strongest first. */
+export const graveSigns = (memory: SignMemory, page: Page, context: SignContext): readonly GraveSign[] =>
+  [noticeSign, redirectSign, frontPageSign, plantedLinksSign]
+    .flatMap((signOf) => signOf(memory, page, context) ?? [])
+    .filter(({ strength }) => strength >= LEAST_STRENGTH)
+    .sort((a, b) => b.strength - a.strength);

@@ -1,0 +1,34 @@
+// What the signs have in common.
+import { shorten } from "../../page/text.ts";
+import { hashOf } from "../../page/tokens.ts";
+
+/** Something new on a page that tells its curator to look, however little else has changed. */
+export type GraveSign = Readonly<{
+  kind: "notice" | "redirect" | "front-page" | "planted-links";
+  /** From 0 to 1. Above one half, the sign is more likely grave than not. */
+  strength: number;
+  /** A sentence for the curator, which quotes the page. */
+  reason: string;
+}>;
+
+export type SignContext = Readonly<{
+  /** The link's address. */
+  url?: string;
+  /** The title under which the link was cited. */
+  citedTitle?: string;
+  /** The share of a passage's terms that the last good version lacked. */
+  isNew: (text: string) => number;
+  /** Whether the page has linked to this registered domain before. */
+  knowsDomain: (domain: string) => boolean;
+}>;
+
+/** Four characters that stand for a text in the memory, which holds none of the page's words. */
+export const digestOf = (text: string): string => ((hashOf(text) >>> 0) % 36 ** 4).toString(36).padStart(4, "0");
+
+/** The digests of this version first, then earlier ones, as far as there is room. */
+export const newestDigests = (now: readonly string[], earlier: readonly string[] = [], most: number): string[] =>
+  [...new Set([...now, ...earlier])].slice(0, most);
+
+export const quoted = (text: string, chars = 160): string => `"${shorten(text, chars).toWellFormed()}"`;
+
+export const chanceOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
