@@ -9,7 +9,11 @@ const REQUIRE = 'const require = process.getBuiltinModule("node:module").createR
 async function bundle(name) {
   const outdir = `dist/lambda/${name}`;
   const { metafile } = await build({
-    entryPoints: { index: `functions/${name}.ts` },
+    // Jobs read uploaded files in a process of their own, which starts from a file beside the bundle.
+    entryPoints: {
+      index: `functions/${name}.ts`,
+      ...(name === "jobs" && { "isolated-process": "lib/formats/isolated-process.ts" }),
+    },
     outdir,
     outExtension: { ".js": ".mjs" },
     bundle: true,

@@ -30,6 +30,12 @@ export type Declaration<Args extends unknown[], Options> = Readonly<{
 
 export const option = (flags: string, description: string): Option => new Option(flags, description);
 
+export const encodingOption = (): Option =>
+  option(
+    "--encoding <name>",
+    "the list's encoding, such as windows-1250 (default: its own label, UTF-8 or windows-1252)",
+  );
+
 /** An option that may be given several times. */
 export const listOption = (flags: string, description: string): Option =>
   option(flags, description).argParser((value, earlier: string[] = []) => [...earlier, value]);

@@ -2,7 +2,8 @@
 import { createReadStream, statSync } from "node:fs";
 import { basename } from "node:path";
 import { readAddress } from "../formats/links/address.ts";
-import type { LinkEntry } from "../formats/links/entry.ts";
+import { chosenEncoding } from "../formats/links/encodings.ts";
+import type { LinkEntry, LinkList } from "../formats/links/entry.ts";
 import { MOST_LIST_BYTES, tooManyBytes } from "../formats/links/gatherer.ts";
 import { messageOf, RefusalError } from "../ports/errors.ts";
 import type { Session } from "./session.ts";
@@ -45,9 +46,21 @@ export async function readListFile(session: Session, path: string): Promise<{ na
   return { name, bytes: Buffer.concat(pieces) };
 }
 
-async function readFile(session: Session, path: string): Promise<Input> {
+export function warnOfEncoding(
+  session: Session,
+  name: string,
+  list: Pick<LinkList, "encoding" | "encodingAssumed">,
+): void {
+  if (!list.encodingAssumed) return;
+  const remedy = "If its letters look wrong, name another with --encoding, such as windows-1250 or Shift_JIS.";
+  session.say(`${name} does not name its encoding, and was read as ${list.encoding}. ${remedy}`);
+}
+
+async function readFile(session: Session, path: string, encoding?: string): Promise<Input> {
   const { name, bytes } = await readListFile(session, path);
-  const { entries, more = [] } = await (await import("../formats/links/read.ts")).readLinks(bytes, { name });
+  const { readIsolated } = await import("../formats/isolated.ts");
+  const { entries, more = [], ...kind } = await readIsolated("links", bytes, { name, encoding });
+  warnOfEncoding(session, name, kind);
   if (more.length > 0) session.say(`${name} goes on at ${more[0]}. "linkdrift import" follows such addresses.`);
   else if (entries.length === 0) throw new RefusalError("invalid", `${path}: It holds no links.`);
   return { source: name, entries };
@@ -57,13 +70,15 @@ async function readFile(session: Session, path: string): Promise<Input> {
 export async function readInputs(
   session: Session,
   args: readonly string[],
+  encodingLabel?: string,
 ): Promise<{ inputs: Input[]; unread: number }> {
+  const encoding = await chosenEncoding(encodingLabel);
   const typed: LinkEntry[] = [];
   const inputs: Input[] = [];
   let unread = 0;
   for (const [index, argument] of args.entries()) {
     try {
-      if (namesAFile(argument)) inputs.push(await readFile(session, argument));
+      if (namesAFile(argument)) inputs.push(await readFile(session, argument, encoding));
       else {
         if (typed.length === 0) inputs.push({ entries: typed });
         typed.push({ ...readAddress(argument), where: `argument ${index + 1}` });

@@ -1,4 +1,5 @@
 import type { Environment } from "../monitor/environment.ts";
+import { CONTROLS } from "../page/text.ts";
 
 export type Output = Readonly<{ write(text: string): unknown; isTTY?: boolean; columns?: number }>;
 
@@ -11,6 +12,4 @@ export type Terminal = Readonly<{
   onInterrupt(stop: () => void): void;
 }>;
 
-/** Fetched text could otherwise move the cursor, retitle the window or turn the line around. */
-export const printable = (text: string): string =>
-  text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, " ");
+export const printable = (text: string): string => text.replace(CONTROLS, " ");

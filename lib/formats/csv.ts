@@ -1,5 +1,6 @@
 // Tables as people save them, and as spreadsheets can safely open them.
 import { CsvError, type Info, type Options, parse } from "csv-parse/sync";
+import { CONTROLS } from "../page/text.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { grouped } from "../stats/figures.ts";
 
@@ -25,7 +26,7 @@ export const tableTooLarge = (): RefusalError =>
     `The table has more than ${grouped(MOST_ROWS)} rows or ${grouped(MOST_CELLS)} cells. Split it.`,
   );
 
-/** The rows that are not empty. Pass text from `decodeFile`. */
+/** The rows that are not empty. */
 export function readTable(text: string, delimiter: string = layoutsOf(text)[0]?.delimiter ?? ","): TableRow[] {
   // Some spreadsheets save every empty row down to their last.
   let end = text.length;
@@ -96,15 +97,19 @@ function layoutOf(head: string, delimiter: string): Layout {
 }
 
 /** Spreadsheets run a cell that begins with one of these, in half or full width, even after white space. */
-const FORMULA = /^[\s\p{Cc}]*[=+\-@＝＋－＠]|^[\t\r\n]/u;
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/u;
 /** Where the list separator is a semicolon, a spreadsheet starts a new cell there, whatever our quotes say. */
 const FORMULA_AFTER_BREAK = /([;\t\r\n])(?=[ "]{0,20}[=+\-@＝＋－＠])/g;
 
 function csvCell(value: CellValue): string {
   if (typeof value !== "string") return String(value ?? "");
-  const inert = (FORMULA.test(value) ? `'${value}` : value).replace(FORMULA_AFTER_BREAK, "$1'");
+  const text = value.replace(CONTROLS, (run) => (/^(\t|\r?\n)+$/.test(run) ? run : " "));
+  const inert = (FORMULA.test(text) ? `'${text}` : text).replace(FORMULA_AFTER_BREAK, "$1'");
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-/** One row with its line end. Text that a spreadsheet would run as a formula gets an apostrophe before it. */
+/**
+ * One row with its line end. Text that a spreadsheet would run as a formula gets an apostrophe before it, and controls
+ * other than tabs and line ends become spaces.
+ */
 export const csvLine = (cells: readonly CellValue[]): string => `${cells.map(csvCell).join(",")}\r\n`;

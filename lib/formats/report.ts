@@ -1,4 +1,5 @@
 // Rows as a file for people or for programs, written as a stream.
+import { printableJson } from "../page/text.ts";
 import { type CellValue, csvLine } from "./csv.ts";
 import type { SheetColumn } from "./xlsx-write.ts";
 
@@ -28,7 +29,7 @@ export async function* writeTable<Row extends Partial<Record<keyof Row, Field>>>
   }
   async function* json(): AsyncGenerator<string> {
     let count = 0;
-    for await (const row of rows) yield `${count++ === 0 ? "[" : ","}\n${JSON.stringify(row, fields)}`;
+    for await (const row of rows) yield `${count++ === 0 ? "[" : ","}\n${printableJson(row, fields)}`;
     yield count === 0 ? "[]\n" : "\n]\n";
   }
   if (format === "xlsx") yield* (await import("./xlsx-write.ts")).writeXlsx(sheetColumns, cells());

@@ -1,9 +1,9 @@
 // The text and hyperlinks of a workbook's cells (ECMA-376). Styles and the values of dates are not needed.
 import { posix } from "node:path";
+import { decodeText } from "../page/charset.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
 import { MOST_CELLS, MOST_ROWS, type TableRow, tableTooLarge } from "./csv.ts";
-import { decodeFile } from "./decode.ts";
 import { childrenOf, readXml, textIn, type XmlElement } from "./xml.ts";
 import type { ZipMember } from "./zip.ts";
 
@@ -24,7 +24,7 @@ export async function readWorkbook(members: readonly ZipMember[]): Promise<Sheet
   async function part(path: string): Promise<string> {
     const member = unread.get(path.toLowerCase());
     unread.delete(path.toLowerCase());
-    return member ? decodeFile(Buffer.concat(await collect(member.stream()))) : "";
+    return member ? decodeText(Buffer.concat(await collect(member.stream()))) : "";
   }
   async function relationshipsOf(path: string): Promise<Map<string, Relationship>> {
     const found = new Map<string, Relationship>();

@@ -2,6 +2,7 @@
 // that can be ended.
 import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
+import { atMost } from "./at-most.ts";
 import { labelOf } from "./html/head.ts";
 import { MAX_TEXT_CHARS } from "./limits.ts";
 import type { Content } from "./page.ts";
@@ -10,7 +11,7 @@ import { readLines } from "./plain.ts";
 export type PdfLimits = Readonly<{ pages: number; timeMs: number; memoryMb: number }>;
 const PDF_LIMITS: PdfLimits = { pages: 100, timeMs: 20_000, memoryMb: 384 };
 /** Two, so that one hostile file holds up no other. */
-const MAX_THREADS = 2;
+const inTurn = atMost(2);
 const WATCH_EVERY_MS = 25;
 /** Loading pdf.js costs more than reading most files, so a thread waits a while for the next. */
 const IDLE_MS = 5000;
@@ -48,8 +49,6 @@ parentPort.on("message", (job) => extract(job).catch(() => undefined).then((resu
 `;
 
 const idle = new Map<Worker, NodeJS.Timeout>();
-const waiting: (() => void)[] = [];
-let busy = 0;
 
 function takeThread(): Worker {
   for (const [thread, retirement] of idle) {
@@ -105,17 +104,8 @@ function extract(bytes: Uint8Array, limits: PdfLimits): Promise<PdfPages | undef
 }
 
 /** Undefined when the file is broken, encrypted or past a limit. */
-export async function readPdfPages(bytes: Uint8Array, limits: Partial<PdfLimits> = {}): Promise<PdfPages | undefined> {
-  if (busy < MAX_THREADS) busy++;
-  else await new Promise<void>((resolve) => waiting.push(resolve));
-  try {
-    return await extract(bytes, { ...PDF_LIMITS, ...limits });
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else busy--;
-  }
-}
+export const readPdfPages = (bytes: Uint8Array, limits: Partial<PdfLimits> = {}): Promise<PdfPages | undefined> =>
+  inTurn(() => extract(bytes, { ...PDF_LIMITS, ...limits }));
 
 export async function readPdf(bytes: Uint8Array, limits?: Partial<PdfLimits>): Promise<Content | undefined> {
   const found = await readPdfPages(bytes, limits);

@@ -25,9 +25,13 @@ async function readHtml(html: string, { url, focus, contentType }: ReadOptions):
   return reader.finish(await parseMarkup(html, reader, syntax));
 }
 
+/** A body that was cut off may end in half a character, and would then not be known for UTF-8. */
+const textOf = (body: Uint8Array, { cutShort, contentType }: ReadOptions): string =>
+  decodeText(cutShort ? body.subarray(0, body.findLastIndex((byte) => byte < 0x80) + 1) : body, contentType);
+
 async function readContent(kind: Page["kind"], body: Uint8Array, options: ReadOptions): Promise<Content | undefined> {
-  if (kind === "html") return readHtml(decodeText(body, options.contentType), options);
-  if (kind === "text") return readPlain(decodeText(body, options.contentType));
+  if (kind === "html") return readHtml(textOf(body, options), options);
+  if (kind === "text") return readPlain(textOf(body, options));
   // A PDF's index is at its end, so part of one cannot be read.
   return kind === "pdf" && !options.cutShort ? (await import("./pdf.ts")).readPdf(body) : undefined;
 }

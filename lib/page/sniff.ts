@@ -1,5 +1,6 @@
 // Servers often mislabel what they send, so the leading bytes decide and the label only breaks ties.
-import { bufferOf, decodeText, encodingOfMark } from "./charset.ts";
+import { getBOMEncoding } from "@exodus/bytes/encoding.js";
+import { bufferOf, decodeText } from "./charset.ts";
 import type { Page } from "./page.ts";
 
 /** `sniffKind` looks no further than this. */
@@ -22,7 +23,7 @@ export const isXml = (text: string): boolean => XML_DOCUMENT.test(text.slice(0, 
 
 export function sniffKind(leading: Uint8Array, contentType = ""): Page["kind"] {
   const bytes = bufferOf(leading).subarray(0, SNIFF_BYTES);
-  const unicode = encodingOfMark(bytes) !== undefined || /utf-16/i.test(contentType);
+  const unicode = getBOMEncoding(bytes) !== null || /utf-16/i.test(contentType);
   const start = (unicode ? decodeText(bytes, contentType) : bytes.toString("latin1")).trimStart();
   if (XML_DOCUMENT.test(start)) {
     const root = FIRST_ELEMENT.exec(start.replace(/<!--.*?(?:-->|$)/gs, ""))?.[1]?.toLowerCase();

@@ -38,3 +38,12 @@ export function excerptOf(page: Pick<Page, "blocks">, chars: number): string {
   }
   return shorten(excerpt, chars);
 }
+
+/** With these, fetched text could move a terminal's cursor, retitle its window or turn a line around. */
+export const CONTROLS = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu;
+
+/** JSON on one line, with the controls escaped that `JSON.stringify` leaves as they are. It parses to the same value. */
+export const printableJson = (value: unknown, fields?: string[]): string =>
+  JSON.stringify(value, fields).replace(CONTROLS, (run) =>
+    [...run].map((char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`).join(""),
+  );

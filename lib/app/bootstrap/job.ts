@@ -11,6 +11,7 @@ import { RefusalError } from "../../ports/errors.ts";
 import { counted, grouped } from "../../stats/figures.ts";
 import { ServiceBusyError, ServiceError } from "../../web/contract.ts";
 import { type Place, START, TurnedAwayError } from "../../web/social/network.ts";
+import { uploaded } from "../imports/gather.ts";
 import { defineJob, type Progress, tallied } from "../jobs/job.ts";
 
 export type BootstrapInput =
@@ -45,11 +46,8 @@ const linksIn = (tally: Tally): number => Object.values(tally).reduce((sum, coun
 
 async function readPage(home: Home, input: BootstrapInput, place: Place): Promise<SeedPage> {
   if (input.source !== "file") return readSeeds(home, input.source, input.query, place, input.most);
-  const [{ readStories }, { blobSource }] = await Promise.all([
-    import("../../formats/stories/read.ts"),
-    import("../../formats/source.ts"),
-  ]);
-  return { candidates: await readStories(await blobSource(home.blobs, input.blob, input.name)) };
+  const { readIsolated } = await import("../../formats/isolated.ts");
+  return { candidates: await readIsolated("stories", await uploaded(home, input.blob), { name: input.name }) };
 }
 
 async function stagedPage(home: Home, jobId: string, input: BootstrapInput, at: Checkpoint): Promise<SeedPage> {

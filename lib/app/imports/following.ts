@@ -1,5 +1,6 @@
 // A collection follows a feed or sitemap by an import that repeats.
 import { z } from "zod";
+import { chosenEncoding } from "../../formats/links/encodings.ts";
 import { collectionPk } from "../../monitor/records/collection.ts";
 import { HOUR_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -11,7 +12,7 @@ import { jobs } from "../jobs/record.ts";
 import { type InCollection, onCollection } from "../operation.ts";
 import { DONE, done } from "../paging.ts";
 import { importJob } from "./job.ts";
-import { fromUrl, listAddress, retire } from "./operations.ts";
+import { encoding, fromUrl, listAddress, retire } from "./operations.ts";
 
 const MOST_FOLLOWED = 100;
 const PREFIX = "follow#";
@@ -73,10 +74,12 @@ export const followList = onCollection({
       .min(1)
       .max(366 * 24)
       .default(24),
+    encoding,
     retire,
   },
   output: followView,
-  async run(context, { url: typed, everyHours, retire = false }) {
+  async run(context, { url: typed, everyHours, retire = false, encoding: label }) {
+    const encoding = await chosenEncoding(label);
     const { url, source } = fromUrl(typed);
     if ((await followedBy(context)).filter((follow) => follow.url !== source).length >= MOST_FOLLOWED) {
       throw new RefusalError("too-many", `A collection can follow ${MOST_FOLLOWED} lists. Stop following one first.`);
@@ -87,7 +90,7 @@ export const followList = onCollection({
     const job = await startJob(
       context,
       importJob,
-      { url, source, retire },
+      { url, source, retire, encoding },
       { key: source, everyMs: everyHours * HOUR_MS },
     );
     await recordActivity(context, `began to follow ${source}`);

@@ -1,5 +1,5 @@
 // Reads a list and the pages that it goes on to. Each page is staged in a blob, so that none is fetched twice.
-import type { LinkEntry, LinkFormat, LinkList } from "../../formats/links/entry.ts";
+import type { LinkEntry, LinkList } from "../../formats/links/entry.ts";
 import { MOST_LINKS, MOST_LIST_BYTES, tooManyBytes, tooManyLinks } from "../../formats/links/gatherer.ts";
 import type { Home } from "../../monitor/home.ts";
 import { packJson, unpackJson } from "../../monitor/packing.ts";
@@ -9,15 +9,18 @@ import { RefusalError } from "../../ports/errors.ts";
 import { ServiceBusyError, ServiceError } from "../../web/contract.ts";
 import type { Progress } from "../jobs/job.ts";
 
-/** Where a list comes from: the key of an uploaded blob, or an address. */
-export type Origin = Readonly<{ blob?: string; url?: string; name?: string }>;
+/** Where a list comes from: the key of an uploaded blob, or an address. `encoding` is the user's choice. */
+export type Origin = Readonly<{ blob?: string; url?: string; name?: string; encoding?: string }>;
+
+/** What kind of list the first page is. */
+type Kind = Partial<Pick<LinkList, "format" | "encoding" | "encodingAssumed">>;
 
 /** How many pages are staged, and how often the server has asked us to wait for the next. */
 export type Staged = Readonly<{ pages: number; waits?: number }>;
 
 export type Gathered = Readonly<{
   pages: number;
-  format?: LinkFormat;
+  kind: Kind;
   entries: readonly LinkEntry[];
   /** False when a page could not be read, so that a link's absence proves nothing. */
   isWhole: boolean;
@@ -45,10 +48,10 @@ export async function* gather(
   // A set is walked in order and sees what is added meanwhile, and it ends a circle of sitemaps.
   const addresses = new Set([origin.url]);
   let [pages, chars, isWhole] = [0, 0, true];
-  let format: LinkFormat | undefined;
+  let kind: Kind = {};
   for (const url of addresses) {
     const isNew = pages >= staged.pages;
-    const from = pages === 0 ? origin : { url };
+    const from = pages === 0 ? origin : { url, encoding: origin.encoding };
     const waits = pages === staged.pages ? (staged.waits ?? 0) : 0;
     const page = isNew ? yield* readPatiently(home, from, pages, waits) : await loadPage(home, jobId, pages);
     for (const entry of page.entries) {
@@ -64,13 +67,13 @@ export async function* gather(
         `The list has more than ${MOST_PAGES} pages. Import one sitemap or set at a time.`,
       );
     }
-    format ??= page.format;
+    if (pages === 0) kind = { format: page.format, encoding: page.encoding, encodingAssumed: page.encodingAssumed };
     isWhole &&= !page.failed;
     if (isNew) await home.blobs.put(pageKey(jobId, pages), await packJson(page));
     pages++;
     if (isNew) yield { checkpoint: { pages }, done: pages, total: addresses.size, note: "Reading the list" };
   }
-  return { pages, format, entries, isWhole };
+  return { pages, kind, entries, isWhole };
 }
 
 async function loadPage({ blobs }: Home, jobId: string, page: number): Promise<StagedPage> {
@@ -94,11 +97,14 @@ async function* readPatiently(
 
 /** A number is the time at which to ask again. A later page that cannot be read becomes a row that says why. */
 async function readPage(home: Home, origin: Origin, page: number, waits: number): Promise<StagedPage | number> {
-  const { readLinks } = await import("../../formats/links/read.ts");
+  const { readIsolated } = await import("../../formats/isolated.ts");
   try {
-    const file = origin.url ? await download(home, origin.url, waits) : await uploaded(home, origin.blob ?? "");
+    const file = origin.url
+      ? await download(home, origin.url, waits)
+      : { bytes: await uploaded(home, origin.blob ?? "") };
     if (typeof file === "number") return file;
-    const list = await readLinks(file.bytes, { name: origin.name, baseUrl: file.baseUrl });
+    const { bytes, ...served } = file;
+    const list = await readIsolated("links", bytes, { name: origin.name, encoding: origin.encoding, ...served });
     if (page === 0) return list;
     return { ...list, entries: list.entries.map((entry) => ({ ...entry, where: `page ${page + 1}, ${entry.where}` })) };
   } catch (error) {
@@ -110,13 +116,13 @@ async function readPage(home: Home, origin: Origin, page: number, waits: number)
   }
 }
 
-type File = Readonly<{ bytes: Uint8Array; baseUrl?: string }>;
+type File = Readonly<{ bytes: Uint8Array; baseUrl?: string; contentType?: string }>;
 
-async function uploaded({ blobs }: Home, key: string): Promise<File> {
+export async function uploaded({ blobs }: Home, key: string): Promise<Uint8Array> {
   if (((await blobs.sizeBytes(key)) ?? 0) > MOST_LIST_BYTES) throw tooManyBytes();
   const bytes = await blobs.get(key);
   if (!bytes) throw expired();
-  return { bytes };
+  return bytes;
 }
 
 async function download({ web, clock }: Home, url: string, waits: number): Promise<File | number> {
@@ -135,5 +141,5 @@ async function download({ web, clock }: Home, url: string, waits: number): Promi
     );
   }
   if (cutShort) throw tooManyBytes();
-  return { bytes: body, baseUrl: finalUrl };
+  return { bytes: body, baseUrl: finalUrl, contentType: headers["content-type"] };
 }

@@ -44,7 +44,7 @@ export const importJob = defineJob<ImportInput, Checkpoint>({
     const { added = 0, reviewed = 0, tally = NOTHING } = checkpoint ?? {};
     let reached = yield* addAll(importing, list.entries, { pages: list.pages, added, reviewed, tally });
     if (source !== undefined) reached = yield* review(importing, source, list, reached);
-    return { ...reached.tally, format: list.format, pages: list.pages, source };
+    return { ...reached.tally, ...list.kind, pages: list.pages, source };
   },
 });
 
@@ -77,7 +77,7 @@ async function* review(
   const { ports, collectionId, memory, dryRun, retire } = importing;
   const links = await linksCitedBy(importing, list.entries);
   // A feed drops its old items as a matter of course, and a list with no good link is more likely an error page.
-  const showsAbsence = list.isWhole && list.format !== "feed" && list.entries.some(({ url }) => url);
+  const showsAbsence = list.isWhole && list.kind.format !== "feed" && list.entries.some(({ url }) => url);
   const cited = citedIn(list.entries, links);
   let reached = from;
   for (const ids of showsAbsence ? chunks([...new Set(memory.values())].slice(from.reviewed), AT_A_TIME) : []) {
@@ -85,7 +85,7 @@ async function* review(
     reached = { ...reached, reviewed: reached.reviewed + ids.length, tally: tallied(reached.tally, rows) };
     yield { checkpoint: reached, rows, note: "Looking for links that are no longer cited" };
   }
-  const isSettled = list.format === "feed" || (showsAbsence && (retire || reached.tally.uncited === 0));
+  const isSettled = list.kind.format === "feed" || (showsAbsence && (retire || reached.tally.uncited === 0));
   const next: Memory = isSettled ? links : new Map([...memory, ...links]);
   if (!dryRun) await remember(ports, collectionId, source, next);
   return reached;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { chosenEncoding } from "../../formats/links/encodings.ts";
 import { MOST_LIST_BYTES, tooManyBytes } from "../../formats/links/gatherer.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { HOUR_MS } from "../../ports/clock.ts";
@@ -41,6 +42,9 @@ export const createUpload = onCollection({
 });
 
 export const listAddress = z.string().max(2000);
+export const encoding = line(40)
+  .optional()
+  .describe("The list's encoding, such as `windows-1250`. With `preview` and `dryRun`, that list is read again in it.");
 export const retire = z
   .boolean()
   .optional()
@@ -63,23 +67,30 @@ const origins = {
   preview: z.string().optional().describe("The id of a dry run that is done, to import what it showed."),
 };
 
-async function originOf(context: InCollection, given: z.infer<z.ZodObject<typeof origins>>): Promise<ImportInput> {
+async function originOf(
+  context: InCollection,
+  given: z.infer<z.ZodObject<typeof origins>>,
+  encoding?: string,
+): Promise<ImportInput> {
   const { text, upload = newId(), url, preview } = given;
   if ([text, given.upload, url, preview].filter((one) => one !== undefined).length !== 1) {
     throw new RefusalError("invalid", "Give one of text, upload, url and preview.");
   }
-  if (url !== undefined) return fromUrl(url);
-  if (preview !== undefined) return previewed(context, preview);
+  if (url !== undefined) return { ...fromUrl(url), encoding };
+  if (preview !== undefined) return previewed(context, preview, encoding);
   const blob = uploadKey(context.collection.id, upload);
   if (text !== undefined) await context.home.blobs.put(blob, Buffer.from(`\ufeff${text}`));
-  return { blob };
+  return { blob, encoding };
 }
 
-async function previewed(context: InCollection, jobId: string): Promise<ImportInput> {
+/** With an encoding, the list is read afresh, which may also mend a preview that failed. */
+async function previewed(context: InCollection, jobId: string, encoding?: string): Promise<ImportInput> {
   const { kind, collectionId, state, input, result } = await requireJob(context, jobId, "curator");
-  if (kind !== importJob.kind || collectionId !== context.collection.id || state !== "done" || !input.dryRun) {
+  const isUsable = state === "done" || (state === "failed" && encoding !== undefined);
+  if (kind !== importJob.kind || collectionId !== context.collection.id || !isUsable || !input.dryRun) {
     throw new RefusalError("conflict", "That job is not a finished preview of an import into this collection.");
   }
+  if (encoding !== undefined) return { ...(input as ImportInput), preview: undefined, encoding };
   return { preview: { jobId, pages: Number(result?.pages) }, ...(input as ImportInput) };
 }
 
@@ -93,11 +104,15 @@ export const startImport = onCollection({
     ...origins,
     source: line(2000).optional().describe("The list's name, such as its file's. Give the same to import it again."),
     dryRun: z.boolean().optional(),
+    encoding,
     retire,
   },
   output: jobView,
-  async run(context, { source: named, dryRun, retire, ...given }) {
-    const origin = await originOf(context, given);
+  async run(context, { source: named, dryRun, retire, encoding, ...given }) {
+    if (given.preview !== undefined && encoding !== undefined && !dryRun) {
+      throw new RefusalError("invalid", "A preview is imported as it was shown. Preview it in that encoding first.");
+    }
+    const origin = await originOf(context, given, await chosenEncoding(encoding));
     const source = named ?? origin.source;
     if (retire && source === undefined) {
       throw new RefusalError("invalid", "To retire links, name the list that they came from as the source.");

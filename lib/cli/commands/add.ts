@@ -1,5 +1,5 @@
 import type { LinkEntry } from "../../formats/links/entry.ts";
-import { type Cli, command, EXIT, option } from "../command.ts";
+import { type Cli, command, EXIT, encodingOption, option } from "../command.ts";
 import type { Session } from "../session.ts";
 
 type AddRow = Readonly<{
@@ -42,7 +42,7 @@ async function offer(
 }
 
 export function declareAdd(cli: Cli): void {
-  command<[string, string[]], { dryRun?: boolean }>(cli, {
+  command<[string, string[]], { dryRun?: boolean; encoding?: string }>(cli, {
     usage: "add <collection> <url-or-file...>",
     summary: "add links to a collection, making it if need be",
     group: "Watching links",
@@ -51,15 +51,15 @@ export function declareAdd(cli: Cli): void {
       "add guides bookmarks.html links.csv --dry-run",
       "add guides - < links.txt",
     ],
-    options: [option("--dry-run", "show what would be added, and change nothing")],
+    options: [option("--dry-run", "show what would be added, and change nothing"), encodingOption()],
     fetches: true,
-    async run(session, [name, args], { dryRun }) {
+    async run(session, [name, args], { dryRun, encoding }) {
       const [{ readInputs }, { ensureCollection, findCollectionId }, { chunks }] = await Promise.all([
         import("../inputs.ts"),
         import("../find.ts"),
         import("../../ports/many.ts"),
       ]);
-      const { inputs, unread } = await readInputs(session, args);
+      const { inputs, unread } = await readInputs(session, args, encoding);
       if (inputs.length === 0) return EXIT.failed;
       const anyValid = inputs.some(({ entries }) => entries.some(({ url }) => url !== undefined));
       const id = await (dryRun || !anyValid ? findCollectionId : ensureCollection)(session, name);

@@ -3,7 +3,7 @@ import type { Condition } from "../../judge/terms.ts";
 import { messageOf } from "../../ports/errors.ts";
 import { counted } from "../../stats/figures.ts";
 import type { VisitRequest, Web } from "../../web/contract.ts";
-import { type Cli, command, EXIT, option } from "../command.ts";
+import { type Cli, command, EXIT, encodingOption, option } from "../command.ts";
 import type { RowWriter } from "../output/rows.ts";
 import type { Session } from "../session.ts";
 
@@ -102,21 +102,21 @@ async function checkAll(
 }
 
 export function declareCheck(cli: Cli): void {
-  command<[string[]], { ignoreRobots?: boolean }>(cli, {
+  command<[string[]], { ignoreRobots?: boolean; encoding?: string }>(cli, {
     usage: "check <url-or-file...>",
     summary: "look at links once, and store nothing",
     group: "Watching links",
     examples: ["check https://example.org/guide", "check links.csv --format csv > checked.csv"],
-    options: [option("--ignore-robots", "visit even where robots.txt forbids it")],
+    options: [option("--ignore-robots", "visit even where robots.txt forbids it"), encodingOption()],
     fetches: true,
     local: true,
-    async run(session, [args], { ignoreRobots }) {
+    async run(session, [args], { ignoreRobots, encoding }) {
       const [{ readInputs }, { groupOf }, { groupBy }] = await Promise.all([
         import("../inputs.ts"),
         import("../../judge/terms.ts"),
         import("../../ports/many.ts"),
       ]);
-      const { inputs, unread } = await readInputs(session, args);
+      const { inputs, unread } = await readInputs(session, args, encoding);
       const byAddress = groupBy(
         inputs.flatMap(({ entries }) => entries),
         (entry) => entry.url ?? entry.cited,

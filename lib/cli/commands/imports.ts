@@ -2,7 +2,7 @@ import type { Tally } from "../../app/imports/job.ts";
 import type { ImportRow } from "../../app/imports/reconcile.ts";
 import type { JobView } from "../../app/jobs/job.ts";
 import { counted } from "../../stats/figures.ts";
-import { type Cli, command, EXIT, numberOption, option } from "../command.ts";
+import { type Cli, command, EXIT, encodingOption, numberOption, option } from "../command.ts";
 import type { Session } from "../session.ts";
 
 const RETIRE = "pause the links that only this list cited, and that it has dropped";
@@ -12,6 +12,7 @@ async function showImport(session: Session, started: JobView, dryRun?: boolean):
   const job = await followJob(session, started, "links read");
   await session.print(["url", "title", "outcome", "where", "reason"], rowsOfJob<ImportRow>(session, job));
   const { added, duplicate, invalid, skipped, uncited, retired } = job.result as Tally;
+  (await import("../inputs.ts")).warnOfEncoding(session, "The list", job.result ?? {});
   session.say(`${dryRun ? "Would add" : "Added"} ${added}; ${duplicate} there already; ${invalid + skipped} left out.`);
   if (retired > 0) session.say(`${dryRun ? "Would retire" : "Retired"} ${counted(retired, "link")}.`);
   if (uncited > 0)
@@ -22,7 +23,7 @@ async function showImport(session: Session, started: JobView, dryRun?: boolean):
 }
 
 function declareImport(cli: Cli): void {
-  command<[string, string], { dryRun?: boolean; retire?: boolean; source?: string }>(cli, {
+  command<[string, string], { dryRun?: boolean; retire?: boolean; source?: string; encoding?: string }>(cli, {
     usage: "import <collection> <file-or-url>",
     summary: "bring a collection into line with a list, page, feed, sitemap or repository",
     group: "Watching links",
@@ -34,13 +35,14 @@ function declareImport(cli: Cli): void {
     options: [
       option("--dry-run", "show what would happen, and change nothing"),
       option("--retire", RETIRE),
+      encodingOption(),
       option(
         "--source <name>",
         "the name by which the list was imported before (default: the file's name, or the URL)",
       ),
     ],
     fetches: true,
-    async run(session, [name, list], { dryRun, retire, source }) {
+    async run(session, [name, list], { dryRun, retire, source, encoding }) {
       const [{ readListFile }, { ensureCollection, findCollectionId }, { upload }, { bytesSource }] = await Promise.all(
         [import("../inputs.ts"), import("../find.ts"), import("../transfer.ts"), import("../../formats/source.ts")],
       );
@@ -49,7 +51,7 @@ function declareImport(cli: Cli): void {
         const origin = file
           ? { upload: await upload(where, id, bytesSource(file.name, file.bytes)), source: source ?? file.name }
           : { url: list, source };
-        return showImport(where, await where.call("startImport", { id, ...origin, dryRun, retire }), dryRun);
+        return showImport(where, await where.call("startImport", { id, ...origin, dryRun, retire, encoding }), dryRun);
       }
       const id = await (dryRun ? findCollectionId : ensureCollection)(session, name);
       if (id !== undefined) return importInto(session, id);
@@ -61,14 +63,18 @@ function declareImport(cli: Cli): void {
 }
 
 function declareFollow(cli: Cli): void {
-  command<[string, string | undefined], { every?: number; retire?: boolean }>(cli, {
+  command<[string, string | undefined], { every?: number; retire?: boolean; encoding?: string }>(cli, {
     usage: "follow <collection> [url]",
     summary: "import a feed or sitemap now and at an interval, or list those that are followed",
     group: "Watching links",
     examples: ["follow news https://example.org/feed.xml --every 6", "follow news"],
-    options: [numberOption("--every <hours>", "how often to read it (default: 24)", 1), option("--retire", RETIRE)],
+    options: [
+      numberOption("--every <hours>", "how often to read it (default: 24)", 1),
+      option("--retire", RETIRE),
+      encodingOption(),
+    ],
     fetches: true,
-    async run(session, [name, url], { every, retire }) {
+    async run(session, [name, url], { every, retire, encoding }) {
       if (url === undefined) {
         const rows = (await session.call("listFollows", { id: name })).items.map(({ job, ...follow }) => ({
           ...follow,
@@ -84,7 +90,7 @@ function declareFollow(cli: Cli): void {
         return EXIT.done;
       }
       const id = await (await import("../find.ts")).ensureCollection(session, name);
-      const { job, everyHours } = await session.call("followList", { id, url, everyHours: every, retire });
+      const { job, everyHours } = await session.call("followList", { id, url, everyHours: every, retire, encoding });
       session.say(`It will be read every ${counted(everyHours, "hour")}, until "linkdrift unfollow".`);
       return showImport(session, job);
     },

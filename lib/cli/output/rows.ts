@@ -1,4 +1,5 @@
 // Prints rows as JSON lines, CSV or a table.
+import { printableJson } from "../../page/text.ts";
 import type { Terminal } from "../terminal.ts";
 import type { ProgressBar } from "./progress.ts";
 
@@ -36,7 +37,7 @@ export async function rowWriter<Row extends object>(
     if (stdout.isTTY) progress.clear();
     stdout.write(text);
   };
-  if (format === "jsonl") return { write: (row) => print(`${JSON.stringify(row)}\n`), end() {} };
+  if (format === "jsonl") return { write: (row) => print(`${printableJson(row)}\n`), end() {} };
 
   const columns = given
     .map((column) => (typeof column === "string" ? { name: column } : column))

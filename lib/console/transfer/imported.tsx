@@ -6,6 +6,7 @@ import { importJob, type Tally } from "../../app/imports/job.ts";
 import type { ImportRow } from "../../app/imports/reconcile.ts";
 import type { JobView } from "../../app/jobs/job.ts";
 import { isUnderWay } from "../../app/jobs/record.ts";
+import { ENCODINGS } from "../../formats/links/encodings.ts";
 import { shorten } from "../../page/text.ts";
 import { counted, grouped } from "../../stats/figures.ts";
 import { collectionPath, showCollection } from "../collections/frame.tsx";
@@ -14,13 +15,13 @@ import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
-import { Button, Checkbox, Form } from "../ui/form.tsx";
+import { Button, Checkbox, Form, Select } from "../ui/form.tsx";
 import { JobProgress } from "../ui/job.tsx";
-import { Card, Pager, Tabs } from "../ui/page.tsx";
+import { Card, Disclosure, Pager, Tabs } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
 
 type Stage = "previews" | "imports";
-type Result = Tally & Readonly<{ source?: string }>;
+type Result = Tally & Readonly<{ source?: string; encoding?: string; encodingAssumed?: boolean }>;
 type List = Readonly<{ name: string; label: string; outcomes: readonly ImportRow["outcome"][] }>;
 
 /** What needs a look comes first. */
@@ -79,13 +80,35 @@ function restOf({ duplicate, invalid, skipped }: Result): string {
   return parts.filter(Boolean).join(" ");
 }
 
+function ChooseEncoding({ collection, job, used }: Omit<Props, "result"> & Readonly<{ used?: string }>): Child {
+  const options = Object.entries(ENCODINGS).map(([name, languages]): [string, string] => [
+    name,
+    `${languages} (${name})`,
+  ]);
+  if (used && !ENCODINGS[used]) options.unshift([used, used]);
+  return (
+    <Form action={collectionPath(collection, `/previews/${job.id}/encoding`)} class="filters">
+      <Select name="encoding" label="Encoding" value={used} options={options} />
+      <Button>Read it again</Button>
+    </Form>
+  );
+}
+
 function Confirming({ collection, job, result }: Props): Child {
-  const { added, duplicate, uncited, source = "the pasted list" } = result;
+  const { added, duplicate, uncited, encoding, encodingAssumed, source = "the pasted list" } = result;
   return (
     <Card title={`Preview of ${source}`} hint="Nothing has been added yet.">
       <p class="sentence">
         It has {counted(added, "new link")}. {restOf(result)}
       </p>
+      {encoding && result.source && (
+        <Disclosure summary={`It was read as ${encoding}`} open={encodingAssumed}>
+          <p class="hint">
+            {encodingAssumed && "The list does not name its encoding. "}If the letters below look wrong, choose another.
+          </p>
+          <ChooseEncoding collection={collection} job={job} used={encoding} />
+        </Disclosure>
+      )}
       <Form action={collectionPath(collection, `/previews/${job.id}`)}>
         {uncited > 0 && (
           <Checkbox
@@ -133,6 +156,9 @@ async function jobScreen(c: Ctx, stage: Stage): Promise<Response> {
     const unfinished = (
       <>
         <JobProgress job={job} label={stage === "previews" ? "Reading the list" : "Adding the links"} />
+        {stage === "previews" && job.error?.includes("encoding") && (
+          <ChooseEncoding collection={collection} job={job} />
+        )}
         {!isUnderWay(job) && (
           <p>
             <a href={collectionPath(collection, "/import")}>Try another list</a>
@@ -156,9 +182,17 @@ async function confirm(c: Ctx, form: Posted): Promise<Response> {
   return goTo(c, collectionPath({ id }, `/imports/${job.id}`));
 }
 
+async function readAgain(c: Ctx, form: Posted): Promise<Response> {
+  const id = idOf(c);
+  const again = { preview: c.req.param("job"), encoding: form.text("encoding"), dryRun: true };
+  const job = await c.var.call("startImport", { id, ...again });
+  return goTo(c, collectionPath({ id }, `/previews/${job.id}`));
+}
+
 const previewScreen = (c: Ctx): Promise<Response> => jobScreen(c, "previews");
 
 export const importedRoutes = new Hono<ConsoleEnv>()
   .get("/collections/:id/previews/:job", previewScreen)
   .post("/collections/:id/previews/:job", submit(confirm, previewScreen))
+  .post("/collections/:id/previews/:job/encoding", submit(readAgain, previewScreen))
   .get("/collections/:id/imports/:job", (c) => jobScreen(c, "imports"));

@@ -42,6 +42,10 @@ export type LinkFormat =
 
 export type LinkList = Readonly<{
   format: LinkFormat;
+  /** The encoding in which it was read, if it is text. */
+  encoding?: string;
+  /** The list is not UTF-8 and names no encoding, so its accented letters may be wrong. */
+  encodingAssumed?: boolean;
   /** In the order of the file. An address that is cited twice stands twice. */
   entries: LinkEntry[];
   /** Addresses at which the list goes on: the sitemaps of an index, or the next page of an OAI-PMH harvest. */

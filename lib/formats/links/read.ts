@@ -1,17 +1,16 @@
 // Any list of links, told by its content. Each parser is loaded when it is needed.
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { bufferOf } from "../../page/charset.ts";
+import { bufferOf, decode, type Labels } from "../../page/charset.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { readTable } from "../csv.ts";
-import { decodeFile } from "../decode.ts";
 import { bytesSource } from "../source.ts";
 import { isGzip } from "../warc/segments.ts";
 import { isZip, listZip } from "../zip.ts";
 import { readBibtex } from "./bibtex.ts";
 import { readCatalogue } from "./catalogue.ts";
 import { type Detected, detect } from "./detect.ts";
-import type { LinkFormat, LinkList } from "./entry.ts";
+import type { LinkList } from "./entry.ts";
 import { Gatherer, MOST_LIST_BYTES, tooManyBytes } from "./gatherer.ts";
 import { readBookmarks, readHtml } from "./html.ts";
 import { readMarc, readMarcText } from "./marc.ts";
@@ -20,12 +19,13 @@ import { readFeed, readOpml, readSitemap } from "./syndication.ts";
 import { readRows } from "./table.ts";
 import { readText } from "./text.ts";
 
-export type ListOptions = Readonly<{
-  /** The file's name, for messages. */
-  name?: string;
-  /** Where it was fetched from, to complete relative addresses. */
-  baseUrl?: string;
-}>;
+export type ListOptions = Labels &
+  Readonly<{
+    /** The file's name, for messages. */
+    name?: string;
+    /** Where it was fetched from, to complete relative addresses. */
+    baseUrl?: string;
+  }>;
 
 type Reader = (text: string, found: Gatherer, delimiter?: string) => void | Promise<void>;
 
@@ -55,11 +55,12 @@ const NOT_LISTS: readonly (readonly [RegExp, string])[] = [
   [/^WARC\/\d/, "This is a web archive, not a list of links. Use replay to read it."],
 ];
 
-export async function readLinks(file: Uint8Array, { name = "", baseUrl }: ListOptions = {}): Promise<LinkList> {
+export async function readLinks(file: Uint8Array, options: ListOptions = {}): Promise<LinkList> {
+  const { name, baseUrl } = options;
   const found = new Gatherer(baseUrl);
   try {
-    const format = await readInto(found, await unpacked(bufferOf(file)), name);
-    return { format, entries: found.entries, ...(found.more.length > 0 && { more: found.more }) };
+    const kind = await readInto(found, await unpacked(bufferOf(file)), options);
+    return { ...kind, entries: found.entries, ...(found.more.length > 0 && { more: found.more }) };
   } catch (error) {
     if (!(error instanceof RefusalError) || !name) throw error;
     throw new RefusalError(error.kind, `${name}: ${error.message}`, { cause: error });
@@ -75,37 +76,41 @@ async function unpacked(bytes: Buffer): Promise<Buffer> {
   });
 }
 
-async function readInto(found: Gatherer, bytes: Buffer, name: string): Promise<LinkFormat> {
+async function readInto(found: Gatherer, bytes: Buffer, options: ListOptions): Promise<Omit<LinkList, "entries">> {
   const head = bytes.toString("latin1", 0, 1024);
   const remedy = NOT_LISTS.find(([signature]) => signature.test(head))?.[1];
   if (remedy) throw new RefusalError("invalid", remedy);
   if (isZip(bytes)) {
     await readXlsx(bytes, found);
-    return "xlsx";
+    return { format: "xlsx" };
   }
   if (/(^|[\r\n])%PDF-\d/.test(head)) {
     await (await import("./pdf.ts")).readPdfLinks(bytes, found);
-    return "pdf";
+    return { format: "pdf" };
   }
   if (/^(\xef\xbb\xbf)?\s*\d{5}.{19}\d{12}/.test(head) && bytes.includes(0x1e)) {
     readMarc(bytes, found);
-    return "marc";
+    return { format: "marc" };
   }
-  const text = asMeant(decodeFile(bytes));
+  const { text: decoded, encoding, isAssumed } = decode(bytes, options);
+  const text = asMeant(decoded);
   if (text.slice(0, 1024).split("\0").length > 3) {
     throw new RefusalError(
       "invalid",
-      "This is not a list of links that linkdrift can read. Save it as text, CSV or XLSX.",
+      "This is not a list of links that linkdrift can read. Save it as text, CSV or XLSX. If it is UTF-16 with no byte-order mark, choose that encoding.",
     );
   }
-  const { format, delimiter } = detect(text, name);
+  const { format, delimiter } = detect(text, options.name ?? "");
   await READERS[format](text, found, delimiter);
-  return format;
+  return { format, encoding, encodingAssumed: isAssumed };
 }
 
-/** Undoes what other systems and pasting do to a text: their line ends, no-break spaces, and a code fence around it all. */
+/**
+ * Undoes what other systems and pasting do to a text: their line ends, no-break spaces, the mark at each seam of joined
+ * files, the Ctrl-Z with which DOS ends one, and a code fence around it all.
+ */
 function asMeant(text: string): string {
-  const plain = text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
+  const plain = text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ").replaceAll("\ufeff", "").replaceAll("\x1a", "");
   const opening = /^\s*```\w*\n/.exec(plain)?.[0];
   const closing = opening ? plain.indexOf("\n```", opening.length) : -1;
   return opening && closing === plain.trimEnd().length - 4 ? plain.slice(opening.length, closing) : plain;

@@ -1,9 +1,9 @@
 // The links in a Storify story, a Twitter Moment or the archive of an X account, told apart by their content.
 import { promisify } from "node:util";
 import { gunzip, gunzipSync, constants as zlib } from "node:zlib";
+import { decodeText } from "../../page/charset.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
-import { decodeFile } from "../decode.ts";
 import { MOST_LINKS, tooManyLinks } from "../links/gatherer.ts";
 import { readRange, type Source } from "../source.ts";
 import { readCaptures } from "../warc/read.ts";
@@ -32,7 +32,7 @@ async function readEach(texts: AsyncIterable<readonly [bytes: Uint8Array, url?: 
   for await (const [bytes, url] of texts) {
     bytesRead += bytes.length;
     if (bytesRead > MOST_STORY_BYTES) throw tooLargeAStory();
-    const story = await readText(decodeFile(bytes), url);
+    const story = await readText(decodeText(bytes), url);
     links += story?.length ?? 0;
     if (links > MOST_LINKS) throw tooManyLinks();
     if (story) stories.push(story);

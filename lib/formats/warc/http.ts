@@ -1,7 +1,5 @@
 // The HTTP response inside a record, as the crawler received it.
-import type { Transform } from "node:stream";
-import zlib from "node:zlib";
-import { isGzip } from "./segments.ts";
+import { decompress } from "../../page/decompress.ts";
 
 export const MOST_BODY_BYTES = 10 * 1024 * 1024;
 export const MOST_HEAD_BYTES = 256 * 1024;
@@ -48,16 +46,16 @@ export function parseResponse(block: Buffer): Response | undefined {
 
 /** Some crawlers undo an encoding and leave its header, so bytes that do not fit the header are taken as they are. */
 export async function decodeBody({ headers, payload }: Response): Promise<Body> {
-  const codings = `${headers["content-encoding"] ?? ""},${headers["transfer-encoding"] ?? ""}`.toLowerCase();
-  let bytes = payload;
-  let cutShort = false;
-  for (const coding of (codings.match(/[\w-]+/g) ?? []).reverse().slice(0, 4)) {
-    if (coding === "zstd" && isZstd(bytes) && !createZstd) return { cutShort };
-    const undone = coding === "chunked" ? unchunk(bytes) : await unpack(bytes, unpackerFor(coding, bytes));
-    bytes = undone?.bytes ?? bytes;
-    cutShort ||= undone?.cutShort ?? false;
-  }
-  return { bytes: bytes.subarray(0, MOST_BODY_BYTES), cutShort: cutShort || bytes.length > MOST_BODY_BYTES };
+  const { "content-encoding": content = "", "transfer-encoding": transfer = "", "content-type": type } = headers;
+  const joined = (/chunked/i.test(transfer) && unchunk(payload)) || { bytes: payload, cutShort: false };
+  const { body, cut } = await decompress({ body: joined.bytes }, `${content},${transfer}`, type, MOST_BODY_BYTES);
+  const [bytes, isCut] = cut === "broken" && body.length === 0 ? [joined.bytes, false] : [body, cut !== undefined];
+  // Without Node's support for Zstandard, what such a body held is unknown.
+  if (bytes.toString("hex", 0, 4) === "28b52ffd" && /zstd/i.test(content)) return { cutShort: joined.cutShort };
+  return {
+    bytes: bytes.subarray(0, MOST_BODY_BYTES),
+    cutShort: joined.cutShort || isCut || bytes.length > MOST_BODY_BYTES,
+  };
 }
 
 type Undone = Readonly<{ bytes: Buffer; cutShort: boolean }>;
@@ -74,29 +72,4 @@ function unchunk(payload: Buffer): Undone | undefined {
     length += payload.copy(bytes, length, at, at + size);
     at += size;
   }
-}
-
-/** Node has this from 22.15 on. */
-const createZstd = (zlib as { createZstdDecompress?: () => Transform }).createZstdDecompress;
-const isZstd = (bytes: Buffer): boolean => bytes.toString("hex", 0, 4) === "28b52ffd";
-
-function unpackerFor(coding: string, bytes: Buffer): Transform | undefined {
-  if (coding.endsWith("gzip")) return isGzip(bytes) ? zlib.createGunzip() : undefined;
-  if (coding === "deflate") return ((bytes[0] ?? 0) & 15) === 8 ? zlib.createInflate() : zlib.createInflateRaw();
-  if (coding === "zstd") return createZstd?.();
-  return coding === "br" ? zlib.createBrotliDecompress() : undefined;
-}
-
-async function unpack(packed: Buffer, unpacker: Transform | undefined): Promise<Undone | undefined> {
-  if (!unpacker) return undefined;
-  const parts: Buffer[] = [];
-  let length = 0;
-  unpacker.on("data", (part: Buffer) => {
-    parts.push(part);
-    length += part.length;
-    if (length > MOST_BODY_BYTES) unpacker.destroy();
-  });
-  await new Promise((resolve) => unpacker.on("error", resolve).on("close", resolve).end(packed));
-  const cutShort = !unpacker.readableEnded;
-  return cutShort && length === 0 ? undefined : { bytes: Buffer.concat(parts), cutShort };
 }

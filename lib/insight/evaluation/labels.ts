@@ -1,8 +1,8 @@
 // Reads a table of `url,time,label`, and finds the captures that its rows speak of.
 import { readTable, type TableRow } from "../../formats/csv.ts";
-import { decodeFile } from "../../formats/decode.ts";
 import { readAddress } from "../../formats/links/address.ts";
 import { LABELS, meansFine } from "../../judge/terms.ts";
+import { decodeText } from "../../page/charset.ts";
 import { shorten } from "../../page/text.ts";
 import { iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -40,7 +40,7 @@ const isHeader = (row: TableRow): boolean => !columnsOf(row).includes(-1);
 
 /** Titles above the header, repeats of it and comments are passed over. With no header, the columns are in the usual order. */
 function cellsOf(name: string, bytes: Uint8Array): Cells[] {
-  const table = readTable(decodeFile(bytes)).filter(({ cells }) => !cells[0]?.startsWith("#") || cells[0] === "#");
+  const table = readTable(decodeText(bytes)).filter(({ cells }) => !cells[0]?.startsWith("#") || cells[0] === "#");
   const header = table.find(isHeader);
   if (!header && !readAddress(table[0]?.cells[0] ?? "").url) {
     throw new RefusalError("invalid", `${name} is not a table of labels. It needs the columns url, time and label.`);

@@ -1,5 +1,5 @@
 // The pages that a site lists in its sitemaps.
-import { readLinks } from "../../formats/links/read.ts";
+import { readIsolated } from "../../formats/isolated.ts";
 import { normalizeUrl } from "../../page/address.ts";
 import type { Link } from "../../page/page.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -24,7 +24,7 @@ export async function sitemapLinks(origin: string, fetchBody: FetchBody): Promis
     const body = await fetchBody(baseUrl);
     if (!body) continue;
     try {
-      const { entries, more = [] } = await readLinks(body, { baseUrl });
+      const { entries, more = [] } = await readIsolated("links", body, { baseUrl });
       listed.push(entries.flatMap(({ url, title = "" }) => (url ? { url, text: title } : [])));
       for (const url of more) if (sitemaps.size < MOST_SITEMAPS) sitemaps.add(url);
     } catch (error) {

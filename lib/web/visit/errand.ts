@@ -19,6 +19,8 @@ const MOST_SITES = 3;
 const ACCEPTS = {
   accept: "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
   "accept-encoding": "gzip, deflate, br",
+  // Some servers fail without this header. Naming a language would swap the edition that a library cited for another.
+  "accept-language": "*",
 };
 
 /** A GET unless it says otherwise. */

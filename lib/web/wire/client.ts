@@ -2,8 +2,8 @@
 import type { Dispatcher } from "undici";
 // The package's index also loads fetch, WebSocket and caches, which takes five times as long.
 import Agent from "undici/lib/dispatcher/agent.js";
+import { type Body, decompress } from "../../page/decompress.ts";
 import { type Connection, connect, type Network, proxyHeaders } from "./connect.ts";
-import { type Body, decompress } from "./decompress.ts";
 import { Download, LARGE_BODY_BYTES } from "./download.ts";
 import { failureOf, timedOut } from "./failures.ts";
 import { type Message, MOST_HEADER_BYTES, sendLeniently } from "./lenient.ts";

@@ -1,9 +1,11 @@
 // Gathers an answer within its limits of time and size, whichever client delivers it.
+
+import type { Cut } from "../../page/decompress.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import type { Download } from "./download.ts";
 import { failureOf, timedOut } from "./failures.ts";
 import { isRedirect, type RawHeaders, readHeaders } from "./headers.ts";
-import type { Cut, WireRequest, WireResponse } from "./transport.ts";
+import type { WireRequest, WireResponse } from "./transport.ts";
 
 type Head = Pick<WireResponse, "status" | "headers" | "cookies">;
 export type Received = Head & Pick<WireResponse, "cut">;

@@ -1,4 +1,5 @@
 // One request and its answer. Everything above this knows nothing of sockets, so a simulation can replace it.
+import type { Cut } from "../../page/decompress.ts";
 import type { FailureKind } from "../../page/exchange.ts";
 
 export type HeaderMap = Readonly<Record<string, string>>;
@@ -24,9 +25,6 @@ export type WireRequest = Readonly<{
   beforeLargeBody?(): Promise<void>;
   signal?: AbortSignal;
 }>;
-
-/** Why a body is not whole: it reached `maxBytes`, the time ran out, or it broke off or could not be decompressed. */
-export type Cut = "size" | "time" | "broken";
 
 export type WireResponse = Readonly<{
   status: number;

@@ -27,10 +27,12 @@ test.each([
   { name: "in a code fence", save: (text) => ["```text", text, "```", ""].join("\n") },
   { name: "with a byte-order mark", save: (text) => `\ufeff${text}` },
   { name: "as UTF-16", save: (text) => Buffer.from(`\ufeff${text}`, "utf16le") },
-  { name: "as UTF-16 with no mark", save: (text) => Buffer.from(text, "utf16le").swap16() },
+  { name: "as UTF-16 with no mark", save: (text) => Buffer.from(text, "utf16le").swap16(), encoding: "UTF-16BE" },
   { name: "gzipped", save: (text) => gzipSync(text) },
-])("every format gives the same when saved $name", async ({ save }) => {
-  for (const { file } of texts) expect(await read(save(file))).toEqual(await read(file));
+])("every format gives the same when saved $name", async ({ save, encoding }) => {
+  for (const { file } of texts) {
+    expect(await read(save(file), { encoding })).toEqual({ ...(await read(file)), encoding: expect.any(String) });
+  }
 });
 
 test.each([

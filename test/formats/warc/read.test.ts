@@ -64,6 +64,18 @@ const chunked = (bytes) =>
 test.each([
   { name: "gzip", headers: "Content-Encoding: gzip\r\n", body: gzipSync(TEXT) },
   { name: "Brotli", headers: "Content-Encoding: br\r\n", body: brotliCompressSync(TEXT) },
+  { name: "gzip with no label", headers: "Content-Type: text/html\r\n", body: gzipSync(TEXT) },
+  {
+    name: "gzip twice",
+    headers: "Content-Type: text/html\r\nContent-Encoding: gzip\r\n",
+    body: gzipSync(gzipSync(TEXT)),
+  },
+  { name: "gzip called deflate", headers: "Content-Encoding: deflate\r\n", body: gzipSync(TEXT) },
+  {
+    name: "gzip with a comment after it",
+    headers: "Content-Encoding: gzip\r\n",
+    body: join(gzipSync(TEXT), "<!-- cached -->"),
+  },
   { name: "deflate", headers: "Content-Encoding: deflate\r\n", body: deflateSync(TEXT) },
   { name: "raw deflate", headers: "Content-Encoding: deflate\r\n", body: deflateRawSync(TEXT) },
   {

@@ -1,8 +1,10 @@
-// Undoes Content-Encoding. Labels are often wrong, so the bytes have the last word.
+// Undoes Content-Encoding, for a live answer and a captured one alike. Labels are often wrong, so the bytes have the last word.
 import { isUtf8 } from "node:buffer";
 import type { Transform } from "node:stream";
 import zlib from "node:zlib";
-import type { Cut } from "./transport.ts";
+
+/** Why a body is not whole: it reached its limit of size, the time ran out, or it broke off or could not be decompressed. */
+export type Cut = "size" | "time" | "broken";
 
 /** `swollen` says that it reached the limit in being decompressed, rather than in being downloaded. */
 export type Body = Readonly<{ body: Buffer; cut?: Cut; swollen?: boolean }>;
@@ -12,6 +14,9 @@ const MOST_LAYERS = 4;
 const GZIP_HEADER_BYTES = 10;
 const OPTIONS = { chunkSize: 128 * 1024 };
 const CODINGS = new Set(["gzip", "x-gzip", "deflate", "br", "zstd", "compress"]);
+
+/** Node has this from 22.15 on. */
+const createZstd = (zlib as { createZstdDecompress?: typeof zlib.createGunzip }).createZstdDecompress;
 
 const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 const isZlib = (bytes: Buffer): boolean =>
@@ -54,7 +59,8 @@ async function gunzip(bytes: Buffer, maxBytes: number): Promise<Body> {
 async function undo(coding: string, bytes: Buffer, maxBytes: number): Promise<Body> {
   if (isGzip(bytes)) return gunzip(bytes, maxBytes);
   const [brotli, raw] = [zlib.createBrotliDecompress, zlib.createInflateRaw];
-  const decoders = coding === "br" ? [brotli] : [...(isZlib(bytes) ? [zlib.createInflate] : []), raw];
+  const named = coding === "br" ? brotli : coding === "zstd" ? createZstd : undefined;
+  const decoders = named ? [named] : [...(isZlib(bytes) ? [zlib.createInflate] : []), raw];
   let best: Body = { body: Buffer.alloc(0), cut: "broken" };
   for (const decoder of decoders) {
     const tried = await inflate(decoder(OPTIONS), bytes, maxBytes);
