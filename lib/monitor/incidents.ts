@@ -22,10 +22,13 @@ export type Finding = Readonly<{
   visit: Visit;
   open: Problem | undefined;
   event?: IncidentEvent;
+  /** A curator has called the page that the incident shows fine, or a later one. */
+  accepted?: boolean;
 }>;
 
-/** The judge holds nothing open. That ends an incident about content only if the judge saw it end. */
-function afterAllClear(incident: Incident, { visit, event }: Finding): Incident | undefined {
+/** The judge holds nothing open. That ends an incident about content only if the judge saw it end, or a curator ended it. */
+function afterAllClear(incident: Incident, { visit, event, accepted }: Finding): Incident | undefined {
+  if (accepted) return { ...incident, closedAt: visit.label?.at ?? visit.time, resolution: "fine" };
   const { problem, unreviewed } = incident;
   if (problem === "changed" || (!event && isOtherContent(problem))) return undefined;
   if (unreviewed) return { ...incident, ...unreviewed, problem: "changed", unreviewed: undefined, triage: undefined };

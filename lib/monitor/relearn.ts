@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { raisesAlert } from "../judge/observing.ts";
 import { decodeModel, needsPage, openProblem, type State, step } from "../judge/step.ts";
+import { meansFine } from "../judge/terms.ts";
 import { untilUncontested } from "../ports/errors.ts";
 import { collect, mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
@@ -112,6 +113,11 @@ function inheritedLenses({ head, incident, lens, resource }: Ledger, past: reado
 function incidentAfter(ledger: Ledger, { state, judged, turn }: Replayed): Incident | undefined {
   const open = openProblem(state.track);
   const { incident } = ledger;
+  const shown = judged.find(({ dueAt }) => dueAt === incident?.shownAt);
+  const coversShown = ({ dueAt, fingerprint }: Visit): boolean =>
+    shown !== undefined && (dueAt >= shown.dueAt || (fingerprint !== undefined && fingerprint === shown.fingerprint));
+  const fine = judged.findLast((visit) => visit.label && meansFine(visit.label.label) && coversShown(visit));
+  if (fine && open === undefined) return reviseIncident(ledger, { visit: fine, open, accepted: true });
   const isLater = turn !== undefined && incident !== undefined && turn.visit.dueAt > incident.shownAt;
   if (open === incident?.problem && !isLater) return undefined;
   if (turn && (open !== undefined || turn.visit.dueAt >= (incident?.shownAt ?? ""))) {
