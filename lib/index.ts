@@ -65,7 +65,11 @@ export async function judgePage(
   const known: { v?: number; track?: Track; model?: string } = JSON.parse(memory ?? "{}");
   refuseNewerFormat(known.v, "This memory");
   const model = known.model === undefined ? undefined : decodeModel(Buffer.from(known.model, "base64"));
-  const outcome = step({ track: known.track, model }, { ...check, page, fingerprint, timeMs: time.getTime() }, {});
+  const outcome = step(
+    { track: known.track, model },
+    { ...check, url: answer.url, page, fingerprint, timeMs: time.getTime() },
+    {},
+  );
   const { verdict, score, reasons } = outcome.judgement;
   const learnt = outcome.model ? Buffer.from(encodeModel(outcome.model)).toString("base64") : known.model;
   return {

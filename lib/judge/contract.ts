@@ -5,6 +5,13 @@ import type { Assessment, Problem, Sensitivity, Verdict } from "./terms.ts";
 export type Observation = Assessment &
   Readonly<{
     timeMs: number;
+    /** The link's address, and the title under which it was cited. */
+    url?: string;
+    citedTitle?: string;
+    /** For each fragment with which the link is cited, whether the page has that anchor. */
+    anchors?: Readonly<Record<string, boolean>>;
+    /** The page is refused to any reader who has not signed in, and not only to robots or to one region. */
+    denied?: true;
     /** Absent when there was no page. */
     fingerprint?: string;
     /** Needed only when `needsPage` says so. */

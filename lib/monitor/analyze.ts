@@ -25,7 +25,7 @@ type Stepped = Readonly<{ ledger: Ledger; outcome: Omit<Outcome, "model">; advic
 async function stepOver(home: Home, ledger: Ledger, visit: Visit, known: Page | undefined): Promise<Stepped> {
   const { table, blobs } = home;
   const { head, rules, resource } = ledger;
-  const observe = (advice?: Advice) => observationOf(visit, advice, resource.reregisteredAt);
+  const observe = (advice?: Advice) => observationOf(visit, advice, resource);
   if (!needsPage(head.track, observe(), rules)) {
     const advice = await adviceOn(home, ledger, visit);
     return { ledger, advice, outcome: step({ track: head.track }, observe(advice), rules) };

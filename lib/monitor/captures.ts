@@ -72,7 +72,7 @@ export async function* judgeCaptures(
   for await (const capture of captures) {
     if (capture.url !== last?.exchange.url) [state, last] = [{}, undefined];
     last = await sightCapture(capture, last, sight);
-    const observation = observationOf(last);
+    const observation = observationOf(last, undefined, { title: sight.expectation?.title });
     const outcome = step(
       state,
       needsPage(state.track, observation, rules) ? { ...observation, page: last.page } : observation,

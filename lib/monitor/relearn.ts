@@ -37,7 +37,7 @@ async function replay(
     const { state } = replayed;
     const advice = stored.judged?.advice;
     const beforeAdding = stored.archive !== undefined && stored.time < resource.addedAt;
-    const observation = { ...observationOf(stored, advice, resource.reregisteredAt), beforeAdding };
+    const observation = { ...observationOf(stored, advice, resource), beforeAdding };
     const wanted = needsPage(state.track, observation, rules);
     const page = wanted ? await loadPage(blobs, stored) : undefined;
     // A snapshot that was not kept leaves a visit with no page.

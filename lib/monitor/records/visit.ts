@@ -30,6 +30,8 @@ export type Visit = Readonly<{
   exchange: Exchange;
   assessment: Assessment;
   title?: string;
+  anchors?: Observation["anchors"];
+  denied?: Observation["denied"];
   bodyHash?: string;
   /** Present when there is a snapshot, which it names. */
   fingerprint?: string;
