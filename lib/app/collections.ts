@@ -12,6 +12,7 @@ import { recordActivity } from "./activity.ts";
 import { changedSettings, checkSelectors, line, patched, time, watching, watchingChange } from "./fields.ts";
 import { reschedule } from "./insight/schedule.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
+import { removeJobsOf } from "./jobs/removal.ts";
 import { type Context, onCollection, onInstallation, onOwn } from "./operation.ts";
 import { pageInput, pageOf, slice } from "./paging.ts";
 import { startUpkeep } from "./repair/upkeep.ts";
@@ -125,6 +126,7 @@ export const deleteCollectionJob = defineJob<{ collectionId: string; links: numb
   kind: "delete-collection",
   async *run(home, { input, checkpoint }) {
     await markDeleting(home.table, input.collectionId);
+    await removeJobsOf(home, input.collectionId);
     let removed = checkpoint?.removed ?? 0;
     for await (const count of removeCollection(home, { id: input.collectionId })) {
       removed += count;

@@ -1,4 +1,5 @@
 // Takes a job under a lease, and drives it until it ends or time runs out.
+
 import type { Home } from "../../monitor/home.ts";
 import { packJson } from "../../monitor/packing.ts";
 import { collections } from "../../monitor/records/collection.ts";
@@ -8,6 +9,7 @@ import { type Fields, fieldIs } from "../../ports/table.ts";
 import { ServiceBusyError } from "../../web/contract.ts";
 import { type JobKind, type Progress, stopJob } from "./job.ts";
 import { type Job, jobs, rowsKey } from "./record.ts";
+import { deleteScratchOf } from "./removal.ts";
 
 /** Short, because a killed worker's job waits this long for the next. */
 const LEASE_MS = 30 * SECOND_MS;
@@ -101,6 +103,12 @@ async function drive(
   }
 }
 
+async function hasLostItsCollection({ table }: Home, { collectionId: id }: Job): Promise<boolean> {
+  if (id === undefined) return false;
+  const collection = await collections.get(table, { id });
+  return !collection || Boolean(collection.deleting);
+}
+
 /** Does nothing if another worker gets the job first. */
 export async function work(
   home: Home,
@@ -108,11 +116,8 @@ export async function work(
   job: Job,
   options: WorkOptions,
 ): Promise<void> {
-  const { table, clock } = home;
-  if (job.collectionId !== undefined) {
-    const collection = await collections.get(table, { id: job.collectionId });
-    if (!collection || collection.deleting) return void (await stopJob(home, job.id));
-  }
+  const { clock } = home;
+  if (await hasLostItsCollection(home, job)) return void (await stopJob(home, job.id));
   const lease = new Lease(home, job);
   let heartbeat: NodeJS.Timeout | undefined;
   try {
@@ -134,6 +139,8 @@ export async function work(
     await lease.save(last);
   } catch (error) {
     if (!(error instanceof GuardFailedError)) throw error;
+    // The step that was under way may have written a file after the collection's deletion had cleared them away.
+    if (await hasLostItsCollection(home, job)) await deleteScratchOf(home.blobs, new Set([job.id]));
   } finally {
     clearInterval(heartbeat);
   }
