@@ -98,6 +98,8 @@ export interface Web {
   whileStoring(body: Uint8Array | undefined, store: () => Promise<void>): Promise<void>;
   /** Calls an API, a webhook or an archive, without robots.txt. Any status is a reply; no answer throws `ServiceError`. */
   call(request: ServiceRequest): Promise<ServiceReply>;
+  /** The IP addresses of a host's name. Throws if it has none. */
+  resolve(name: string): Promise<readonly string[]>;
   /** Gives back the hosts that this process still holds, and closes its connections. It can be used again afterwards. */
   release(): Promise<void>;
 }

@@ -89,6 +89,7 @@ export function createWeb(
   return {
     settings,
     call,
+    resolve: options.resolve ?? resolveBySystem,
     visit: (request) => visit(core, call, request),
     render: (url, request) => renderer.render(url, request),
     whileStoring: (body, store) => ((body?.length ?? 0) > LARGE_BODY_BYTES ? core.largeBodies.crowdIn(store) : store()),

@@ -1,10 +1,12 @@
 // The last good copies of a link: our own, and an archive's.
+
 import { z } from "zod";
 import { readCatalogue } from "../../monitor/catalogue.ts";
 import type { Home } from "../../monitor/home.ts";
 import { loadLedger, requireLedger } from "../../monitor/ledger.ts";
 import { publicIdOf, visits, visitsOf } from "../../monitor/records/visit.ts";
 import { loadPage } from "../../monitor/snapshots.ts";
+import { mayBeShareLink } from "../../page/credentials.ts";
 import { excerptOf } from "../../page/text.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
@@ -42,12 +44,15 @@ export const findCopyJob = defineJob<{ resourceId: string }>({
   },
 });
 
-/** Repeats for each collection, so that an incident has its archived copy by the time someone looks. */
+/**
+ * Repeats for each collection, so that an incident has its archived copy by the time someone looks. Since nobody has
+ * asked for it, it leaves out any address that might hold a secret which we cannot recognize.
+ */
 export const findCopiesJob = defineJob<{ collectionId: string }>({
   kind: "find-copies",
   async *run(home, { input }) {
     const troubled = (await readCatalogue(home, input.collectionId)).filter(
-      ({ url, standing }) => standing?.incident && mayAskArchive(home.settings, url),
+      ({ url, standing }) => standing?.incident && mayAskArchive(home.settings, url) && !mayBeShareLink(url),
     );
     const searched = await copySearches.getMany(
       home.table,
@@ -87,7 +92,7 @@ export const findCopy = onResource({
     if (!mayAskArchive(home.settings, resource.url))
       throw new RefusalError(
         "invalid",
-        `${resource.url} is not on a public domain, so a public archive is not asked about it.`,
+        `${resource.url} holds a credential or is not on a public domain, so no archive is asked about it.`,
       );
     return startJob(context, findCopyJob, { resourceId: resource.id }, { key: resource.id });
   },

@@ -1,4 +1,5 @@
 // The first half of discovery: finds the links that have appeared on members' pages. It fetches nothing.
+
 import type { Entry } from "../../monitor/catalogue.ts";
 import { visitAt } from "../../monitor/ledger.ts";
 import { LINK_LIMITS } from "../../monitor/links.ts";
@@ -6,6 +7,7 @@ import { type Head, heads } from "../../monitor/records/head.ts";
 import type { Visit } from "../../monitor/records/visit.ts";
 import { loadPage } from "../../monitor/snapshots.ts";
 import { normalizeUrl } from "../../page/address.ts";
+import { hasCredential } from "../../page/credentials.ts";
 import type { Link, Page } from "../../page/page.ts";
 import { iso } from "../../ports/clock.ts";
 import { mapLimited } from "../../ports/many.ts";
@@ -33,7 +35,7 @@ export type Scanning = Readonly<{
 }>;
 
 function mayBeADocument(url: string | undefined): url is string {
-  if (url === undefined || url.length > LINK_LIMITS.urlChars) return false;
+  if (url === undefined || url.length > LINK_LIMITS.urlChars || hasCredential(url)) return false;
   const { pathname, search } = new URL(url);
   return !UNREADABLE.test(pathname) && !ACTION.test(pathname + search);
 }

@@ -1,21 +1,13 @@
 // Asking an archive about a link, with the care that a long job needs.
 import { type Clock, SECOND_MS } from "../../ports/clock.ts";
-import type { ArchiveChoice } from "../../web/archives/open.ts";
+import { type ArchiveChoice, archiveUrlOf } from "../../web/archives/open.ts";
 import { ServiceBusyError, ServiceError, type WebSettings } from "../../web/contract.ts";
-import { mayAskAbout } from "../../web/public.ts";
+import { mayName } from "../../web/public.ts";
 
 const RETRY_AFTER_MS = [SECOND_MS, 4 * SECOND_MS];
 
-/** An archive that a user named is asked about anything. The public one is not told of private addresses. */
-export function mayAskArchive(
-  settings: WebSettings,
-  url: string,
-  { archive, archiveIt, timemap }: ArchiveChoice = {},
-): boolean {
-  if ((archive ?? timemap) !== undefined) return true;
-  if (archiveIt !== undefined) return mayAskAbout(settings, "archiveItUrl", url);
-  return mayAskAbout(settings, settings.services.timemapUrl ? "timemapUrl" : "waybackUrl", url);
-}
+export const mayAskArchive = (settings: WebSettings, url: string, choice: ArchiveChoice = {}): boolean =>
+  mayName(url, archiveUrlOf(settings, choice));
 
 /** A failure of one request, as opposed to a wish that all of them wait. */
 export const isServiceFault = (error: unknown): error is ServiceError =>

@@ -5,7 +5,7 @@ import { resourcePk } from "../../monitor/records/resource.ts";
 import { DAY_MS, type Iso, iso, SECOND_MS } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
 import { checkSaving, type Saving, startSaving } from "../../web/archives/save.ts";
-import { mayAskAbout } from "../../web/public.ts";
+import { isClearedFor } from "../../web/public.ts";
 import { mayKeepCopies } from "./backfill.ts";
 
 const SAVING_LIMITS = { everyMs: 30 * DAY_MS, pollMs: 5 * SECOND_MS, polls: 8 } as const;
@@ -36,9 +36,10 @@ export async function savePage(
   const { table, clock, web, settings } = home;
   const { url, id: resourceId } = resource;
   // A suspect visit is not the last good one, even before its problem is confirmed.
-  if (incident || head.goodAt !== head.cursor || !mayAskAbout(settings, "waybackUrl", url)) return undefined;
+  if (incident || head.goodAt !== head.cursor) return undefined;
   const { fingerprint, archive } = (await visitAt(table, resourceId, head.goodAt)) ?? {};
   if (!fingerprint || archive || (before?.viewUrl && before.fingerprint === fingerprint)) return undefined;
+  if (!(await isClearedFor(web, url, settings.services.waybackUrl))) return undefined;
   if (!(await mayKeepCopies(home, url))) return undefined;
 
   let saving = await startSaving(web, url);

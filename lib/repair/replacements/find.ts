@@ -1,7 +1,9 @@
 // Finding what could stand in for a lost page (Meneses 2016, chapter V).
+import { hasCredential, masked, withoutSecrets } from "../../page/credentials.ts";
 import type { Page } from "../../page/page.ts";
 import { cosine } from "../../stats/sparse.ts";
 import { ServiceError } from "../../web/contract.ts";
+import { isClearedFor } from "../../web/public.ts";
 import { openSearch } from "../../web/search/search.ts";
 import { type Content, contentOf, contentOfText, type Weigher, weigherFor } from "./content.ts";
 import { type Explored, type Exploring, explore } from "./explore.ts";
@@ -30,6 +32,7 @@ export type Findings = Readonly<{
 }>;
 
 type Context = Omit<Exploring, "hints" | "isTheOne">;
+type Searching = Context & Readonly<{ maySearch: boolean }>;
 
 const RESULTS_A_QUERY = 6;
 const MOST_SIBLINGS_FETCHED = 5;
@@ -38,11 +41,13 @@ const quoted = (phrase: string): string => `"${phrase.replaceAll('"', " ")}"`;
 
 /** A search service that fails leaves the other sources to do what they can. */
 async function searchLeads(
-  { web, signal }: Context,
+  { web, signal, maySearch }: Searching,
   queries: readonly string[],
 ): Promise<{ leads: Lead[]; notes: string[] }> {
   const search = openSearch(web);
   if (!search) return { leads: [], notes: ["No search service is set, so other sites were not searched."] };
+  if (!maySearch)
+    return { leads: [], notes: ["The link is not public, so its words were not sent to the search service."] };
   const leads: Lead[] = [];
   try {
     for (const query of queries) {
@@ -57,7 +62,11 @@ async function searchLeads(
   }
 }
 
-async function gather(context: Exploring, queries: readonly string[], leads: readonly Lead[]): Promise<Explored> {
+async function gather(
+  context: Exploring & Searching,
+  queries: readonly string[],
+  leads: readonly Lead[],
+): Promise<Explored> {
   const searched = await searchLeads(context, queries);
   const { found, notes } = await explore(context, [...leads, ...searched.leads]);
   return { found, notes: [...searched.notes, ...notes] };
@@ -74,7 +83,7 @@ function nearestSiblings(lost: Content, siblings: readonly Sibling[], weigh: Wei
 }
 
 async function findTheSame(
-  context: Context,
+  context: Searching,
   lost: Lost,
   { page, finalUrl }: NonNullable<Lost["copy"]>,
 ): Promise<Findings> {
@@ -94,7 +103,7 @@ async function findTheSame(
   return { signature, keyPhrases, notes, replacements: rankAgainstCopy(content, found, corpus) };
 }
 
-async function findSubstitutes(context: Context, { url, title = "", siblings }: Lost): Promise<Findings> {
+async function findSubstitutes(context: Searching, { url, title = "", siblings }: Lost): Promise<Findings> {
   const [anchor, corpus] = [contentOfText(title, []), siblings.map(({ content }) => content)];
   const weigh = weigherFor(corpus);
   const theme = themeOf(anchor, corpus, weigh);
@@ -110,5 +119,16 @@ async function findSubstitutes(context: Context, { url, title = "", siblings }: 
 }
 
 /** Only pages that we fetched ourselves and found healthy are offered. */
-export const findReplacements = (context: Context, lost: Lost): Promise<Findings> =>
-  lost.copy ? findTheSame(context, lost, lost.copy) : findSubstitutes(context, lost);
+export async function findReplacements(context: Context, { url, title, copy, siblings }: Lost): Promise<Findings> {
+  const { searxngUrl, braveUrl } = context.web.settings.services;
+  const searching = { ...context, maySearch: await isClearedFor(context.web, url, searxngUrl ?? braveUrl) };
+  // The old address is tried on other hosts, which must not be sent its credentials.
+  const lost = {
+    url: withoutSecrets(url),
+    title: masked(title),
+    siblings: siblings.filter((sibling) => !hasCredential(sibling.url)),
+  };
+  return copy
+    ? findTheSame(searching, lost, { ...copy, finalUrl: withoutSecrets(copy.finalUrl) })
+    : findSubstitutes(searching, lost);
+}

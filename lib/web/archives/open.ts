@@ -1,5 +1,8 @@
 // Choosing an archive from what a user asked for and what the installation has set.
+
 import { RefusalError } from "../../ports/errors.ts";
+import type { WebSettings } from "../contract.ts";
+import { isClearedFor } from "../public.ts";
 import { serviceSetting } from "../service.ts";
 import type { ServiceName } from "../services.ts";
 import type { Access, Archive } from "./archive.ts";
@@ -21,8 +24,31 @@ function checkedAddress(address: string): string {
   throw new RefusalError("invalid", "An archive's address must start with http:// or https://.");
 }
 
+/** The address of the archive that a choice comes to. Undefined when that service is switched off. */
+export function archiveUrlOf(
+  { services }: WebSettings,
+  { archive, archiveIt, timemap }: ArchiveChoice,
+): string | undefined {
+  return (
+    archive ??
+    timemap ??
+    (archiveIt === undefined ? (services.timemapUrl ?? services.waybackUrl) : services.archiveItUrl)
+  );
+}
+
+/** An archive that may not be told of a link is not asked, and lists no copies of it. */
+export function openArchive(access: Access, choice: ArchiveChoice = {}): Archive {
+  const { web } = access;
+  const archive = chosenArchive(access, choice);
+  const archiveUrl = archiveUrlOf(web.settings, choice);
+  return {
+    ...archive,
+    list: async (url, period) => ((await isClearedFor(web, url, archiveUrl)) ? archive.list(url, period) : []),
+  };
+}
+
 /** `access.trusted` applies to an address in `choice`. The installation's own addresses are always trusted. */
-export function openArchive(access: Access, { archive, archiveIt, timemap }: ArchiveChoice = {}): Archive {
+function chosenArchive(access: Access, { archive, archiveIt, timemap }: ArchiveChoice): Archive {
   const { services } = access.web.settings;
   if (timemap !== undefined && (archive ?? archiveIt) !== undefined)
     throw new RefusalError("invalid", "Name a TimeMap service or an archive with an index, not both.");

@@ -1,5 +1,7 @@
 // Answers a browser's requests with our own client, so that the guard, robots.txt and the pacing hold for each.
+
 import { domainOf, hostOf, normalizeUrl } from "../../page/address.ts";
+import { type EchoMask, echoMaskOf } from "../../page/credentials.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import type { Ask, Errand } from "../visit/errand.ts";
 import { follow, type Trail } from "../visit/follow.ts";
@@ -45,6 +47,7 @@ export class Relay {
   readonly #ready = new Map<string, Trail>();
   #requestsLeft = MOST_REQUESTS;
   #bytesLeft: number;
+  #link?: Readonly<{ origin: string; mask?: EchoMask }>;
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(errand: Errand, ignoreRobots: boolean) {
@@ -55,6 +58,7 @@ export class Relay {
 
   /** Fetches the first page. */
   async open(url: string): Promise<Trail> {
+    this.#link = { origin: originOf(url), mask: echoMaskOf(url) };
     this.document = await this.#fetch(url, {});
     this.#ready.set(withoutFragment(this.document.finalUrl), this.document);
     return this.document;
@@ -95,6 +99,10 @@ export class Relay {
     if (!url || !isFetchable(url) || !this.#mayRelay(asked, url)) return "ignored";
     if (this.#requestsLeft-- <= 0 || this.#bytesLeft <= 0 || asked.body === "too large") return this.#deny(asked);
     const ask = { method: asked.method, headers: without(asked.headers, OURS_TO_SET), body: asked.body };
+    // Counters and advertisements are told the page's address, in their own query or as the referrer.
+    const mask = originOf(url) === this.#link?.origin ? undefined : this.#link?.mask;
+    if (mask && asked.purpose !== "page" && mask.data(url) !== url) return "ignored";
+    if (mask) ask.headers = without(ask.headers, /^referer$/);
     if (asked.purpose === "page") return this.#navigate(url, ask);
 
     const { response, finalUrl } = await this.#fetch(url, ask);

@@ -1,6 +1,6 @@
 // Whether anyone has posted an address, on the networks that can be searched by address.
 import { type Manner, ServiceError, type Web } from "../contract.ts";
-import { mayAskAbout } from "../public.ts";
+import { isClearedFor } from "../public.ts";
 import { wasPostedOnBluesky } from "./bluesky.ts";
 import { hasRedditApp, wasPostedOnReddit } from "./reddit.ts";
 import { wasPostedOnX } from "./x.ts";
@@ -9,7 +9,7 @@ export type PostSearch = Readonly<{
   names: readonly string[];
   /**
    * False only when every network that was asked said no: if one could not say and none said yes, its error is
-   * thrown. Undefined for an intranet's address, about which no public network is asked.
+   * thrown. Undefined for an address that may not be named to any of them.
    */
   wasPosted(url: string, manner?: Manner): Promise<boolean | undefined>;
 }>;
@@ -27,7 +27,10 @@ export function openPostSearch(web: Web): PostSearch | undefined {
   ).filter(({ isSetUp }) => isSetUp);
 
   async function wasPosted(url: string, manner: Manner = {}): Promise<boolean | undefined> {
-    const asked = networks.filter(({ service }) => mayAskAbout(web.settings, service, url));
+    const cleared = await Promise.all(
+      networks.map(({ service }) => isClearedFor(web, url, web.settings.services[service])),
+    );
+    const asked = networks.filter((_, at) => cleared[at]);
     let failure: ServiceError | undefined;
     for (const { ask } of asked) {
       try {

@@ -1,5 +1,7 @@
 // One visit: the page, then the probe and the registries.
+
 import { hostOf, normalizeUrl } from "../../page/address.ts";
+import { hasCredential } from "../../page/credentials.ts";
 import type { Exchange, FailureKind } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import { textOf } from "../../page/text.ts";
@@ -64,7 +66,8 @@ function unlessPublisherIsSpared(error: unknown, url: string): Fetched {
 
 async function lookAndAsk(core: Core, call: Web["call"], request: VisitRequest): Promise<Fetched> {
   const caller = { call, settings: core.settings };
-  const entry = request.thorough === false ? undefined : registryEntry(caller, request.url);
+  const entry =
+    request.thorough === false || hasCredential(request.url) ? undefined : registryEntry(caller, request.url);
   if (!entry) return look(core, request);
   // The registry's answer may change while the page does not, and an unchanged page would not be assessed again.
   const previous = entry.always || request.previous?.exchange.registry ? undefined : request.previous;
