@@ -2,9 +2,10 @@ import { Logger } from "@aws-lambda-powertools/logger";
 import { injectLambdaContext } from "@aws-lambda-powertools/logger/middleware";
 import middy, { type MiddyfiedHandler } from "@middy/core";
 import type { Context } from "aws-lambda";
+import { masked } from "../../lib/page/credentials.ts";
 import type { Log } from "../../lib/ports/ports.ts";
 
-const logger = new Logger();
+const logger = new Logger({ jsonReplacerFn: (_, value) => (typeof value === "string" ? masked(value) : value) });
 
 export const log: Log = {
   info: (message, details = {}) => logger.info(message, details),

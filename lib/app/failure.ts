@@ -1,4 +1,5 @@
 // What a user is told when an operation throws.
+import { masked } from "../page/credentials.ts";
 import { GuardFailedError, messageOf, RefusalError, type RefusalKind, StoreUnavailableError } from "../ports/errors.ts";
 import type { Log } from "../ports/ports.ts";
 import { ServiceError } from "../web/contract.ts";
@@ -17,8 +18,8 @@ export type Failure = Readonly<{ status: (typeof STATUS_OF)[RefusalKind] | 500 |
 
 /** A fault of ours is logged, and its text is kept from the user. */
 export function failureOf(error: unknown, log: Log): Failure {
-  if (error instanceof RefusalError) return { status: STATUS_OF[error.kind], detail: error.message };
-  if (error instanceof ServiceError) return { status: 502, detail: error.message };
+  if (error instanceof RefusalError) return { status: STATUS_OF[error.kind], detail: masked(error.message) };
+  if (error instanceof ServiceError) return { status: 502, detail: masked(error.message) };
   if (error instanceof GuardFailedError)
     return { status: 409, detail: "Someone else changed this at the same moment. Try again." };
   log.error(`A request failed: ${messageOf(error)}`, { error });

@@ -1,4 +1,5 @@
 // The inbox, and a curator's decisions on what is in it.
+
 import { z } from "zod";
 import { PROBLEM_WORDS, severityRank } from "../judge/problems.ts";
 import { type Entry, readCatalogue } from "../monitor/catalogue.ts";
@@ -14,6 +15,7 @@ import { type Resource, resources } from "../monitor/records/resource.ts";
 import { publicIdOf } from "../monitor/records/visit.ts";
 import { type Decision, decide, undoDecision } from "../monitor/triage.ts";
 import { hostOf } from "../page/address.ts";
+import { masked } from "../page/credentials.ts";
 import { DAY_MS, iso } from "../ports/clock.ts";
 import { messageOf, RefusalError } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
@@ -88,7 +90,7 @@ async function openIn(context: Context, collection: Collection, wanted: (entry: 
     if (!incident) return [];
     const group = `${100 + severityRank(incident.problem)} ${hostOf(entry.url)}`;
     const state = openState(incident.confirmed, incident.snoozedUntil, now);
-    return { entry, id: incident.id, state, group, key: `${group} ${entry.url.slice(0, 200)} ${entry.id}` };
+    return { entry, id: incident.id, state, group, key: `${group} ${masked(entry.url).slice(0, 200)} ${entry.id}` };
   });
 }
 

@@ -1,4 +1,5 @@
 // Operations on a collection's links, many at a time.
+
 import { z } from "zod";
 import { readAddress } from "../formats/links/address.ts";
 import type { LinkEntry } from "../formats/links/entry.ts";
@@ -11,14 +12,16 @@ import { removeResource } from "../monitor/removal.ts";
 import { makeDue, orderVisits } from "../monitor/schedule.ts";
 import { setPaused } from "../monitor/triage.ts";
 import { hostOf } from "../page/address.ts";
+import { isAddress, masked } from "../page/credentials.ts";
 import { iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { chunks, groupBy, mapLimited } from "../ports/many.ts";
+import { atLeast, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
 import { condition, line, moment, problem, time, typedUrl, verdict } from "./fields.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
 import { onCollection } from "./operation.ts";
-import { MOST_ITEMS, pageInput, pageOf, slice } from "./paging.ts";
+import { MOST_ITEMS, pageInput, pageOf, slice, sliceByAddress } from "./paging.ts";
 import { matcher, searchInput } from "./search.ts";
 
 export const standingView = z
@@ -65,15 +68,23 @@ export const listResources = onCollection({
   path: "/collections/{id}/resources",
   summary: "List or search a collection's links, in order of address, and say where each stands",
   needs: "viewer",
-  input: { ...searchInput, health, url: z.string().max(8000).optional().describe("One link's address."), ...pageInput },
+  input: {
+    ...searchInput,
+    health,
+    url: z.string().max(8000).optional().describe("One link's address, whole or masked."),
+    ...pageInput,
+  },
   output: pageOf(standingView).extend({ total: z.int() }),
-  async run({ home, collection }, input) {
+  async run({ home, actor, collection }, input) {
     const matches = matcher(input);
-    const url = input.url && typedUrl(input.url);
+    const typed = input.url && typedUrl(input.url);
+    // A viewer is not told whether a guess at a credential is right.
+    const url = atLeast(roleIn(actor, collection.id), "curator") ? typed : masked(typed);
     const found = (await readCatalogue(home, collection.id)).filter(
-      (entry) => (!url || entry.url === url) && (!input.health || healthOf(entry) === input.health) && matches(entry),
+      (entry) =>
+        (!url || isAddress(entry.url, url)) && (!input.health || healthOf(entry) === input.health) && matches(entry),
     );
-    const { items, cursor } = slice(found, (entry) => entry.url, input);
+    const { items, cursor } = sliceByAddress(found, input);
     const standing = await heads.getMany(
       home.table,
       items.map(({ id }) => ({ resourceId: id })),

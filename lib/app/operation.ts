@@ -1,9 +1,11 @@
 // An operation is one thing that a user can ask for. The API makes a route of each, and the console and the
 // command line perform the same ones, so who may do what, and what is valid, is decided here alone.
+
 import { z } from "zod";
 import type { Home } from "../monitor/home.ts";
 import type { Collection } from "../monitor/records/collection.ts";
 import { type Resource, resources } from "../monitor/records/resource.ts";
+import { masked } from "../page/credentials.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { counted } from "../stats/figures.ts";
 import { type Actor, enterCollection, type Role, requireRole } from "./access.ts";
@@ -25,6 +27,8 @@ type Route = Readonly<{
   summary: string;
   /** The default is 200. */
   status?: 201 | 202;
+  /** The answer is a signed address for the caller to use. In every other answer, addresses' credentials are masked. */
+  revealsSecret?: true;
 }>;
 
 export type Operation<Input = never, Output = unknown> = Route &
@@ -97,7 +101,7 @@ function definer<Entered, Extra>(
       const { home, actor } = context;
       if (route.method !== "GET")
         home.log.info(`${route.method} ${route.path}`, { audit: true, actor: actor.id, about });
-      return output;
+      return route.revealsSecret ? output : masked(output);
     }
     return { type: "operation", scope, ...route, input, perform };
   };

@@ -1,5 +1,7 @@
 // Lists come a page at a time. A cursor says where the last page ended, so edits between pages repeat or skip nothing else.
+
 import { z } from "zod";
+import { masked } from "../page/credentials.ts";
 import type { Paged } from "../ports/table.ts";
 
 export const MOST_ITEMS = 1000;
@@ -27,6 +29,20 @@ export function slice<T>(
   const last = items.at(-1);
   const more = last !== undefined && last !== sorted.at(-1);
   return { items, cursor: more ? Buffer.from(keyOf(last)).toString("base64url") : undefined };
+}
+
+/** A page of links in order of address. Neither the order nor the cursor depends on a credential. */
+export function sliceByAddress<T extends Readonly<{ id: string; url: string }>>(
+  links: readonly T[],
+  page: Parameters<typeof slice>[2],
+): Paged<T> {
+  const keyed = links.map((link) => ({ link, key: `${masked(link.url)} ${link.id}` }));
+  const { items, cursor } = slice(
+    keyed.sort((a, b) => (a.key < b.key ? -1 : 1)),
+    ({ key }) => key,
+    page,
+  );
+  return { items: items.map(({ link }) => link), cursor };
 }
 
 export const done = z.object({ done: z.literal(true) });

@@ -1,4 +1,5 @@
 // Operations on one link.
+
 import { z } from "zod";
 import { describeRhythm } from "../judge/step.ts";
 import { requireLedger, standingOf, visitAt } from "../monitor/ledger.ts";
@@ -8,6 +9,7 @@ import { publicIdOf } from "../monitor/records/visit.ts";
 import { removeResource } from "../monitor/removal.ts";
 import { orderVisits } from "../monitor/schedule.ts";
 import { replaceUrl, setPaused } from "../monitor/triage.ts";
+import { isAddress } from "../page/credentials.ts";
 import { recordActivity } from "./activity.ts";
 import {
   changedSettings,
@@ -111,7 +113,7 @@ export const updateResource = onResource({
     const record = (did: string): Promise<void> => recordActivity(context, did, { resourceId: resource.id });
     const url = typed === undefined ? resource.url : typedUrl(typed);
     await checkSelectors(watching);
-    if (url !== resource.url) {
+    if (!isAddress(resource.url, url)) {
       await replaceUrl(home, resource.id, url, actor.name);
       await record(`replaced ${resource.url} with ${url}`);
     }

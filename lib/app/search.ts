@@ -1,7 +1,9 @@
 // Narrows a collection's catalogue.
+
 import { z } from "zod";
 import type { Entry } from "../monitor/catalogue.ts";
 import { hostOf } from "../page/address.ts";
+import { masked } from "../page/credentials.ts";
 
 export const searchInput = {
   q: z.string().max(200).optional().describe("Words that the address, title, owner or tags must all hold."),
@@ -25,8 +27,9 @@ export function matcher({ q = "", host, owner, tag }: Search): (entry: Entry) =>
     if (tag && !entry.tags?.includes(tag)) return false;
     if (wantedHost && !(entry.url.includes(wantedHost) && hostOf(entry.url) === wantedHost)) return false;
     if (words.length === 0) return true;
+    // Only what is shown is searched, or a credential could be guessed a letter at a time.
     const text = folded(
-      `${entry.url} ${entry.title ?? ""} ${entry.pageTitle ?? ""} ${entry.owner ?? ""} ${entry.tags ?? ""}`,
+      masked([entry.url, entry.title, entry.pageTitle, entry.owner, String(entry.tags ?? "")]).join(" "),
     );
     return words.every((word) => text.includes(word));
   };

@@ -12,7 +12,12 @@ export async function findLink(session: Session, collection: string, urlOrId: st
     ];
     if (link.collectionId === id) return link;
   } else {
-    const [link] = (await session.call("listResources", { id: collection, url: urlOrId })).items;
+    const { items } = await session.call("listResources", { id: collection, url: urlOrId });
+    const [link, another] = items;
+    if (another) {
+      const ids = items.map(({ id }) => id).join(", ");
+      throw new RefusalError("conflict", `Several links are shown as ${another.url}. Name one by its id: ${ids}.`);
+    }
     if (link) return link;
   }
   throw new RefusalError("not-found", `${urlOrId} is not in the collection "${collection}".`);

@@ -1,7 +1,9 @@
 // What a command works with while it runs: its store or its server, and its output.
+
 import { setMaxListeners } from "node:events";
 import type { Call, InputOf, OperationName, OutputOf } from "../app/registry.ts";
 import { type Environment, settingOf } from "../monitor/environment.ts";
+import { masked } from "../page/credentials.ts";
 import { messageOf, RefusalError } from "../ports/errors.ts";
 import type { Log } from "../ports/ports.ts";
 import { everyItem } from "../ports/records.ts";
@@ -39,7 +41,7 @@ export class Session {
   }
 
   /** A message for the person, apart from the rows. */
-  readonly say = (message: string): void => this.progress.above(`${printable(message)}\n`);
+  readonly say = (message: string): void => this.progress.above(`${printable(masked(message))}\n`);
 
   readonly log: Log = { info() {}, warn: (message) => this.say(message), error: (message) => this.say(message) };
 
@@ -106,7 +108,7 @@ export class Session {
   async rows<Row extends object>(columns: Columns<Row>): Promise<RowWriter<Row>> {
     const writer = await rowWriter(this.options.format ?? "table", columns, this.terminal, this.progress);
     this.#writers.push(writer);
-    return writer;
+    return { ...writer, write: (row) => writer.write(masked(row)) };
   }
 
   /** Prints rows, or says `none` if there are none. Answers with how many there were. */
@@ -152,7 +154,8 @@ export async function inSession(
     return (await action(session).finally(() => session.close())) ?? EXIT.done;
   } catch (error) {
     session.say(`linkdrift: ${messageOf(error)}`);
-    if (error instanceof Error && settingOf(terminal.environment, "debug")) terminal.stderr.write(`${error.stack}\n`);
+    if (error instanceof Error && settingOf(terminal.environment, "debug"))
+      terminal.stderr.write(`${masked(error.stack)}\n`);
     return EXIT.failed;
   }
 }

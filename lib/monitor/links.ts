@@ -1,7 +1,9 @@
 // Adds links to a collection, and edits them.
+
 import { isDeepStrictEqual } from "node:util";
 import type { LinkEntry } from "../formats/links/entry.ts";
 import { hostOf } from "../page/address.ts";
+import { isMasked, masked, NEEDS_WHOLE_ADDRESS, withCredentialsOf } from "../page/credentials.ts";
 import { shorten } from "../page/text.ts";
 import { iso } from "../ports/clock.ts";
 import { RefusalError, untilUncontested } from "../ports/errors.ts";
@@ -9,7 +11,7 @@ import { newId } from "../ports/ids.ts";
 import { chunks, groupBy, mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { fieldIs, rowAbsent, type Table, type Write } from "../ports/table.ts";
-import { noteLink } from "./catalogue.ts";
+import { noteLink, readCatalogue } from "./catalogue.ts";
 import { dues } from "./records/due.ts";
 import { type Citation, membershipId, memberships, type Resource, resources } from "./records/resource.ts";
 
@@ -120,18 +122,44 @@ export async function findByUrls(
   return found.map((membership) => membership?.resourceId);
 }
 
+/** The ids of the links that are shown under each of these addresses that is masked. Two links may be shown alike. */
+async function findByMasked(
+  ports: Ports,
+  collectionId: string,
+  urls: readonly string[],
+): Promise<Map<string, string[]>> {
+  const wanted = new Set(urls.filter(isMasked));
+  const entries = wanted.size > 0 ? await readCatalogue(ports, collectionId) : [];
+  const alike = groupBy(entries, ({ url }) => masked(url));
+  return new Map([...wanted].map((url) => [url, alike.get(url)?.map(({ id }) => id) ?? []]));
+}
+
+/** The id of the link that someone means by an address, whole or masked. */
+export async function findByAddress(ports: Ports, collectionId: string, url: string): Promise<string | undefined> {
+  const ids =
+    (await findByMasked(ports, collectionId, [url])).get(url) ?? (await findByUrls(ports.table, collectionId, [url]));
+  if (ids.length > 1) throw new RefusalError("conflict", `Several links are shown as ${url}. ${NEEDS_WHOLE_ADDRESS}`);
+  return ids[0];
+}
+
 /** One answer for each entry, in order. A link that is there already gains the new citations. */
 export async function addLinks(
-  { table, clock }: Ports,
+  ports: Ports,
   collectionId: string,
   entries: readonly LinkEntry[],
   { dryRun, source }: AddOptions = {},
 ): Promise<Added[]> {
+  const { table, clock } = ports;
   const byUrl = groupBy(
     entries.filter((entry) => !problemOf(entry)),
     (entry) => entry.url ?? "",
   );
   const stored = new Map<string, { id?: string; isNew: boolean }>();
+  // A masked address, as in a report that is imported again, can name a link but never make one.
+  for (const [url, [id]] of await findByMasked(ports, collectionId, [...byUrl.keys()])) {
+    byUrl.delete(url);
+    if (id) stored.set(url, { id, isNew: false });
+  }
 
   async function addSome(urls: string[]): Promise<void> {
     const ids = await findByUrls(table, collectionId, urls);
@@ -161,7 +189,8 @@ export async function addLinks(
   return entries.map((entry) => {
     const { url = "", cited, title, where } = entry;
     const result = stored.get(url);
-    if (!result) return { url: cited, title, outcome: "invalid", where, reason: problemOf(entry) };
+    if (!result)
+      return { url: cited, title, outcome: "invalid", where, reason: problemOf(entry) ?? NEEDS_WHOLE_ADDRESS };
     const outcome = result.isNew && byUrl.get(url)?.[0] === entry ? "added" : "duplicate";
     return { url, title, outcome, where, id: result.id };
   });
@@ -176,7 +205,10 @@ export function editResource(
   return untilUncontested(async () => {
     const before = await resources.get(table, { id });
     if (!before) throw new RefusalError("not-found", "That link has been removed.");
-    const after = { ...edit(before), revision: before.revision + 1 };
+    const edited = edit(before);
+    const url = edited.url === before.url ? before.url : withCredentialsOf(before.url, edited.url);
+    if (url === undefined) throw new RefusalError("invalid", NEEDS_WHOLE_ADDRESS);
+    const after = { ...edited, url, revision: before.revision + 1 };
     if (after.url !== before.url && (await findByUrls(table, after.collectionId, [after.url]))[0]) {
       throw new RefusalError("conflict", `${after.url} is in this collection already. Remove one of the two links.`);
     }

@@ -1,7 +1,9 @@
 // One look at a page: the visit, and what its condition is. `check` and the fetch stage share it.
+
 import { assess } from "../judge/condition/assess.ts";
 import type { Assessment, Expectation } from "../judge/terms.ts";
 import { hostOf } from "../page/address.ts";
+import { echoMaskOf } from "../page/credentials.ts";
 import type { Page } from "../page/page.ts";
 import { MINUTE_MS } from "../ports/clock.ts";
 import type { Deferred, Visited, VisitRequest, Web } from "../web/contract.ts";
@@ -24,7 +26,23 @@ const FOCUS_FAULTS = {
   "too-slow": "The selectors take too long on this page, so the whole page was read.",
 };
 
-async function assessed(web: Web, visited: Visited, { expectation, thorough }: LookRequest): Promise<Look> {
+/** Masks the link's credentials wherever the server repeats them, before a title, reason or excerpt is made of that. */
+function withoutEchoes(visited: Visited): Visited {
+  const { url, finalUrl, movedTo, ...facts } = visited.exchange;
+  const mask = echoMaskOf(url);
+  if (!mask) return visited;
+  // The next visit needs the addresses whole, and they are masked when shown. That fails if the credential is in a path.
+  const exchange = {
+    ...mask.data(facts),
+    url,
+    finalUrl: mask.isExposedIn(finalUrl) ? mask.data(finalUrl) : finalUrl,
+    movedTo: movedTo && mask.isExposedIn(movedTo) ? undefined : movedTo,
+  };
+  return { ...visited, exchange, page: mask.data(visited.page) };
+}
+
+async function assessed(web: Web, fetched: Visited, { expectation, thorough }: LookRequest): Promise<Look> {
+  const visited = withoutEchoes(fetched);
   const { exchange, page } = visited;
   let assessment = assess(exchange, page, expectation);
   if (thorough !== false) assessment = await secondLook(web, exchange, page, assessment, expectation);
@@ -36,7 +54,7 @@ export async function look(web: Web, request: LookRequest): Promise<Look | Defer
   const visited = await web.visit(request);
   if (visited.outcome === "deferred") return visited;
   const standing = visited.unchanged ? request.previousAssessment : undefined;
-  const seen = standing ? { ...visited, assessment: standing } : await assessed(web, visited, request);
+  const seen = standing ? { ...withoutEchoes(visited), assessment: standing } : await assessed(web, visited, request);
   const { status, finalUrl } = seen.exchange;
   if (status !== undefined) await web.noteBlocked(hostOf(finalUrl), seen.assessment.condition === "blocked");
   if (seen.assessment.condition !== "needs-browser") return seen;

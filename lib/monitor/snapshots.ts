@@ -1,5 +1,6 @@
 // A snapshot is one blob: the length of its first part, the page as read, then the body as fetched.
 // The parts are compressed apart, because judging needs only the page.
+import { echoMaskOf } from "../page/credentials.ts";
 import { jsonOfPage } from "../page/json.ts";
 import type { Page } from "../page/page.ts";
 import { type Blobs, SCRATCH } from "../ports/blobs.ts";
@@ -9,6 +10,8 @@ import { resourceFolder } from "./records/resource.ts";
 import { publicIdOf, type Visit } from "./records/visit.ts";
 
 type Sighted = Pick<Visit, "resourceId" | "dueAt" | "fingerprint" | "fleeting">;
+
+type Loadable = Sighted & Pick<Visit, "exchange">;
 
 const LENGTH_BYTES = 4;
 
@@ -38,14 +41,16 @@ async function partsOf(blobs: Blobs, visit: Sighted): Promise<{ page: Uint8Array
   return { page: bytes.subarray(LENGTH_BYTES, end), body: bytes.subarray(end) };
 }
 
-/** Undefined when the visit had no page, or its snapshot is not kept. */
-export async function loadPage(blobs: Blobs, visit: Sighted): Promise<Page | undefined> {
+/** Undefined when the visit had no page, or its snapshot is not kept. A credential that the page repeats is masked. */
+export async function loadPage(blobs: Blobs, visit: Loadable): Promise<Page | undefined> {
   const parts = await partsOf(blobs, visit);
-  return parts && unpackJson<Page>(parts.page);
+  const page = parts && (await unpackJson<Page>(parts.page));
+  return echoMaskOf(visit.exchange.url)?.data(page) ?? page;
 }
 
 /** The bytes of a visit with this fingerprint, which may differ from this visit's own in clocks and markup. */
-export async function loadBody(blobs: Blobs, visit: Sighted): Promise<Uint8Array | undefined> {
+export async function loadBody(blobs: Blobs, visit: Loadable): Promise<Uint8Array | undefined> {
   const parts = await partsOf(blobs, visit);
-  return parts?.body.length ? decompress(parts.body) : undefined;
+  const body = parts?.body.length ? await decompress(parts.body) : undefined;
+  return body && (echoMaskOf(visit.exchange.url)?.bytes(body) ?? body);
 }

@@ -1,5 +1,7 @@
 // What a curator decides about an incident, and how each decision is undone.
+
 import { meansFine } from "../judge/terms.ts";
+import { isAddress } from "../page/credentials.ts";
 import { type Iso, iso } from "../ports/clock.ts";
 import { RefusalError, untilUncontested } from "../ports/errors.ts";
 import type { Ports } from "../ports/ports.ts";
@@ -36,7 +38,7 @@ const UNSEEN = { condition: undefined, verdict: undefined };
 /** Gives a resource a new address, and closes its incident. Its history stays, but the new page's habit is learnt afresh. */
 export async function replaceUrl(ports: Ports, resourceId: string, url: string, by: string): Promise<Resource> {
   const resource = await editResource(ports, resourceId, (before) => {
-    if (before.url === url) throw new RefusalError("invalid", "That is the address that the link has already.");
+    if (isAddress(before.url, url)) throw new RefusalError("invalid", "That is the address that the link has already.");
     const formerUrls = [...(before.formerUrls ?? []), before.url].slice(-MOST_FORMER_URLS);
     return { ...before, url, formerUrls, reregisteredAt: undefined };
   });

@@ -1,9 +1,11 @@
 // An export is staged in parts, so that it can be resumed, and then joined into one file.
+
 import { type Columns, type Field, type TableFormat, writeTable } from "../../formats/report.ts";
 import { warcInfo, writeWarc } from "../../formats/warc/write.ts";
 import { type Entry, readCatalogue } from "../../monitor/catalogue.ts";
 import { type Health, healthOf } from "../../monitor/health.ts";
 import { packJson, unpackJson } from "../../monitor/packing.ts";
+import { masked } from "../../page/credentials.ts";
 import { type Blobs, SCRATCH } from "../../ports/blobs.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { chunks, collect } from "../../ports/many.ts";
@@ -17,7 +19,14 @@ import { capturesOf } from "./snapshots.ts";
 export const CONTENTS = ["report", "changes", "snapshots"] as const;
 
 export type ExportInput = Parameters<typeof matcher>[0] &
-  Readonly<{ content: (typeof CONTENTS)[number]; format: TableFormat | "warc"; health?: Health; filename: string }>;
+  Readonly<{
+    content: (typeof CONTENTS)[number];
+    format: TableFormat | "warc";
+    health?: Health;
+    filename: string;
+    /** Whether credentials are masked in the file. Only curators may download one in which they are not. */
+    masked?: boolean;
+  }>;
 
 type Bytes = AsyncIterable<Uint8Array>;
 
@@ -32,8 +41,11 @@ function tableOf<Row extends Partial<Record<keyof Row, Field>>>(
   columns: Columns<Row>,
   rowsOf: (ports: Ports, entries: readonly Entry[]) => Promise<Row[]>,
 ): Exporter {
-  async function* rowsIn(parts: AsyncIterable<Bytes>): AsyncGenerator<Row> {
-    for await (const part of parts) yield* await unpackJson<Row[]>(Buffer.concat(await collect(part)));
+  async function* rowsIn(parts: AsyncIterable<Bytes>, input: ExportInput): AsyncGenerator<Row> {
+    for await (const part of parts) {
+      const rows = await unpackJson<Row[]>(Buffer.concat(await collect(part)));
+      yield* input.masked ? masked(rows) : rows;
+    }
   }
   return {
     linksPerPart: 1000,
@@ -42,7 +54,7 @@ function tableOf<Row extends Partial<Record<keyof Row, Field>>>(
       await ports.blobs.put(key, await packJson(rows));
       return rows.length;
     },
-    join: (_, parts, { format }) => writeTable(format as TableFormat, columns, rowsIn(parts)),
+    join: (_, parts, input) => writeTable(input.format as TableFormat, columns, rowsIn(parts, input)),
   };
 }
 

@@ -3,6 +3,7 @@ import { TABLE_FORMATS } from "../../formats/report.ts";
 import { HEALTHS } from "../../monitor/health.ts";
 import { iso, isoDay, MINUTE_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import { atLeast, roleIn } from "../access.ts";
 import { time } from "../fields.ts";
 import { jobView, startJob } from "../jobs/job.ts";
 import { requireJob } from "../jobs/operations.ts";
@@ -37,7 +38,9 @@ export const startExport = onCollection({
     }
     const name = context.collection.name.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-") ?? "links";
     const filename = `${name}-${content}-${isoDay(context.home.clock.nowMs())}.${format === "warc" ? "warc.gz" : format}`;
-    return startJob(context, exportJob, { content, format, filename, ...filters });
+    // A source is corrected by its real addresses, so a curator gets those in the list of changes.
+    const masked = content !== "changes" || !atLeast(roleIn(context.actor, context.collection.id), "curator");
+    return startJob(context, exportJob, { content, format, filename, masked, ...filters });
   },
 });
 
@@ -46,6 +49,7 @@ export const getDownload = onOwn({
   path: "/jobs/{id}/download",
   summary: "Get an address from which anyone can download a finished export, for a quarter of an hour",
   needs: "viewer",
+  revealsSecret: true,
   input: { id: z.string() },
   output: z.object({
     url: z.string().describe("May be relative to the server's address."),
@@ -57,6 +61,7 @@ export const getDownload = onOwn({
     const { blobs, clock } = context.home;
     const { kind, state, input } = await requireJob(context, id, "viewer");
     if (kind !== exportJob.kind) throw new RefusalError("not-found", "That job is not an export.");
+    if (!input.masked) await requireJob(context, id, "curator");
     if (state !== "done") throw new RefusalError("conflict", `That export has no file: it is ${state}.`);
     const sizeBytes = await blobs.sizeBytes(exportKey(id));
     if (sizeBytes === undefined) throw new RefusalError("not-found", "That export has expired. Start it again.");

@@ -1,4 +1,5 @@
 // Gives many links new addresses at once, by a pattern.
+
 import { z } from "zod";
 import { readAddress } from "../../formats/links/address.ts";
 import { isPermalink } from "../../formats/links/readdress.ts";
@@ -8,6 +9,7 @@ import { LINK_LIMITS } from "../../monitor/links.ts";
 import { packJson, unpackJson } from "../../monitor/packing.ts";
 import { resources } from "../../monitor/records/resource.ts";
 import { replaceUrl } from "../../monitor/triage.ts";
+import { masked, withCredentialsOf } from "../../page/credentials.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -26,6 +28,8 @@ export type RewriteRow = Readonly<{
 }>;
 
 const MOST_MATCHING_MS = 20 * SECOND_MS;
+const KEEPS_CREDENTIAL =
+  "A credential is not moved to another server or parameter. Give the link its whole new address.";
 const AT_A_TIME = 200;
 
 const rewriterFor = async (rule: RewriteRule): Promise<(url: string) => string | undefined> =>
@@ -45,11 +49,14 @@ async function plan(ports: Ports, collectionId: string, rule: RewriteRule): Prom
   return entries.flatMap(({ id, url }): RewriteRow[] => {
     if (ports.clock.nowMs() > deadlineMs)
       throw new RefusalError("too-large", "The pattern is too slow. Make it simpler.");
-    const rewritten = rewrite(url);
+    // The pattern sees only what is shown, so that it can neither test a credential nor move one into plain sight.
+    const rewritten = rewrite(masked(url));
     if (rewritten === undefined) return [];
-    const { cited, url: newUrl = cited, problem } = readAddress(rewritten);
+    const { cited, url: shown, problem } = readAddress(rewritten);
+    const whole = shown && withCredentialsOf(url, shown);
+    const newUrl = whole ?? shown ?? cited;
     if (newUrl === url) return [];
-    const reason = problem ?? objectionTo(url, newUrl, taken);
+    const reason = problem ?? (whole ? objectionTo(url, newUrl, taken) : KEEPS_CREDENTIAL);
     if (!reason) taken.add(newUrl);
     return [{ id, url, newUrl, outcome: reason ? "skipped" : "rewritten", reason }];
   });

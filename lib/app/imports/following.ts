@@ -1,29 +1,19 @@
 // A collection follows a feed or sitemap by an import that repeats.
+
 import { z } from "zod";
 import { chosenEncoding } from "../../formats/links/encodings.ts";
-import { collectionPk } from "../../monitor/records/collection.ts";
 import { HOUR_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { collect } from "../../ports/many.ts";
-import { recordType } from "../../ports/records.ts";
 import { recordActivity } from "../activity.ts";
 import { jobView, jobViewOf, keyedJobId, startJob, stopJob } from "../jobs/job.ts";
-import { jobs } from "../jobs/record.ts";
-import { type InCollection, onCollection } from "../operation.ts";
+import type { Job } from "../jobs/record.ts";
+import { onCollection } from "../operation.ts";
 import { DONE, done } from "../paging.ts";
+import { followingJobs, follows, listAt } from "./followed.ts";
 import { importJob } from "./job.ts";
-import { encoding, fromUrl, listAddress, retire } from "./operations.ts";
+import { encoding, listAddress, retire } from "./operations.ts";
 
 const MOST_FOLLOWED = 100;
-const PREFIX = "follow#";
-
-/** Lists the repeating jobs, which hold all else. */
-type Follow = Readonly<{ collectionId: string; jobId: string }>;
-
-const follows = recordType<Follow, Follow>(({ collectionId, jobId }) => ({
-  pk: collectionPk(collectionId),
-  sk: PREFIX + jobId,
-}));
 
 const followView = z
   .object({
@@ -35,21 +25,12 @@ const followView = z
   .meta({ id: "Follow" });
 type FollowView = z.infer<typeof followView>;
 
-async function followedBy({ home: { table }, collection }: InCollection): Promise<FollowView[]> {
-  const listed = await collect(follows.all(table, { pk: collectionPk(collection.id), prefix: PREFIX }));
-  const found = await jobs.getMany(
-    table,
-    listed.map(({ jobId }) => ({ id: jobId })),
-  );
-  return found
-    .flatMap((job) => (job?.runAt ? job : []))
-    .map((job) => ({
-      url: String(job.input.source),
-      everyHours: (job.everyMs ?? 0) / HOUR_MS,
-      retire: job.input.retire === true,
-      job: jobViewOf(job),
-    }));
-}
+const followViewOf = (job: Job): FollowView => ({
+  url: String(job.input.url),
+  everyHours: (job.everyMs ?? 0) / HOUR_MS,
+  retire: job.input.retire === true,
+  job: jobViewOf(job),
+});
 
 export const listFollows = onCollection({
   method: "GET",
@@ -58,7 +39,7 @@ export const listFollows = onCollection({
   needs: "viewer",
   input: {},
   output: z.object({ items: z.array(followView) }),
-  run: async (context) => ({ items: await followedBy(context) }),
+  run: async (context) => ({ items: (await followingJobs(context)).map(followViewOf) }),
 });
 
 export const followList = onCollection({
@@ -80,8 +61,8 @@ export const followList = onCollection({
   output: followView,
   async run(context, { url: typed, everyHours, retire = false, encoding: label }) {
     const encoding = await chosenEncoding(label);
-    const { url, source } = fromUrl(typed);
-    if ((await followedBy(context)).filter((follow) => follow.url !== source).length >= MOST_FOLLOWED) {
+    const { url, source } = await listAt(context, typed);
+    if ((await followingJobs(context)).filter(({ input }) => input.source !== source).length >= MOST_FOLLOWED) {
       throw new RefusalError("too-many", `A collection can follow ${MOST_FOLLOWED} lists. Stop following one first.`);
     }
     const collectionId = context.collection.id;
@@ -94,7 +75,7 @@ export const followList = onCollection({
       { key: source, everyMs: everyHours * HOUR_MS },
     );
     await recordActivity(context, `began to follow ${source}`);
-    return { url: source, everyHours, retire, job };
+    return { url, everyHours, retire, job };
   },
 });
 
@@ -103,11 +84,14 @@ export const unfollowList = onCollection({
   path: "/collections/{id}/follows",
   summary: "Stop following a list. Its links stay",
   needs: "curator",
-  input: { url: listAddress },
+  input: {
+    url: listAddress,
+    job: z.string().optional().describe("Its job's id, where two lists' masked addresses are alike."),
+  },
   output: done,
-  async run(context, { url }) {
+  async run(context, { url, job }) {
     const { home, collection } = context;
-    const { source } = fromUrl(url);
+    const { source } = await listAt(context, url, job);
     const follow = { collectionId: collection.id, jobId: keyedJobId(importJob, collection.id, source) };
     if (!(await follows.get(home.table, follow)))
       throw new RefusalError("not-found", `"${collection.name}" does not follow ${source}.`);

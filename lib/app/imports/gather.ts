@@ -1,8 +1,10 @@
 // Reads a list and the pages that it goes on to. Each page is staged in a blob, so that none is fetched twice.
+
 import type { LinkEntry, LinkList } from "../../formats/links/entry.ts";
 import { MOST_LINKS, MOST_LIST_BYTES, tooManyBytes, tooManyLinks } from "../../formats/links/gatherer.ts";
 import type { Home } from "../../monitor/home.ts";
 import { packJson, unpackJson } from "../../monitor/packing.ts";
+import { echoMaskOf } from "../../page/credentials.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { MINUTE_MS, SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -104,7 +106,8 @@ async function readPage(home: Home, origin: Origin, page: number, waits: number)
       : { bytes: await uploaded(home, origin.blob ?? "") };
     if (typeof file === "number") return file;
     const { bytes, ...served } = file;
-    const list = await readIsolated("links", bytes, { name: origin.name, encoding: origin.encoding, ...served });
+    const read = await readIsolated("links", bytes, { name: origin.name, encoding: origin.encoding, ...served });
+    const list = withoutEchoes(read, origin.url);
     if (page === 0) return list;
     return { ...list, entries: list.entries.map((entry) => ({ ...entry, where: `page ${page + 1}, ${entry.where}` })) };
   } catch (error) {
@@ -114,6 +117,16 @@ async function readPage(home: Home, origin: Origin, page: number, waits: number)
       throw error instanceof RefusalError ? error : new RefusalError("invalid", error.message, { cause: error });
     return { entries: [{ where: `page ${page + 1}`, cited: origin.url ?? "", problem: error.message }], failed: true };
   }
+}
+
+/** A list may repeat its own credential in a title or a note. Its addresses stay whole, since visits need them. */
+function withoutEchoes(list: LinkList, listUrl = ""): LinkList {
+  const mask = echoMaskOf(listUrl);
+  if (!mask) return list;
+  return {
+    ...list,
+    entries: list.entries.map((entry) => ({ ...mask.data(entry), url: entry.url, cited: entry.cited })),
+  };
 }
 
 type File = Readonly<{ bytes: Uint8Array; baseUrl?: string; contentType?: string }>;

@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { chosenEncoding } from "../../formats/links/encodings.ts";
 import { MOST_LIST_BYTES, tooManyBytes } from "../../formats/links/gatherer.ts";
+import { isMasked } from "../../page/credentials.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { HOUR_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { newId } from "../../ports/ids.ts";
-import { withoutCredentials } from "../../web/wire/headers.ts";
 import { recordActivity } from "../activity.ts";
-import { line, typedUrl } from "../fields.ts";
+import { line } from "../fields.ts";
 import { jobView, startJob } from "../jobs/job.ts";
 import { requireJob } from "../jobs/operations.ts";
 import { type InCollection, onCollection } from "../operation.ts";
+import { listAt } from "./followed.ts";
 import { type ImportInput, importJob } from "./job.ts";
 
 export const uploadKey = (collectionId: string, upload: string): string =>
@@ -24,6 +25,7 @@ export const createUpload = onCollection({
   path: "/collections/{id}/uploads",
   summary: "Get an address at which to PUT a file, valid for an hour",
   status: 201,
+  revealsSecret: true,
   needs: "curator",
   input: {
     sizeBytes: z.int().min(1, "the file is empty").max(MOST_UPLOAD_BYTES, "a file may have 5 GB at most"),
@@ -50,12 +52,6 @@ export const retire = z
   .optional()
   .describe("Pause the links that only this list cited, and that it has dropped.");
 
-/** Everyone who may see a link sees its source, so that leaves out any password. */
-export function fromUrl(typed: string): Readonly<{ url: string; source: string }> {
-  const url = typedUrl(typed);
-  return { url, source: withoutCredentials(url) };
-}
-
 const origins = {
   text: z.string().min(1).optional().describe("A list in any of the formats that are text."),
   upload: z
@@ -76,7 +72,7 @@ async function originOf(
   if ([text, given.upload, url, preview].filter((one) => one !== undefined).length !== 1) {
     throw new RefusalError("invalid", "Give one of text, upload, url and preview.");
   }
-  if (url !== undefined) return { ...fromUrl(url), encoding };
+  if (url !== undefined) return { ...(await listAt(context, url)), encoding };
   if (preview !== undefined) return previewed(context, preview, encoding);
   const blob = uploadKey(context.collection.id, upload);
   if (text !== undefined) await context.home.blobs.put(blob, Buffer.from(`\ufeff${text}`));
@@ -113,7 +109,7 @@ export const startImport = onCollection({
       throw new RefusalError("invalid", "A preview is imported as it was shown. Preview it in that encoding first.");
     }
     const origin = await originOf(context, given, await chosenEncoding(encoding));
-    const source = named ?? origin.source;
+    const source = named && isMasked(named) ? (await listAt(context, named)).source : (named ?? origin.source);
     if (retire && source === undefined) {
       throw new RefusalError("invalid", "To retire links, name the list that they came from as the source.");
     }

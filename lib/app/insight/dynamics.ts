@@ -19,7 +19,7 @@ import { recordType } from "../../ports/records.ts";
 import { time } from "../fields.ts";
 import { defineJob, jobView, startJob } from "../jobs/job.ts";
 import { onCollection, onResource } from "../operation.ts";
-import { pageInput, pageOf, slice } from "../paging.ts";
+import { pageInput, pageOf, sliceByAddress } from "../paging.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../repair/latest.ts";
 import { batchesOf, requireCollection } from "./common.ts";
 
@@ -143,7 +143,7 @@ export const listDynamics = onCollection({
   input: pageInput,
   output: pageOf(pageView),
   async run({ home, collection }, input) {
-    const { items, cursor } = slice(await readCatalogue(home, collection.id), ({ url }) => url, input);
+    const { items, cursor } = sliceByAddress(await readCatalogue(home, collection.id), input);
     const pages = await pageMeasures.getMany(
       home.table,
       items.map(({ id }) => ({ resourceId: id })),

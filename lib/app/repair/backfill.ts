@@ -4,7 +4,7 @@ import { blobSource } from "../../formats/source.ts";
 import { readCaptures } from "../../formats/warc/read.ts";
 import type { Sighted } from "../../monitor/captures.ts";
 import { readCatalogue } from "../../monitor/catalogue.ts";
-import { findByUrls } from "../../monitor/links.ts";
+import { findByAddress } from "../../monitor/links.ts";
 import { loadWatched, type Watched } from "../../monitor/watched.ts";
 import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -144,7 +144,7 @@ export const backfillFilesJob = defineJob<
 
 async function resourceAt({ home, collection }: InCollection, typed: string): Promise<string> {
   const url = typedUrl(typed);
-  const [id] = await findByUrls(home.table, collection.id, [url]);
+  const id = await findByAddress(home, collection.id, url);
   if (id === undefined) throw new RefusalError("not-found", `${url} is not in the collection "${collection.name}".`);
   return id;
 }

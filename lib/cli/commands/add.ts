@@ -73,9 +73,10 @@ export function declareAdd(cli: Cli): void {
           for (const [i, { url, outcome: said, reason }] of (
             await offer(session, id, some, source, dryRun)
           ).entries()) {
-            const { title = null, where = "" } = some[i] ?? {};
-            const outcome = said === "added" && seen.has(url) ? "duplicate" : said;
-            seen.add(url);
+            // The answer's address is masked, so two that differ only in a credential would look like one.
+            const { title = null, where = "", url: whole = url } = some[i] ?? {};
+            const outcome = said === "added" && seen.has(whole) ? "duplicate" : said;
+            seen.add(whole);
             tally[outcome]++;
             if (outcome === "invalid")
               session.say(`${source ? `${source}, ` : ""}${where}: left out "${url.slice(0, 200)}". ${reason}`);

@@ -3,7 +3,7 @@ import { fileSource } from "../../formats/source.ts";
 import { type Capture, readCaptures } from "../../formats/warc/read.ts";
 import { allCollections } from "../../monitor/collections.ts";
 import type { Home } from "../../monitor/home.ts";
-import { findByUrls } from "../../monitor/links.ts";
+import { findByAddress } from "../../monitor/links.ts";
 import { look, PATIENCE_MS } from "../../monitor/look.ts";
 import { loadWatched, type Watched } from "../../monitor/watched.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -34,9 +34,10 @@ async function* capturesOf(session: Session, url: string, paths: readonly string
   if (!found) yield* readCaptures(sources, { keep: (other) => archiveKeyOf(other) === archiveKeyOf(url) });
 }
 
-async function watchedAnywhere({ table }: Home, url: string): Promise<Watched | undefined> {
+async function watchedAnywhere(home: Home, url: string): Promise<Watched | undefined> {
+  const { table } = home;
   for (const { id } of await allCollections(table)) {
-    const [resourceId] = await findByUrls(table, id, [url]);
+    const resourceId = await findByAddress(home, id, url);
     if (resourceId !== undefined) return loadWatched(table, resourceId);
   }
   return undefined;
@@ -49,7 +50,7 @@ async function* versionsOf(session: Session, url: string, choice: ArchiveChoice)
   const archive =
     mayAskArchive(settings, url, choice) && openArchive({ web, trusted: true, patienceMs: PATIENCE_MS }, choice);
   const watched = await watchedAnywhere(home, url);
-  const seen = await look(web, { url, focus: watched?.focus, patienceMs: PATIENCE_MS });
+  const seen = await look(web, { url: watched?.resource.url ?? url, focus: watched?.focus, patienceMs: PATIENCE_MS });
   let oldestMs = clock.nowMs();
   if (seen.outcome === "deferred") session.say("The page cannot be visited just now.");
   else if (seen.page && seen.assessment.condition === "ok") yield { timeMs: oldestMs, page: seen.page };

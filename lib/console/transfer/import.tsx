@@ -68,7 +68,7 @@ function Followed({ collection, follow }: Props & Readonly<{ follow: Follow }>):
         {retire && "Dropped links are paused."}
       </p>
       {job.error && <p class="error">{job.error}</p>}
-      <PostButton action={collectionPath(collection, "/follows/remove")} fields={{ url }} about={url}>
+      <PostButton action={collectionPath(collection, "/follows/remove")} fields={{ url, job: job.id }} about={url}>
         Stop following
       </PostButton>
     </li>
@@ -143,7 +143,7 @@ async function follow(c: Ctx, form: Posted): Promise<Response> {
 }
 
 async function unfollow(c: Ctx, form: Posted): Promise<Response> {
-  await c.var.call("unfollowList", { id: idOf(c), url: form.text("url") });
+  await c.var.call("unfollowList", { id: idOf(c), url: form.text("url"), job: form.optional("job") });
   return goTo(c, importPath(c), "You stopped following the list. Its links stay.");
 }
 

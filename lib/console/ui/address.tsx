@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import { withoutSecrets } from "../../page/credentials.ts";
 import { shorten } from "../../page/text.ts";
 
 const MOST_SHOWN_CHARS = 120;
@@ -11,13 +12,13 @@ export const shortAddress = (url: string): string =>
 export const nameOf = ({ title, url }: Readonly<{ title?: string | null; url: string }>): string =>
   title ? shorten(title, MOST_SHOWN_CHARS) : shortAddress(url);
 
-/** An address from outside. It becomes a link only if it is http or https. */
+/** An address from outside. It becomes a link only if it is http or https, and leads there without its masked credentials. */
 export function Outside({ url, children }: { url: string; children?: Child }): Child {
   const parsed = URL.parse(url);
   const text = children ?? shortAddress(url);
   if (parsed?.protocol !== "http:" && parsed?.protocol !== "https:") return <span class="address">{text}</span>;
   return (
-    <a class="address outside" href={parsed.href} target="_blank" rel="noopener noreferrer nofollow">
+    <a class="address outside" href={withoutSecrets(parsed.href)} target="_blank" rel="noopener noreferrer nofollow">
       {text}
       <span class="unseen"> (opens in a new tab)</span>
     </a>

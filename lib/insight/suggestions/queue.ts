@@ -1,10 +1,12 @@
 // The queue of links that are offered to a collection's curators. Nothing joins a collection until one accepts it.
+
 import { isDeepStrictEqual } from "node:util";
 import type { LinkEntry } from "../../formats/links/entry.ts";
 import { readCatalogue } from "../../monitor/catalogue.ts";
 import { addLinks, LINK_LIMITS } from "../../monitor/links.ts";
 import { removeResource } from "../../monitor/removal.ts";
 import { normalizeUrl } from "../../page/address.ts";
+import { isMasked, masked } from "../../page/credentials.ts";
 import { shorten } from "../../page/text.ts";
 import { iso } from "../../ports/clock.ts";
 import { RefusalError, untilUncontested } from "../../ports/errors.ts";
@@ -131,8 +133,17 @@ async function join(ports: Ports, { collectionId, url, title, mentions }: Sugges
   return resourceId;
 }
 
+/** A masked address may have another key than the whole one, so it has to be searched for. */
+async function shownAs(table: Table, collectionId: string, url: string): Promise<Suggestion | undefined> {
+  const { pk } = suggestions.key({ collectionId, url });
+  for await (const suggestion of suggestions.all(table, { pk })) if (masked(suggestion.url) === url) return suggestion;
+  return undefined;
+}
+
 export async function requireSuggestion(table: Table, collectionId: string, url: string): Promise<Suggestion> {
-  const suggestion = await suggestions.get(table, { collectionId, url });
+  const suggestion = await (isMasked(url)
+    ? shownAs(table, collectionId, url)
+    : suggestions.get(table, { collectionId, url }));
   if (!suggestion) throw new RefusalError("not-found", `${url} has not been suggested for this collection.`);
   return suggestion;
 }

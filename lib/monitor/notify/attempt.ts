@@ -1,4 +1,5 @@
 // The life of a delivery: posted once, claimed by one sender at a time, and tried until it ends.
+import { masked } from "../../page/credentials.ts";
 import { DAY_MS, HOUR_MS, iso, MINUTE_MS } from "../../ports/clock.ts";
 import { messageOf, won } from "../../ports/errors.ts";
 import { UndeliverableError } from "../../ports/mail.ts";
@@ -40,11 +41,12 @@ export type Posting = Recipient & Pick<Delivery, "id" | "collectionId"> & Readon
 
 /** Does nothing if a delivery of that id was posted before. */
 export async function post(home: Home, posting: Posting, wakes?: Stage): Promise<Delivery> {
-  const { content } = posting;
+  const content = masked(posting.content);
   const now = iso(home.clock.nowMs());
   const subject = "text" in content ? content.subject : subjectOf(content);
   const delivery: Delivery = {
     ...posting,
+    content,
     kind: content.kind,
     subject,
     state: "waiting",
@@ -89,12 +91,15 @@ function afterFailure(delivery: Delivery, failure: unknown, error: string, nowMs
 }
 
 async function outcomeOf(home: Home, delivery: Delivery): Promise<Delivery> {
-  const { collectionId, subscriptionId: id, content, kind } = delivery;
+  const { collectionId, subscriptionId: id, content, kind, subject } = masked(delivery);
   const subscription = collectionId && id ? await subscriptions.get(home.table, { collectionId, id }) : undefined;
   const unwanted = id && (!subscription || (subscription.disabled && kind !== "test"));
   if (unwanted || !content) return ended(delivery, { state: "cancelled", error: "The subscription has ended." });
   try {
-    return ended(delivery, { state: "sent", receipt: await transmit(home, { delivery, content, subscription }) });
+    return ended(delivery, {
+      state: "sent",
+      receipt: await transmit(home, { delivery: { ...delivery, subject }, content, subscription }),
+    });
   } catch (failure) {
     return afterFailure(delivery, failure, shownError(failure, subscription), home.clock.nowMs());
   }
