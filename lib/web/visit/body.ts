@@ -15,11 +15,17 @@ export type Content = Readonly<{
   body: Uint8Array;
   bodyHash: string;
   extent: "whole" | "start" | "stream";
+  /** The rest was not coming: time ran out, or the server had taken to sending blank space. */
+  stalled?: boolean;
   warning?: string;
 }>;
 
 const endsProperly = (body: Uint8Array): boolean =>
   /(<\/html>|%%EOF)\s*$/i.test(Buffer.from(body.subarray(-256)).toString("latin1"));
+
+const isBlank = (bytes: Uint8Array): boolean => bytes.every((byte) => byte === 0x20 || (byte >= 9 && byte <= 13));
+
+const noPage = (): FetchFailure => new FetchFailure("timeout", "The server began to answer, but sent no page in time.");
 
 function isStream({ headers, cut }: WireResponse, kind: Page["kind"]): boolean {
   const { "content-type": type = "", "content-length": length } = headers;
@@ -32,6 +38,7 @@ function isStream({ headers, cut }: WireResponse, kind: Page["kind"]): boolean {
 export function contentOf(response: WireResponse): Content {
   const { body, cut, headers } = response;
   if (!cut || (cut !== "size" && endsProperly(body))) return { body, bodyHash: hashOf(body), extent: "whole" };
+  if (cut !== "broken" && body.length > 0 && isBlank(body) && !isStreamType(headers["content-type"])) throw noPage();
   const kind = sniffKind(body, headers["content-type"]);
   const sample = body.subarray(0, SAMPLE_BYTES);
   if (body.length > 0 && isStream(response, kind)) {
@@ -47,12 +54,13 @@ export function contentOf(response: WireResponse): Content {
     const why = headers["content-encoding"] ? "broke off or could not be decompressed" : "broke off before its end";
     throw new FetchFailure("unreadable", `The page ${why}.`);
   }
-  if (body.length === 0) throw new FetchFailure("timeout", "The server began to answer, but sent no page in time.");
+  if (body.length === 0) throw noPage();
+  const stalled = cut === "time" || isBlank(body.subarray(-SAMPLE_BYTES));
   const warning = `It is too ${cut === "size" ? "large" : "slow"} to read whole, so only its start is watched.`;
   const readable = kind === "html" || kind === "text";
-  if (readable && cut === "size") return { body, bodyHash: hashOf(body), extent: "start", warning };
+  if (readable && cut === "size") return { body, bodyHash: hashOf(body), extent: "start", stalled, warning };
   const bodyHash = hashOf(`${headers["content-length"]} ${hashOf(body.subarray(0, STEADY_START_BYTES))}`);
-  return { body: readable ? body : sample, bodyHash, extent: "start", warning };
+  return { body: readable ? body : sample, bodyHash, extent: "start", stalled, warning };
 }
 
 export async function pageOf(readPage: ReadPage, content: Content, options: ReadOptions): Promise<Page> {
@@ -60,6 +68,7 @@ export async function pageOf(readPage: ReadPage, content: Content, options: Read
   if (extent === "whole") return readPage(body, options);
   if (extent === "start") {
     const page = await readPage(body, { ...options, cutShort: true });
+    if (content.stalled && page.kind === "html" && page.blocks.length === 0) throw noPage();
     return page.kind === "other" ? { ...page, fingerprint: bodyHash } : page;
   }
   const nothing = { title: "", blocks: [], links: [], markup: NO_MARKUP };
