@@ -44,18 +44,17 @@ async function open(content, keys = SOCIAL_KEYS) {
 }
 
 const NETWORKS = [
-  { name: "Reddit by app", source: "reddit", pageSize: 100, signIns: 1 },
-  { name: "Reddit's feeds", source: "reddit", pageSize: 100, keys: {} },
+  { name: "Reddit", source: "reddit", pageSize: 100, signIns: 1 },
   { name: "X", source: "x", pageSize: 100 },
   { name: "Bluesky", source: "bluesky", pageSize: 100, signIns: 1 },
   { name: "Mastodon", source: "mastodon", pageSize: 40 },
 ];
 
-describe.each(NETWORKS)("$name", ({ source, keys, pageSize, signIns = 0 }) => {
+describe.each(NETWORKS)("$name", ({ source, pageSize, signIns = 0 }) => {
   const asked = { source, query: "#ebola" };
 
   test("is read page by page up to the limit, with each link's post and date", async () => {
-    const { bootstrap } = await open({ posts: postsOf(pages(120)) }, keys);
+    const { bootstrap } = await open({ posts: postsOf(pages(120)) });
     const { urls, rows, result } = await bootstrap({ ...asked, limit: 105 });
     expect(urls).toEqual(pages(105));
     expect(result).toMatchObject({ offered: 105, merged: 0 });
@@ -63,11 +62,11 @@ describe.each(NETWORKS)("$name", ({ source, keys, pageSize, signIns = 0 }) => {
   });
 
   test("may have nothing to say", async () => {
-    expect(await (await open({}, keys)).bootstrap(asked)).toMatchObject({ state: "done", rows: [] });
+    expect(await (await open({})).bootstrap(asked)).toMatchObject({ state: "done", rows: [] });
   });
 
   test("is waited for after a 429, and no page is asked for twice", async () => {
-    const { social, bootstrap } = await open({ posts: postsOf(pages(pageSize + 1)) }, keys);
+    const { social, bootstrap } = await open({ posts: postsOf(pages(pageSize + 1)) });
     social.interruptions.push(...Array(1 + signIns), tooManyRequests(300));
     const { urls, stints } = await bootstrap({ ...asked, limit: 200 });
     expect([urls, stints]).toEqual([pages(pageSize + 1), 2]);
@@ -75,7 +74,7 @@ describe.each(NETWORKS)("$name", ({ source, keys, pageSize, signIns = 0 }) => {
   });
 
   test("keeps its first page when the next cannot be had", async () => {
-    const { social, bootstrap } = await open({ posts: postsOf(pages(pageSize + 1)) }, keys);
+    const { social, bootstrap } = await open({ posts: postsOf(pages(pageSize + 1)) });
     social.interruptions.push(...Array(1 + signIns), ...Array(2).fill(reply("<h1>Down</h1>", { status: 503 })));
     const { result } = await bootstrap({ ...asked, limit: 200 });
     expect(result).toMatchObject({ offered: pageSize, problem: expect.stringContaining("answered HTTP 503") });
@@ -85,7 +84,6 @@ describe.each(NETWORKS)("$name", ({ source, keys, pageSize, signIns = 0 }) => {
 test.each([
   { source: "bluesky", keys: {}, says: "Bluesky does not answer without a key (HTTP 403). Set LINKDRIFT_BLUESKY_KEY." },
   { source: "mastodon", keys: {}, says: "without a key (HTTP 422). Set LINKDRIFT_MASTODON_KEY." },
-  { source: "reddit", keys: {}, status: 403, says: "without a key (HTTP 403). Set LINKDRIFT_REDDIT_KEY." },
   {
     source: "reddit",
     keys: { LINKDRIFT_REDDIT_KEY: "a:b" },
@@ -113,6 +111,7 @@ test.each([
 
 test.each([
   { input: { source: "x", query: "ebola" }, says: "It needs LINKDRIFT_X_KEY." },
+  { input: { source: "reddit", query: "ebola" }, says: "It needs LINKDRIFT_REDDIT_KEY." },
   { input: { source: "search", query: "ebola" }, says: "LINKDRIFT_SEARXNG_URL or LINKDRIFT_BRAVE_KEY" },
   { input: { source: "mastodon", query: "ebola virus" }, says: "read by hashtag" },
   { input: { source: "wikipedia", query: "https://other.example/wiki/Ebola" }, says: "its address on Wikipedia" },
@@ -127,7 +126,7 @@ test.each([
 });
 
 test("a network that is always busy is given up on", async () => {
-  const { social, bootstrap } = await open({}, {});
+  const { social, bootstrap } = await open({});
   social.interruptions.push(...Array(20).fill(tooManyRequests(120)));
   expect(await bootstrap({ source: "reddit", query: "ebola" })).toMatchObject({ state: "failed", stints: 5 });
 });
@@ -140,14 +139,13 @@ test("empty pages that each promise another come to an end", async () => {
 });
 
 test.each([
-  { name: "a search by app", query: "ebola", path: "/search?q=ebola" },
-  { name: "a search by feed", query: "ebola", keys: {}, path: "/search.rss?q=ebola" },
+  { name: "a search", query: "ebola", path: "/search?q=ebola" },
   { name: "a community", query: "/r/ebola/", path: "/r/ebola/top?" },
   { name: "a search in a community", query: "r/ebola vaccine", path: "/r/ebola/search?q=vaccine&restrict_sr=1" },
   { name: "one thread", query: "https://old.reddit.com/r/test/comments/1000/a_title/", path: "/comments/1000/?" },
-])("Reddit's comments and their replies are read for $name", async ({ query, keys, path }) => {
+])("Reddit's comments and their replies are read for $name", async ({ query, path }) => {
   const urls = [...pages(3), "https://news.example/find?a=1&b=2"];
-  const { social, bootstrap } = await open({ posts: [{ links: urls.slice(0, 2), comments: urls.slice(2) }] }, keys);
+  const { social, bootstrap } = await open({ posts: [{ links: urls.slice(0, 2), comments: urls.slice(2) }] });
   expect((await bootstrap({ source: "reddit", query })).urls).toEqual(urls);
   expect(social.requests.find(({ method }) => method === "GET").url).toContain(path);
 });

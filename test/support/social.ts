@@ -1,5 +1,5 @@
 // Wikipedia, Reddit, X, Bluesky and Mastodon on one loopback server, each paging and refusing as the real one does.
-import { json, reply, startSite } from "./server.ts";
+import { json, startSite } from "./server.ts";
 
 const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
 const anchors = (links = []) => links.map((url) => `<a href="${escaped(url)}">${escaped(url)}</a>`).join(" ");
@@ -71,29 +71,19 @@ const replies = ([url, ...rest], id) =>
     }),
     { kind: "more", data: { count: 3, children: ["a"] } },
   ]);
-const entry = (id, links) =>
-  `<entry><content type="html">${escaped(anchors([...links, "https://www.reddit.com/user/someone"]))}</content><id>${id}</id>
-   <link href="https://www.reddit.com/r/test/comments/${id.slice(3)}/"/><updated>${POSTED_AT}</updated><title>Post ${id.slice(3)}</title></entry>`;
-const feed = (entries) =>
-  reply(`<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom">${entries.join("")}</feed>`, {
-    type: "application/atom+xml",
-  });
 
 function reddit({ posts, token }, query, { authorization }, path) {
-  const isFeed = path.endsWith(".rss");
-  if (!isFeed && authorization !== `Bearer ${token}`) return refused(authorization ? 401 : 403);
+  if (authorization !== `Bearer ${token}`) return refused(authorization ? 401 : 403);
   if (path.startsWith("/r/nowhere/")) return refused(404);
   if (path === "/api/info")
     return json(listing(posts.filter(({ links }) => links[0] === query.get("url")).map(submission)));
   if (path.startsWith("/comments/")) {
     const post = posts.find(({ id }) => id === path.split("/")[2]);
     if (!post) return refused(404);
-    const { id, links, comments = [] } = post;
-    if (isFeed) return feed([entry(`t3_${id}`, links), ...comments.map((url, i) => entry(`t1_${id}c${i}`, [url]))]);
+    const { id, comments = [] } = post;
     return json([listing([submission(post)]), comments[0] ? replies(comments, `${id}c`) : listing([])]);
   }
   const { page, next } = pageOf(posts, query.get("after")?.slice(3), Math.min(100, query.get("limit")));
-  if (isFeed) return feed(page.map(({ id, links }) => entry(`t3_${id}`, links)));
   return json(listing(page.map(submission), next ? `t3_${next}` : null));
 }
 

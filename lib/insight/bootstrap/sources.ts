@@ -60,7 +60,10 @@ const SEED_SERVICES: Readonly<Record<SeedSource, Service>> = {
       return search ? searchPages(web, search, { query, most, nowMs: clock.nowMs() }) : { candidates: [] };
     },
   },
-  reddit: { lacks: (web) => unset(web, "redditPublicUrl"), read: postsFrom("reddit", readReddit) },
+  reddit: {
+    lacks: (web) => unset(web, "redditUrl", "redditPublicUrl", "redditKey"),
+    read: postsFrom("reddit", readReddit),
+  },
   bluesky: {
     // Bluesky's own server searches only for an account. Another may not mind.
     lacks: (web) => unset(web, web.settings.services.blueskyUrl === SERVICES.blueskyUrl ? "blueskyKey" : "blueskyUrl"),

@@ -1,7 +1,7 @@
-// Reddit's posts and their comments: by its API for an approved app, and otherwise from its public feeds.
+// Reddit's posts and their comments, by its API, which answers only an app that Reddit has approved.
 import { z } from "zod";
 import { SECOND_MS } from "../../ports/clock.ts";
-import { type Manner, ServiceError, type ServiceReply, type Web } from "../contract.ts";
+import type { Manner, ServiceReply, Web } from "../contract.ts";
 import { jsonOf, serviceSetting } from "../service.ts";
 import {
   keptToken,
@@ -18,19 +18,13 @@ import {
 } from "./network.ts";
 
 const APP_LIMIT = { name: "reddit", perMinute: 80 };
-const FEED_LIMIT = { name: "reddit-feeds", perMinute: 10 };
 const PAGE_POSTS = 100;
 const MOST_COMMENTS = 500;
-/** The feeds are slow and do not say which posts have comments, so only the first posts' are read. */
-const MOST_FEED_THREADS = 10;
 
 type Query = Parameters<typeof withQuery>[1];
 
 /** `thread` is the id of a post whose comments are worth a request. */
 type Page = Readonly<{ posts: readonly (Post & Readonly<{ thread?: string }>)[]; after?: string | null }>;
-
-/** Undefined when the community or post is private, banned or not there. */
-type ReadPage = (web: Web, path: string, query: Query, manner?: Manner) => Promise<Page | undefined>;
 
 const THING = z.object({
   kind: z.enum(["t1", "t3"]),
@@ -88,7 +82,8 @@ const callSignedIn = keptToken(signIn, ({ status }) => status === 401);
 const isMissing = ({ status, finalUrl }: ServiceReply): boolean =>
   status === 404 || finalUrl.includes("/subreddits/search");
 
-const readByApp: ReadPage = async (web, path, query, manner) => {
+/** Undefined when the community or post is private, banned or not there. */
+async function readPage(web: Web, path: string, query: Query, manner?: Manner): Promise<Page | undefined> {
   // Without `raw_json`, every ampersand in an address comes escaped.
   const url = withQuery(serviceSetting(web, "redditUrl") + path, { ...query, raw_json: 1 });
   const reply = await callSignedIn(web, { ...manner, url, limit: APP_LIMIT, trusted: true });
@@ -96,27 +91,7 @@ const readByApp: ReadPage = async (web, path, query, manner) => {
   if ([401, 403].includes(reply.status)) throw keyRefused(web, "Reddit", "redditKey", reply);
   const listings = jsonOf(reply, "Reddit", LISTINGS);
   return { posts: postsIn(listings), after: listings[0]?.data.after };
-};
-
-const readFeed: ReadPage = async (web, path, query) => {
-  const url = withQuery(`${serviceSetting(web, "redditPublicUrl")}${path}.rss`, query);
-  const reply = await web.call({ url, limit: FEED_LIMIT, trusted: true });
-  if (isMissing(reply)) return undefined;
-  if ([401, 403].includes(reply.status)) throw keyRefused(web, "Reddit", "redditKey", reply);
-  if (reply.status !== 200) throw new ServiceError(`Reddit answered HTTP ${reply.status}.`);
-  const { parseFeed } = await import("htmlparser2");
-  const items = parseFeed(new TextDecoder().decode(reply.body))?.items;
-  if (!items || reply.cutShort) throw new ServiceError("Reddit sent something other than the feed that was expected.");
-  const posts = items.map(({ id, link, title, pubDate, description }) => ({
-    url: link,
-    title,
-    timeMs: pubDate?.getTime(),
-    links: [],
-    html: description,
-    thread: /^t3_(\w+)$/.exec(id ?? "")?.[1],
-  }));
-  return { posts, after: items.length === query.limit ? items.at(-1)?.id : undefined };
-};
+}
 
 export const hasRedditApp = ({ settings: { services } }: Web): boolean =>
   Boolean(services.redditKey && services.redditUrl && services.redditPublicUrl);
@@ -135,28 +110,26 @@ const unlessEnded = (place: Place): Place | undefined => (place.cursor || place.
 const missing = (query: string): TurnedAwayError =>
   new TurnedAwayError(`Reddit shows nothing for ${query}: it is private, banned or misspelt.`);
 
-async function readPosts(web: Web, read: ReadPage, query: string, place: Place, most: number): Promise<Listing> {
+async function readPosts(web: Web, query: string, place: Place, most: number): Promise<Listing> {
   const [path, parameters] = listingFor(query);
   const limit = Math.min(PAGE_POSTS, most - place.posts);
-  const page = await read(web, path, { ...parameters, limit, after: place.cursor });
+  const page = await readPage(web, path, { ...parameters, limit, after: place.cursor });
   if (!page) throw missing(query);
   const posts = page.posts.slice(0, limit);
-  const discussed = read === readFeed ? posts.slice(0, Math.max(0, MOST_FEED_THREADS - place.posts)) : posts;
-  const threads = discussed.flatMap(({ thread }) => thread ?? []);
+  const threads = posts.flatMap(({ thread }) => thread ?? []);
   return { posts, next: unlessEnded({ ...placeAfter(place, posts.length, page.after, most), threads }) };
 }
 
 /** The query may also be the address of one thread. */
 export const readReddit: ReadListing = async (web, query, place, mostPosts) => {
-  const read = hasRedditApp(web) ? readByApp : readFeed;
   const named = /^https?:\/\/[\w.]*reddit\.com\/(?:r\/\w+\/)?comments\/(\w+)/i.exec(query)?.[1];
   const [thread = named, ...threads] = place.threads ?? [];
-  if (!thread) return readPosts(web, read, query, place, mostPosts);
-  const page = await read(web, `/comments/${thread}/`, { limit: MOST_COMMENTS, sort: "top" });
+  if (!thread) return readPosts(web, query, place, mostPosts);
+  const page = await readPage(web, `/comments/${thread}/`, { limit: MOST_COMMENTS, sort: "top" });
   if (named && !page) throw missing(query);
   // A thread begins with its post, which the listing has given already.
   return { posts: page?.posts.slice(named ? 0 : 1) ?? [], next: unlessEnded({ ...place, threads }) };
 };
 
 export const wasPostedOnReddit: WasPosted = async (web, url, manner) =>
-  Boolean((await readByApp(web, "/api/info", { url, limit: 1 }, manner))?.posts.length);
+  Boolean((await readPage(web, "/api/info", { url, limit: 1 }, manner))?.posts.length);
