@@ -32,7 +32,7 @@ export type Exchange = Readonly<{
   /** A short digest of the title. A page whose title changes is probed afresh. */
   titleDigest?: string;
   /** What a registry (Handle, oEmbed) says of the thing that the address names. */
-  registry?: Readonly<{ name: string; says: "exists" | "gone" | "unsure"; title?: string }>;
+  registry?: Readonly<{ name: string; says: "exists" | "gone" | "private" | "unsure"; title?: string }>;
   /** Sentences about what is amiss but does not stop a reader. */
   warnings?: readonly string[];
 }>;

@@ -35,7 +35,10 @@ function withRegistry(seen: Assessment, registry: Exchange["registry"]): Assessm
   if (!registry || registry.says === "unsure") return seen;
   const { name, says } = registry;
   const isIdentifier = name === "DOI" || name === "Handle";
+  if (says === "private") return saying("not-found", `This ${name} video is private, so readers cannot watch it.`);
   if (says === "gone") {
+    // Vimeo's oEmbed also denies videos that only some sites may embed, whereas a removed video's own page is a 404.
+    if (name === "Vimeo" && seen.condition === "ok") return seen;
     return saying(
       "not-found",
       isIdentifier ? `This ${name} is not registered.` : `${name} has no such video any more.`,

@@ -10,6 +10,7 @@ import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { groupBy } from "../../ports/many.ts";
 import { recordType } from "../../ports/records.ts";
+import type { Table } from "../../ports/table.ts";
 import { mayAskAbout } from "../../web/public.ts";
 import { registeredDomainOf } from "../../web/rdap/rdap.ts";
 import { newestVisitsFirst } from "../history.ts";
@@ -22,6 +23,7 @@ type Warning = (typeof WARNINGS)[number];
 /** Most owners renew in the last month, so curators are not written to until this close to the end. */
 const TELL_WITHIN_DAYS = 14;
 const MOST_LISTED = 50;
+const NOT_FOR_SALE = /\.(gov|edu|mil|int)$/;
 
 export type Standing = Readonly<{ domain: string; links: readonly Entry[]; known?: Domain }>;
 export type Warned = Readonly<{ warning: Warning; reason: string }>;
@@ -32,6 +34,22 @@ const notices = recordType<
   { collectionId: string; domain: string }
 >(({ collectionId, domain }) => ({ pk: collectionPk(collectionId), sk: `domain#${idFrom(domain)}` }));
 
+/** Whether the link's name still led to a server at its latest visit. */
+async function hasServer(table: Table, { id, url }: Entry): Promise<boolean> {
+  for await (const { archive, exchange } of newestVisitsFirst(table, id)) {
+    if (archive === undefined)
+      return exchange.url === url && (exchange.failure?.kind !== "dns" || !!exchange.redirects);
+  }
+  return false;
+}
+
+/** A name that leads to a server is registered somewhere, whatever the registry that was asked says. */
+async function believed(table: Table, known: Domain | undefined, links: readonly Entry[]): Promise<Domain | undefined> {
+  if (known?.state !== "unregistered") return known;
+  for (const link of links) if (await hasServer(table, link)) return { ...known, state: "unknown" };
+  return known;
+}
+
 /** The domains that RDAP may be asked about, in alphabetical order. */
 export async function domainsOf({ table, settings }: Home, entries: readonly Entry[]): Promise<Standing[]> {
   const askable = entries.filter(({ url, paused }) => !paused && mayAskAbout(settings, "rdapUrl", url));
@@ -39,7 +57,9 @@ export async function domainsOf({ table, settings }: Home, entries: readonly Ent
     .flatMap(([domain, links]) => (domain ? { domain, links } : []))
     .sort((a, b) => (a.domain < b.domain ? -1 : 1));
   const known = await domains.getMany(table, groups);
-  return groups.map((group, at) => ({ ...group, known: known[at] }));
+  return Promise.all(
+    groups.map(async (group, at) => ({ ...group, known: await believed(table, known[at], group.links) })),
+  );
 }
 
 const addedBeforeRegistration = ({ links, known }: Standing): Entry[] =>
@@ -77,8 +97,10 @@ export async function warningOf({ table, clock }: Home, standing: Standing): Pro
       warning: "registered-anew",
       reason: `${domain} was registered anew on ${registered}, so it may have a new owner.`,
     };
-  if (known.state === "unregistered")
-    return { warning: "lapsed", reason: `${domain} is not registered. Anyone can buy it.` };
+  if (known.state === "unregistered") {
+    const risk = NOT_FOR_SALE.test(domain) ? "" : " Anyone can buy it.";
+    return { warning: "lapsed", reason: `${domain} is not registered.${risk}` };
+  }
   if (known.beingDeleted)
     return { warning: "lapsed", reason: `${domain} was not renewed, and is about to be released.` };
   if (!isLapsing(known, clock.nowMs())) return undefined;

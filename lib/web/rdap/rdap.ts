@@ -14,7 +14,7 @@ export type Registries = Readonly<Record<string, string>>;
 export type Registration = Readonly<
   | { state: "registered"; registeredAtMs?: number; expiresAtMs?: number; beingDeleted: boolean }
   | { state: "unregistered" }
-  /** The ending has no RDAP service, as with some countries'. */
+  /** The ending has no RDAP service, as with some countries', or its service does not cover this name. */
   | { state: "unknown" }
 >;
 
@@ -45,6 +45,17 @@ function registryOf(domain: string, registries: Registries): string | undefined 
   return ending === undefined ? undefined : registries[ending];
 }
 
+/** The zones under a country's ending that its registry sells names in. Others, such as `ac.uk`, have their own keepers. */
+const ZONE_ON_SALE = /^(co|com|net|org|me|ltd|plc|info|biz)\.\w+$/;
+/** Names that were given out before their registry existed, and that it does not list. */
+const KEPT_APART = /^(parliament|police|nhs|mod|bl|nls|jet|british-library|national-library-scotland)\.uk$/;
+
+/** A registry also answers 404 for a name that is not its own to list. */
+function wouldBeListed(domain: string, registries: Registries): boolean {
+  const zone = domain.slice(domain.indexOf(".") + 1);
+  return (Object.hasOwn(registries, zone) || ZONE_ON_SALE.test(zone)) && !KEPT_APART.test(domain);
+}
+
 export async function lookUpDomain(
   web: Web,
   registries: Registries,
@@ -60,7 +71,7 @@ export async function lookUpDomain(
     limit: { name: `rdap/${hostOf(base)}`, perMinute: RDAP_PER_MINUTE },
     trusted: new URL(base).origin === new URL(serviceSetting(web, "rdapUrl")).origin,
   });
-  if (reply.status === 404) return { state: "unregistered" };
+  if (reply.status === 404) return { state: wouldBeListed(domain, registries) ? "unregistered" : "unknown" };
   const { events, status } = jsonOf(reply, `The registry of ${domain}`, DOMAIN);
   const timeOf = (action: string): number | undefined =>
     Date.parse(events?.find(({ eventAction }) => eventAction === action)?.eventDate ?? "") || undefined;

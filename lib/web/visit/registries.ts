@@ -40,6 +40,12 @@ function readOembed(reply: ServiceReply): Omit<Answer, "name"> {
   return { says: "exists", title: typeof title === "string" ? shorten(title, MOST_TITLE_CHARS) : undefined };
 }
 
+/** YouTube answers 401 where embedding is off, and a bare "Forbidden" for a private video. It turns robots away with a page. */
+function readYoutube(reply: ServiceReply): Omit<Answer, "name"> {
+  const isPrivate = reply.status === 403 && !reply.body.includes("<".charCodeAt(0));
+  return isPrivate ? { says: "private" } : readOembed(reply);
+}
+
 function handleEntry({ pathname }: URL): Entry | undefined {
   const handle = percentDecode(pathname.slice(1)).replace(/^(doi|hdl):/i, "");
   if (!/^\d[\w.]*\/./.test(handle)) return undefined;
@@ -71,7 +77,8 @@ function vimeoAddress({ pathname, searchParams }: URL): string | undefined {
 
 function videoEntry(name: string, service: ServiceName, endpoint: string, video?: string): Entry | undefined {
   if (!video) return undefined;
-  return { name, service, path: `${endpoint}url=${encodeURIComponent(video)}`, always: true, read: readOembed };
+  const read = service === "youtubeUrl" ? readYoutube : readOembed;
+  return { name, service, path: `${endpoint}url=${encodeURIComponent(video)}`, always: true, read };
 }
 
 /** The registry that knows of an address, unless it is switched off. */
