@@ -1,6 +1,6 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -170,6 +170,20 @@ test("a browser that cannot be started is reported once, and leaves nothing behi
   expect(await Promise.all([render(site.origin), render(site.origin)])).toEqual([undefined, undefined]);
   expect(ports.logged).toMatchObject([{ message: expect.stringMatching(/could not be started/) }]);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("the browser is not run as root, and is first tried with its sandbox", async () => {
+  const folder = mkdtempSync("/tmp/linkdrift-");
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  chmodSync(folder, 0o777);
+  const [browser, starts] = [join(folder, "browser"), join(folder, "starts")];
+  writeFileSync(browser, `#!/bin/sh\necho "$(id -u) $(id -G) $*" >> ${starts}\nexec ${chromiumPath()} "$@"\n`);
+  chmodSync(browser, 0o755);
+  const site = await startSite({ "/": shell(WRITE) });
+  expect(textOf((await openRenderer({ settings: { browser } }).render(site.origin)).page)).toBe(TEXT);
+  const lines = readFileSync(starts, "utf8").trim().split("\n");
+  for (const line of lines) expect(line.split(" --")[0].split(" ")).not.toContain("0");
+  expect(lines[0]).not.toContain("--no-sandbox");
 });
 
 test("starts even where the temporary folder has a long path", async () => {

@@ -6,14 +6,18 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SECOND_MS } from "../../ports/clock.ts";
+import { isRoot } from "./driver/user.ts";
 import type { Answer, Asked, Drawing, Drawn, Order, Report } from "./messages.ts";
 
 const HEAP_MB = 256;
 const LONGEST_ENDING_MS = 3 * SECOND_MS;
 
-/** Chromium makes a socket there, and a socket's whole path must fit in about 100 bytes. */
+/**
+ * Chromium makes a socket there, and a socket's whole path must fit in about 100 bytes. Root's own temporary folder
+ * may be closed to the user that the browser runs as.
+ */
 const shortTemporaryFolder = (): string =>
-  process.platform === "win32" || Buffer.byteLength(tmpdir()) <= 40 ? tmpdir() : "/tmp";
+  process.platform === "win32" || (Buffer.byteLength(tmpdir()) <= 40 && !isRoot()) ? tmpdir() : "/tmp";
 
 type Relaying = (asked: Asked) => Promise<Answer>;
 

@@ -1,6 +1,8 @@
 // Starts or joins Chromium. The browser is given no network: all that it loads comes through the relay.
+import { resolve } from "node:path";
 import { type Browser, type BrowserContext, chromium, type LaunchOptions } from "playwright-core";
 import { SECOND_MS } from "../../../ports/clock.ts";
+import { becomeNobody, isRoot } from "./user.ts";
 
 const START_MS = 30 * SECOND_MS;
 
@@ -23,20 +25,29 @@ const REMOVE_PEER_CONNECTIONS = `for (const name of ["RTCPeerConnection", "webki
 export const launchOptions = (executablePath: string, flags: readonly string[] = []): LaunchOptions => ({
   executablePath,
   args: [...QUIET_FLAGS, ...flags],
-  chromiumSandbox: process.getuid?.() !== 0,
+  chromiumSandbox: !isRoot(),
   timeout: START_MS,
 });
 
 export const isEndpoint = (pathOrEndpoint: string): boolean => /^(wss?|https?):\/\//.test(pathOrEndpoint);
 
-export function openBrowser(pathOrEndpoint: string): Promise<Browser> {
+export async function openBrowser(pathOrEndpoint: string): Promise<Browser> {
   if (isEndpoint(pathOrEndpoint)) return chromium.connectOverCDP(pathOrEndpoint, { timeout: START_MS });
-  return chromium.launch({
-    ...launchOptions(pathOrEndpoint, SEALING_FLAGS),
+  const [path, wasRoot] = [resolve(pathOrEndpoint), isRoot()];
+  if (wasRoot) becomeNobody();
+  const options = {
+    ...launchOptions(path, SEALING_FLAGS),
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
-  });
+  };
+  try {
+    return await chromium.launch(options);
+  } catch (error) {
+    // Containers often forbid the sandbox. The user `nobody` may do without it, having no access to the data folder.
+    if (!wasRoot) throw error;
+    return chromium.launch({ ...options, chromiumSandbox: false });
+  }
 }
 
 /** A fresh profile for one page. */
