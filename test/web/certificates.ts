@@ -1,11 +1,16 @@
 // An authority of our own, and a certificate for site.test with each kind of fault.
 import { KeyObject, webcrypto } from "node:crypto";
-import { BasicConstraintsExtension, SubjectAlternativeNameExtension, X509CertificateGenerator } from "@peculiar/x509";
+import {
+  AuthorityInfoAccessExtension,
+  BasicConstraintsExtension,
+  SubjectAlternativeNameExtension,
+  X509CertificateGenerator,
+} from "@peculiar/x509";
 import { DAY_MS } from "../../lib/ports/clock.ts";
 
 const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
 
-async function issue(name, issuer, { authority = false, expired = false } = {}) {
+export async function issue(name, issuer, { authority = false, expired = false, issuerAt = undefined } = {}) {
   const keys = await webcrypto.subtle.generateKey(ALGORITHM, true, ["sign", "verify"]);
   const fields = {
     subject: `CN=${name}`,
@@ -19,12 +24,13 @@ async function issue(name, issuer, { authority = false, expired = false } = {}) 
       authority
         ? new BasicConstraintsExtension(true, undefined, true)
         : new SubjectAlternativeNameExtension([{ type: "dns", value: name }]),
+      ...(issuerAt ? [new AuthorityInfoAccessExtension({ caIssuers: issuerAt })] : []),
     ],
   };
   return { name, keys, pem: (await X509CertificateGenerator.create(fields, webcrypto)).toString("pem") };
 }
 
-const served = (leaf, ...chain) => ({
+export const served = (leaf, ...chain) => ({
   key: KeyObject.from(leaf.keys.privateKey).export({ type: "pkcs8", format: "pem" }),
   cert: [leaf, ...chain].map(({ pem }) => pem).join("\n"),
 });

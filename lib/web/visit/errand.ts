@@ -83,7 +83,6 @@ export class Errand {
       headers: { "user-agent": userAgent, ...ACCEPTS, ...(cookie && { cookie }), ...ask.headers },
       answerMs: limits.answerMs,
       totalMs: time.ms,
-      forgiveChain: !ask.headers?.authorization,
     };
     const startMs = performance.now();
     try {

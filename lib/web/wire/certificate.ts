@@ -1,9 +1,9 @@
+import { X509Certificate } from "node:crypto";
 import { checkServerIdentity, type TLSSocket } from "node:tls";
 import { isoDay } from "../../ports/clock.ts";
 import { FetchFailure } from "./transport.ts";
 
-/** Browsers fetch or remember the missing link, so readers of such a site notice nothing. */
-const GAP_IN_CHAIN = ["UNABLE_TO_VERIFY_LEAF_SIGNATURE", "UNABLE_TO_GET_ISSUER_CERT_LOCALLY"];
+const GAP_IN_CHAIN = /^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)/;
 
 const CHAIN_FAULTS: Readonly<Record<string, string>> = {
   DEPTH_ZERO_SELF_SIGNED_CERT: "is self-signed",
@@ -13,8 +13,8 @@ const CHAIN_FAULTS: Readonly<Record<string, string>> = {
 
 const dayOf = (date: string): string => isoDay(Date.parse(date));
 
-/** OpenSSL reports one fault only, and Node then skips the name, so a gap in the chain could hide a worse one. */
-function faultOf(socket: TLSSocket, host: string, forgiveChain: boolean): string | undefined {
+/** Any fault but a gap in the chain. OpenSSL reports one only, and Node then skips the name, so a gap could hide another. */
+function faultOf(socket: TLSSocket, host: string): string | undefined {
   const leaf = socket.getPeerCertificate();
   if (!leaf?.valid_to) return "is missing";
   if (Date.parse(leaf.valid_to) < Date.now()) return `expired on ${dayOf(leaf.valid_to)}`;
@@ -24,14 +24,31 @@ function faultOf(socket: TLSSocket, host: string, forgiveChain: boolean): string
     return `is for another host${named ? ` (${named})` : ""}`;
   }
   const code = String(socket.authorizationError);
-  if (GAP_IN_CHAIN.includes(code)) return forgiveChain ? undefined : "cannot be traced to a trusted authority";
+  if (GAP_IN_CHAIN.test(code)) return undefined;
   return CHAIN_FAULTS[code] ?? `cannot be trusted (${code})`;
 }
 
-/** Throws unless the certificate will do, and says whether its chain was whole. Call it before anything is sent. */
-export function checkCertificate(socket: TLSSocket, host: string, forgiveChain: boolean): { wholeChain: boolean } {
-  if (socket.authorized) return { wholeChain: true };
-  const fault = faultOf(socket, host, forgiveChain);
+/** The certificate is sound as far as it goes, but the one that issued `last` is missing from its chain. */
+export class ChainGap extends FetchFailure {
+  readonly last: X509Certificate;
+
+  constructor(host: string, last: X509Certificate) {
+    super("certificate", `The certificate of ${host} cannot be traced to a trusted authority.`);
+    this.last = last;
+  }
+}
+
+function lastInChain(socket: TLSSocket): X509Certificate {
+  let last = socket.getPeerCertificate(true);
+  // A self-issued certificate is its own issuer.
+  while (last.issuerCertificate && last.issuerCertificate !== last) last = last.issuerCertificate;
+  return new X509Certificate(last.raw);
+}
+
+/** Throws unless the certificate is trusted. Call it before anything is sent. */
+export function checkCertificate(socket: TLSSocket, host: string): void {
+  if (socket.authorized) return;
+  const fault = faultOf(socket, host);
   if (fault) throw new FetchFailure("certificate", `The certificate of ${host} ${fault}.`);
-  return { wholeChain: false };
+  throw new ChainGap(host, lastInChain(socket));
 }

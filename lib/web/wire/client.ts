@@ -1,20 +1,23 @@
 // The transport that uses the network.
+import type { X509Certificate } from "node:crypto";
+import type { Socket } from "node:net";
 import type { Dispatcher } from "undici";
 // The package's index also loads fetch, WebSocket and caches, which takes five times as long.
 import Agent from "undici/lib/dispatcher/agent.js";
 import { type Body, decompress } from "../../page/decompress.ts";
-import { type Connection, connect, type Network, proxyHeaders } from "./connect.ts";
+import { ChainGap } from "./certificate.ts";
+import { connect, type Network, proxyHeaders } from "./connect.ts";
 import { Download, LARGE_BODY_BYTES } from "./download.ts";
 import { failureOf, timedOut } from "./failures.ts";
+import { Intermediates } from "./intermediates.ts";
 import { type Message, MOST_HEADER_BYTES, sendLeniently } from "./lenient.ts";
 import { type Received, receive, type Sink } from "./receive.ts";
 import { FetchFailure, type Transport, type WireRequest, type WireResponse } from "./transport.ts";
 
 const MOST_REMEMBERED_CHAINS = 10_000;
+const MOST_MISSING_CERTIFICATES = 3;
 
 export type Client = Readonly<{ send: Transport; close(): Promise<void> }>;
-
-type Route = Readonly<{ trusted: boolean; forgiveChain: boolean }>;
 
 function messageFor({ method, headers, body }: WireRequest, url: URL, proxy: URL | undefined): Message {
   // `search` is empty for a bare question mark too, which a server may tell from none.
@@ -49,22 +52,40 @@ async function bodyOf({ headers, cut }: Received, download: Download, request: W
 
 export function createClient(network: Network, connectMs: number): Client {
   // A connection that was let through on easier terms must never serve a stricter request.
-  const agents = new Map<string, Agent>();
+  const agents = new Map<boolean, Agent>();
   const incompleteChains = new Set<string>();
   const opening = new Set<AbortController>();
+  const intermediates = new Intermediates((request) => client.send(request), network.ca);
   let underWay = 0;
 
-  async function open(url: URL, { trusted, forgiveChain }: Route): Promise<Connection> {
+  /** Connects again with each intermediate certificate that the server left out, until the chain is trusted. */
+  async function connectSecurely(url: URL, guard: Network["guard"], signal: AbortSignal): Promise<Socket> {
+    for (const missing: X509Certificate[] = []; ; ) {
+      try {
+        const socket = await connect(
+          url,
+          { ...network, guard },
+          { secureContext: intermediates.contextWith(missing), signal },
+        );
+        if (incompleteChains.size >= MOST_REMEMBERED_CHAINS) incompleteChains.clear();
+        if (missing.length === 0) incompleteChains.delete(url.origin);
+        else incompleteChains.add(url.origin);
+        return socket;
+      } catch (error) {
+        const mayMend = error instanceof ChainGap && missing.length < MOST_MISSING_CERTIFICATES;
+        const issuer = mayMend && (await intermediates.issuerOf(error.last, signal));
+        if (!issuer) throw error;
+        missing.push(issuer);
+      }
+    }
+  }
+
+  async function open(url: URL, trusted: boolean): Promise<Socket> {
     const attempt = new AbortController();
     const timer = setTimeout(() => attempt.abort(), connectMs).unref();
     opening.add(attempt);
     try {
-      const guard = trusted ? undefined : network.guard;
-      const connection = await connect(url, { ...network, guard }, { forgiveChain, signal: attempt.signal });
-      if (incompleteChains.size >= MOST_REMEMBERED_CHAINS) incompleteChains.clear();
-      if (connection.wholeChain) incompleteChains.delete(url.origin);
-      else incompleteChains.add(url.origin);
-      return connection;
+      return await connectSecurely(url, trusted ? undefined : network.guard, attempt.signal);
     } catch (error) {
       throw attempt.signal.aborted ? timedOut(url.hostname, connectMs) : failureOf(error, url.hostname);
     } finally {
@@ -73,10 +94,9 @@ export function createClient(network: Network, connectMs: number): Client {
     }
   }
 
-  function agentFor(route: Route): Agent {
-    const key = `${route.trusted} ${route.forgiveChain}`;
+  function agentFor(trusted: boolean): Agent {
     const agent =
-      agents.get(key) ??
+      agents.get(trusted) ??
       new Agent({
         maxHeaderSize: MOST_HEADER_BYTES,
         // `receive` keeps the time.
@@ -84,27 +104,27 @@ export function createClient(network: Network, connectMs: number): Client {
         bodyTimeout: 0,
         keepAliveMaxTimeout: 5000,
         connect: ({ protocol, host }, done) =>
-          void open(new URL(`${protocol}//${host}`), route).then(
-            ({ socket }) => done(null, socket),
+          void open(new URL(`${protocol}//${host}`), trusted).then(
+            (socket) => done(null, socket),
             (error) => done(error, null),
           ),
       });
-    agents.set(key, agent);
+    agents.set(trusted, agent);
     return agent;
   }
 
   function exchange(request: WireRequest, url: URL, download: Download): Promise<Received> {
-    const route = { trusted: request.trusted === true, forgiveChain: request.forgiveChain === true };
+    const trusted = request.trusted === true;
     const message = messageFor(request, url, network.proxy);
     return receive(request, url.hostname, download, (sink) => {
-      if (!request.lenient) return sendStrictly(agentFor(route), url.origin, message, sink);
-      open(url, route)
-        .then(({ socket }) => sendLeniently(socket, url.host, message, sink))
+      if (!request.lenient) return sendStrictly(agentFor(trusted), url.origin, message, sink);
+      open(url, trusted)
+        .then((socket) => sendLeniently(socket, url.host, message, sink))
         .catch(sink.error);
     });
   }
 
-  return {
+  const client: Client = {
     async send(request): Promise<WireResponse> {
       const url = new URL(request.url);
       const download = new Download();
@@ -130,4 +150,5 @@ export function createClient(network: Network, connectMs: number): Client {
       await Promise.all(closing.map((agent) => agent.destroy()));
     },
   };
+  return client;
 }

@@ -1,9 +1,8 @@
 // Opens every socket. The guard sees the very addresses that are connected to, so a name cannot change in between.
-import { constants } from "node:crypto";
 import { once } from "node:events";
 import { request as httpRequest } from "node:http";
 import { connect as connectTcp, isIP, type LookupFunction, type Socket } from "node:net";
-import { connect as connectTls, createSecureContext, type SecureContext, type TLSSocket } from "node:tls";
+import { connect as connectTls, type SecureContext, type TLSSocket } from "node:tls";
 import { checkCertificate } from "./certificate.ts";
 import { failureOf } from "./failures.ts";
 import { type AddressGuard, classOfAddress } from "./guard.ts";
@@ -19,8 +18,6 @@ export type Network = Readonly<{
   /** Replaces the system's certificate authorities. */
   ca?: string;
 }>;
-
-export type Connection = Readonly<{ socket: Socket; wholeChain: boolean }>;
 
 const bareHost = (url: URL): string => url.hostname.replace(/^\[|\]$/g, "");
 const portOf = (url: URL): number => Number(url.port) || (url.protocol === "https:" ? 443 : 80);
@@ -65,33 +62,24 @@ async function connectDirectly(url: URL, { guard, resolve }: Network, signal: Ab
   return whenReady(socket, "connect", signal);
 }
 
-const contexts = new Map<string | undefined, SecureContext>();
+type Wishes = Readonly<{ secureContext: SecureContext; signal: AbortSignal }>;
 
-function contextFor(ca: string | undefined): SecureContext {
-  // Browsers still talk to servers that predate secure renegotiation.
-  const context =
-    contexts.get(ca) ?? createSecureContext({ ca, secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT });
-  contexts.set(ca, context);
-  return context;
-}
-
-type Wishes = Readonly<{ forgiveChain: boolean; signal: AbortSignal }>;
-
-async function secured(plain: Socket, url: URL, network: Network, wishes: Wishes): Promise<Connection> {
-  if (url.protocol !== "https:") return { socket: plain, wholeChain: true };
+async function secured(plain: Socket, url: URL, wishes: Wishes): Promise<Socket> {
+  if (url.protocol !== "https:") return plain;
   const host = bareHost(url).replace(/\.$/, "");
   const socket: TLSSocket = connectTls({
     socket: plain,
     host,
     servername: isIP(host) ? undefined : host,
-    secureContext: contextFor(network.ca),
+    secureContext: wishes.secureContext,
     ALPNProtocols: ["http/1.1"],
     // checkCertificate rejects in its place.
     rejectUnauthorized: false,
   });
   await whenReady(socket, "secureConnect", wishes.signal);
   try {
-    return { socket, ...checkCertificate(socket, host, wishes.forgiveChain) };
+    checkCertificate(socket, host);
+    return socket;
   } catch (error) {
     socket.destroy();
     throw error;
@@ -104,13 +92,13 @@ export function proxyHeaders(proxy: URL): HeaderMap {
 }
 
 /** The proxy picks among a name's addresses, so every one of them must be allowed. */
-async function connectToProxy(url: URL, proxy: URL, network: Network, signal: AbortSignal): Promise<Socket> {
+async function connectToProxy(url: URL, proxy: URL, network: Network, wishes: Wishes): Promise<Socket> {
   const { guard, resolve } = network;
   const barred = guard && (await addressesOf(url, resolve)).find((address) => !guard(address));
   if (barred) refuse(url, barred);
   try {
-    const plain = await connectDirectly(proxy, { resolve }, signal);
-    return (await secured(plain, proxy, network, { forgiveChain: false, signal })).socket;
+    const plain = await connectDirectly(proxy, { resolve }, wishes.signal);
+    return await secured(plain, proxy, wishes);
   } catch (error) {
     throw new FetchFailure("connection", `Our proxy is out of reach. ${failureOf(error, proxy.hostname).message}`);
   }
@@ -127,10 +115,10 @@ async function tunnel(socket: Socket, url: URL, proxy: URL, signal: AbortSignal)
 }
 
 /** With a proxy, a plain HTTP connection ends at the proxy, since most proxies tunnel only to port 443. */
-export async function connect(url: URL, network: Network, wishes: Wishes): Promise<Connection> {
+export async function connect(url: URL, network: Network, wishes: Wishes): Promise<Socket> {
   const { proxy } = network;
-  if (!proxy) return secured(await connectDirectly(url, network, wishes.signal), url, network, wishes);
-  const socket = await connectToProxy(url, proxy, network, wishes.signal);
+  if (!proxy) return secured(await connectDirectly(url, network, wishes.signal), url, wishes);
+  const socket = await connectToProxy(url, proxy, network, wishes);
   if (url.protocol === "https:") await tunnel(socket, url, proxy, wishes.signal);
-  return secured(socket, url, network, wishes);
+  return secured(socket, url, wishes);
 }

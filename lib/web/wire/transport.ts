@@ -17,8 +17,6 @@ export type WireRequest = Readonly<{
   totalMs: number;
   /** Leaves out the address guard. */
   trusted?: boolean;
-  /** Accepts a certificate that is sound but whose chain has a gap. Never for a request that carries a secret. */
-  forgiveChain?: boolean;
   /** Reads a malformed answer as a browser would. */
   lenient?: boolean;
   /** Is waited for before a large body is brought into memory. The download has ended by then. */
