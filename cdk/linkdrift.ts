@@ -89,7 +89,7 @@ export class Linkdrift extends Construct {
     new Fetch(this, shared, visits.queue, props.fetchConcurrency);
     new Analyze(this, shared, deadWakeUps);
     new Notify(this, shared, deadWakeUps, alerts);
-    new Api(this, shared, door, new Jobs(this, shared).lambda, visits);
+    new Api(this, shared, door, new Jobs(this, shared, alerts).lambda, visits);
     const token = new TokenMaker(this, shared);
     addDashboard(this, visits.queue, store.table);
     acknowledgeExceptions(this);

@@ -171,7 +171,7 @@ export class Notify extends StageFunction {
 }
 
 export class Jobs extends StageFunction {
-  constructor(scope: Construct, shared: Shared) {
+  constructor(scope: Construct, shared: Shared, alerts: ITopic) {
     super(scope, "Jobs", shared, {
       entry: "jobs",
       description: "runs imports, exports and other long work",
@@ -180,6 +180,9 @@ export class Jobs extends StageFunction {
       access: EVERYTHING,
       readsSecret: true,
     });
+    // A job addresses its warnings about domains, and notify sends them, so it knows the carriers but may not use them.
+    this.lambda.addEnvironment("LINKDRIFT_AWS_TOPIC", alerts.topicArn);
+    if (shared.mailFrom) this.lambda.addEnvironment("LINKDRIFT_MAIL_FROM", shared.mailFrom);
     this.runEvery(Duration.minutes(1));
     addAlarm(this, "JobsFailing", shared.alarms, failing(this, "The function that runs jobs keeps failing."));
   }

@@ -10,7 +10,6 @@ import { readSecretSettings } from "../../lib/adapters/aws/secrets.ts";
 import { snsTopic } from "../../lib/adapters/aws/topic.ts";
 import { StoreUnavailableError } from "../../lib/ports/errors.ts";
 import { newId } from "../../lib/ports/ids.ts";
-import { UndeliverableError } from "../../lib/ports/mail.ts";
 import { INDEXES, rowAbsent } from "../../lib/ports/table.ts";
 import { blobsContract } from "../adapters/contracts/blobs.ts";
 import { mailContract } from "../adapters/contracts/mail.ts";
@@ -125,9 +124,9 @@ describe("when AWS is in trouble", () => {
     await expect(ports.table.get(newKey())).rejects.toThrow("DynamoDB failed (AccessDeniedException)");
   });
 
-  test("mail that SES rejects is undeliverable", async () => {
+  test("mail that SES rejects can be tried again while its sender is not verified", async () => {
     const letter = { id: "a", to: "curator@example.org", subject: "Parked", text: "It is parked." };
-    await expect(awsMail({ from: "unverified@example.com" })?.send(letter)).rejects.toThrow(UndeliverableError);
+    await expect(awsMail({ from: "unverified@example.com" })?.send(letter)).rejects.toThrow(StoreUnavailableError);
   });
 });
 

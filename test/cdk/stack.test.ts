@@ -200,6 +200,15 @@ describe("the pipeline", () => {
     ).toHaveLength(2);
   });
 
+  test("the jobs, which address the warnings about domains, know the same carriers as notify", () => {
+    for (const [template, name] of [
+      [plain, "LINKDRIFT_AWS_TOPIC"],
+      [hardened, "LINKDRIFT_MAIL_FROM"],
+    ]) {
+      expect(environmentOf(template, "Jobs")).toHaveProperty(name, environmentOf(template, "Notify")[name]);
+    }
+  });
+
   test("a fresh account gets alerts and alarms without SES", () => {
     expect(propertiesOf(plain, "SNS::Subscription")).toMatchObject(
       [1, 2].map(() => ({ Protocol: "email", Endpoint: adminEmail })),

@@ -7,6 +7,13 @@ import { CLIENT_CONFIG, errorName, unavailable } from "./calls.ts";
 /** The first is also what SES's sandbox says of a recipient who is not verified. */
 const FINAL_ERRORS = ["MessageRejected", "BadRequestException"];
 
+/** SES rejects every letter until the sender is verified. The administrator can mend that, and the letter must outlive it. */
+function isFinal(error: unknown, sender: string): boolean {
+  const message = messageOf(error).toLowerCase();
+  const awaitsSender = message.includes("not verified") && message.split(/[\s,<>]+/).includes(sender.toLowerCase());
+  return FINAL_ERRORS.includes(errorName(error)) && !awaitsSender;
+}
+
 function sesMail(from: string): Mail {
   const client = new SESv2Client(CLIENT_CONFIG);
   const sender = senderOf(from);
@@ -21,7 +28,7 @@ function sesMail(from: string): Mail {
       try {
         return `${letter.to} through SES, as ${(await client.send(command)).MessageId}`;
       } catch (cause) {
-        if (!FINAL_ERRORS.includes(errorName(cause))) throw unavailable("SES", cause);
+        if (!isFinal(cause, sender.address)) throw unavailable("SES", cause);
         throw new UndeliverableError(`SES did not take the letter to ${letter.to}: ${messageOf(cause)}`, { cause });
       }
     },

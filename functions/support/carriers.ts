@@ -1,0 +1,13 @@
+import { snsTopic } from "../../lib/adapters/aws/topic.ts";
+import type { Environment } from "../../lib/monitor/environment.ts";
+import type { Ports } from "../../lib/ports/ports.ts";
+import { fromStack } from "./home.ts";
+import { mailOf } from "./mail.ts";
+
+const topic = snsTopic(fromStack("awsTopic"));
+
+/** Which carriers there are decides whom a message is addressed to, so a function that only posts one needs them too. */
+export const carriersOf = (environment: Environment): Pick<Ports, "mail" | "topic"> => ({
+  mail: mailOf(environment),
+  topic,
+});
