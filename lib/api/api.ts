@@ -45,7 +45,7 @@ export function createApi(shared: Omit<Context, "actor">): Hono {
         "unauthorized",
         "Send a token as `Authorization: Bearer`. `linkdrift token create` makes one.",
       );
-    const actor = await actorOfToken(table, token);
+    const actor = await actorOfToken(table, token, clock.nowMs());
     if (!actor) throw new RefusalError("unauthorized", "That token is not known, or has been revoked.");
     if (!mayGoOn(actor.id)) throw new RefusalError("too-many", "Too many requests with this token. Wait a second.");
     return actor;

@@ -30,7 +30,7 @@ export const atLeast = (role: Role | undefined, needed: Role): boolean => rankOf
 export const higherRole = (a: Role | undefined, b: Role | undefined): Role | undefined =>
   rankOf(a) >= rankOf(b) ? a : b;
 
-export const roleIn = (actor: Actor, collectionId: string): Role | undefined =>
+export const roleIn = (actor: Pick<Actor, "role" | "roles">, collectionId: string): Role | undefined =>
   higherRole(actor.role, actor.roles?.[collectionId]);
 
 export function requireRole(role: Role | undefined, needed: Role, where: string): void {

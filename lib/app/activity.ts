@@ -1,9 +1,12 @@
 // Who did what in a collection.
 import { z } from "zod";
+import { maskedTarget } from "../monitor/notify/subscribers.ts";
 import { collectionPk } from "../monitor/records/collection.ts";
-import { DAY_MS, iso } from "../ports/clock.ts";
+import type { Subscription } from "../monitor/records/subscription.ts";
+import { DAY_MS, iso, MINUTE_MS } from "../ports/clock.ts";
 import { newId } from "../ports/ids.ts";
 import { recordType, ttlAt } from "../ports/records.ts";
+import type { Table } from "../ports/table.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { time } from "./fields.ts";
 import { type InCollection, onCollection } from "./operation.ts";
@@ -38,6 +41,15 @@ export function recordActivity(
   return home.table.put(
     activities.toRow({ collectionId: collection.id, id: newId(), at, by: actor.name, did, ...about }),
   );
+}
+
+/** The name of whoever made a subscription that does not itself say, from the entry that followed its making. */
+export async function whoSubscribed(table: Table, subscription: Subscription): Promise<string | undefined> {
+  const { collectionId, createdAt } = subscription;
+  const soonAfter = { pk: activityPk(collectionId), from: createdAt, to: iso(Date.parse(createdAt) + MINUTE_MS) };
+  for await (const { by, did } of activities.all(table, soonAfter))
+    if (did.startsWith(`subscribed ${maskedTarget(subscription)} `)) return by;
+  return undefined;
 }
 
 /**

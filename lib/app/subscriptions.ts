@@ -1,8 +1,9 @@
 // Who hears of a collection's incidents, and what became of each message.
 import { z } from "zod";
+import { readCatalogue } from "../monitor/catalogue.ts";
 import { LINK_LIMITS } from "../monitor/links.ts";
 import { sendTest } from "../monitor/notify/send.ts";
-import { folded, shownTarget, subscribe, subscriptionsOf } from "../monitor/notify/subscribers.ts";
+import { folded, maskedTarget, shownTarget, subscribe, subscriptionsOf } from "../monitor/notify/subscribers.ts";
 import { type Delivery, deliveries, deliveryListOf } from "../monitor/records/delivery.ts";
 import { CADENCES, CHANNELS, type Channel, type Subscription, subscriptions } from "../monitor/records/subscription.ts";
 import { RefusalError } from "../ports/errors.ts";
@@ -12,16 +13,23 @@ import { recordActivity } from "./activity.ts";
 import { line, time } from "./fields.ts";
 import { type InCollection, onCollection, onInstallation } from "./operation.ts";
 import { DONE, done, pageInput, pageOf, slice } from "./paging.ts";
+import { holderOf } from "./tokens.ts";
 
 const subscriptionView = z
   .object({
     id: z.string(),
     channel: z.enum(CHANNELS),
     target: z.string().describe("The mail address, or only the start of a URL, since the rest is a secret."),
+    name: z.string().optional(),
+    label: z
+      .string()
+      .describe("The target as deliveries and Activity show it: a URL has its name, or the start of its id."),
     cadence: z.enum(CADENCES),
     owner: z.string().optional(),
     createdAt: time,
+    by: z.string().optional().describe("Who last subscribed it. It ends when they lose their role."),
     disabled: z.string().optional().describe("Why nothing more is sent."),
+    warning: z.string().optional().describe("Why it may not do what was meant."),
   })
   .meta({ id: "Subscription" });
 export type SubscriptionView = z.infer<typeof subscriptionView>;
@@ -45,9 +53,21 @@ const deliveryView = z
   .meta({ id: "Delivery" });
 export type DeliveryView = z.infer<typeof deliveryView>;
 
-// Parsing keeps only the fields of the view, which leaves out the secrets and the message itself.
-const subscriptionViewOf = (subscription: Subscription): SubscriptionView =>
-  subscriptionView.parse({ ...subscription, target: shownTarget(subscription) });
+async function viewsOf({ home, collection }: InCollection, all: readonly Subscription[]): Promise<SubscriptionView[]> {
+  const entries = all.some(({ owner }) => owner) ? await readCatalogue(home, collection.id) : [];
+  const owners = new Set(entries.map(({ owner = "" }) => folded(owner)));
+  return all.map((subscription) => {
+    const { owner, by } = subscription;
+    const warning =
+      owner && !owners.has(folded(owner))
+        ? `No link in this collection has the owner “${owner}”, so nothing is sent until one does.`
+        : undefined;
+    const shown = { target: maskedTarget(subscription), label: shownTarget(subscription), by: by?.name, warning };
+    return subscriptionView.parse({ ...subscription, ...shown });
+  });
+}
+
+// Parsing keeps only the fields of a view, which leaves out the secrets and the message itself.
 const deliveryViewOf = (delivery: Delivery): DeliveryView =>
   deliveryView.parse({ ...delivery, nextTryAt: delivery.state === "waiting" ? delivery.dueAt : undefined });
 
@@ -85,17 +105,21 @@ export const createSubscription = onCollection({
     channel: z.enum(CHANNELS).optional().describe("The default is email, slack or webhook, as the target suggests."),
     cadence: z.enum(CADENCES).default("at-once"),
     owner: line(LINK_LIMITS.ownerChars).optional().describe("Only the links of this owner."),
+    name: line(60).optional().describe("What to call a URL, since only its start is shown."),
   },
   output: subscriptionView.extend({
     secret: z.string().optional().describe("A new webhook's signing secret, shown only this once."),
   }),
-  async run(context, { target, channel = channelFor(target), cadence, owner }) {
-    const wish = { collectionId: context.collection.id, channel, target, cadence, owner };
+  async run(context, { target, channel = channelFor(target), cadence, owner, name }) {
+    const { home, actor, collection } = context;
+    const by = { id: await holderOf(home.table, actor), name: actor.name };
+    const wish = { collectionId: collection.id, channel, target, cadence, owner, name, by };
     if (!mayManage(context, wish))
       throw new RefusalError("forbidden", "A viewer may subscribe only their own mail address. Ask a curator.");
-    const { subscription, isNew } = await subscribe(context.home, wish);
+    const { subscription, isNew } = await subscribe(home, wish);
     await recordActivity(context, `subscribed ${shownTarget(subscription)} (${cadence})`);
-    return { ...subscriptionViewOf(subscription), secret: isNew ? subscription.secret : undefined };
+    const [view] = (await viewsOf(context, [subscription])) as [SubscriptionView];
+    return { ...view, secret: isNew ? subscription.secret : undefined };
   },
 });
 
@@ -109,7 +133,7 @@ export const listSubscriptions = onCollection({
   async run(context, page) {
     const all = await subscriptionsOf(context.home, context.collection.id);
     const visible = all.filter((subscription) => mayManage(context, subscription));
-    return slice(visible.map(subscriptionViewOf), ({ id }) => id, page);
+    return slice(await viewsOf(context, visible), ({ id }) => id, page);
   },
 });
 

@@ -1,17 +1,17 @@
 // API tokens. Only a hash of each is stored, so the table alone lets nobody in.
 import { timingSafeEqual } from "node:crypto";
 import { z } from "zod";
-import { iso } from "../ports/clock.ts";
-import { RefusalError } from "../ports/errors.ts";
-import { newId, newSecret } from "../ports/ids.ts";
+import { DAY_MS, iso } from "../ports/clock.ts";
+import { RefusalError, won } from "../ports/errors.ts";
+import { hashOfSecret, newId, newSecret } from "../ports/ids.ts";
 import { collect } from "../ports/many.ts";
 import { recordType } from "../ports/records.ts";
-import type { Table } from "../ports/table.ts";
+import { rowExists, type Table } from "../ports/table.ts";
 import { type Actor, enterCollection, ROLES } from "./access.ts";
+import { groupsSeenAt, people, personIdIn } from "./accounts/people.ts";
 import { line, time } from "./fields.ts";
 import { onInstallation, onOwn } from "./operation.ts";
 import { DONE, done, pageInput, pageOf } from "./paging.ts";
-import { hashOfSecret } from "./secrets.ts";
 
 const tokenView = z
   .object({
@@ -25,37 +25,77 @@ const tokenView = z
   .meta({ id: "Token" });
 type TokenView = z.infer<typeof tokenView>;
 
-/** `holder` is the id of the actor at the head of the chain that made it: removing them revokes it. */
-type Token = TokenView & Readonly<{ hash: string; holder: string }>;
+type Token = TokenView &
+  Readonly<{
+    hash: string;
+    /** The id of the actor who made it, which may be another token. */
+    maker?: string;
+    /** The id of the actor at the head of the chain that made it: removing them revokes it. */
+    holder: string;
+  }>;
 
 const TOKENS_PK = "tokens";
 const tokens = recordType<Token, { id: string }>(({ id }) => ({ pk: TOKENS_PK, sk: id }));
 
-const ACTOR_PREFIX = "token:";
-const viewOf = ({ hash: _, holder: __, ...view }: Token): TokenView => view;
+/** Groups are seen only at sign-in, so someone who has left one and stays away would otherwise keep their tokens for ever. */
+const GROUPS_VOUCH_DAYS = 30;
 
-export async function actorOfToken(table: Table, token: string): Promise<Actor | undefined> {
+const ACTOR_PREFIX = "token:";
+const actorNameOf = ({ id, name = id }: Token): string => `the token ${name}`;
+const viewOf = (token: Token): TokenView => tokenView.parse(token);
+const allTokens = (table: Table): Promise<Token[]> => collect(tokens.all(table, { pk: TOKENS_PK }));
+
+/** A person's tokens work only while that person is an admin. */
+async function isHeld(table: Table, { holder }: Token, nowMs: number): Promise<boolean> {
+  const personId = personIdIn(holder);
+  if (personId === undefined) return true;
+  const person = await people.get(table, { id: personId });
+  if (person?.role === "admin") return true;
+  const seenAt = person && groupsSeenAt(person);
+  if (!seenAt || (person.groups && person.groups.role !== "admin")) return false;
+  if (nowMs - Date.parse(seenAt) < GROUPS_VOUCH_DAYS * DAY_MS) return true;
+  throw new RefusalError(
+    "unauthorized",
+    `That token's maker is an admin only through a group, and has not signed in through the institution for ${GROUPS_VOUCH_DAYS} days. It works again once they do.`,
+  );
+}
+
+export async function actorOfToken(table: Table, token: string, nowMs: number): Promise<Actor | undefined> {
   const [, id, secret] = token.match(/^ld_([0-9a-f]{20})_([\w-]{43})$/) ?? [];
   const stored = id && (await tokens.get(table, { id }));
   if (!stored || !secret || !timingSafeEqual(Buffer.from(hashOfSecret(secret)), Buffer.from(stored.hash)))
     return undefined;
-  const { role, collections, name = stored.id } = stored;
+  if (!(await isHeld(table, stored, nowMs))) return undefined;
+  const { role, collections } = stored;
   const grant = collections
     ? { roles: Object.fromEntries(collections.map((collectionId) => [collectionId, role])) }
     : { role };
-  return { id: ACTOR_PREFIX + stored.id, name: `the token ${name}`, ...grant };
+  return { id: ACTOR_PREFIX + stored.id, name: actorNameOf(stored), ...grant };
 }
 
 export async function revokeTokensOf(table: Table, actorId: string): Promise<void> {
-  const all = await collect(tokens.all(table, { pk: TOKENS_PK }));
-  await table.deleteMany(all.filter(({ holder }) => holder === actorId).map(tokens.key));
+  await table.deleteMany((await allTokens(table)).filter(({ holder }) => holder === actorId).map(tokens.key));
 }
 
-async function holderOf(table: Table, { id }: Actor): Promise<string> {
-  const maker = id.startsWith(ACTOR_PREFIX)
-    ? await tokens.get(table, { id: id.slice(ACTOR_PREFIX.length) })
-    : undefined;
-  return maker?.holder ?? id;
+/** The id of whoever answers for what an actor does: a person or the operator, and never a token. */
+export async function holderOf(table: Table, { id }: Actor): Promise<string> {
+  if (!id.startsWith(ACTOR_PREFIX)) return id;
+  const token = await tokens.get(table, { id: id.slice(ACTOR_PREFIX.length) });
+  if (!token) throw new RefusalError("unauthorized", "That token has been revoked.");
+  return token.holder;
+}
+
+/** A row without `maker` names its maker only as Activity would. */
+const isMadeBy = (token: Token, maker: Token): boolean =>
+  token.maker
+    ? token.maker === ACTOR_PREFIX + maker.id
+    : token.createdBy === actorNameOf(maker) && token.holder === maker.holder && token.createdAt >= maker.createdAt;
+
+/** The token, then those that it made, then those that they made, and so on. */
+function familyOf(root: Token, all: readonly Token[]): Token[] {
+  const family = new Map([[root.id, root]]);
+  for (const maker of family.values()) for (const token of all) if (isMadeBy(token, maker)) family.set(token.id, token);
+  return [...family.values()];
 }
 
 export const createToken = onInstallation({
@@ -80,7 +120,8 @@ export const createToken = onInstallation({
       wanted && (await Promise.all(wanted.map(async (it) => (await enterCollection(table, actor, it, "admin")).id)));
     const secret = newSecret();
     const view = { id: newId(), name, role, collections, createdAt: iso(clock.nowMs()), createdBy: actor.name };
-    await table.put(tokens.toRow({ ...view, hash: hashOfSecret(secret), holder: await holderOf(table, actor) }));
+    const holder = await holderOf(table, actor);
+    await table.put(tokens.toRow({ ...view, hash: hashOfSecret(secret), maker: actor.id, holder }));
     return { token: `ld_${view.id}_${secret}`, ...view };
   },
 });
@@ -101,14 +142,30 @@ export const listTokens = onInstallation({
 export const revokeToken = onInstallation({
   method: "DELETE",
   path: "/tokens/{id}",
-  summary: "Revoke a token",
+  summary: "Revoke a token, and the tokens that were made with it",
   needs: "admin",
-  input: { id: line(100) },
-  output: done,
-  async run({ home: { table } }, { id }) {
-    if (!(await tokens.get(table, { id }))) throw new RefusalError("not-found", "There is no token with that id.");
-    await table.delete(tokens.key({ id }));
-    return DONE;
+  input: {
+    id: line(100),
+    keepMade: z
+      .boolean()
+      .optional()
+      .describe("Keep the tokens that were made with it, as when one of them replaces it."),
+  },
+  output: done.extend({
+    alsoRevoked: z.array(tokenView),
+    kept: z.array(tokenView).describe("With `keepMade`, the tokens that would have been revoked with it."),
+  }),
+  async run({ home: { table } }, { id, keepMade }) {
+    const token = await tokens.get(table, { id });
+    if (!token) throw new RefusalError("not-found", "There is no token with that id.");
+    const made = familyOf(token, await allTokens(table)).slice(1);
+    const [alsoRevoked, kept] = keepMade ? [[], made] : [made, []];
+    const set = { maker: token.maker ?? token.holder };
+    for (const heir of kept.filter((one) => isMadeBy(one, token)))
+      await won(table.update(tokens.key(heir), { set }, rowExists));
+    // Each goes before its maker, so that a revocation that is cut off can be asked for again.
+    for (const one of [token, ...alsoRevoked].reverse()) await table.delete(tokens.key(one));
+    return { ...DONE, alsoRevoked: alsoRevoked.map(viewOf), kept: kept.map(viewOf) };
   },
 });
 

@@ -10,6 +10,8 @@ export type OidcSettings = Readonly<{
   scopes: string;
   /** No emailed or printed link signs anyone in. */
   only: boolean;
+  /** Mail domains whose addresses count as verified when the provider does not say whether they are. */
+  trustedDomains: readonly string[];
   groupsClaim: string;
   roles: readonly GroupRole[];
 }>;
@@ -38,6 +40,10 @@ export function readOidcSettings(environment: Environment): OidcSettings | undef
     clientSecret: get("oidcClientSecret"),
     scopes: get("oidcScopes") ?? "openid email profile",
     only: only === "true",
+    trustedDomains:
+      get("oidcTrustedDomains")
+        ?.toLowerCase()
+        .match(/[^\s,;@]+/g) ?? [],
     groupsClaim: get("oidcGroupsClaim") ?? "groups",
     roles: (get("oidcRoles") ?? "")
       .split(";")

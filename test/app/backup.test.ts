@@ -48,7 +48,7 @@ test("a restored store says all that the first did, and carries on where it left
   target.home.clock.advance(source.home.clock.nowMs() - target.home.clock.nowMs());
   await restoreInto(target.home, source.bytes);
   expect(await everything(target, source)).toEqual(await everything(source, source));
-  expect(await actorOfToken(target.home.table, source.token)).toMatchObject({ role: "viewer" });
+  expect(await actorOfToken(target.home.table, source.token, 0)).toMatchObject({ role: "viewer" });
   expect((await target.call("addResources", { id: source.id, urls: [URLS[0]] })).items[0].outcome).toBe("duplicate");
 
   target.pages.set(URLS[0], guide(2)).set(URLS[1], PARKED);

@@ -1,8 +1,9 @@
 // Signs in through a real OpenID Connect provider on loopback.
 import { generateKeyPairSync } from "node:crypto";
 import Provider from "oidc-provider";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { readSettings } from "../../lib/monitor/settings.ts";
+import { DAY_MS } from "../../lib/ports/clock.ts";
 import { ORIGIN, testConsole } from "../support/console.ts";
 import { startSite } from "../support/server.ts";
 
@@ -13,24 +14,31 @@ const ACCOUNTS = {
   successor: { email: "maps@example.org", groups: ["staff"] },
   student: { email: "student@example.org", groups: ["students"] },
   unverified: { email: "admin@example.org", email_verified: false },
+  unvouched: { email: "admin@example.org", email_verified: undefined },
+  entra: { email: "admin@example.org", email_verified: undefined, xms_edov: true },
   head: { email: "admin@example.org", email_verified: true },
 };
 
+const CLIENT_ID = "123-linkdrift.apps.example_org";
+
 async function institution(settings = {}) {
+  const accounts = structuredClone(ACCOUNTS);
+  const authorizations = [];
   const site = await startSite();
   const provider = new Provider(site.origin, {
-    clients: [{ client_id: "linkdrift", client_secret: "s3cret:+/", redirect_uris: [`${ORIGIN}/oidc/callback`] }],
-    claims: { email: ["email", "email_verified"], profile: ["groups"] },
+    clients: [{ client_id: CLIENT_ID, client_secret: "s3cret:+/", redirect_uris: [`${ORIGIN}/oidc/callback`] }],
+    claims: { email: ["email", "email_verified", "xms_edov"], profile: ["groups"] },
     cookies: { keys: ["test"] },
     jwks: { keys: [KEY] },
     ttl: { Interaction: 600, Session: 600, Grant: 600, AccessToken: 600, IdToken: 600 },
     features: { devInteractions: { enabled: false } },
-    findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...ACCOUNTS[sub] }) }),
+    findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, email_verified: true, ...accounts[sub] }) }),
   });
   let accountId = "";
   site.server.removeAllListeners("request").on("request", async (request, response) => {
+    if (request.url === "/token") authorizations.push(request.headers.authorization);
     if (!request.url.startsWith("/interaction/")) return provider.callback()(request, response);
-    const grant = new provider.Grant({ accountId, clientId: "linkdrift" });
+    const grant = new provider.Grant({ accountId, clientId: CLIENT_ID });
     grant.addOIDCScope("openid email profile");
     await provider.interactionFinished(request, response, {
       login: { accountId },
@@ -41,7 +49,7 @@ async function institution(settings = {}) {
     loopback: true,
     settings: {
       LINKDRIFT_OIDC_ISSUER: site.origin,
-      LINKDRIFT_OIDC_CLIENT_ID: "linkdrift",
+      LINKDRIFT_OIDC_CLIENT_ID: CLIENT_ID,
       LINKDRIFT_OIDC_CLIENT_SECRET: "s3cret:+/",
       LINKDRIFT_OIDC_ROLES: "cn=it,ou=library=admin; staff=viewer; map-room = curator:Maps",
       ...settings,
@@ -64,7 +72,7 @@ async function institution(settings = {}) {
     const visitor = world.visitor();
     return { visitor, ...(await visitor.get(await leave(visitor, account))) };
   }
-  return { ...world, leave, enter };
+  return { ...world, accounts, authorizations, leave, enter };
 }
 
 test("groups become roles, in the installation or in one collection", async () => {
@@ -83,11 +91,78 @@ test("groups become roles, in the installation or in one collection", async () =
 test.each([
   { name: "someone with no role", accounts: ["student"], says: "has no role" },
   { name: "an unverified address", accounts: ["unverified"], says: "no verified mail address" },
+  { name: "an address that nobody vouches for", accounts: ["unvouched"], says: "LINKDRIFT_OIDC_TRUSTED_DOMAINS" },
   { name: "an address that has passed to someone else", accounts: ["maps", "successor"], says: "another person" },
 ])("$name is turned away", async ({ accounts, says }) => {
   const { enter } = await institution();
   for (const earlier of accounts.slice(0, -1)) await enter(earlier);
   expect(await enter(accounts.at(-1))).toMatchObject({ status: 403, text: expect.stringContaining(says) });
+});
+
+test.each([
+  { name: "Entra's own claim", account: "entra" },
+  {
+    name: "a trusted domain",
+    account: "unvouched",
+    settings: { LINKDRIFT_OIDC_TRUSTED_DOMAINS: "a.example, Example.org" },
+  },
+])("$name vouches for an address", async ({ account, settings }) => {
+  expect((await (await institution(settings)).enter(account)).location).toBe("/collections");
+});
+
+test("an account that is tied to its address needs nobody to vouch for it again", async () => {
+  const { enter, accounts } = await institution();
+  await enter("head");
+  accounts.head.email_verified = undefined;
+  expect((await enter("head")).location).toBe("/collections");
+});
+
+test("the client's id is sent as it is, since Google does not unescape it", async () => {
+  const { enter, authorizations } = await institution();
+  await enter("head");
+  expect(authorizations).toEqual([`Basic ${btoa(`${CLIENT_ID}:s3cret%3A%2B%2F`)}`]);
+});
+
+describe("an admin by a group", () => {
+  async function withToken() {
+    const world = await institution();
+    const { id } = await world.collect([], "Maps");
+    const { visitor } = await world.enter("systems");
+    const [token] = (await visitor.post("/admin/tokens", { name: "script", role: "admin" })).text.match(/ld_[\w-]+/);
+    await visitor.post(`/collections/${id}/alerts`, { target: "home@example.net" });
+    const status = async () =>
+      (await world.app.request("/v1/me", { headers: { Authorization: `Bearer ${token}` } })).status;
+    return { ...world, id, visitor, status };
+  }
+
+  test.each([
+    { groups: [], subscriptions: 0 },
+    { groups: ["staff"], subscriptions: 1 },
+  ])("loses their tokens and older sessions' role on signing in with the groups $groups", async (row) => {
+    const { accounts, enter, call, id, visitor, status } = await withToken();
+    accounts.systems.groups = row.groups;
+    await enter("systems");
+    expect([await status(), (await visitor.get("/admin/tokens")).status]).toEqual([401, 403]);
+    expect((await call("listTokens", {})).items).toEqual([]);
+    expect((await call("listSubscriptions", { id })).items).toHaveLength(row.subscriptions);
+  });
+
+  test("has tokens that work only while the provider has lately vouched for them", async () => {
+    const { home, enter, signIn, status } = await withToken();
+    home.clock.advance(29 * DAY_MS);
+    await signIn("systems@example.org");
+    expect(await status()).toBe(200);
+    home.clock.advance(2 * DAY_MS);
+    expect(await status()).toBe(401);
+    await enter("systems");
+    expect(await status()).toBe(200);
+  });
+
+  test("keeps their tokens, and shows as an admin, when given a lesser role in a collection", async () => {
+    const { call, id, status } = await withToken();
+    const { member } = await call("setMember", { id, email: "systems@example.org", role: "viewer" });
+    expect([await status(), member]).toMatchObject([200, { role: "admin", byGroup: true, ownRole: "viewer" }]);
+  });
 });
 
 test("a reply that was meant for another browser signs nobody in", async () => {

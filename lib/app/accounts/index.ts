@@ -1,23 +1,24 @@
 // Operations on who may do what.
 import { z } from "zod";
 import { allCollections } from "../../monitor/collections.ts";
-import { forgetSubscriber } from "../../monitor/notify/subscribers.ts";
+import type { Collection } from "../../monitor/records/collection.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { ROLES } from "../access.ts";
+import { ROLES, roleIn } from "../access.ts";
 import { recordActivity } from "../activity.ts";
 import { time } from "../fields.ts";
 import { type Context, onCollection, onInstallation } from "../operation.ts";
 import { DONE, done, pageInput, pageOf, slice } from "../paging.ts";
 import { revokeTokensOf } from "../tokens.ts";
-import { invite, newSignInLink } from "./links.ts";
+import { endSubscriptionsOf, regrant } from "./grants.ts";
+import { invite, missedInvitation, newSignInLink } from "./links.ts";
 import {
   actorIdOf,
   allPeople,
-  editPerson,
   emailField,
   ensureAdmin,
   FIRST_ADMIN,
-  hasAccess,
+  type Grant,
+  grantOf,
   nameOf,
   type Person,
   people,
@@ -57,24 +58,38 @@ function refuseSelf({ actor }: Context, email: string): void {
   throw new RefusalError("conflict", "You cannot lower or remove your own role. Ask another admin.");
 }
 
-/** Changes someone's roles, and takes from them whatever they may no longer have. */
-async function regrant({ home, actor }: Context, email: string, edit: (person: Person) => Person): Promise<Person> {
-  const { before, after } = await editPerson(home, email, edit);
-  // Only an installation's admin can make tokens.
-  if (after.role !== "admin") await revokeTokensOf(home.table, actorIdOf(after));
-  if (before && after.email && after.role === undefined) {
-    const lost =
-      before.role !== undefined ? undefined : Object.keys(before.roles ?? {}).filter((id) => !after.roles?.[id]);
-    const all = (await allCollections(home.table)).map(({ id }) => id);
-    await forgetSubscriber(
-      home,
-      after.email,
-      all.filter((id) => after.roles?.[id] || (lost && !lost.includes(id))),
-    );
-  }
-  if (hasAccess(after) && !hasAccess(before ?? {})) await invite(home, after, actor.name);
-  return after;
+const invitedView = done.extend({ invited: z.boolean().describe("Whether an invitation is on its way.") });
+
+/** Gives a role, and invites someone for whom it opens a door, or whose last invitation expired unused. */
+async function give(
+  context: Context & Readonly<{ collection?: Collection }>,
+  email: string,
+  edit: (person: Person) => Person,
+): Promise<Readonly<{ person: Person; invited: boolean }>> {
+  const { home, actor, collection } = context;
+  const { before, after } = await regrant(context, email, edit);
+  const isIn = (grant: Grant): boolean => (collection ? roleIn(grant, collection.id) : grant.role) !== undefined;
+  const due = isIn(after) && (!before || !isIn(grantOf(before)) || missedInvitation(home, before));
+  return { person: after, invited: due && (await invite(home, after, actor.name, collection?.name)) };
 }
+
+const memberView = z.object({
+  email: z.string(),
+  role: role.describe("The highest of their roles that hold here."),
+  everywhere: z.boolean().describe("The role is the installation's."),
+  byGroup: z.boolean().describe("The role comes from the provider's groups, as they were at their last sign-in."),
+  ownRole: role.optional().describe("The role that they were given in this collection."),
+});
+export type MemberView = z.infer<typeof memberView>;
+
+function memberOf(person: Person, collectionId: string): MemberView | undefined {
+  const grant = grantOf(person);
+  const [role, ownRole] = [roleIn(grant, collectionId), person.roles?.[collectionId]];
+  const everywhere = role !== grant.roles?.[collectionId];
+  return role && { email: nameOf(person), role, everywhere, byGroup: role !== roleIn(person, collectionId), ownRole };
+}
+
+const memberAfter = { member: memberView.optional().describe("How they now stand here. Absent if they have no role.") };
 
 export const listPeople = onInstallation({
   method: "GET",
@@ -93,11 +108,11 @@ export const setPerson = onInstallation({
   summary: "Give someone a role in every collection, or with null take it away. A newcomer is sent an invitation",
   needs: "admin",
   input: { email: who, role: role.nullable() },
-  output: done,
+  output: invitedView,
   async run(context, { email, role }) {
     if (role !== "admin") refuseSelf(context, email);
-    await regrant(context, email, (person) => ({ ...person, role: role ?? undefined }));
-    return DONE;
+    const { invited } = await give(context, email, (person) => ({ ...person, role: role ?? undefined }));
+    return { ...DONE, invited };
   },
 });
 
@@ -114,7 +129,7 @@ export const removePerson = onInstallation({
     const person = await requirePerson(context, email);
     // Their row goes last, so that a removal that is cut off can be asked for again.
     await revokeTokensOf(home.table, actorIdOf(person));
-    if (person.email) await forgetSubscriber(home, person.email);
+    await endSubscriptionsOf(context, person);
     await home.table.delete(people.key(person));
     return DONE;
   },
@@ -142,15 +157,9 @@ export const listMembers = onCollection({
   summary: "List who has a role in a collection",
   needs: "curator",
   input: pageInput,
-  output: pageOf(
-    z.object({ email: z.string(), role, everywhere: z.boolean().describe("The role is the installation's.") }),
-  ),
+  output: pageOf(memberView),
   async run({ home, collection }, input) {
-    const members = (await allPeople(home.table)).flatMap((person) => {
-      const own = person.roles?.[collection.id];
-      const role = own ?? person.role;
-      return role ? { email: nameOf(person), role, everywhere: own === undefined } : [];
-    });
+    const members = (await allPeople(home.table)).flatMap((person) => memberOf(person, collection.id) ?? []);
     return slice(members, ({ email }) => email, input);
   },
 });
@@ -161,15 +170,15 @@ export const setMember = onCollection({
   summary: "Give someone a role in a collection. A newcomer is sent an invitation",
   needs: "admin",
   input: { email: emailField, role },
-  output: done,
+  output: invitedView.extend(memberAfter),
   async run(context, { email, role }) {
     if (role !== "admin" && context.actor.role !== "admin") refuseSelf(context, email);
-    await regrant(context, email, (person) => ({
-      ...person,
-      roles: { ...person.roles, [context.collection.id]: role },
-    }));
-    await recordActivity(context, `made ${email} ${role === "admin" ? "an" : "a"} ${role}`);
-    return DONE;
+    const { id } = context.collection;
+    const { person, invited } = await give(context, email, (it) => ({ ...it, roles: { ...it.roles, [id]: role } }));
+    const member = memberOf(person, id);
+    const outranked = member?.role === role ? "" : `, though their role of ${member?.role} still holds here`;
+    await recordActivity(context, `made ${email} ${role === "admin" ? "an" : "a"} ${role}${outranked}`);
+    return { ...DONE, invited, member };
   },
 });
 
@@ -179,15 +188,18 @@ export const removeMember = onCollection({
   summary: "Take away someone's role in a collection, and their subscriptions to it",
   needs: "admin",
   input: { email: emailField },
-  output: done,
+  output: done.extend(memberAfter),
   async run(context, { email }) {
     const { home, actor, collection } = context;
     if (actor.role !== "admin") refuseSelf(context, email);
     const person = await people.get(home.table, { id: personIdOf(email) });
     if (!person?.roles?.[collection.id])
       throw new RefusalError("not-found", `${email} has no role of their own in "${collection.name}".`);
-    await regrant(context, email, ({ roles: { [collection.id]: _, ...roles } = {}, ...rest }) => ({ ...rest, roles }));
+    const { after } = await regrant(context, email, ({ roles: { [collection.id]: _, ...roles } = {}, ...rest }) => ({
+      ...rest,
+      roles,
+    }));
     await recordActivity(context, `removed ${email} from the members`);
-    return DONE;
+    return { ...DONE, member: memberOf(after, collection.id) };
   },
 });

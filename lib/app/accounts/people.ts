@@ -7,7 +7,7 @@ import { idFrom, newId } from "../../ports/ids.ts";
 import { collect } from "../../ports/many.ts";
 import { recordType } from "../../ports/records.ts";
 import { fieldIs, rowAbsent, type Table } from "../../ports/table.ts";
-import type { Actor } from "../access.ts";
+import { type Actor, higherRole } from "../access.ts";
 
 export type Grant = Pick<Actor, "role" | "roles">;
 
@@ -23,6 +23,10 @@ export type Person = Grant &
     signedInAt?: Iso;
     /** The provider's lasting name for them. An address that passes to someone else does not bring their roles along. */
     subject?: string;
+    /** What the provider's groups gave them at their last sign-in there, on top of their own roles, and when that was. */
+    groups?: Grant;
+    groupsAt?: Iso;
+    invitedAt?: Iso;
   }>;
 
 const PEOPLE_PK = "people";
@@ -36,7 +40,22 @@ export const emailField = z.string().trim().toLowerCase().max(254).pipe(z.email(
 export const personIdOf = (who: string): string => (who === FIRST_ADMIN ? who : idFrom(who.trim().toLowerCase()));
 export const nameOf = ({ email }: Person): string => email ?? FIRST_ADMIN;
 export const actorIdOf = ({ id }: Pick<Person, "id">): string => `person:${id}`;
+export const personIdIn = (actorId: string): string | undefined => /^person:(.+)/.exec(actorId)?.[1];
 export const hasAccess = ({ role, roles = {} }: Grant): boolean => role !== undefined || Object.keys(roles).length > 0;
+
+export function joinGrants(...grants: readonly Grant[]): Grant {
+  const roles: Record<string, NonNullable<Grant["role"]>> = {};
+  for (const [id, role] of grants.flatMap((grant) => Object.entries(grant.roles ?? {})))
+    roles[id] = higherRole(roles[id], role) ?? role;
+  return { role: grants.map(({ role }) => role).reduce(higherRole, undefined), roles };
+}
+
+/** Their own roles together with those of their groups, as last seen. */
+export const grantOf = (person: Person): Grant => joinGrants(person, person.groups ?? {});
+
+/** When the provider last vouched for their groups. A row that does not record it has only its last sign-in to go by. */
+export const groupsSeenAt = ({ groupsAt, subject, signedInAt }: Person): Iso | undefined =>
+  groupsAt ?? (subject && signedInAt);
 
 export async function allPeople(table: Table): Promise<Person[]> {
   return (await collect(people.all(table, { pk: PEOPLE_PK }))).sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
@@ -51,11 +70,11 @@ function newPerson({ clock }: Home, who: string): Person {
 export function editPerson(
   home: Home,
   who: string,
-  edit: (person: Person) => Person,
+  edit: (person: Person) => Promise<Person>,
 ): Promise<{ before?: Person; after: Person }> {
   return untilUncontested(async () => {
     const before = await people.get(home.table, { id: personIdOf(who) });
-    const after = { ...edit(before ?? newPerson(home, who)), revision: (before?.revision ?? 0) + 1 };
+    const after = { ...(await edit(before ?? newPerson(home, who))), revision: (before?.revision ?? 0) + 1 };
     await home.table.put(people.toRow(after), fieldIs("revision", before?.revision));
     return { before, after };
   });

@@ -2,12 +2,11 @@
 import type { Home } from "../../monitor/home.ts";
 import { DAY_MS, HOUR_MS, type Iso, iso } from "../../ports/clock.ts";
 import { won } from "../../ports/errors.ts";
-import { newSecret } from "../../ports/ids.ts";
+import { hashOfSecret, newSecret } from "../../ports/ids.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
 import { fieldIs } from "../../ports/table.ts";
-import { type Actor, higherRole } from "../access.ts";
-import { hashOfSecret } from "../secrets.ts";
-import { actorIdOf, type Grant, nameOf, type Person, people } from "./people.ts";
+import type { Actor } from "../access.ts";
+import { actorIdOf, type Grant, groupsSeenAt, joinGrants, nameOf, type Person, people } from "./people.ts";
 
 /** The provider's groups are read only at sign-in, so its sessions are short. */
 const LASTS_MS = { link: 30 * DAY_MS, provider: 12 * HOUR_MS } as const;
@@ -36,22 +35,15 @@ export async function openSession({ table, clock, log }: Home, person: Person, g
   await table.put(
     sessions.toRow({ hash: hashOfSecret(secret), personId: person.id, stamp: person.stamp, via, groups, expiresAt }),
   );
-  await won(
-    table.update(people.key(person), { set: { signedInAt: iso(clock.nowMs()) } }, fieldIs("stamp", person.stamp)),
-  );
+  const signedInAt = iso(clock.nowMs());
+  const set = { signedInAt, groupsAt: groups ? signedInAt : groupsSeenAt(person) };
+  await won(table.update(people.key(person), { set }, fieldIs("stamp", person.stamp)));
   log.info(`Signed in by ${via}`, { audit: true, actor: actorIdOf(person) });
   return { secret, lastsMs: LASTS_MS[via] };
 }
 
 export const closeSession = ({ table }: Home, secret: string): Promise<void> =>
   table.delete(sessions.key({ hash: hashOfSecret(secret) }));
-
-export function joinGrants(...grants: readonly Grant[]): Grant {
-  const roles: Record<string, NonNullable<Grant["role"]>> = {};
-  for (const [id, role] of grants.flatMap((grant) => Object.entries(grant.roles ?? {})))
-    roles[id] = higherRole(roles[id], role) ?? role;
-  return { role: grants.map(({ role }) => role).reduce(higherRole, undefined), roles };
-}
 
 export async function actorOfSession({ table, clock, settings }: Home, secret: string): Promise<Actor | undefined> {
   const session = await sessions.get(table, { hash: hashOfSecret(secret) });
@@ -63,6 +55,7 @@ export async function actorOfSession({ table, clock, settings }: Home, secret: s
     id: actorIdOf(person),
     name: nameOf(person),
     email: person.email,
-    ...joinGrants(person, session.groups ?? {}),
+    // A later sign-in, in any browser, knows their groups better than this session does.
+    ...joinGrants(person, session.groups ? (person.groups ?? session.groups) : {}),
   };
 }

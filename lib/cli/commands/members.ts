@@ -1,4 +1,5 @@
 import type { Role } from "../../app/access.ts";
+import { outcomeInWords } from "../../app/accounts/wording.ts";
 import { type Cli, command, commandGroup, option } from "../command.ts";
 import { LOCAL_ADDRESS } from "./serve.ts";
 
@@ -26,10 +27,12 @@ export function declareMembers(program: Cli): void {
       inCollection(),
     ],
     async run(session, [email], { role, collection: id }) {
-      await (id === undefined
+      const outcome = await (id === undefined
         ? session.call("setPerson", { email, role })
         : session.call("setMember", { id, email, role }));
-      session.say(`${email} is now ${role} ${id === undefined ? "in every collection" : `in "${id}"`}.`);
+      session.say(
+        `Gave ${email} the role ${role} in ${id === undefined ? "every collection" : `"${id}"`}.${outcomeInWords(outcome)}`,
+      );
     },
   });
   command<[], Scope>(cli, {
@@ -64,8 +67,13 @@ export function declareMembers(program: Cli): void {
     examples: ["member remove curator@example.org", "member remove curator@example.org --collection guides"],
     options: [inCollection()],
     async run(session, [email], { collection: id }) {
-      await (id === undefined ? session.call("removePerson", { email }) : session.call("removeMember", { id, email }));
-      session.say(`Removed ${email}${id === undefined ? "" : ` from "${id}"`}.`);
+      if (id === undefined) {
+        await session.call("removePerson", { email });
+        session.say(`Removed ${email}.`);
+      } else {
+        const outcome = await session.call("removeMember", { id, email });
+        session.say(`Removed ${email} from "${id}".${outcomeInWords(outcome)}`);
+      }
     },
   });
   command<[string | undefined]>(cli, {

@@ -5,7 +5,16 @@ import type { Columns } from "../output/rows.ts";
 import type { Session } from "../session.ts";
 
 const GROUP = "Problems and repairs";
-const COLUMNS: Columns<SubscriptionView> = ["id", "channel", "target", "cadence", "owner", "disabled"];
+const COLUMNS: Columns<SubscriptionView> = [
+  "id",
+  "channel",
+  "target",
+  "cadence",
+  "owner",
+  "disabled",
+  "name",
+  "warning",
+];
 const DELIVERY_COLUMNS: Columns<DeliveryView> = [
   "createdAt",
   "recipient",
@@ -16,7 +25,7 @@ const DELIVERY_COLUMNS: Columns<DeliveryView> = [
   { name: "detail", value: (row) => row.error ?? row.receipt },
 ];
 
-type SubscribeOptions = Pick<InputOf<"createSubscription">, "channel" | "cadence" | "owner"> &
+type SubscribeOptions = Pick<InputOf<"createSubscription">, "channel" | "cadence" | "owner" | "name"> &
   Readonly<{ test?: boolean }>;
 
 async function sendTest(session: Session, id: string, subscriptionId: string): Promise<number> {
@@ -34,9 +43,9 @@ async function unsubscribe(session: Session, [id, wanted]: [string, string]): Pr
   );
   if (matching.length === 0)
     throw new Error(`"${id}" has no such subscription. Give a mail address, or an id from "linkdrift subscriptions".`);
-  for (const { id: subscriptionId, target } of matching) {
+  for (const { id: subscriptionId, label } of matching) {
     await session.call("deleteSubscription", { id, subscriptionId });
-    session.say(`Unsubscribed ${target}.`);
+    session.say(`Unsubscribed ${label}.`);
   }
 }
 
@@ -60,11 +69,13 @@ export function declareSubscriptions(cli: Cli): void {
       ]),
       option("--cadence <cadence>", "at once (the default) or in a digest").choices(["at-once", "daily", "weekly"]),
       option("--owner <owner>", "only the links of this owner"),
+      option("--name <name>", "what to call a URL, since only its host is shown"),
       option("--test", "also send a test message"),
     ],
-    async run(session, [id, target], { channel, cadence, owner, test }) {
-      const made = await session.call("createSubscription", { id, target, channel, cadence, owner });
-      await session.print<typeof made>([...COLUMNS.slice(0, -1), { name: "secret", csvOnly: true }], [made]);
+    async run(session, [id, target], { channel, cadence, owner, name, test }) {
+      const made = await session.call("createSubscription", { id, target, channel, cadence, owner, name });
+      await session.print<typeof made>([...COLUMNS.slice(0, 5), { name: "secret", csvOnly: true }], [made]);
+      if (made.warning) session.say(made.warning);
       if (made.secret) session.say(`Keep the signing secret now, since it is not shown again: ${made.secret}`);
       return test ? sendTest(session, id, made.id) : EXIT.done;
     },

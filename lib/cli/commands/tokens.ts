@@ -43,13 +43,16 @@ export function declareTokens(program: Cli): void {
         "There are no tokens.",
       )),
   });
-  command<[string]>(cli, {
+  command<[string], { keepMade?: boolean }>(cli, {
     usage: "revoke <id>",
-    summary: "revoke a token",
-    examples: ["token revoke TOKEN_ID"],
-    async run(session, [id]) {
-      await session.call("revokeToken", { id });
+    summary: "revoke a token, and the tokens that were made with it",
+    examples: ["token revoke TOKEN_ID", "token revoke TOKEN_ID --keep-made"],
+    options: [option("--keep-made", "keep the tokens that were made with it, as when one of them replaces it")],
+    async run(session, [id], { keepMade }) {
+      const { alsoRevoked, kept } = await session.call("revokeToken", { id, keepMade });
       session.say("Revoked.");
+      for (const { id, name } of [...alsoRevoked, ...kept])
+        session.say(`${keepMade ? "Kept" : "Also revoked"} ${id}${name ? ` (${name})` : ""}, which was made with it.`);
     },
   });
 }

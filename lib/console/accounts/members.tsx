@@ -1,9 +1,12 @@
 // Who has a role in a collection.
 import { Hono } from "hono";
+import { type Role, requireRole } from "../../app/access.ts";
+import { outcomeInWords, roleInWords } from "../../app/accounts/wording.ts";
 import { collectionOf, collectionPath, showCollection } from "../collections/frame.tsx";
 import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
-import { submit } from "../frame/submit.ts";
+import { type Posted, submit } from "../frame/submit.ts";
+import { Confirm } from "../ui/confirm.tsx";
 import { Button, Field, Form, PostButton, Select } from "../ui/form.tsx";
 import { Card, Columns, Pager } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
@@ -35,14 +38,14 @@ async function screen(c: Ctx): Promise<Response> {
           empty="Nobody has a role here yet."
           columns={[
             { head: "Person", kind: "main", cell: ({ email }) => email },
-            { head: "Role", cell: ({ role, everywhere }) => (everywhere ? `${role} in every collection` : role) },
+            { head: "Role", cell: roleInWords },
             {
               head: "Actions",
               kind: "actions",
-              cell: ({ email, everywhere }) =>
-                !everywhere && (
+              cell: ({ email, ownRole }) =>
+                ownRole && (
                   <PostButton action={pathOf(c, "/remove")} fields={{ email }} look="quiet" about={email}>
-                    Remove
+                    Remove…
                   </PostButton>
                 ),
             },
@@ -54,19 +57,32 @@ async function screen(c: Ctx): Promise<Response> {
   );
 }
 
+async function save(c: Ctx, form: Posted): Promise<Response> {
+  const [email, role] = [form.text("email"), form.choice<Role>("role")];
+  const outcome = await c.var.call("setMember", { id: idOf(c), email, role });
+  return goTo(c, pathOf(c), `Gave ${email} the role ${role} here.${outcomeInWords(outcome)}`);
+}
+
+async function remove(c: Ctx, form: Posted): Promise<Response> {
+  const email = form.text("email");
+  if (form.ticked("sure")) {
+    const outcome = await c.var.call("removeMember", { id: idOf(c), email });
+    return goTo(c, pathOf(c), `Removed ${email}.${outcomeInWords(outcome)}`);
+  }
+  const collection = await collectionOf(c);
+  requireRole(collection.role, "admin", `in the collection "${collection.name}"`);
+  return showCollection(
+    c,
+    collection,
+    "Members",
+    <Confirm question={`Remove ${email}?`} action={c.req.path} fields={{ email }} button="Remove" back={pathOf(c)}>
+      They lose the role that they were given here. Unless they have another, their subscriptions to this collection end
+      too, with those that they set up for a webhook or for an address that is not a member's.
+    </Confirm>,
+  );
+}
+
 export const memberRoutes = new Hono<ConsoleEnv>()
   .get("/collections/:id/members", screen)
-  .post(
-    "/collections/:id/members",
-    submit(async (c, form) => {
-      await c.var.call("setMember", { id: idOf(c), email: form.text("email"), role: form.choice("role") });
-      return goTo(c, pathOf(c), `${form.text("email")} is now ${form.text("role")} here.`);
-    }, screen),
-  )
-  .post(
-    "/collections/:id/members/remove",
-    submit(async (c, form) => {
-      await c.var.call("removeMember", { id: idOf(c), email: form.text("email") });
-      return goTo(c, pathOf(c), `Removed ${form.text("email")}.`);
-    }, screen),
-  );
+  .post("/collections/:id/members", submit(save, screen))
+  .post("/collections/:id/members/remove", submit(remove, screen));

@@ -1,11 +1,15 @@
 // Everyone who may sign in.
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
+import type { Role } from "../../app/access.ts";
+import { outcomeInWords } from "../../app/accounts/wording.ts";
 import type { OutputOf } from "../../app/registry.ts";
 import { showAdmin } from "../admin/frame.tsx";
 import type { ConsoleEnv, Ctx } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
-import { submit } from "../frame/submit.ts";
+import { once, onceField } from "../frame/once.ts";
+import { type Posted, submit } from "../frame/submit.ts";
+import { Confirm } from "../ui/confirm.tsx";
 import { Button, Field, Form, PostButton, Select } from "../ui/form.tsx";
 import { Card, Columns, Pager } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
@@ -25,12 +29,12 @@ function Actions({ email, links }: { email: string; links: boolean }): Child {
   return (
     <div class="row">
       {links && (
-        <PostButton action={`${PATH}/link`} fields={{ email }} look="quiet" about={`for ${email}`}>
+        <PostButton action={`${PATH}/link`} fields={{ email, ...onceField() }} look="quiet" about={`for ${email}`}>
           Sign-in link
         </PostButton>
       )}
       <PostButton action={`${PATH}/remove`} fields={{ email }} look="quiet" about={email}>
-        Remove
+        Remove…
       </PostButton>
     </div>
   );
@@ -77,26 +81,36 @@ async function screen(c: Ctx, link?: OutputOf<"createSignInLink">): Promise<Resp
   );
 }
 
+async function save(c: Ctx, form: Posted): Promise<Response> {
+  const email = form.text("email");
+  const role = form.text("role") === "none" ? null : form.choice<Role>("role");
+  return goTo(c, PATH, `Saved the role of ${email}.${outcomeInWords(await c.var.call("setPerson", { email, role }))}`);
+}
+
+const makeLink = once(
+  async (c, form) => screen(c, await c.var.call("createSignInLink", { email: form.text("email") })),
+  (c) => goTo(c, PATH, { text: "That link was made already, and is shown only once.", tone: "warn" }),
+);
+
+async function remove(c: Ctx, form: Posted): Promise<Response> {
+  const email = form.text("email");
+  // Nobody can remove themselves, so there is nothing to ask them.
+  if (form.ticked("sure") || email === c.var.actor.name) {
+    await c.var.call("removePerson", { email });
+    return goTo(c, PATH, `Removed ${email}.`);
+  }
+  return showAdmin(
+    c,
+    "People",
+    <Confirm question={`Remove ${email}?`} action={c.req.path} fields={{ email }} button="Remove" back={PATH}>
+      Their roles, sessions and tokens end, and this cannot be undone. So do their subscriptions, with those that they
+      set up for a webhook or for an address that is not a member's.
+    </Confirm>,
+  );
+}
+
 export const peopleRoutes = new Hono<ConsoleEnv>()
   .get(PATH, (c) => screen(c))
-  .post(
-    PATH,
-    submit(async (c, form) => {
-      await c.var.call("setPerson", {
-        email: form.text("email"),
-        role: form.text("role") === "none" ? null : form.choice("role"),
-      });
-      return goTo(c, PATH, `Saved the role of ${form.text("email")}.`);
-    }, screen),
-  )
-  .post(
-    `${PATH}/link`,
-    submit(async (c, form) => screen(c, await c.var.call("createSignInLink", { email: form.text("email") })), screen),
-  )
-  .post(
-    `${PATH}/remove`,
-    submit(async (c, form) => {
-      await c.var.call("removePerson", { email: form.text("email") });
-      return goTo(c, PATH, `Removed ${form.text("email")}.`);
-    }, screen),
-  );
+  .post(PATH, submit(save, screen))
+  .post(`${PATH}/link`, submit(makeLink, screen))
+  .post(`${PATH}/remove`, submit(remove, screen));

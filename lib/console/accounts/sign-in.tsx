@@ -8,6 +8,7 @@ import { MINUTE_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import type { ConsoleEnv, Ctx } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
+import { once, onceField } from "../frame/once.ts";
 import { showBare } from "../frame/screen.tsx";
 import { submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
@@ -24,7 +25,7 @@ function signInScreen(c: Ctx): Response {
   const { oidc } = settings;
   const next = nextOf(c);
   const byMail = mail ? (
-    <Form action="/sign-in" fields={{ next }}>
+    <Form action="/sign-in" fields={{ next, ...onceField() }}>
       <Field
         name="email"
         type="email"
@@ -64,6 +65,11 @@ function sentScreen(c: Ctx): Response {
     </>,
   );
 }
+
+const mailLink = once(async (c, form) => {
+  await mailSignInLink(c.var.deps.home, form.text("email"), c.var.deps.clientOf(c), ownPath(form.text("next")));
+  return sentScreen(c);
+}, sentScreen);
 
 /** A link that is spent leads back to asking for one. */
 async function withLink(
@@ -120,13 +126,7 @@ async function returnFromProvider(c: Ctx): Promise<Response> {
 
 export const signInRoutes = new Hono<ConsoleEnv>()
   .get("/sign-in", signInScreen)
-  .post(
-    "/sign-in",
-    submit(async (c, form) => {
-      await mailSignInLink(c.var.deps.home, form.text("email"), c.var.deps.clientOf(c), ownPath(form.text("next")));
-      return sentScreen(c);
-    }, signInScreen),
-  )
+  .post("/sign-in", submit(mailLink, signInScreen))
   .get("/sign-in/:secret", linkScreen)
   .post(
     "/sign-in/:secret",

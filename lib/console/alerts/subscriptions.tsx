@@ -7,10 +7,13 @@ import type { OutputOf } from "../../app/registry.ts";
 import type { DeliveryView, SubscriptionView } from "../../app/subscriptions.ts";
 import { LINK_LIMITS } from "../../monitor/links.ts";
 import { NOBODY } from "../../monitor/notify/channels.ts";
+import { RefusalError } from "../../ports/errors.ts";
 import { collectionOf, collectionPath, mayCurate, showCollection } from "../collections/frame.tsx";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
+import { once, onceField } from "../frame/once.ts";
 import { type Posted, submit } from "../frame/submit.ts";
+import { Confirm } from "../ui/confirm.tsx";
 import { Button, Field, Form, PostButton, Select } from "../ui/form.tsx";
 import { Badge, Card, Columns, Pager, type Tone } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
@@ -35,24 +38,26 @@ type Props = Readonly<{ collection: CollectionView }>;
 
 function Subscribers({ collection, rows }: Props & Readonly<{ rows: readonly SubscriptionView[] }>): Child {
   const curates = mayCurate(collection);
-  const actionsOn = ({ id, target }: SubscriptionView): Child => (
+  const actionsOn = ({ id, label }: SubscriptionView): Child => (
     <div class="row">
       {curates && (
-        <PostButton action={collectionPath(collection, `/alerts/${id}/test`)} look="quiet" about={`to ${target}`}>
+        <PostButton action={collectionPath(collection, `/alerts/${id}/test`)} look="quiet" about={`to ${label}`}>
           Send a test
         </PostButton>
       )}
-      <PostButton action={collectionPath(collection, `/alerts/${id}/remove`)} look="quiet" about={target}>
-        Remove
+      <PostButton action={collectionPath(collection, `/alerts/${id}/remove`)} look="quiet" about={label}>
+        Remove…
       </PostButton>
     </div>
   );
-  const whoOf = ({ target, channel, owner, disabled }: SubscriptionView): Child => (
+  const whoOf = ({ label, channel, owner, by, disabled, warning }: SubscriptionView): Child => (
     <div class="named">
-      <strong>{target}</strong>
+      <strong>{label}</strong>
       <span class="hint">
         {CHANNEL_WORDS[channel]}, {owner ? `only the links of ${owner}` : "all links"}
+        {by && by !== label && `. Subscribed by ${by}`}
       </span>
+      {warning && <span class="error">{warning}</span>}
       {disabled && <span class="error">Switched off. {disabled} Subscribe it again to switch it on.</span>}
     </div>
   );
@@ -76,11 +81,15 @@ function Subscribe({ collection, email }: Props & Readonly<{ email?: string }>):
   const curates = mayCurate(collection);
   return (
     <Card title="Subscribe" hint={!curates && `Alerts go to ${email}.`}>
-      <Form action={collectionPath(collection, "/alerts")} fields={{ target: curates ? undefined : email }}>
+      <Form
+        action={collectionPath(collection, "/alerts")}
+        fields={{ target: curates ? undefined : email, ...onceField() }}
+      >
         {curates && (
           <>
             <Select name="channel" label="By" options={Object.entries(CHANNEL_WORDS)} />
             <Field name="target" label="Address" value={email} required hint="A mail address, or the URL to post to." />
+            <Field name="name" label="Name" maxlength={60} hint="For a URL, since only its host is shown." />
           </>
         )}
         <Select name="cadence" label="When" options={Object.entries(CADENCE_WORDS)} />
@@ -157,15 +166,21 @@ const alertsPath = (c: Ctx): string => collectionPath({ id: idOf(c) }, "/alerts"
 const subscriptionAsked = (c: Ctx) => ({ id: idOf(c), subscriptionId: c.req.param("subscription") ?? "" });
 
 async function subscribe(c: Ctx, form: Posted): Promise<Response> {
-  const { target, secret } = await c.var.call("createSubscription", {
+  const { label, secret, warning } = await c.var.call("createSubscription", {
     id: idOf(c),
     target: form.text("target"),
     channel: form.choice<SubscriptionView["channel"] | "">("channel") || undefined,
     cadence: form.choice<SubscriptionView["cadence"] | "">("cadence") || undefined,
     owner: form.optional("owner"),
+    name: form.optional("name"),
   });
-  return secret ? alerts(c, secret) : goTo(c, alertsPath(c), `Alerts now go to ${target}.`);
+  if (secret) return alerts(c, secret);
+  if (warning) return goTo(c, alertsPath(c), { text: `Subscribed ${label}. ${warning}`, tone: "warn" });
+  return goTo(c, alertsPath(c), `Alerts now go to ${label}.`);
 }
+
+const subscribedAlready = (c: Ctx): Response =>
+  goTo(c, alertsPath(c), { text: "That form was sent already, so nothing more was done.", tone: "warn" });
 
 async function sendTest(c: Ctx): Promise<Response> {
   const { state, recipient, receipt, error = "" } = await c.var.call("testSubscription", subscriptionAsked(c));
@@ -174,15 +189,30 @@ async function sendTest(c: Ctx): Promise<Response> {
   return goTo(c, alertsPath(c), { text: `The test did not reach ${recipient}. ${why}`, tone: "warn" });
 }
 
-async function unsubscribe(c: Ctx): Promise<Response> {
-  await c.var.call("deleteSubscription", subscriptionAsked(c));
-  return goTo(c, alertsPath(c), "The subscription has ended.");
+async function unsubscribe(c: Ctx, form: Posted): Promise<Response> {
+  const { id, subscriptionId } = subscriptionAsked(c);
+  if (form.ticked("sure")) {
+    await c.var.call("deleteSubscription", { id, subscriptionId });
+    return goTo(c, alertsPath(c), "The subscription has ended.");
+  }
+  const { items } = await c.var.call("listSubscriptions", { id, limit: MOST_ITEMS });
+  const subscription = items.find((one) => one.id === subscriptionId);
+  if (!subscription) throw new RefusalError("not-found", "That subscription has ended already.");
+  return showCollection(
+    c,
+    await collectionOf(c),
+    "Alerts",
+    <Confirm question={`Remove ${subscription.label}?`} action={c.req.path} button="Remove" back={alertsPath(c)}>
+      No more alerts go there, and those that wait are not sent.
+      {subscription.channel !== "email" && " To subscribe it again, you will need its whole address."}
+    </Confirm>,
+  );
 }
 
 const screen = (c: Ctx): Promise<Response> => alerts(c);
 
 export const alertRoutes = new Hono<ConsoleEnv>()
   .get("/collections/:id/alerts", screen)
-  .post("/collections/:id/alerts", submit(subscribe, screen))
+  .post("/collections/:id/alerts", submit(once(subscribe, subscribedAlready), screen))
   .post("/collections/:id/alerts/:subscription/test", submit(sendTest, screen))
-  .post("/collections/:id/alerts/:subscription/remove", unsubscribe);
+  .post("/collections/:id/alerts/:subscription/remove", submit(unsubscribe));

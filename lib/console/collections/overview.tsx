@@ -4,13 +4,14 @@ import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
 import type { OutputOf } from "../../app/registry.ts";
 import { counted, grouped } from "../../stats/figures.ts";
+import { warningOnAlerts } from "../alerts/warning.tsx";
 import { findPath } from "../bootstrap/offer.tsx";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { withQuery } from "../frame/viewing.ts";
 import { PostButton } from "../ui/form.tsx";
 import { Progress } from "../ui/job.tsx";
-import { Callout, Card, Empty, Live, Pager } from "../ui/page.tsx";
+import { Card, Empty, Live, Pager } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
 import { wordsFor } from "../ui/terms.tsx";
 import { collectionOf, collectionPath, mayCurate, showCollection } from "./frame.tsx";
@@ -18,8 +19,6 @@ import { HealthBar, HealthChart, HealthTiles } from "./health.tsx";
 
 const CHARTED_DAYS = 180;
 const HOSTS_PER_PAGE = 15;
-/** How many of the latest messages are searched for one that failed. */
-const RECENT_DELIVERIES = 20;
 
 type Props = Readonly<{ collection: CollectionView }>;
 
@@ -78,31 +77,6 @@ function Unchecked({ collection, hosts }: Props & Readonly<{ hosts: OutputOf<"li
       />
       <Pager cursor={hosts.cursor} />
     </Card>
-  );
-}
-
-/** Alerts that reach no one are as good as none. */
-async function warningOnAlerts({ var: { call } }: Ctx, collection: CollectionView): Promise<Child> {
-  const { id } = collection;
-  const [subscriptions, deliveries] = await Promise.all([
-    call("listSubscriptions", { id, limit: 1 }),
-    call("listDeliveries", { id, limit: RECENT_DELIVERIES }),
-  ]);
-  const onward = (label: string): Child => (
-    <a class="button" href={collectionPath(collection, "/alerts")}>
-      {label}
-    </a>
-  );
-  if (subscriptions.items.length === 0)
-    return <Callout action={onward("Set up alerts")}>No one has subscribed to this collection's alerts.</Callout>;
-  const latest = new Map(deliveries.items.toReversed().map((delivery) => [delivery.subscriptionId, delivery]));
-  const failed = [...latest.values()].find(({ subscriptionId, state }) => subscriptionId && state === "failed");
-  return (
-    failed && (
-      <Callout tone="warn" action={onward("See why")}>
-        The latest message to {failed.recipient} could not be delivered.
-      </Callout>
-    )
   );
 }
 

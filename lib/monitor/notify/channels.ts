@@ -7,6 +7,7 @@ import type { ServiceReply } from "../../web/contract.ts";
 import type { Home } from "../home.ts";
 import type { Bulletin, Delivery, Note } from "../records/delivery.ts";
 import { type Subscription, subscriptions } from "../records/subscription.ts";
+import { withSignInLink } from "../sign-in-links.ts";
 import { chatBody } from "./chat.ts";
 import { mailHtml } from "./mail-html.ts";
 import { type Footer, mailText } from "./mail-text.ts";
@@ -43,11 +44,14 @@ function footerOf({ collection }: Bulletin, { delivery, subscription }: Parcel, 
   };
 }
 
-function letterOf(parcel: Parcel, publicUrl?: string): Letter {
+async function letterOf(home: Home, parcel: Parcel): Promise<Letter> {
+  const { publicUrl } = home.settings;
   const { delivery, content } = parcel;
   const envelope = { id: delivery.id, to: delivery.recipient, subject: delivery.subject };
-  if ("text" in content)
-    return { ...envelope, text: content.text, html: content.html, unsubscribeUrl: content.unsubscribeUrl };
+  if ("text" in content) {
+    const { text, html, unsubscribeUrl, signIn } = content;
+    return { ...envelope, text: signIn ? await withSignInLink(home, text, signIn) : text, html, unsubscribeUrl };
+  }
   const message = word(content, publicUrl);
   const footer = footerOf(content, parcel, publicUrl);
   return {
@@ -58,13 +62,14 @@ function letterOf(parcel: Parcel, publicUrl?: string): Letter {
   };
 }
 
-async function sendMail({ mail, settings }: Home, parcel: Parcel): Promise<string> {
+async function sendMail(home: Home, parcel: Parcel): Promise<string> {
+  const { mail } = home;
   if (!mail)
     throw new UndeliverableError(
       "No mail can be sent, because the deployment has no sender. Verify an address in SES and deploy with it as the sender.",
     );
   try {
-    return await mail.send(letterOf(parcel, settings.publicUrl));
+    return await mail.send(await letterOf(home, parcel));
   } catch (cause) {
     if (parcel.delivery.recipient !== NOBODY || !(cause instanceof UndeliverableError)) throw cause;
     const remedy = "There is no one to tell: subscribe someone, or set LINKDRIFT_ADMIN_EMAIL.";

@@ -15,7 +15,7 @@ export async function notify(home: Home, key: Key): Promise<Delivery | undefined
 }
 
 /** Once for each letter id. */
-export async function sendSoon(home: Home, { id, to, ...words }: Letter): Promise<void> {
+export async function sendSoon(home: Home, { id, to, ...words }: Letter & Pick<Note, "signIn">): Promise<void> {
   const content: Note = { ...words, kind: "letter" };
   await post(home, { id: idFrom("letter", id, to), channel: "email", recipient: to, content }, "notify");
 }

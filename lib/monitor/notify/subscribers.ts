@@ -5,7 +5,7 @@ import { RefusalError } from "../../ports/errors.ts";
 import { idFrom, newId } from "../../ports/ids.ts";
 import { collect } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { COLLECTIONS_PK, collectionPk, collections } from "../records/collection.ts";
+import { collectionPk } from "../records/collection.ts";
 import { type Subscription, subscriptions } from "../records/subscription.ts";
 import { newWebhookSecret } from "./webhook.ts";
 
@@ -15,14 +15,19 @@ const SUBSCRIPTION_LIMITS = { perCollection: 200, addressChars: 254, urlChars: 2
 
 /** One bare address. A name, a list or a comment would let one subscription reach others. */
 const MAIL_ADDRESS = /^[^\s\p{C}@<>()[\],;:"\\]+@[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
+/** A mail domain has an ending, unless it is this machine. */
+const WHOLE_DOMAIN = /(@localhost|@.+\.\p{L}[\p{L}\p{N}-]+)$/iu;
 
 /** Owners and addresses are typed by people, in any case. */
 export const folded = (name: string): string => name.trim().normalize("NFC").toLowerCase();
 
 function cleanAddress(target: string): string {
   const address = target.trim().replace(/^mailto:/i, "");
-  if (address.length <= SUBSCRIPTION_LIMITS.addressChars && MAIL_ADDRESS.test(address)) return address;
-  throw new RefusalError("invalid", "Give one mail address, such as curator@example.org, with no name or brackets.");
+  if (address.length > SUBSCRIPTION_LIMITS.addressChars || !MAIL_ADDRESS.test(address))
+    throw new RefusalError("invalid", "Give one mail address, such as curator@example.org, with no name or brackets.");
+  if (!WHOLE_DOMAIN.test(address))
+    throw new RefusalError("invalid", `${address} lacks the end of its domain, such as .org. Give the whole address.`);
+  return address;
 }
 
 function cleanUrl(target: string): string {
@@ -40,15 +45,21 @@ function cleanUrl(target: string): string {
   return url.href;
 }
 
-export const shownTarget = ({ channel, target }: Pick<Subscription, "channel" | "target">): string =>
+export const maskedTarget = ({ channel, target }: Pick<Subscription, "channel" | "target">): string =>
   channel === "email" ? target : `${new URL(target).origin}/…`;
+
+/** Two masked URLs on one host look the same, so each is shown with its name, or else with the start of its id. */
+export function shownTarget(subscription: Pick<Subscription, "channel" | "target" | "name" | "id">): string {
+  const { channel, target, id, name = id.slice(0, 6) } = subscription;
+  return channel === "email" ? target : `${maskedTarget(subscription)} (${name})`;
+}
 
 export const subscriptionsOf = ({ table }: Store, collectionId: string): Promise<Subscription[]> =>
   collect(subscriptions.all(table, { pk: collectionPk(collectionId), prefix: "subscription#" }));
 
-export type Wish = Pick<Subscription, "collectionId" | "channel" | "target" | "cadence" | "owner">;
+export type Wish = Pick<Subscription, "collectionId" | "channel" | "target" | "cadence" | "owner" | "name" | "by">;
 
-/** Subscribing again changes the cadence and switches a disabled subscription back on. Its secrets stay. */
+/** Subscribing again changes the cadence, the name and who answers for it, and switches a disabled subscription back on. Its secrets stay. */
 export async function subscribe(
   home: Store,
   wish: Wish,
@@ -70,6 +81,8 @@ export async function subscribe(
     secret: channel === "webhook" ? newWebhookSecret() : undefined,
     ...before,
     cadence,
+    name: wish.name ?? before?.name,
+    by: wish.by,
     disabled: undefined,
   };
   await home.table.put(subscriptions.toRow(subscription));
@@ -90,13 +103,4 @@ export async function subscriptionByToken({ table }: Store, token: string): Prom
   if (!subscription) return "ended";
   const digest = (secret: string): Buffer => Buffer.from(idFrom(secret));
   return timingSafeEqual(digest(key), digest(subscription.unsubscribeKey)) ? subscription : "wrong";
-}
-
-/** Ends an address's subscriptions, except to the collections that it may keep. Their unsent mail is then cancelled. */
-export async function forgetSubscriber(home: Store, email: string, keep: readonly string[] = []): Promise<void> {
-  for await (const { id } of collections.all(home.table, { pk: COLLECTIONS_PK })) {
-    if (keep.includes(id)) continue;
-    const theirs = (await subscriptionsOf(home, id)).filter(({ target }) => folded(target) === folded(email));
-    await home.table.deleteMany(theirs.map(subscriptions.key));
-  }
 }

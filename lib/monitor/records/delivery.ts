@@ -1,5 +1,6 @@
 import { DAY_MS, type Iso } from "../../ports/clock.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
+import type { SignInTerms } from "../sign-in-links.ts";
 import type { Alert } from "./alert.ts";
 import { collectionPk } from "./collection.ts";
 import type { Channel } from "./subscription.ts";
@@ -26,6 +27,8 @@ export type Note = Readonly<{
   text: string;
   html?: string;
   unsubscribeUrl?: string;
+  /** The text has a place for a sign-in link, which is made at each try and never stored. */
+  signIn?: SignInTerms;
 }>;
 
 /** One message to one recipient. */
@@ -40,7 +43,7 @@ export type Delivery = Readonly<{
   recipient: string;
   kind: BulletinKind | Note["kind"];
   subject: string;
-  /** Dropped once the delivery has ended, since a letter may hold a sign-in link. */
+  /** Dropped once the delivery has ended. */
   content?: Bulletin | Note;
   state: "waiting" | "sending" | "sent" | "failed" | "cancelled";
   createdAt: Iso;

@@ -16,6 +16,10 @@ export type Subscription = Readonly<{
   channel: Channel;
   /** A mail address, or a URL. Whoever knows such a URL can post to it, so it is never shown whole. */
   target: string;
+  /** What a URL is called where it is shown. */
+  name?: string;
+  /** Who last subscribed it. `id` is that of a person or the operator, even if they used a token. */
+  by?: Readonly<{ id: string; name: string }>;
   cadence: Cadence;
   /** Only the links of this owner. */
   owner?: string;

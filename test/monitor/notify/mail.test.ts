@@ -2,10 +2,11 @@ import { describe, expect, test } from "vitest";
 import { smtpMail } from "../../../lib/adapters/mail.ts";
 import { inert, oneLine } from "../../../lib/monitor/notify/inert.ts";
 import { notify, sendSoon, tellOperator } from "../../../lib/monitor/notify/send.ts";
-import { forgetSubscriber, subscriptionByToken, subscriptionsOf } from "../../../lib/monitor/notify/subscribers.ts";
+import { subscriptionByToken, subscriptionsOf } from "../../../lib/monitor/notify/subscribers.ts";
 import { sweepAlerts } from "../../../lib/monitor/notify/sweep.ts";
 import { commandWord } from "../../../lib/monitor/notify/wording.ts";
 import { deliveries } from "../../../lib/monitor/records/delivery.ts";
+import { subscriptions } from "../../../lib/monitor/records/subscription.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../lib/ports/clock.ts";
 import { testPorts } from "../../support/ports.ts";
 import { startSmtp } from "../../support/smtp.ts";
@@ -99,13 +100,13 @@ describe("retries", () => {
     expect(sent).toHaveLength(1);
   });
 
-  test("stop when the person is removed", async () => {
+  test("stop when the subscription ends", async () => {
     const given = await notifying();
-    await given.subscribe();
+    const subscription = await given.subscribe();
     await given.subscribe({ target: ADMIN, owner: "Law desk" });
     await given.raise();
     await sweepAlerts({ ...given.home, mail: failingMail }, final);
-    await forgetSubscriber(given.home, "Curator@Example.org");
+    await given.home.table.delete(subscriptions.key(subscription));
     await sweepAlerts(given.home, final);
     expect(await given.deliveries()).toMatchObject([{ state: "cancelled" }]);
     expect(await subscriptionsOf(given.home, "maps")).toMatchObject([{ target: ADMIN }]);
