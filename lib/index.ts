@@ -1,5 +1,6 @@
 // What the package offers to other programs: judging pages that they fetch themselves. docs/library.md has an example.
 import { assess } from "./judge/condition/assess.ts";
+import { isDenial } from "./judge/condition/denial.ts";
 import { fingerprintToCompare, raisesAlert } from "./judge/observing.ts";
 import { decodeModel, encodeModel, step, type Track } from "./judge/step.ts";
 import type { Condition, Verdict } from "./judge/terms.ts";
@@ -36,7 +37,7 @@ async function see({
   status,
   body,
   contentType,
-}: Answer): Promise<{ page: Page; check: PageCheck; fingerprint?: string }> {
+}: Answer): Promise<{ page: Page; check: PageCheck; fingerprint?: string; denied?: true }> {
   // A string has been decoded already, whatever charset its page names.
   const page = await readPage(typeof body === "string" ? Buffer.from(`\ufeff${body}`) : body, {
     url: finalUrl,
@@ -48,6 +49,7 @@ async function see({
     page,
     check: { ...assessment, title: page.title },
     fingerprint: fingerprintToCompare(exchange, assessment, page),
+    denied: isDenial(exchange, assessment, page) || undefined,
   };
 }
 
@@ -61,13 +63,13 @@ export async function judgePage(
   answer: Answer,
   { time = new Date(), memory }: Readonly<{ time?: Date; memory?: string }> = {},
 ): Promise<PageJudgement> {
-  const { page, check, fingerprint } = await see(answer);
+  const { check, ...seen } = await see(answer);
   const known: { v?: number; track?: Track; model?: string } = JSON.parse(memory ?? "{}");
   refuseNewerFormat(known.v, "This memory");
   const model = known.model === undefined ? undefined : decodeModel(Buffer.from(known.model, "base64"));
   const outcome = step(
     { track: known.track, model },
-    { ...check, url: answer.url, page, fingerprint, timeMs: time.getTime() },
+    { ...check, ...seen, url: answer.url, timeMs: time.getTime() },
     {},
   );
   const { verdict, score, reasons } = outcome.judgement;

@@ -1,9 +1,11 @@
-// A visit whose content is normal, or has just become so. Its pace or a missing phrase may still be a problem.
+// A visit whose content is normal, or has just become so. Its pace, or a missing phrase or anchor, may still be a problem.
+import { anchorReason, checkAnchors } from "./anchors.ts";
 import type { Judgement } from "./contract.ts";
 import { cleared, hasPaceSettled, isPace, troubled } from "./incident.ts";
 import { checkPhrases, type PhraseCheck } from "./phrases.ts";
 import { phraseReason, rushReason, silenceReason } from "./reasons.ts";
 import { adoptPace, firstRhythm, keepTime, type Rhythm, rushScore, type Stir, silenceScore } from "./rhythm.ts";
+import type { Problem } from "./terms.ts";
 import { CERTAIN, type Result, showsNoPage, type Turn, toleranceOf, versionOf } from "./turn.ts";
 
 type Pace = Judgement & Readonly<{ verdict: "too-slow" | "too-fast" }>;
@@ -52,15 +54,18 @@ export function healthy(turn: Turn, judgement: Judgement, stir?: Stir): Result {
   const phrases = phrasesAfter(turn);
   // To call one outage fine is not to call the next one fine.
   const tolerated = before.tolerated && showsNoPage(before.tolerated) ? undefined : before.tolerated;
-  const track = { ...before, good: versionOf(observation), odd: undefined, rhythm, phrases, tolerated };
+  const { seen: anchors, gone } = checkAnchors(before.anchors, observation);
+  const recovered = { good: versionOf(observation), odd: undefined, deniedSinceMs: undefined };
+  const track = { ...before, ...recovered, rhythm, phrases, anchors, tolerated };
+  const lacking = (problem: Problem, reason: string): Result => ({
+    track,
+    judgement: { ...judgement, verdict: "abnormal-content", score: CERTAIN, reasons: [reason] },
+    ruling: troubled(before, { problem }, observation),
+  });
   if (phrases?.missing !== undefined && !phrases.waived) {
-    const reasons = [phraseReason(rules.phrases?.[phrases.missing])];
-    return {
-      track,
-      judgement: { ...judgement, verdict: "abnormal-content", score: CERTAIN, reasons },
-      ruling: troubled(before, { problem: "missing-phrase" }, observation),
-    };
+    return lacking("missing-phrase", phraseReason(rules.phrases?.[phrases.missing]));
   }
+  if (gone !== undefined) return lacking("missing-anchor", anchorReason(gone));
   const ruling = cleared(before, accepted ? "settled" : "recovered");
   return withPace(turn, { track, judgement, ruling, good: true }, rhythm);
 }

@@ -30,9 +30,17 @@ const GONE: readonly Problem[] = [
   ...FAILURES,
   ...CONDITION_GROUPS.wrong.filter((condition) => condition !== "parked" && condition !== "spam"),
   "institution-page",
+  "access-withdrawn",
 ];
 /** Problems of one kind ask the same of a curator. Whatever is not listed is other content. The order is stored. */
-const KINDS: readonly (readonly Problem[])[] = [GONE, ["parked"], PACE, ["missing-phrase"], ["spam"]];
+const KINDS: readonly (readonly Problem[])[] = [
+  GONE,
+  ["parked"],
+  PACE,
+  ["missing-phrase"],
+  ["spam"],
+  ["missing-anchor"],
+];
 
 const kindOf = (problem: Problem): number => 1 << (KINDS.findIndex((kind) => kind.includes(problem)) + 1);
 
@@ -84,7 +92,9 @@ export function troubled(
   const told = incident ? incident.told | kindOf(incident.problem) : 0;
   const reported = incident?.page;
   const isContent = isOtherContent(problem);
-  if (incident && told & kindOf(problem) && !(isContent && isAnotherPage(reported, observation))) {
+  // Once a conference has left the cited edition behind, each further edition is no news.
+  const isNextEdition = problem === "other-edition" && incident?.problem === problem;
+  if (incident && told & kindOf(problem) && !(isContent && !isNextEdition && isAnotherPage(reported, observation))) {
     const sameKind = kindOf(incident.problem) === kindOf(problem);
     const standing = sameKind ? incident : { ...incident, problem, told };
     if (!isContent) return { incident: standing };

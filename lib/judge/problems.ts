@@ -22,6 +22,10 @@ export const PROBLEM_WORDS: Readonly<Record<Problem, ProblemWords>> = {
   "abnormal-content": words("Unusual change", "The page has changed in a way that it normally does not."),
   "not-found": words("Page not found", "The site answers that there is no page at this address."),
   "soft-404": words("Page gone", "The site reports no error, but shows what it shows for a page that does not exist."),
+  "access-withdrawn": words(
+    "Access withdrawn",
+    "The page was open to readers, but refuses them or asks them to sign in.",
+  ),
   unreachable: words("Site unreachable", "No page could be fetched from this address."),
   invalid: words("Invalid address", "The address is not one that the site or a browser accepts."),
   "default-page": words(
@@ -37,6 +41,7 @@ export const PROBLEM_WORDS: Readonly<Record<Problem, ProblemWords>> = {
   "other-edition": words("Different edition", "The page is about another year or edition than the one cited."),
   "other-language": words("Different language", "The page is not in the language that was expected."),
   "missing-phrase": words("Phrase missing", "A phrase that must stay on the page is not there."),
+  "missing-anchor": words("Anchor missing", "The part of the page that the link points to is not there."),
   "too-fast": words("Changing unusually fast", "The page is changing much more than it usually does."),
   "too-slow": words("Gone quiet", "The page has stayed the same for much longer than it usually does."),
   "login-wall": words("Sign-in required", "The page asks visitors to sign in, so it could not be checked."),

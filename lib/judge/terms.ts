@@ -26,7 +26,13 @@ export const VERDICTS = ["first-visit", "no-change", "normal-change", ...ABNORMA
 export type Verdict = (typeof VERDICTS)[number];
 
 /** What an incident is about. `changed` arises only under the sensitivity `every-change`. */
-export type Problem = Exclude<Condition, "ok"> | (typeof ABNORMAL_VERDICTS)[number] | "missing-phrase" | "changed";
+export type Problem =
+  | Exclude<Condition, "ok">
+  | (typeof ABNORMAL_VERDICTS)[number]
+  | "missing-phrase"
+  | "missing-anchor"
+  | "access-withdrawn"
+  | "changed";
 
 /** What a curator can say of a visit: the six labels of Bogen, Furuta and Shipman (2012), or one of two plain ones. */
 export const LABELS = ["no-change", "normal-change", ...ABNORMAL_VERDICTS, "fine", "problem"] as const;

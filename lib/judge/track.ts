@@ -15,6 +15,12 @@ export type Track = Standing &
     /** The last page that was found abnormal, while it is the latest. */
     odd?: Finding & Readonly<{ version?: string }>;
     phrases?: PhraseCheck;
+    /** Digests of the cited anchors that the page has had. */
+    anchors?: readonly string[];
+    /** Since when a page that was readable has been denied to us. */
+    deniedSinceMs?: number;
+    /** Digests of the versions in other languages that the curator has been told of. */
+    translations?: readonly string[];
     /** A condition that a curator has called fine. */
     tolerated?: Condition;
     /** For how long this page has been known to look abnormal and then carry on as usual. */

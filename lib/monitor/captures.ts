@@ -1,6 +1,7 @@
 // Captures from an archive or a WARC file, seen as visits.
 import type { Capture } from "../formats/warc/read.ts";
 import { assess } from "../judge/condition/assess.ts";
+import { isDenial } from "../judge/condition/denial.ts";
 import type { Rules } from "../judge/contract.ts";
 import { fingerprintToCompare } from "../judge/observing.ts";
 import { needsPage, type State, step } from "../judge/step.ts";
@@ -53,6 +54,7 @@ export async function sightCapture(capture: Capture, last: Sighted | undefined, 
     assessment,
     title: titleOf(page),
     fingerprint,
+    denied: isDenial(exchange, assessment, page) || undefined,
     archive: sight.archive,
     page,
     body,
@@ -89,7 +91,7 @@ export async function storeCapture(
   { resource, lens }: Watched,
   sighted: Sighted,
 ): Promise<Visit> {
-  const { time, exchange, assessment, title, fingerprint, archive, page, body } = sighted;
+  const { time, exchange, assessment, title, fingerprint, denied, archive, page, body } = sighted;
   const visit = {
     resourceId: resource.id,
     dueAt: time,
@@ -99,6 +101,7 @@ export async function storeCapture(
     assessment,
     title,
     fingerprint,
+    denied,
     archive,
     cutShort: page?.cutShort,
   };

@@ -7,6 +7,8 @@ import { messageOf, won } from "../ports/errors.ts";
 import type { Received } from "../ports/queue.ts";
 import { rowAbsent, type Table } from "../ports/table.ts";
 import type { Deferred } from "../web/contract.ts";
+import { anchorsSeen, citedFragments } from "./anchors.ts";
+import { denialSeen } from "./denial.ts";
 import type { Home } from "./home.ts";
 import { type Look, type LookRequest, look, titleOf } from "./look.ts";
 import { type NetworkTally, newTally, saveTally, tallyVisit } from "./outage.ts";
@@ -31,6 +33,7 @@ const satisfies = (visit: Visit | undefined, order: VisitOrder): boolean =>
 function shortcutFrom(last: Visit | undefined, { lens, resource }: Watched): Partial<LookRequest> {
   if (!last?.bodyHash || !last.fingerprint || last.lens !== lens || last.revision !== resource.revision) return {};
   if (last.fleeting || last.rendered || last.exchange.registry) return {};
+  if (!last.anchors && citedFragments(resource).length > 0) return {};
   return { previous: { exchange: last.exchange, bodyHash: last.bodyHash }, previousAssessment: last.assessment };
 }
 
@@ -86,7 +89,12 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
   });
   if (seen.outcome === "deferred") return defer(home, order, seen);
 
-  const visit = visitOf(seen, watched, { dueAt: order.dueAt, time: iso(clock.nowMs()) }, last);
+  const { patienceMs, signal } = options;
+  const visit = {
+    ...visitOf(seen, watched, { dueAt: order.dueAt, time: iso(clock.nowMs()) }, last),
+    anchors: await anchorsSeen(seen, resource, last),
+    denied: await denialSeen(home, seen, last, { ignoreRobots: collection.ignoreRobots, patienceMs, signal }),
+  };
   const { page, body } = seen;
   if (page && isNewSnapshot(visit, last))
     await home.web.whileStoring(body, () => storeSnapshot(blobs, visit, page, body));

@@ -45,10 +45,16 @@ export type Entries = Readonly<{
 }>;
 
 /** `latest` is the latest visit through the present lens. */
-export function standingOf({ condition }: Head, latest: Visit | undefined, open: Incident | undefined): Standing {
+export function standingOf(
+  { condition, track }: Head,
+  latest: Visit | undefined,
+  open: Incident | undefined,
+): Standing {
+  // Where a redirect ends at a page that the judge takes for another, the page has not moved there.
+  const isThePage = condition === "ok" && track?.odd === undefined;
   return {
     condition,
-    movedTo: condition === "ok" ? latest?.exchange.movedTo : undefined,
+    movedTo: isThePage ? latest?.exchange.movedTo : undefined,
     incident: listedIncident(open),
   };
 }

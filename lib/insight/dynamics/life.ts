@@ -9,7 +9,7 @@ import type { Table } from "../../ports/table.ts";
 import { firstVisit, isHealthy } from "../history.ts";
 import type { Life } from "./survival.ts";
 
-const CONTENT_GONE: readonly Problem[] = ["topic-shift", "abnormal-content", "missing-phrase"];
+const CONTENT_GONE: readonly Problem[] = ["topic-shift", "abnormal-content", "missing-phrase", "missing-anchor"];
 
 /** A page that came back never died. One whose content only looks wrong died if a curator says so. */
 function isFatal({ problem, closedAt, resolution, triage }: Incident): boolean {

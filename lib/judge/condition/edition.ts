@@ -8,10 +8,20 @@ const TOKEN = /'\d\d\b|\d+(?:st|nd|rd|th)?|\p{L}+/gu;
 const DATE_WORD =
   /^(?:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|ust|ember|ober)?$|^(?:copyright|updated|century)$/;
 
+const ORDINALS =
+  "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth".split(
+    " ",
+  );
+/** A year in two digits that is joined to an acronym, as in "SC23". */
+const JOINED_YEAR = /(?<=\b[A-Z]{2,})(?=\d\d\b)/g;
+
+const inFigures = (word: string): string => (ORDINALS.includes(word) ? `${ORDINALS.indexOf(word) + 1}th` : word);
+
 type Edition = Readonly<{ kind: "year" | "ordinal"; number: string; names: readonly string[] }>;
 
 function editionsIn(title: string): Edition[] {
-  const tokens = fold(title.slice(0, 300)).replace(NOT_AN_EDITION, " ").match(TOKEN) ?? [];
+  const text = fold(title.slice(0, 300).replace(JOINED_YEAR, "'")).replace(NOT_AN_EDITION, " ");
+  const tokens = (text.match(TOKEN) ?? []).map(inFigures);
   return tokens.flatMap((token, i): Edition[] => {
     const [before = "", after = ""] = [tokens[i - 1], tokens[i + 1]];
     if (DATE_WORD.test(before) || DATE_WORD.test(after) || /^\d/.test(before)) return [];
@@ -23,7 +33,10 @@ function editionsIn(title: string): Edition[] {
 }
 
 const sameNumber = (a: Edition, b: Edition): boolean =>
-  a.kind === b.kind && (a.kind === "year" ? a.number.slice(-2) === b.number.slice(-2) : a.number === b.number);
+  a.kind === b.kind &&
+  (a.kind === "year"
+    ? a.number.slice(-2) === b.number.slice(-2)
+    : Number.parseInt(a.number, 10) === Number.parseInt(b.number, 10));
 
 /** The heading that gives the cited name with another year or ordinal, unless some heading has the cited one. */
 export function otherEditionAmong(cited: string, headings: readonly string[]): string | undefined {

@@ -11,6 +11,7 @@ import { coverage, keysOf, wordingOf } from "./cited-words.ts";
 import { saying } from "./content.ts";
 import { otherEditionAmong } from "./edition.ts";
 import { fold } from "./phrases/notation.ts";
+import { assessSection } from "./section.ts";
 
 const LEAST_KEYS = { institution: 2, language: 3, topic: 4 };
 /** One word in four may turn up by chance. */
@@ -80,7 +81,7 @@ function citedShare(page: Page, cited: string): number | undefined {
   return inTitle > 0.75 ? inTitle : coverage(keys, wordingOf(page));
 }
 
-export function assessCitation(
+function assessTitle(
   exchange: Exchange,
   page: Page,
   { title: cited = "", context = [] }: Expectation,
@@ -97,4 +98,10 @@ export function assessCitation(
   if (verdict?.condition !== "off-topic") return verdict;
   // A page that shares its neighbours' words belongs in the collection, however loosely it was titled.
   return coverage([...new Set(neighbours.flatMap(keysOf))], wordingOf(page)) >= 0.4 ? undefined : verdict;
+}
+
+export function assessCitation(exchange: Exchange, page: Page, expectation: Expectation): Assessment | undefined {
+  const byTitle = assessTitle(exchange, page, expectation);
+  if (byTitle?.condition === "institution-page") return byTitle;
+  return assessSection(exchange, page, expectation.title ?? "") ?? byTitle;
 }

@@ -2,6 +2,7 @@
 import { assess } from "../../judge/condition/assess.ts";
 import type { Condition } from "../../judge/terms.ts";
 import { normalizeUrl } from "../../page/address.ts";
+import type { Exchange } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../../ports/clock.ts";
 import type { Visited, Web } from "../../web/contract.ts";
@@ -54,6 +55,8 @@ class Exploration {
   readonly #found = new Map<string, Found>();
   readonly #notes = new Set<string>();
   #foundTheOne = false;
+  /** The fingerprint of the page that stands in for the lost one, such as its site's front page or a list. */
+  #standIn?: string;
 
   constructor(context: Exploring) {
     this.#context = context;
@@ -141,19 +144,26 @@ class Exploration {
     const { condition } = assess({ ...exchange, url, redirects: undefined }, page);
     this.#waiting.delete(url);
     this.#tried.add(url);
-    if (condition === "ok" && !this.#found.has(url)) this.#keep({ ...lead, url, content: contentOf(page) });
+    if (lead.url === lostUrl && !this.#isMove(exchange, page)) this.#standIn = page.fingerprint;
+    if (condition === "ok" && !this.#found.has(url)) this.#keep({ ...lead, url, content: contentOf(page) }, page);
     if (!LINKS_WORTH_READING.includes(condition)) return;
     if (lead.url === lostUrl) this.#offer(namedBy(page, url));
     if (lead.url === lostUrl || lead.source === "parent" || lead.source === "redirect") this.#enterSite(url);
     if (this.#isOnSite(url)) this.#readLinks(page, lead);
   }
 
-  #keep(found: Found): void {
+  #isMove(exchange: Exchange, page: Page): boolean {
+    const { condition } = assess(exchange, page, { title: this.#context.hints.titles.at(-1) });
+    return exchange.finalUrl !== exchange.url && condition !== "soft-404" && condition !== "institution-page";
+  }
+
+  #keep(found: Found, { fingerprint }: Page): void {
     const { hints, isTheOne } = this.#context;
     if (found.url === hints.url) {
       if (isTheOne(found.content)) this.#notes.add("The old address still serves the page.");
       return;
     }
+    if (fingerprint === this.#standIn && !isTheOne(found.content)) return;
     this.#found.set(found.url, found);
     this.#foundTheOne ||= isTheOne(found.content);
   }
