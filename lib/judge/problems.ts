@@ -45,6 +45,10 @@ export const PROBLEM_WORDS: Readonly<Record<Problem, ProblemWords>> = {
   "too-fast": words("Changing unusually fast", "The page is changing much more than it usually does."),
   "too-slow": words("Gone quiet", "The page has stayed the same for much longer than it usually does."),
   "login-wall": words("Sign-in required", "The page asks visitors to sign in, so it could not be checked."),
+  "consent-wall": words(
+    "Consent required",
+    "The site first asks for consent, cookies or an age, so the page could not be checked.",
+  ),
   blocked: words("Checks blocked", "The site turns automatic visitors away, so the page could not be checked."),
   "needs-browser": words("Needs a browser", "The page shows nothing without its scripts, so it could not be checked."),
   disallowed: words("Not allowed to check", "The site's robots.txt or our own address rules forbid a visit."),

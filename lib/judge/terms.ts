@@ -5,7 +5,7 @@ export const CONDITION_GROUPS = {
   failed: ["not-found", "server-error", "unreachable", "invalid"],
   wrong: ["soft-404", "error-page", "blank", "directory-listing", "default-page", "redirect-stub", "parked", "spam"],
   "not-cited": ["institution-page", "other-language", "off-topic", "other-edition"],
-  "cannot-tell": ["blocked", "login-wall", "needs-browser", "disallowed"],
+  "cannot-tell": ["blocked", "login-wall", "consent-wall", "needs-browser", "disallowed"],
 } as const;
 
 export type ConditionGroup = keyof typeof CONDITION_GROUPS;

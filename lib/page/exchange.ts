@@ -29,6 +29,8 @@ export type Exchange = Readonly<{
   challenge?: string;
   /** How the answer for a made-up address beside this one compared, when that shows a soft 404. */
   probe?: "same-address" | "same-page";
+  /** What came of asking for the frame that fills the page. */
+  frame?: Pick<Exchange, "url" | "status" | "failure" | "challenge">;
   /** A short digest of the title. A page whose title changes is probed afresh. */
   titleDigest?: string;
   /** What a registry (Handle, oEmbed) says of the thing that the address names. */

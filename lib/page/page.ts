@@ -37,6 +37,10 @@ export type Markup = Readonly<{
   scriptRedirect?: Readonly<{ url: string; afterSeconds: number; partial?: true }>;
   /** The address of the frame that fills the window, kept only where the page has little text of its own. */
   frame?: string;
+  /** The body is a data service's error report, in XML or JSON. These are its words, which may be none. */
+  serviceError?: string;
+  /** The page has an element in which a framework draws an application. */
+  mountPoint?: true;
   /** The page has a field for a password. */
   password?: true;
   /** The start of the inline scripts, kept only where there is little text, since then they are what the page does. */

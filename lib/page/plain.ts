@@ -5,6 +5,7 @@ import { labelOf } from "./html/head.ts";
 import { parseMarkup } from "./html/parse.ts";
 import { MAX_TEXT_CHARS, MAX_URL_CHARS } from "./limits.ts";
 import { type Content, NO_MARKUP } from "./page.ts";
+import { serviceErrorIn } from "./service-error.ts";
 import { isXml } from "./sniff.ts";
 
 /** A line end, unless the next line goes on in lower case after a lower-case word: then a sentence was only wrapped. */
@@ -66,6 +67,8 @@ async function readXml(xml: string): Promise<Content> {
 }
 
 export async function readPlain(text: string): Promise<Content> {
-  if (isXml(text)) return readXml(text);
-  return readLines(text, { blockEnd: /^\s*(?:\{|\[\s*[{"])/.test(text) ? JSON_VALUE_END : BLOCK_END });
+  const blockEnd = /^\s*(?:\{|\[\s*[{"])/.test(text) ? JSON_VALUE_END : BLOCK_END;
+  const content = isXml(text) ? await readXml(text) : readLines(text, { blockEnd });
+  const serviceError = await serviceErrorIn(text);
+  return serviceError === undefined ? content : { ...content, markup: { ...NO_MARKUP, serviceError } };
 }

@@ -14,6 +14,8 @@ const MAX_METAS = 60;
 const MAX_EMBEDS = { code: 40, image: 20 };
 const SCRIPT_CHARS = { each: 1500, all: 6000 };
 const JSON_LD_DATE = /"(date(?:Published|Modified|Created)|uploadDate)"\s{0,9}:\s{0,9}"([^"]{4,40})"/g;
+/** The ids and element names under which frameworks draw an application. */
+const MOUNT_POINTS = new Set(["root", "app", "app-root", "application", "react-root", "__next", "__nuxt", "___gatsby"]);
 const RUNNABLE_TYPE = /^$|(?:java|ecma)script|^module$/i;
 const REFRESH = /^\s*(\d*)[\d.]*[\s;,]*(?:url\s*[=:]?\s*(?=\S))?(.*)$/is;
 
@@ -32,6 +34,7 @@ export class Head {
   #scriptRedirect: Markup["scriptRedirect"];
   readonly #frames = new Frames();
   #password = false;
+  #mountPoint = false;
   #script = "";
 
   constructor(url: string) {
@@ -49,6 +52,7 @@ export class Head {
     if (count !== undefined) this.#tags.set(name, count + 1);
     else if (this.#tags.size < MAX_TAG_NAMES && name.length <= MAX_NAME_CHARS) this.#tags.set(name, 1);
 
+    this.#mountPoint ||= MOUNT_POINTS.has(attributes.id ?? name);
     if (name === "meta") this.#noteMeta(attributes, inert);
     else if (name === "link") this.#noteLink(attributes);
     else if (name === "img") this.#noteEmbed("image", attributes.src);
@@ -80,6 +84,7 @@ export class Head {
       ...(this.#refresh && { refresh: this.#refresh }),
       ...(this.#scriptRedirect && { scriptRedirect: this.#scriptRedirect }),
       ...(frame && { frame }),
+      ...(this.#mountPoint && { mountPoint: true }),
       ...(this.#password && { password: true }),
       ...(script && { script }),
     };

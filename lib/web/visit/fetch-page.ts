@@ -3,16 +3,22 @@ import { normalizeUrl } from "../../page/address.ts";
 import { type Exchange, headerFacts } from "../../page/exchange.ts";
 import { hashOf } from "../../page/fingerprint.ts";
 import type { Page } from "../../page/page.ts";
+import { textOf } from "../../page/text.ts";
 import type { Visited, VisitRequest } from "../contract.ts";
 import { addressInHeader, isFetchable, isSuccess } from "../wire/headers.ts";
 import type { HeaderMap, WireResponse } from "../wire/transport.ts";
 import { contentOf, pageOf } from "./body.ts";
 import type { Ask, Errand } from "./errand.ts";
 import { follow } from "./follow.ts";
+import { frameToRead, withFrame } from "./frame.ts";
 import { obeyRobots } from "./robots.ts";
 
 /** A page that waits longer than this means to be read: it is a notice, a slide show or a session's time-out. */
 const LONGEST_REFRESH_SECONDS = 10;
+/** A script on a page with more text than this may have been planted, so that page is kept and its change is judged. */
+const MOST_STUB_CHARS = 400;
+/** A forwarded domain frames a site, which may itself be a frameset. */
+const MOST_NESTED_FRAMES = 2;
 const CHAIN_WARNING =
   "The site does not send its intermediate certificate. Most browsers cope, but some programs will not.";
 
@@ -77,17 +83,25 @@ function refreshInHeader(url: string, header = ""): Page["markup"]["refresh"] {
   return target ? { url: target, afterSeconds: Number(seconds) } : undefined;
 }
 
+function redirectByScript(page: Page | undefined): Page["markup"]["refresh"] {
+  const redirect = page?.markup.scriptRedirect;
+  if (!redirect || redirect.partial) return undefined;
+  return textOf(page).length + (page.omittedChars ?? 0) <= MOST_STUB_CHARS ? redirect : undefined;
+}
+
 function refreshTarget(url: string, { status, headers }: WireResponse, page?: Page): string | undefined {
-  const refresh = refreshInHeader(url, headers.refresh) ?? page?.markup.refresh;
+  const refresh = refreshInHeader(url, headers.refresh) ?? page?.markup.refresh ?? redirectByScript(page);
   if (!refresh || !isSuccess(status) || refresh.afterSeconds > LONGEST_REFRESH_SECONDS) return undefined;
   const target = normalizeUrl(refresh.url, url);
   return target && isFetchable(target) ? target : undefined;
 }
 
-export async function fetchPage(
+type FetchOptions = Readonly<{ totalMs: number; readErrors: boolean }>;
+
+async function fetchDocument(
   errand: Errand,
   request: PageRequest,
-  { totalMs, readErrors }: Readonly<{ totalMs: number; readErrors: boolean }>,
+  { totalMs, readErrors }: FetchOptions,
 ): Promise<Fetched> {
   const passed = new Set<string>();
   let [statusOnly, mayKeepCopy] = [false, true];
@@ -123,4 +137,19 @@ export async function fetchPage(
   }
   const { facts, ...content } = reading;
   return { exchange: { ...route, movedTo, ...facts }, ...content, mayKeepCopy };
+}
+
+export async function fetchPage(
+  errand: Errand,
+  request: PageRequest,
+  options: FetchOptions,
+  depth = 0,
+): Promise<Fetched> {
+  // What is in a frame may change while the page around it does not.
+  const previous = request.previous?.exchange.frame ? undefined : request.previous;
+  const fetched = await fetchDocument(errand, { ...request, previous }, options);
+  const url = depth < MOST_NESTED_FRAMES && frameToRead(fetched);
+  if (!url) return fetched;
+  const inFrame = { totalMs: errand.core.limits.answerMs, readErrors: false };
+  return withFrame(fetched, await fetchPage(errand, { ...request, url, previous: undefined }, inFrame, depth + 1));
 }

@@ -9,7 +9,7 @@ import type { Site } from "../hosts.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import type { Errand } from "./errand.ts";
 import { fetchPage } from "./fetch-page.ts";
-import { compareWithMadeUp, directoryToProbe, type Landing, type Likeness, likenessOf } from "./soft-404.ts";
+import { compareWithMadeUp, directoryToProbe, endingOf, type Landing, type Likeness, likenessOf } from "./soft-404.ts";
 
 const FRESH_MS = { honest: 7 * DAY_MS, soft: DAY_MS, unknown: HOUR_MS } as const;
 /** A site that gives a proper 404 in this many directories, and a page in none, is trusted in the rest. */
@@ -26,8 +26,7 @@ const Probes = recordType<Probe, Pick<Probe, "host" | "directory">>(
 const digestOf = (directoryUrl: string): string => idFrom(directoryUrl).slice(0, 8);
 const madeUpName = (): string => String.fromCharCode(...Array.from({ length: 25 }, () => 97 + randomInt(26)));
 
-async function askMadeUp(errand: Errand, directoryUrl: string, ignoreRobots: boolean): Promise<Finding> {
-  const url = directoryUrl + madeUpName();
+async function askMadeUp(errand: Errand, url: string, ignoreRobots: boolean): Promise<Finding> {
   try {
     const totalMs = errand.core.limits.answerMs;
     const { exchange, page } = await fetchPage(errand, { url, ignoreRobots }, { totalMs, readErrors: false });
@@ -57,13 +56,13 @@ async function recall(errand: Errand, directoryUrl: string, trustSite: boolean):
   return probe && probe.untilMs > clock.nowMs() ? probe : undefined;
 }
 
-/** The first few honest directories ride in the host's row, so an honest site needs no other. */
-async function keep(errand: Errand, directoryUrl: string, finding: Finding): Promise<void> {
+/** The first few honest directories ride in the host's row, so an honest site needs no other. A file does not vouch for it. */
+async function keep(errand: Errand, directoryUrl: string, finding: Finding, isFile: boolean): Promise<void> {
   const { table, clock } = errand.core;
   const site = await currentSite(errand, directoryUrl);
   const directory = digestOf(directoryUrl);
   const others = (site.honest ?? []).filter((digest) => digest !== directory);
-  const rides = finding.found === "honest" && others.length < HONEST_DIRECTORIES;
+  const rides = !isFile && finding.found === "honest" && others.length < HONEST_DIRECTORIES;
   await errand.noteSite(directoryUrl, {
     honest: rides ? [...others, directory] : others,
     soft: site.soft || finding.found === "soft" || undefined,
@@ -77,6 +76,7 @@ async function keep(errand: Errand, directoryUrl: string, finding: Finding): Pro
 export type Suspect = Omit<Landing, "page"> &
   Readonly<{
     ignoreRobots: boolean;
+    isFile: boolean;
     /** The whole page, whatever the resource's focus. */
     page(): Promise<Landing["page"]>;
     /** The page has changed in a way that a change of the site would explain, so an old finding cannot clear it. */
@@ -91,10 +91,13 @@ export async function probe(errand: Errand, suspect: Suspect): Promise<Exchange[
     likeness && compareWithMadeUp({ url, finalUrl, page: await suspect.page() }, likeness);
 
   const sentHome = finalUrl !== url && !directoryToProbe(finalUrl);
-  const known = await recall(errand, directoryUrl, !sentHome);
+  const ending = suspect.isFile ? endingOf(url) : "";
+  // What a directory answers for a missing picture says nothing of its missing pages, so the two are kept apart.
+  const place = directoryUrl + ending;
+  const known = await recall(errand, place, !sentHome && !suspect.isFile);
   const verdict = known && (await compare(known));
   if (verdict || (known && (!upset || known.found === "unknown"))) return verdict;
-  const finding = await askMadeUp(errand, directoryUrl, suspect.ignoreRobots);
-  await keep(errand, directoryUrl, finding);
+  const finding = await askMadeUp(errand, directoryUrl + madeUpName() + ending, suspect.ignoreRobots);
+  await keep(errand, place, finding, suspect.isFile);
   return compare(finding);
 }

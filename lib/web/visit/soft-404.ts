@@ -11,6 +11,7 @@ const SAME_PAGE_RESEMBLANCE = 0.9;
 /** A page with scripts and fewer shingles than this is an application's shell, the same for every address. */
 const FEWEST_SHINGLES = { withScripts: 40, without: 3 };
 const MOST_COMPARED_CHARS = 200_000;
+const MOST_PLACEHOLDER_BYTES = 64_000;
 
 const INDEX = /\/(index|default)(\.[a-z]{2,5}){0,2}$/i;
 const FRONT_PAGE = /^(\/[a-z]{2}([-_][a-z]{2})?)?(\/(home|homepage|main|start|welcome)(\.[a-z]{2,5})?)?$/i;
@@ -35,6 +36,15 @@ export function directoryToProbe(address: string): string | undefined {
   return `${url.origin}${directories.join("/")}/`;
 }
 
+/** Hosts choose their placeholder by the kind of file that was asked for, so a made-up name keeps the ending. */
+export const endingOf = (address: string): string => /\.[a-z\d]{2,5}$/i.exec(lastSegment(address))?.[0] ?? "";
+
+/** Pages are probed, and of the files those that hosts replace with a placeholder: small pictures, and what was renamed. */
+export const isWorthProbing = ({ url, finalUrl, contentType = "" }: Exchange, { kind, bodyBytes }: Page): boolean =>
+  kind === "html" ||
+  (/^image\//i.test(contentType) && bodyBytes <= MOST_PLACEHOLDER_BYTES) ||
+  lastSegment(url) !== lastSegment(finalUrl);
+
 /** What is kept of an answer, to compare it with another. */
 export type Likeness = Readonly<{
   /** Where it was redirected, if that was to another page. */
@@ -43,6 +53,8 @@ export type Likeness = Readonly<{
   echoes: boolean;
   title: string;
   canonical?: string;
+  /** The fingerprint of a picture or other file, which has no words to compare. */
+  file?: string;
   /** One for each of `textsOf`, or none when there is too little text to tell pages apart. */
   sketches: readonly (readonly number[])[];
 }>;
@@ -79,6 +91,7 @@ export function likenessOf({ url, finalUrl, page }: Landing, echoes?: boolean): 
     echoes: repeats,
     title: words(plain(page.title)).join(" ").slice(0, 100),
     canonical: page.markup.canonical && canonical && placeOf(canonical),
+    file: page.kind === "html" ? undefined : page.fingerprint,
     sketches: enough ? [sketchOf(shingles), sketchOf(shinglesOf(plain(whole)))] : [],
   };
 }
@@ -94,11 +107,12 @@ function isTheFallbackItself(url: string, madeUp: Likeness): boolean {
 /** How the page compares with the answer for a made-up address, when that shows a soft 404. */
 export function compareWithMadeUp(landing: Landing, madeUp: Likeness): Exchange["probe"] {
   if (isTheFallbackItself(landing.url, madeUp)) return undefined;
-  const { ledTo, title, sketches } = likenessOf(landing, madeUp.echoes);
+  const { ledTo, title, sketches, file } = likenessOf(landing, madeUp.echoes);
   if (Boolean(ledTo) !== Boolean(madeUp.ledTo)) return undefined;
   // Behind a sign-in or consent page, every address looks the same whether or not it exists.
   if (ledTo && GATE.test(placeOf(ledTo))) return undefined;
   if (ledTo && ledTo === madeUp.ledTo) return "same-address";
+  if (file) return file === madeUp.file ? "same-page" : undefined;
   const alike = (sketch: readonly number[], index: number): boolean =>
     sketchResemblance(sketch, madeUp.sketches[index] ?? []) >= SAME_PAGE_RESEMBLANCE;
   return title === madeUp.title && sketches.length > 0 && sketches.every(alike) ? "same-page" : undefined;

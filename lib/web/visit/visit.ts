@@ -13,6 +13,7 @@ import { Errand } from "./errand.ts";
 import { type Fetched, fetchPage } from "./fetch-page.ts";
 import { probe } from "./probe.ts";
 import { askRegistry, registryEntry } from "./registries.ts";
+import { isWorthProbing } from "./soft-404.ts";
 
 const TURNED_AWAY = [202, 401, 402, 403, 405, 406, 418, 429, 451, 503, 999];
 /** Bot challenges that answer 200 have less text than this. */
@@ -24,7 +25,8 @@ function unfetched(url: string, kind: FailureKind, reason: string): Fetched {
 
 async function probed(errand: Errand, request: VisitRequest, { exchange, page, body }: Fetched): Promise<Exchange> {
   const { url, finalUrl, contentType, titleDigest } = exchange;
-  if (!page || !body || page.kind !== "html" || !isSuccess(exchange.status) || exchange.challenge) return exchange;
+  if (!page || !body || !isWorthProbing(exchange, page) || !isSuccess(exchange.status) || exchange.challenge)
+    return exchange;
   const before = request.previous?.exchange;
   const upset = before && (before.probe || before.finalUrl !== finalUrl || before.titleDigest !== titleDigest);
   const wholePage = async (): Promise<Page> =>
@@ -36,6 +38,7 @@ async function probed(errand: Errand, request: VisitRequest, { exchange, page, b
     finalUrl,
     page: wholePage,
     upset: Boolean(upset),
+    isFile: page.kind !== "html",
     ignoreRobots: request.ignoreRobots === true,
   };
   return { ...exchange, probe: await probe(errand, suspect) };
