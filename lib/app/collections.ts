@@ -13,6 +13,8 @@ import { changedSettings, checkSelectors, line, patched, time, watching, watchin
 import { reschedule } from "./insight/schedule.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
 import { removeJobsOf } from "./jobs/removal.ts";
+import { runJobBriefly } from "./jobs/run.ts";
+import { checkAllJob } from "./links.ts";
 import { type Context, onCollection, onInstallation, onOwn } from "./operation.ts";
 import { pageInput, pageOf, slice } from "./paging.ts";
 import { startUpkeep } from "./repair/upkeep.ts";
@@ -116,8 +118,12 @@ export const updateCollection = onCollection({
     }));
     const changed = changedSettings(context.collection, collection);
     if (changed.length > 0) await recordActivity(context, `changed the collection's settings (${changed.join(", ")})`);
-    // Each link would otherwise wait out the old interval first, which may be a year.
-    if (intervalMsOf({}, collection) < intervalMsOf({}, context.collection)) await reschedule(context);
+    // Each link would otherwise wait out an interval first, which may be a year.
+    if (context.collection.paused && !collection.paused) {
+      await runJobBriefly(context.home, await startJob(context, checkAllJob, { collectionId: collection.id }));
+    } else if (intervalMsOf({}, collection) < intervalMsOf({}, context.collection)) {
+      await runJobBriefly(context.home, await reschedule(context));
+    }
     return viewOf(context, collection);
   },
 });

@@ -1,9 +1,17 @@
 // What an administrator sets and sees for the whole installation.
 import { z } from "zod";
+import { readCatalogue } from "../monitor/catalogue.ts";
+import { allCollections } from "../monitor/collections.ts";
 import { BACKLOGS_PK, backlogs } from "../monitor/records/due.ts";
+import { makeDue } from "../monitor/schedule.ts";
+import { markUnvisited } from "../monitor/unvisited.ts";
+import { hostOf } from "../page/address.ts";
 import { iso } from "../ports/clock.ts";
-import { listHostRules as storedHostRules, setHostRule as storeHostRule } from "../web/host-rules.ts";
+import { chunks, mapLimited } from "../ports/many.ts";
+import { hostTerms, listHostRules as storedHostRules, setHostRule as storeHostRule } from "../web/host-rules.ts";
 import { time } from "./fields.ts";
+import { defineJob, startJob } from "./jobs/job.ts";
+import { runJobBriefly } from "./jobs/run.ts";
 import { onInstallation } from "./operation.ts";
 import { pageInput, pageOf, slice } from "./paging.ts";
 
@@ -25,6 +33,31 @@ export const listHostRules = onInstallation({
   run: async ({ home }, input) => slice(await storedHostRules(home.table), ({ host }) => host, input),
 });
 
+/** Shows a host's links as unchecked if it is to be left alone, and otherwise has those that were so shown visited. */
+export const applyHostRuleJob = defineJob<{ host: string }, { collectionId: string; after: string }>({
+  kind: "apply-host-rule",
+  async *run(home, { input: { host }, checkpoint = { collectionId: "", after: "" } }) {
+    const { table, clock } = home;
+    const collectionIds = (await allCollections(table)).map(({ id }) => id).sort();
+    for (const collectionId of collectionIds.filter((id) => id >= checkpoint.collectionId)) {
+      const after = collectionId === checkpoint.collectionId ? checkpoint.after : "";
+      const entries = await readCatalogue(home, collectionId);
+      const covered = entries.filter(
+        ({ url, paused }) => url > after && !paused && `.${hostOf(url)}`.endsWith(`.${host}`),
+      );
+      for (const some of chunks(covered, 200)) {
+        await mapLimited(some, 25, async ({ id, url, standing }) => {
+          const { leaveAlone } = await hostTerms(table, hostOf(url), clock.nowMs());
+          if (leaveAlone) await markUnvisited(table, id, "disallowed");
+          else if (standing?.condition === "disallowed") await makeDue(home, [id]);
+        });
+        yield { checkpoint: { collectionId, after: some.at(-1)?.url ?? after } };
+      }
+    }
+    return undefined;
+  },
+});
+
 export const setHostRule = onInstallation({
   method: "PUT",
   path: "/host-rules/{host}",
@@ -32,7 +65,18 @@ export const setHostRule = onInstallation({
   needs: "admin",
   input: hostRule.shape,
   output: hostRule,
-  run: ({ home }, rule) => storeHostRule(home.table, rule),
+  async run(context, wanted) {
+    const rule = await storeHostRule(context.home.table, wanted);
+    // It is not handed to another worker at once, since that one may still hold the old rules.
+    const job = await startJob(
+      { ...context, wakeJobs: undefined },
+      applyHostRuleJob,
+      { host: rule.host },
+      { key: rule.host },
+    );
+    await runJobBriefly(context.home, job);
+    return rule;
+  },
 });
 
 export const listBacklogs = onInstallation({

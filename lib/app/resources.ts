@@ -9,6 +9,7 @@ import { publicIdOf } from "../monitor/records/visit.ts";
 import { removeResource } from "../monitor/removal.ts";
 import { orderVisits } from "../monitor/schedule.ts";
 import { replaceUrl, setPaused } from "../monitor/triage.ts";
+import { reasonsFor } from "../monitor/unvisited.ts";
 import { isAddress } from "../page/credentials.ts";
 import { recordActivity } from "./activity.ts";
 import {
@@ -77,7 +78,7 @@ async function viewOf({ home: { table }, resource: { id } }: OnResource): Promis
     paused: resource.paused === true,
     addedAt: resource.addedAt,
     nextVisitAt: due?.dueAt ?? null,
-    reasons: latest?.judged?.reasons ?? [],
+    reasons: reasonsFor(head, latest),
     rhythm: head.lens === lens && head.track ? describeRhythm(head.track) : undefined,
     lastGoodVisitId: good && publicIdOf(good),
   };

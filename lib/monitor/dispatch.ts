@@ -10,6 +10,7 @@ import { type Collection, collections } from "./records/collection.ts";
 import { BACKLOGS_PK, backlogs, DUE_SHARDS, type Due, dues } from "./records/due.ts";
 import { intervalMsOf, moveDue, orderBody } from "./schedule.ts";
 import { type HostSlots, openSlots, takeSlot } from "./slots.ts";
+import { type Hindrance, isShutOut, markUnvisited } from "./unvisited.ts";
 
 /** How often dispatch runs on AWS, and so how far ahead it gives out slots. */
 export const ROUND_MS = 5 * MINUTE_MS;
@@ -74,7 +75,7 @@ export function paces(table: Table): (due: Due) => Promise<Pace> {
   };
 }
 
-type HostRound = { slots: HostSlots; leftAlone: boolean; backlogged: boolean; oversubscribed: boolean };
+type HostRound = { slots: HostSlots; hindrance?: Hindrance; backlogged: boolean; oversubscribed: boolean };
 
 export type Dispatched = Readonly<{
   sent: number;
@@ -109,9 +110,10 @@ export async function dispatch(
         notBeforeMs: outlook.notBeforeMs,
         backlogUntilMs: backlog ? Date.parse(backlog.until) : 0,
       });
+      const blocked = isShutOut(outlook.refusesUntilMs, round.startMs) ? "blocked" : undefined;
       hosts.set(host, {
         slots,
-        leftAlone: outlook.leftAlone,
+        hindrance: outlook.leftAlone ? "disallowed" : blocked,
         backlogged: false,
         oversubscribed: backlog?.oversubscribed === true,
       });
@@ -120,7 +122,7 @@ export async function dispatch(
 
   function plan(due: Due, { intervalMs, resting }: Pace): Plan {
     const host = hosts.get(due.host);
-    if (!host || host.leftAlone || resting) return { due, nextMs: startMs + intervalMs };
+    if (!host || host.hindrance === "disallowed" || resting) return { due, nextMs: startMs + intervalMs };
     const { atMs, now } = takeSlot(host.slots, Date.parse(due.dueAt), due.reserved === true);
     if (now)
       return { due, nextMs: atMs + intervalMs, send: { dueAt: due.dueAt, delayMs: Math.max(0, atMs - clock.nowMs()) } };
@@ -137,6 +139,10 @@ export async function dispatch(
       result.overdueMs = Math.max(result.overdueMs, startMs - Date.parse(due.dueAt));
       plans.push(plan(due, await paceOf(due)));
     }
+    await mapLimited(plans, WRITES_AT_ONCE, async ({ due, send }) => {
+      const hindrance = hosts.get(due.host)?.hindrance;
+      if (hindrance && !send && !(await paceOf(due)).resting) await markUnvisited(table, due.resourceId, hindrance);
+    });
     await saveBacklogs(home, hosts);
     result.sent += await carryOut(home, plans, WRITES_AT_ONCE);
     if (result.sent >= MOST_VISITS_A_ROUND || clock.nowMs() >= deadlineMs) break;

@@ -11,10 +11,11 @@ import { anchorsSeen, citedFragments } from "./anchors.ts";
 import { denialSeen } from "./denial.ts";
 import type { Home } from "./home.ts";
 import { type Look, type LookRequest, look, titleOf } from "./look.ts";
-import { type NetworkTally, newTally, saveTally, tallyVisit } from "./outage.ts";
+import { type NetworkTally, newTally, saveTally, tallyVisit, unlessIntercepted } from "./outage.ts";
 import { type Visit, visits, visitsOf } from "./records/visit.ts";
 import { parseOrder, type VisitOrder, visitAgain } from "./schedule.ts";
 import { storeSnapshot } from "./snapshots.ts";
+import { isShutOut, markUnvisited } from "./unvisited.ts";
 import { type CollectionReader, collectionReader, loadWatched, type Watched } from "./watched.ts";
 
 export type Fetched =
@@ -90,11 +91,11 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
   if (seen.outcome === "deferred") return defer(home, order, seen);
 
   const { patienceMs, signal } = options;
-  const visit = {
+  const visit = await unlessIntercepted(table, {
     ...visitOf(seen, watched, { dueAt: order.dueAt, time: iso(clock.nowMs()) }, last),
     anchors: await anchorsSeen(seen, resource, last),
     denied: await denialSeen(home, seen, last, { ignoreRobots: collection.ignoreRobots, patienceMs, signal }),
-  };
+  });
   const { page, body } = seen;
   if (page && isNewSnapshot(visit, last))
     await home.web.whileStoring(body, () => storeSnapshot(blobs, visit, page, body));
@@ -109,7 +110,10 @@ const isNewSnapshot = (visit: Visit, last: Visit | undefined): boolean =>
 /** The resource becomes due again. A message is never sent from here, since Lambda would take that for a loop. */
 async function defer({ table, clock }: Home, order: VisitOrder, deferred: Deferred): Promise<Fetched> {
   if (deferred.cause === "unwanted") return { outcome: "unwanted" };
-  if (deferred.cause !== "left-alone") {
+  if (deferred.cause === "left-alone") await markUnvisited(table, order.resourceId, "disallowed");
+  else {
+    if (deferred.cause === "slowed" && isShutOut(deferred.untilMs, clock.nowMs()))
+      await markUnvisited(table, order.resourceId, "blocked");
     const atMs = Math.max(deferred.untilMs, clock.nowMs() + MINUTE_MS, Date.parse(order.dueAt) + MINUTE_MS);
     await visitAgain(table, order, atMs, deferred.cause === "busy");
   }

@@ -88,6 +88,8 @@ export type HostOutlook = Readonly<{
   leftAlone: boolean;
   /** From Retry-After, a back-off or a spent budget. Never before `nowMs`. */
   notBeforeMs: number;
+  /** The same, less the budget: the host's own doing. */
+  refusesUntilMs: number;
   /** The least time between visits that Crawl-delay and the budget ask for, or 0. */
   spacingMs: number;
 }>;
@@ -109,6 +111,7 @@ export async function hostOutlooks(
     outlooks.set(host, {
       leftAlone: terms.leaveAlone === true,
       notBeforeMs: Math.max(nowMs, slowedUntilMs, backOffUntilMs, budgetOpensAtMs(record, terms, nowMs)),
+      refusesUntilMs: Math.max(slowedUntilMs, backOffUntilMs),
       spacingMs: Math.max(crawlDelayMs, terms.dailyBudget ? Math.floor(DAY_MS / terms.dailyBudget) : 0),
     });
   }

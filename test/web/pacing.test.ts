@@ -227,7 +227,12 @@ describe("rules for a host", () => {
     await process().visit("http://a.test/two");
     const untilMs = Math.ceil(clock.nowMs() / DAY_MS) * DAY_MS;
     expect(await process().ask("http://a.test/")).toEqual({ outcome: "deferred", cause: "budget", untilMs });
-    expect(await outlook("a.test")).toEqual({ leftAlone: false, notBeforeMs: untilMs, spacingMs: DAY_MS / 2 });
+    expect(await outlook("a.test")).toEqual({
+      leftAlone: false,
+      notBeforeMs: untilMs,
+      refusesUntilMs: 0,
+      spacingMs: DAY_MS / 2,
+    });
     clock.advance(DAY_MS / 2);
     await process().visit("http://a.test/");
   });

@@ -5,6 +5,7 @@ import { healthOf } from "../../monitor/health.ts";
 import { type Head, heads } from "../../monitor/records/head.ts";
 import { type Resource, resources } from "../../monitor/records/resource.ts";
 import { type Visit, visits } from "../../monitor/records/visit.ts";
+import { reasonsFor } from "../../monitor/unvisited.ts";
 import type { Ports } from "../../ports/ports.ts";
 
 type Words = "title" | "condition" | "problem" | "since" | "finalUrl" | "lastVisitAt" | "owner" | "notes";
@@ -60,7 +61,7 @@ function rowOf(entry: Entry, link: Resource, head: Head | undefined, visit: Visi
     condition: head?.condition ?? null,
     problem: incident?.problem ?? null,
     since: incident?.since ?? null,
-    reasons: visit?.judged?.reasons ?? [],
+    reasons: reasonsFor(head, visit),
     status: visit?.exchange.status ?? null,
     finalUrl: visit && visit.exchange.finalUrl !== link.url ? visit.exchange.finalUrl : null,
     lastVisitAt: head?.lastVisitAt ?? null,

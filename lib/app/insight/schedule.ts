@@ -12,7 +12,7 @@ import { RefusalError } from "../../ports/errors.ts";
 import { mapLimited } from "../../ports/many.ts";
 import { recordActivity } from "../activity.ts";
 import { watching } from "../fields.ts";
-import { defineJob, startJob } from "../jobs/job.ts";
+import { defineJob, type JobView, startJob } from "../jobs/job.ts";
 import { type InCollection, onCollection } from "../operation.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../repair/latest.ts";
 import { batchesOf, requireCollection } from "./common.ts";
@@ -46,7 +46,7 @@ export const rescheduleJob = defineJob<
 });
 
 /** Brings forward each visit that is further off than the collection's settings now allow. */
-export const reschedule = (context: InCollection): Promise<unknown> =>
+export const reschedule = (context: InCollection): Promise<JobView> =>
   startJob(context, rescheduleJob, { collectionId: context.collection.id }, { key: WHOLE_COLLECTION });
 
 const hours = watching.shape.everyHours.unwrap();

@@ -1,7 +1,7 @@
 // Runs the jobs that are waiting. The schedule calls this in both homes.
 import { setTimeout } from "node:timers/promises";
 import type { Home } from "../../monitor/home.ts";
-import { iso } from "../../ports/clock.ts";
+import { iso, SECOND_MS } from "../../ports/clock.ts";
 import { type Job, jobs, runnableJobs } from "./record.ts";
 import type { WorkOptions } from "./worker.ts";
 
@@ -17,6 +17,10 @@ export async function runJob(home: Home, id: string, options: WorkOptions = {}):
   const [{ jobKinds }, { work }] = await Promise.all([import("../registry.ts"), import("./worker.ts")]);
   await work(home, jobKinds.get(job.kind), job, options);
 }
+
+/** Works on a new job for as long as a request can spare, so that a small one is done before the answer. */
+export const runJobBriefly = (home: Home, { id }: Pick<Job, "id">): Promise<void> =>
+  runJob(home, id, { deadlineMs: home.clock.nowMs() + 3 * SECOND_MS });
 
 type RunOptions = WorkOptions &
   Readonly<{

@@ -1,0 +1,35 @@
+// A link whose visit cannot be made is shown as one that we could not check. No visit is recorded, since none was made.
+import { MINUTE_MS } from "../ports/clock.ts";
+import { untilUncontested } from "../ports/errors.ts";
+import type { Table } from "../ports/table.ts";
+import { commit, loadLedger } from "./ledger.ts";
+import { type Head, heads } from "./records/head.ts";
+import type { Visit } from "./records/visit.ts";
+
+const REASONS = {
+  blocked: "The site keeps turning our robot away, or has asked it to wait, so this page has not been asked for.",
+  disallowed: "An administrator's rule says never to visit this site.",
+};
+
+export type Hindrance = keyof typeof REASONS;
+
+/** A site that asks for a shorter pause than this is only busy, and the visit soon follows. */
+export const isShutOut = (untilMs: number, nowMs: number): boolean => untilMs - nowMs > MINUTE_MS;
+
+/** An open incident stands as it was last seen. The link's next visit replaces the condition. */
+export function markUnvisited(table: Table, resourceId: string, condition: Hindrance): Promise<void> {
+  return untilUncontested(async () => {
+    const head = await heads.get(table, { resourceId });
+    if (head?.condition === condition || head?.incidentId !== undefined) return;
+    const ledger = await loadLedger(table, resourceId);
+    if (ledger && !ledger.incident) await commit(table, ledger, { head: { condition, verdict: "not-judged" } });
+  });
+}
+
+/** Why a link is in its present condition. `latest` is its latest visit. */
+export function reasonsFor(head: Head | undefined, latest: Visit | undefined): readonly string[] {
+  const condition = head?.condition;
+  const isUnvisited =
+    (condition === "blocked" || condition === "disallowed") && condition !== latest?.judged?.condition;
+  return isUnvisited ? [REASONS[condition]] : (latest?.judged?.reasons ?? []);
+}
