@@ -3,7 +3,7 @@
 import { assess } from "../judge/condition/assess.ts";
 import type { Assessment, Expectation } from "../judge/terms.ts";
 import { hostOf } from "../page/address.ts";
-import { echoMaskOf } from "../page/credentials.ts";
+import { echoMaskOf, hasCredential, masked } from "../page/credentials.ts";
 import type { Page } from "../page/page.ts";
 import { MINUTE_MS } from "../ports/clock.ts";
 import type { Deferred, Visited, VisitRequest, Web } from "../web/contract.ts";
@@ -38,12 +38,14 @@ function withoutEchoes(visited: Visited): Visited {
     finalUrl: mask.isExposedIn(finalUrl) ? mask.data(finalUrl) : finalUrl,
     movedTo: movedTo && mask.isExposedIn(movedTo) ? undefined : movedTo,
   };
-  return { ...visited, exchange, page: mask.data(visited.page) };
+  return { ...visited, exchange, page: mask.data(visited.page), body: visited.body && mask.bytes(visited.body) };
 }
 
 async function assessed(web: Web, fetched: Visited, { expectation, thorough }: LookRequest): Promise<Look> {
   const visited = withoutEchoes(fetched);
-  const { exchange, page } = visited;
+  const { page } = visited;
+  // The page's links to itself are masked, so its own address has to be, for the two to be alike.
+  const exchange = hasCredential(visited.exchange.url) ? masked(visited.exchange) : visited.exchange;
   let assessment = assess(exchange, page, expectation);
   if (thorough !== false) assessment = await secondLook(web, exchange, page, assessment, expectation);
   const fault = page?.focus && page.focus !== "applied" ? [FOCUS_FAULTS[page.focus]] : [];

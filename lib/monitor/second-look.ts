@@ -1,8 +1,10 @@
 // Follows a few links of a suspect page, for what the page alone does not show.
+
 import { assess } from "../judge/condition/assess.ts";
 import { isSuspect, reconsider } from "../judge/condition/deceiving.ts";
 import { type Child, sampleLinks } from "../judge/condition/neighbourhood.ts";
 import type { Assessment, Expectation } from "../judge/terms.ts";
+import { MASK } from "../page/credentials.ts";
 import type { Exchange } from "../page/exchange.ts";
 import type { Page } from "../page/page.ts";
 import { SECOND_MS } from "../ports/clock.ts";
@@ -26,6 +28,7 @@ export async function secondLook(
     if (result.outcome === "deferred") return [];
     return [{ url, condition: assess(result.exchange, result.page).condition, page: result.page }];
   }
-  const children = (await Promise.all(sampleLinks(finalUrl, page).map(look))).flat();
+  const links = sampleLinks(finalUrl, page).filter((url) => !url.includes(MASK));
+  const children = (await Promise.all(links.map(look))).flat();
   return reconsider(assessment, { url: finalUrl, page, children }, expectation);
 }

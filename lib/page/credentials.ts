@@ -103,7 +103,9 @@ const isSameServer = (from: URL, to: URL): boolean =>
  * does not have them all, or if they would go to another server.
  */
 export function withCredentialsOf(known: string, address: string): string | undefined {
-  if (!isMasked(address)) return address;
+  // An edit may have moved the mask to where no credential is expected, which would lose the credential.
+  const hasMask = (url: string): boolean => isMasked(url) || (hasCredential(known) && url.split(/\b/).includes(MASK));
+  if (!hasMask(address)) return address;
   if (address === masked(known)) return known;
   const [from, to] = [new URL(known), new URL(address)];
   if (!isSameServer(from, to)) return undefined;
@@ -116,7 +118,7 @@ export function withCredentialsOf(known: string, address: string): string | unde
   if (to.hash === masked(from.hash)) to.hash = from.hash;
   if (to.username === MASK && !to.password && (from.username || from.password))
     [to.username, to.password] = [from.username, from.password];
-  return isMasked(to.href) ? undefined : to.href;
+  return hasMask(to.href) ? undefined : to.href;
 }
 
 /** Masking a short or ordinary word wherever it stands would spoil the page, and show what the word is. */

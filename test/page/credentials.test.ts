@@ -78,6 +78,7 @@ test.each([
   ["http://REDACTED@other.org/guide", undefined],
   ["http://h.org:8080/guide?api_key=REDACTED", undefined],
   ["http://h.org/guide?token=REDACTED", undefined],
+  ["http://REDACTED@h.org/guide?plain=REDACTED", undefined],
   ["http://REDACTED:new@h.org/guide", undefined],
 ])("an edit to %s means %s", (edited, meant) => {
   expect(withCredentialsOf(KNOWN, edited)).toBe(meant);

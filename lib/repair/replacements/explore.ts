@@ -1,7 +1,9 @@
 // A small best-first crawl for a lost page, from its old address, its site and whatever other leads it is given.
+
 import { assess } from "../../judge/condition/assess.ts";
 import type { Condition } from "../../judge/terms.ts";
 import { normalizeUrl } from "../../page/address.ts";
+import { isMasked } from "../../page/credentials.ts";
 import type { Exchange } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../../ports/clock.ts";
@@ -78,6 +80,7 @@ class Exploration {
 
   #offer(leads: readonly Lead[]): void {
     for (const lead of leads.toSorted((a, b) => b.promise - a.promise).slice(0, 2 * EXPLORE_LIMITS.pages)) {
+      if (isMasked(lead.url)) continue;
       const known = this.#waiting.get(lead.url);
       if (!this.#tried.has(lead.url) && lead.promise > (known?.promise ?? -1)) this.#waiting.set(lead.url, lead);
     }
