@@ -1,7 +1,7 @@
-// What socket.test.ts sends to each operation. An operation needs no entry if it succeeds with nothing but the `id` of
+// What socket.test.ts and the canary test send to each operation. An operation needs no entry if it succeeds with nothing but the `id` of
 // the collection, link, visit, incident or job that its path starts with.
 //
-// A sample is given the world that socket.test.ts has made, and answers with the operation's input. It may first
+// A sample is given the world that the test has made, and answers with the operation's input. It may first
 // prepare what it needs with `call`, which performs another operation, and `finished`, which waits for a job.
 
 const EMAIL = "ann@example.org";
@@ -59,3 +59,21 @@ export const SAMPLES = {
 
 /** The operations that need more than this world has, such as a trained topic, with the status of their refusal. */
 export const REFUSED = { startDiscovery: 409, scorePages: 409, decideSuggestions: 404 };
+
+const NAMED_BY_PATH = {
+  collections: "collection",
+  resources: "link",
+  visits: "visit",
+  incidents: "incident",
+  jobs: "job",
+};
+
+/** The id that the path of an operation or a screen starts with. */
+export const idFor = (world, path) => world[NAMED_BY_PATH[path.match(/^\/(\w+)\/(\{id\}|:id)/)?.[1]]];
+
+/** Reading comes first and deleting last, parts before their wholes, so that each operation finds what it is about. */
+const turnOf = ({ method, path }) =>
+  method === "GET" ? 0 : method !== "DELETE" ? 1 : path === "/collections/{id}" ? 4 : path.endsWith("{id}") ? 3 : 2;
+
+export const inOrder = (operations) =>
+  Object.keys(operations).sort((a, b) => turnOf(operations[a]) - turnOf(operations[b]));

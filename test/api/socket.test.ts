@@ -7,7 +7,7 @@ import { operations } from "../../lib/app/registry.ts";
 import { OFFLINE, testCli } from "../support/cli.ts";
 import { html, reply, startSite } from "../support/server.ts";
 import { until } from "../support/wait.ts";
-import { REFUSED, SAMPLES } from "./samples.ts";
+import { idFor, inOrder, REFUSED, SAMPLES } from "./samples.ts";
 
 /** A request without a body has no Content-Length. HTTP/1.0 keeps the answer from coming in chunks. */
 async function send(origin, method, target, { headers = {}, body = "", version = "1.0" } = {}) {
@@ -61,21 +61,9 @@ async function makeWorld() {
   return { ...ids, site, ask, call, finished };
 }
 
-const NAMED_BY_PATH = {
-  collections: "collection",
-  resources: "link",
-  visits: "visit",
-  incidents: "incident",
-  jobs: "job",
-};
-
-/** Reading comes first and deleting last, parts before their wholes, so that each operation finds what it is about. */
-const turnOf = ({ method, path }) =>
-  method === "GET" ? 0 : method !== "DELETE" ? 1 : path === "/collections/{id}" ? 4 : path.endsWith("{id}") ? 3 : 2;
-
 async function faultOf(world, name) {
   const { path, status: success = 200, output } = operations[name];
-  const id = world[NAMED_BY_PATH[path.match(/^\/(\w+)\/\{id\}/)?.[1]]];
+  const id = idFor(world, path);
   const { status, text } = await world.ask(name, { id, ...(await SAMPLES[name]?.(world)) });
   const expected = REFUSED[name] ?? success;
   if (status !== expected) {
@@ -88,7 +76,7 @@ async function faultOf(world, name) {
 
 test("every operation answers a plain client as its description says", async () => {
   const world = await makeWorld();
-  const names = Object.keys(operations).sort((a, b) => turnOf(operations[a]) - turnOf(operations[b]));
+  const names = inOrder(operations);
   const faults = [];
   for (const name of names) faults.push(await faultOf(world, name).catch(({ message }) => `${name}: ${message}`));
   expect(faults.filter(Boolean)).toEqual([]);
