@@ -9,8 +9,17 @@ export const SELLING = phrases(
 export const WARES = phrases(
   "insurance|loans?|mortgages?|credit (?:cards?|repair)|debt|forex|crypto[a-z]*|bitcoin|trading|lawyers?|attorneys?|plumb(?:ers?|ing)|roof(?:ers?|ing)|locksmiths?|movers|removals|contractors?|dentists?|implants|rentals?|real estate|flights|hotels|holidays|seo|backlinks?|followers|vpn|hosting|iptv",
   "shoes|sneakers|trainers|boots|(?:hand)?bags|watches|sunglasses|jerseys|dresses|jackets|jewell?e?ry|perfumes?|wigs|mattress(?:es)?|furniture|sofas?|carpets?|tyres|tires|supplements?|vitamins|pills|weight loss|vapes?|cbd|pharmacy|dating|bets?|betting|poker|slots?|lottery|essays?",
+  "laptops?|(?:i|smart|head)?phones?|gadgets|printers?|ink|batteries|chargers|appliances|kitchens?|bathrooms?|flooring|blinds|curtains|rugs|beds|chairs|sheds|fencing|glazing|heating|air conditioning|solar panels|cleaning|repairs?|installation|delivery|towing|pest control|printing|gifts|flowers|toys|wallets?|leather|clothing|apparel|shirts|hoodies|lingerie|cosmetics|skin ?care|hair|massage|whitening|protein|pet food|dog food|bikes|scooters|used cars|car parts|taxis?|limos?|tickets|villas|cruises|wedding|gold|diamonds?|coins",
   "versicherung[a-z]*|kredite?|schuhe|uhren|apotheke|assurance|chaussures|montres|pharmacie|seguros|préstamos|zapatillas|relojes|farmacia|empréstimos?|prestiti|scarpe|orologi|kredyt[a-z]*|pożyczk[a-z]+|ubezpieczeni[a-z]+|кредит|займ|аренда|ремонт",
 );
+
+/** The same trades inside a domain name, whose words are run together. */
+export const TRADE_IN_A_NAME =
+  /shop|store|outlet|cheap|^buy|^best|deals?\b|sale\b|discount|coupon|loan|pills?|pharma|casino|slot|poker|bet\d|replica|essay|escort|porn/g;
+
+/** Where authors keep their accounts and their work. */
+export const PLATFORM =
+  /^(?:github|gitlab|facebook|instagram|youtube|youtu|linkedin|twitter|x|bsky|mastodon|tiktok|threads|pinterest|reddit|flickr|vimeo|medium|google|apple|spotify|whatsapp|t|discord)\.|\.github\.io$/;
 
 /** Headings under which authors list other people's sites. */
 export const CREDITS = phrases(

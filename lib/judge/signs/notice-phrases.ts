@@ -12,18 +12,18 @@ const KEPT_UP = "(?:(?:being|be|actively|regularly|officially) )*(?:maintained|u
 /** What has become of the subject. English forms hold their own verb, so that "the journal has retracted a paper" is none. */
 export const STATES: Readonly<Record<Fate, RegExp>> = {
   moved: phrases(
-    `(?:moved|relocated|migrated|moving|transferred|will (?:soon )?move)(?:${END}|(?= (?:over )?(?:to|here|permanently|and|on \\d|web|sites?|house|please)))|(?:has|have) a new (?:home|address|url|web ?site|location)|merged (?:with|into)|now (?:lives?|resides?|continues?|(?:located|hosted|maintained|found)) (?:at|on|in|here)`,
+    `(?:moved|relocated|migrated|moving|transferred|will (?:soon )?move)(?:${END}|(?= (?:over )?(?:to|here|permanently|and|on \\d|web|sites?|house|please)))|(?:has|have) a new (?:home|address|url|web ?site|location)|merged (?:with|into)|renamed|rebranded|now part of|can now be (?:found|accessed|read)|(?<=(?:page|site|blog|content|documentation|docs|guide|version) is )now (?:available )?(?:at|here)|(?:lives? on|now (?:lives?|resides?|continues?)) (?:at|on|in|here)|now (?:(?:located|hosted|maintained|found)) (?:at|on|in|here)`,
     "umgezogen|zieht um|ziehen um|verschoben|eine neue adresse|déménagée?s?|déplacée?s?|transférée?s?|changé d'adresse|(?:mudado|trasladad|movid|migrad|transferid)[oa]?s?|mudou|mudamos|cambiado de dirección|(?:trasferit|spostat)[oaie]|verhuisd|verplaatst|flyttat?s?|flyttet|muuttanut|siirtynyt|przeniesion[aeoy]|przeni[oe]sł[a-z]* się|přesunut[aoy]?|přestěhoval[aiy]?|elköltözött|taşın(?:dı|mıştır)",
     "переехал[аио]?|перенес[её]н[аоы]?|перемещ[её]н[аоы]?|переїха[вл][аио]?|移転(?:しま|いたしま|致しま)|移動しました|引っ?越しました|移行しました|已经?(?:迁移|搬迁|移至|搬家)|已經?(?:遷移|搬遷)|이전(?:되었|하였|했)",
   ),
   closed: phrases(
-    `(?:closed|closing|shut|shutting)(?: down| its doors| permanently| for good)|(?:${BE}|has|have) (?:closed|closing)(?:${END}|(?= (?:and|as of|since|(?:on|in) [a-z ]{0,12}\\d)))|will (?:close|end|cease)(?:${END}|(?= (?:on|in|at) [a-z ]{0,22}\\d))`,
-    `${BE} (?:discontinued|retired|decommissioned|terminated|disbanded|dissolved|sunset(?:ted|ting)?|defunct|taken (?:down|offline)|disabled)|(?:has|have) (?:now |officially )?(?:ended|concluded|come to an end)|ceased (?:publication|publishing|operations?|trading|to exist|(?:its|all) [a-z]+)|no longer (?:in (?:service|operation|business)|operat(?:es|ing|ional)|exists?|available|offered)`,
+    `(?:closed|closing|shut|shutting)(?: down| its doors| permanently| for good)|(?:${BE}|has|have) (?:closed|closing)(?:${END}|(?= (?:and|as of|since)))|(?:closed|closing|closes|ended)(?= (?:on|in) [a-z ]{0,12}\\d)|will (?:close|end|cease)(?:${END}|(?= (?:on|in|at) [a-z ]{0,22}\\d))`,
+    `${BE} (?:discontinued|retired|decommissioned|terminated|disbanded|dissolved|sunset(?:ted|ting)?|defunct|dead${END}|taken (?:down|offline)|disabled)|(?:has|have) (?:now |officially )?(?:ended|concluded|retired|come to an end)|ceased (?:publication|publishing|operations?|trading|to exist|(?:its|all) [a-z]+)|no longer (?:in (?:service|operation|business)|operat(?:es|ing|ional)|exists?|available|offered)`,
     "eingestellt|abgeschaltet|stillgelegt|aufgelöst|geschlossen|nicht mehr (?:verfügbar|angeboten|betrieben)|fermée?s?|cessé (?:de paraître|son activité|ses activités|sa publication)|pris fin|n'existe plus|plus disponible|cerrad[oa]s?|clausurad[oa]|descontinuad[oa]|dejado de (?:publicarse|funcionar|existir)|encerrad[oa]|desativad[oa]|chius[oa]|dismess[oa]|cessato le pubblicazioni|opgeheven|stopgezet|gestopt|gesloten|nedlag[dt]|lagts ner|avslutat?s?|lukket|lakkautettu|zamknięt[aey]|zakończył[ao]? działalność|ukončen[ao]?|megszűnt|kapatıl(?:dı|mıştır)",
     "закрыт[аоы]?|закрыва[ею]тся|прекратил[аио]? (?:свою |сво[её] )?(?:работу|существование)|закрит[оиа]й?|閉鎖(?:しま|いたしま|されま|致しま)|終了(?:しま|いたしま|致しま)|[休廃]刊|已经?(?:关闭|下线|停刊)|已經?關閉|停止(?:运营|服务|營運|服務)|종료(?:되었|됩니|합니)|폐쇄",
   ),
   archived: phrases(
-    `${BE} (?:archived|unmaintained|abandoned|frozen|inactive|dormant|mothballed|an? (?:static |read-only |historical )?archive(?:d [a-z]+)?|historical material|(?:kept|retained|preserved|provided|here) (?:online |only |here )*for (?:historical|archival))|(?:no longer|not|won't) ${KEPT_UP}(?:(?<=longer.{0,30})|${END}|(?= (?:any|further|and|or)))|no longer (?:active|under (?:active )?development|in (?:active )?development|receiv(?:es?|ing) updates)|(?:reached|is|now) (?:its |the )?end[ -]of[ -]life`,
+    `${BE} (?:archived(?! (?:at|in|with) )|unmaintained|abandoned|frozen|inactive|dormant|mothballed|an? (?:static |read-only |historical )?archive(?:d [a-z]+)?|historical material|(?:kept|retained|preserved|provided|here) (?:online |only |here )*for (?:historical|archival))|no longer ${KEPT_UP}|(?:not|won't) ${KEPT_UP}(?<!not (?:published|supported))(?:${END}|(?= (?:any|further|and|or|after|again|since)))|no longer (?:active|under (?:active )?development|in (?:active )?development|receiv(?:es?|ing) updates)|(?:reached|is|now) (?:its |the )?end[ -]of[ -]life`,
     "archiviert|nicht (?:mehr|länger|weiter) (?:aktiv |weiter)?(?:gepflegt|aktualisiert|entwickelt|betreut|gewartet|unterstützt|fortgeführt)|(?<=(?:été|est|sont|désormais) )archivée?s?|plus (?:maintenue?s?|mise?s? à jour|actualisée?s?|alimentée?s?|acti(?:f|ve))|archivad[oa]s?|ya no (?:se |está |será |es )?(?:actualiza|mantiene|mantenid|activ)[a-z]*|dejado de actualizarse|arquivad[oa]s?|não (?:é|está|será) mais (?:sendo )?(?:mantid|atualizad)[oa]|archiviat[oa]|più (?:aggiornat|mantenut|attiv)[oa]|gearchiveerd|niet (?:meer|langer) (?:onderhouden|bijgewerkt|geactualiseerd|actief)|arkiver(?:ad|at|et|t)|uppdateras inte längre|opdateres ikke længere|oppdateres ikke lenger|ei enää päivitetä|zarchiwizowan[aey]|archiwaln[aey]|nie (?:jest|będzie) (?:już|dłużej) (?:aktualizowan|rozwijan|wspieran)[aey]",
     "(?:больше|более) не (?:поддержива|обновля|развива)[ею]тся|в архиве|більше не (?:оновлю|підтриму)ється|更新を(?:停止|終了)|アーカイブされ|(?:メンテナンス|更新)されていません|不再(?:维护|更新|維護)|停止(?:维护|更新|維護)|已[归歸][档檔]|더 이상 (?:업데이트|관리|유지)",
   ),
@@ -42,7 +42,7 @@ const ending = (...lines: readonly string[]): RegExp => new RegExp(`(?<![a-z])(?
 
 /** The words that may stand between a subject and its state: auxiliary verbs, adverbs and dates. */
 export const FILLER = whole(
-  "\\d+(?:st|nd|rd|th)?|is|are|was|were|has|have|had|been|be|being|will|now|soon|since|also|hereby|currently|officially|permanently|recently|just|finally|formally|unfortunately|sadly|all|ve|re|s|which|effectively",
+  "\\d[\\d./-]*[a-z]*|is|are|was|were|has|have|had|been|be|being|will|now|soon|since|also|hereby|currently|officially|permanently|recently|just|finally|formally|unfortunately|sadly|all|ve|re|s|which|effectively",
   "ist|sind|wurden?|wird|werden|hat|haben|seit|zum|am|ab|dem|ende|jetzt|nun|leider|inzwischen|dauerhaft|endgültig|januar|februar|märz|april|mai|juni|juli|august|september|oktober|november|dezember",
   "a|ont|avons|est|sont|été|sera|n|ne|désormais|maintenant|définitivement|ha|han|hemos|sido|se|fue|es|está|ya|ahora|foi|será|definitivamente|è|stat[oa]|si|non|viene|verrà|siamo|ci|zijn|wordt|werd|nu|heeft|inmiddels|har|är|er|blivit|on",
   "został[aoy]?|zostanie|jest|już|byl[aoy]?|был[аои]?|будет|теперь|окончательно|було",
@@ -65,7 +65,7 @@ export const SUBJECTS = {
     "(?:^|the )(?:[a-z\\d]+ ){0,3}(?:web ?site|web ?pages?|home ?page|blog|documentation|docs)|^(?:site|page|content)|(?:die|der) (?:webseite|website|seite|homepage|blog)|le (?:site|blog)|el (?:sitio|blog)|la (?:página|web)|o (?:site|blog)|il (?:sito|blog)|de website|^(?:strona|serwis|сайт|страница)|(?:サイト|ホームページ|ブログ)[はを][^。]{0,20}|(?:网站|網站|博客)",
   ),
   perhaps: ending(
-    `(?:^|the |our )(?:${WORK})|(?:this|these) (?:[a-z]+ )?(?:version|release|feature|api|module|class|function|method|interface|component|section|edition)|(?:^|\\d )this|^we|^i|^wir|^nous|(?:das|der) (?:projekt|dienst|artikel)|le (?:projet|service)|l'article|el (?:proyecto|servicio|artículo)|o (?:projeto|artigo)|il (?:progetto|servizio)|^(?:projekt|проект|статья)`,
+    `(?:^|the |our )(?:${WORK})|(?:this|these) (?:[a-z]+ )?(?:version|release|feature|api|module|class|function|method|interface|component|section|edition)|(?:^|\\d )this|^we|^i|^wir|^nous|^nos|(?:das|der) (?:projekt|dienst|artikel)|le (?:projet|service)|l'article|el (?:proyecto|servicio|artículo)|o (?:projeto|artigo)|il (?:progetto|servizio)|^(?:projekt|проект|статья)`,
   ),
 };
 
@@ -85,7 +85,10 @@ export const ACTS: Readonly<Partial<Record<Fate, RegExp>>> = {
   closed: phrases(
     `(?:clos(?:e|ed|ing)|shut(?:ting)?|discontinu(?:e|ed|ing)|retir(?:e|ed|ing)) (?:down )?this (?:(?:web ?)?site|blog|service|project|journal|forum)`,
   ),
-  moved: phrases(`moved (?:this|our|my) (?:(?:web ?)?site|blog|page|project|documentation|content)(?= to)`),
+  moved: phrases(
+    "moved (?:this|our|my) (?:(?:web ?)?site|blog|page|project|documentation|content)(?= to)",
+    "(?:this is|you(?: are|'re) (?:viewing|on|looking at|visiting)) (?:the|our|my|an) (?:old|former|legacy) (?:[a-z]+ )?(?:web ?site|site|blog|home ?page|documentation)",
+  ),
 };
 
 /** A word that stands alone as a stamp, before a title or on a line of its own. */
@@ -107,8 +110,18 @@ export const STAMPS: Readonly<Record<Fate, RegExp>> = {
 
 /** These send the reader on, whatever their subject. They count only beside a link. */
 export const POINTERS = phrases(
-  "(?:can|may) now be (?:found|accessed|read)|(?:visit|see|use|go to|find us at) (?:our|the|my) new (?:web ?site|site|blog|home ?page|address)|visit new site|update your (?:bookmarks|links)|our new (?:web ?site|web address|url) is",
+  "development (?:continues|has moved)|(?:visit|see|use|go to|find us at) (?:our|the|my) new (?:web ?site|site|blog|home ?page|address)|visit new site|update your (?:bookmarks?|links) to|our new (?:web ?site|web address|url) is",
   "(?:finden sie|findet ihr) (?:uns )?(?:jetzt|ab sofort|nun|künftig) (?:unter|auf)|(?:retrouvez-nous|se trouve) désormais (?:sur|à)|(?:visite|visita|visitez|consultez) (?:nuestr[oa]|o nosso|il nostro|notre) (?:nuev[oa]|novo|nuovo|nouveau) (?:sit[ie]o?|web|página)|zapraszamy na nową stronę|новый адрес сайта",
+);
+
+/** On a page that has shrunk to a few lines, these are enough. */
+export const WEAK_POINTERS = phrases(
+  "can be (?:found|accessed) (?:at|here|on)|(?:is|are) (?:now )?available (?:at|here)|click here to",
+);
+
+/** The publisher names what it is closing: "we have decided to close Millwright". */
+export const CLOSING = phrases(
+  "(?:decided|decision) to (?:close(?: down)?|shut down|discontinue|retire|sunset|wind down)|we(?: are|'re| will be| have|'ve) (?:shutting down|closing|discontinu(?:ing|ed)|retir(?:ing|ed)|sunsetting)",
 );
 
 /** The sentence supposes, asks, or speaks of a short break, of comments or of a building. */
@@ -119,5 +132,5 @@ export const HARMLESS = phrases(
 );
 
 export const NEW_ADDRESS = phrases(
-  "https?://[^ ]+|www\\.[^ ]+|[a-z\\d-]+\\.(?:com|org|net|edu|gov|io|dev|info|[a-z]{2})(?![a-z])|new (?:home|address|location|url|domain|web ?site|site|page)|bookmarks?",
+  "https?://[^ ]+|www\\.[^ ]+|[a-z\\d-]+\\.(?:com|org|net|edu|gov|io|dev|info|[a-z]{2})(?![a-z])|(?:to|at|has|have) (?:a|our|its|the) new (?:home|url|domain|web ?site|site|web address)",
 );

@@ -1,7 +1,9 @@
 // A new banner or passage in which a page says that it has moved, closed, been archived, superseded or retracted.
-import type { Page } from "../../page/page.ts";
+import { hostOf } from "../../page/address.ts";
+import type { Link, Page } from "../../page/page.ts";
 import { isStopWord } from "../../page/stems.ts";
 import { words } from "../../page/tokens.ts";
+import { sum } from "../../stats/descriptive.ts";
 import { fold } from "../condition/phrases/notation.ts";
 import { type Fate, NEW_ADDRESS } from "./notice-phrases.ts";
 import { chanceOf, digestOf, type GraveSign, newestDigests, quoted, type SignContext } from "./sign.ts";
@@ -14,19 +16,20 @@ export type NoticeMemory = Readonly<{
   fates?: readonly Fate[];
   /** The words of its title and main heading, by which a notice may name it. */
   nameWords?: readonly string[];
+  /** It was more than a few lines. */
+  hadText?: boolean;
 }>;
 
-const MOST = { statements: 24, nameWords: 8, subjectWords: 5, blocksCompared: 60 };
+const MOST = { statements: 24, nameWords: 8, subjectWords: 5, blocksCompared: 60, stubChars: 400 };
 
 /** The log-odds that a new statement near the top of a page is about the page, by its subject. */
-const SUBJECT_ODDS: Readonly<Record<Subject | "name", number>> = {
+const SUBJECT_ODDS: Readonly<Record<Exclude<Subject, "other"> | "name", number>> = {
   itself: 2.5,
   stamp: 0.5,
   site: 0.3,
   name: 0,
   pointer: -1.2,
   perhaps: -1.2,
-  other: -6,
 };
 
 const SAYS: Readonly<Record<Fate, string>> = {
@@ -40,6 +43,9 @@ const SAYS: Readonly<Record<Fate, string>> = {
 const keyOf = ({ who, what }: Statement): string => digestOf(`${who} ${what}`.replace(/\d/g, ""));
 const tellingWords = (text: string): string[] => words(fold(text)).filter((word) => !isStopWord(word, "en"));
 
+const hasText = ({ blocks }: Page): boolean =>
+  sum(blocks.map(({ text, region, hidden }) => (region === "main" && !hidden ? text.length : 0))) > MOST.stubChars;
+
 export function rememberNotices(page: Page, previous: NoticeMemory): NoticeMemory {
   const found = statementsOf(page);
   const statements = newestDigests(found.map(keyOf), previous.statements, MOST.statements);
@@ -47,17 +53,24 @@ export function rememberNotices(page: Page, previous: NoticeMemory): NoticeMemor
   const fates = [...new Set(plain.map(({ fate }) => fate))];
   const heading = page.blocks.find(({ tag }) => tag === "h1")?.text.slice(0, 100) ?? "";
   const nameWords = newestDigests(tellingWords(`${page.title} ${heading}`).map(digestOf), [], MOST.nameWords);
-  return { ...(statements.length > 0 && { statements }), ...(fates.length > 0 && { fates }), nameWords };
+  return {
+    ...(statements.length > 0 && { statements }),
+    ...(fates.length > 0 && { fates }),
+    nameWords,
+    hadText: hasText(page),
+  };
 }
 
 /** Whether the subject is the name that the page had before: "Millwright is discontinued". */
 function isOwnName({ who, what }: Statement, memory: NoticeMemory, { url, citedTitle = "" }: SignContext): boolean {
   const subject = tellingWords(who);
-  // What "was" closed or replaced is history, which pages tell of their subjects all the time.
-  if (subject.length === 0 || subject.length > MOST.subjectWords || /^(?:was|were) /.test(what)) return false;
+  // What "was" closed is history, and what "are" obsolete is a topic. Pages tell both of their subjects all the time.
+  if (subject.length === 0 || subject.length > MOST.subjectWords || /^(?:was|were|are) /.test(what)) return false;
   const [cited, host] = [tellingWords(citedTitle), URL.parse(url ?? "")?.hostname ?? ""];
   const isName = (word: string): boolean =>
     memory.nameWords?.includes(digestOf(word)) || cited.includes(word) || (word.length > 2 && host.includes(word));
+  // The end of one version is not the end of the whole.
+  if (subject.some((word) => /^v?\d/.test(word) && !isName(word))) return false;
   return subject.filter(isName).length >= subject.length / 2;
 }
 
@@ -69,25 +82,43 @@ function otherNewChars({ blocks }: Page, own: number | undefined, { isNew }: Sig
     .reduce((chars, { text }) => chars + (isNew(text.slice(0, 400)) > 0.25 ? Math.min(text.length, 400) : 0), 0);
 }
 
-function logOddsOf(statement: Statement, subject: Subject | "name", page: Page, context: SignContext): number {
-  const { block, proseBefore, sentence, fate, rest } = statement;
-  const { tag = "title", text = page.title } = page.blocks[block ?? -1] ?? {};
-  const near = block === undefined ? [] : page.links.filter((link) => link.block === block || link.block === block + 1);
-  const isHeadline = near.some((link) => link.text.includes(sentence));
-  const leadsOn = (near.length > 0 && !isHeadline) || fold(text).search(NEW_ADDRESS) >= 0;
-  // "This blog has moved to Hugo" and "we have moved to Leeds" give no new address.
-  if (fate === "moved" && !leadsOn && (subject !== "itself" || /^ (?:over )?to /.test(rest))) {
-    if (subject !== "stamp" && !(subject === "site" && rest.length < 3)) return -Infinity;
-  }
-  const isProminent = tag === "title" || tag === "h1";
+const linksBeside = ({ links }: Page, block: number | undefined): Link[] =>
+  block === undefined ? [] : links.filter((link) => link.block === block || link.block === block + 1);
+
+/** Whether a move comes with its new address. "This blog has moved to Hugo" and "we have moved to Leeds" do not. */
+function givesAddress({ block, subject }: Statement, page: Page, { url }: SignContext, isStub: boolean): boolean {
+  const own = url && hostOf(url);
+  const isSure = isStub || subject === "itself" || subject === "site";
+  const text = fold(page.blocks[block ?? -1]?.text ?? page.title);
+  return text.search(NEW_ADDRESS) >= 0 || linksBeside(page, block).some((link) => isSure || hostOf(link.url) !== own);
+}
+
+/** What the place and the form of a statement add to its log-odds. */
+function prominenceOf({ block, proseBefore, sentence }: Statement, page: Page, context: SignContext): number {
+  const tag = page.blocks[block ?? -1]?.tag ?? "title";
+  const isTitle = tag === "title" || tag === "h1";
   const isListed = tag === "li" || tag === "td" || tag === "dd";
+  const isHeadline = linksBeside(page, block).some((link) => link.text.includes(sentence));
   const news = otherNewChars(page, block, context);
   const place = proseBefore <= 200 ? 1 : proseBefore <= 800 ? -0.5 : -2;
-  const company = news < 300 ? 0.7 : news < 1200 || isProminent ? 0 : -2;
+  const company = news < 300 ? 0.7 : news < 1200 || isTitle ? 0 : -3;
   // Text that was there before may only have come nearer to the top.
   const novelty = context.isNew(sentence) > 0 ? 0 : -1.5;
-  const form = (isProminent ? 1.5 : 0) + (isListed ? -2 : 0) + (isHeadline && !isProminent ? -1.5 : 0);
-  return SUBJECT_ODDS[subject] + place + company + novelty + form + (leadsOn ? 0.7 : 0);
+  return place + company + novelty + (isTitle ? 1.5 : isListed ? -2 : isHeadline ? -1.5 : 0);
+}
+
+function strengthOf(statement: Statement, memory: NoticeMemory, page: Page, context: SignContext): number {
+  const { fate, what, rest } = statement;
+  const isStub = memory.hadText === true && !hasText(page);
+  const isUnsure = statement.subject === "other" || statement.subject === "perhaps";
+  // Where the text has given way to a few lines, they can only be about the page.
+  const subject = isUnsure && (isStub || isOwnName(statement, memory, context)) ? "name" : statement.subject;
+  // Doors and registrations are closed more often than sites.
+  if (subject === "other" || (subject === "perhaps" && /^(?:is|are) closed$/.test(what))) return 0;
+  const leadsOn = givesAddress(statement, page, context, isStub);
+  const standsAlone = subject === "stamp" || ((subject === "itself" || subject === "site") && !/^ \w/.test(rest));
+  if (fate === "moved" && !leadsOn && !standsAlone) return 0;
+  return chanceOf(SUBJECT_ODDS[subject] + prominenceOf(statement, page, context) + (leadsOn ? 0.7 : 0));
 }
 
 export function noticeSign(memory: NoticeMemory, page: Page, context: SignContext): GraveSign | undefined {
@@ -95,9 +126,7 @@ export function noticeSign(memory: NoticeMemory, page: Page, context: SignContex
   for (const statement of statementsOf(page)) {
     const { fate, sentence } = statement;
     if (memory.fates?.includes(fate) || memory.statements?.includes(keyOf(statement))) continue;
-    const isUnsure = statement.subject === "other" || statement.subject === "perhaps";
-    const subject = isUnsure && isOwnName(statement, memory, context) ? "name" : statement.subject;
-    const strength = subject === "other" ? 0 : chanceOf(logOddsOf(statement, subject, page, context));
+    const strength = strengthOf(statement, memory, page, context);
     if (strength <= (strongest?.strength ?? 0)) continue;
     const reason = `A new notice says that the page, or what it presents, ${SAYS[fate]}: ${quoted(sentence)}`;
     strongest = { kind: "notice", strength, reason };

@@ -5,7 +5,7 @@ import type { Link, Page } from "../../page/page.ts";
 import { isStopWord } from "../../page/stems.ts";
 import { fold } from "../condition/phrases/notation.ts";
 import { SPAM } from "../condition/phrases/spam.ts";
-import { CREDITS, SELLING, WARES } from "./commerce-phrases.ts";
+import { CREDITS, PLATFORM, SELLING, TRADE_IN_A_NAME, WARES } from "./commerce-phrases.ts";
 import { chanceOf, type GraveSign, quoted, type SignContext } from "./sign.ts";
 
 export type LinkMemory = Readonly<{
@@ -15,14 +15,25 @@ export type LinkMemory = Readonly<{
 }>;
 
 /** The evidence that one link gives, in log-odds. */
-const WEIGHTS = { any: -0.35, spam: 2.6, selling: 0.9, wares: 0.7, hidden: 1.1, keywords: 0.55, vouched: -1 };
+const WEIGHTS = {
+  any: -0.35,
+  spam: 2.6,
+  selling: 0.9,
+  wares: 0.7,
+  hidden: 1.1,
+  keywords: 0.55,
+  foreign: 1,
+  vouched: -1,
+};
 /** The weight at which planting is as likely as not. */
 const EVEN_WEIGHT = 4;
 /** Longer texts are headlines and titles, which may be about any trade. */
 const MOST_ANCHOR_WORDS = 7;
 /** Planted links are mostly at one end of a page, so a long page's middle is passed over. */
 const LINKS_AT_EACH_END = 150;
-const PUBLIC_BODY = /\.(?:edu|gov|int|mil|org)$|\.(?:ac|edu|go|gov|gouv|org)\.[a-z]{2}$|^github\.|\.github\.io$/;
+const PUBLIC_BODY = /\.(?:edu|gov|int|mil|org)$|\.(?:ac|edu|go|gov|gouv|org)\.[a-z]{2}$/;
+
+const OTHER_SCRIPT = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Cyrillic}\p{sc=Arabic}]{2}/u;
 
 type Outward = Readonly<{ link: Link; site: string }>;
 
@@ -59,6 +70,12 @@ function isKeywords(text: string): boolean {
   return /^[\p{Ll}\d -]+$/u.test(text) && words.length >= 2 && words.length <= 5 && !isStopWord(words[0] ?? "", "en");
 }
 
+/** A few words in another script than that of a page in Latin letters. */
+const isForeign = (text: string, { title, blocks }: Page): boolean =>
+  /^[^a-z]{2,30}$/i.test(text) &&
+  OTHER_SCRIPT.test(text) &&
+  !OTHER_SCRIPT.test(title + blocks[blocks.length >> 2]?.text.slice(0, 200));
+
 export function rememberLinks({ links }: Page, previous: LinkMemory): LinkMemory {
   const countHosts = (some: readonly Link[]): number => new Set(some.map(({ url }) => hostIn(url))).size;
   // One link for each host is enough to tell a page that lists shops, and keeps long pages cheap.
@@ -77,15 +94,20 @@ function isCredited({ blocks }: Page, { block, text: own }: Link): boolean {
 }
 
 function weightOf({ link, site }: Outward, page: Page, memory: LinkMemory, { isNew }: SignContext): number {
-  const named = tradeWeight(site.replace(/[-.\d]+/g, " "));
+  const named = Math.max(
+    tradeWeight(site.replace(/[-.\d]+/g, " ")),
+    WEIGHTS.wares * (site.match(TRADE_IN_A_NAME)?.length ?? 0),
+  );
   const trade = Math.max(tradeWeight(link.text), named) + Math.min(named, 0.3);
-  const keywords = isKeywords(link.text) ? WEIGHTS.keywords : 0;
-  const hidden = link.hidden && link.text ? WEIGHTS.hidden / (1 + (memory.hiddenSites ?? 0) / 10) : 0;
+  const keywords = isKeywords(link.text) ? WEIGHTS.keywords : isForeign(link.text, page) ? WEIGHTS.foreign : 0;
+  // Menus are hidden until they are opened.
+  const isMenu = ["nav", "header"].includes(page.blocks[link.block ?? -1]?.region ?? "") && trade === 0;
+  const hidden = link.hidden && link.text && !isMenu ? WEIGHTS.hidden / (1 + (memory.hiddenSites ?? 0) / 10) : 0;
   if (trade + keywords + hidden === 0) return WEIGHTS.any;
   // Words that the page used already are its own subject, and a page that lists shops may list more.
   const unrelated = 0.3 + 0.7 * Math.min(1, 1.5 * isNew(link.text));
-  const wording = (trade / (1 + (memory.tradeSites ?? 0) / 5) + keywords) * unrelated;
-  const isVouched = trade < WEIGHTS.spam && (PUBLIC_BODY.test(site) || isCredited(page, link));
+  const wording = ((trade + keywords) * unrelated) / (1 + ((memory.tradeSites ?? 0) / 6) ** 2);
+  const isVouched = trade < WEIGHTS.spam && (PUBLIC_BODY.test(site) || PLATFORM.test(site) || isCredited(page, link));
   return WEIGHTS.any + wording + hidden + (isVouched ? WEIGHTS.vouched : 0) + (hidden > 0 ? wording / 2 : 0);
 }
 
@@ -101,10 +123,12 @@ function reasonFor(planted: readonly Outward[]): string {
 }
 
 export function plantedLinksSign(memory: LinkMemory, page: Page, context: SignContext): GraveSign | undefined {
-  const own = domainOf(hostIn(context.url ?? ""));
-  const strange = withSites(page.links).filter(({ site }) => site !== own && !context.knowsDomain(site));
-  // A link that is repeated word for word, as in a menu for each size of screen, counts once.
-  const distinct = new Map(atEnds(strange).map((one) => [`${one.link.url} ${one.link.text}`, one]));
+  // A site that takes a new name links to that name everywhere, and declares it.
+  const { canonical, meta } = page.markup;
+  const own = [context.url, canonical, meta["og:url"]].map((url) => domainOf(hostIn(url ?? "")));
+  const strange = withSites(page.links).filter(({ site }) => !own.includes(site) && !context.knowsDomain(site));
+  // Words that are repeated, as on a row of "Order now" buttons, count once for each site.
+  const distinct = new Map(atEnds(strange).map((one) => [`${one.site} ${one.link.text}`, one]));
   const links = [...distinct.values()];
   let heaviest = { weight: 0, from: 0, to: 0 };
   let [weight, from] = [0, 0];

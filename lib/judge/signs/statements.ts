@@ -2,7 +2,19 @@
 import type { Page } from "../../page/page.ts";
 import { sentences } from "../../page/tokens.ts";
 import { fold } from "../condition/phrases/notation.ts";
-import { ACTS, type Fate, FILLER, HARMLESS, PART_OF, POINTERS, STAMPS, STATES, SUBJECTS } from "./notice-phrases.ts";
+import {
+  ACTS,
+  CLOSING,
+  type Fate,
+  FILLER,
+  HARMLESS,
+  PART_OF,
+  POINTERS,
+  STAMPS,
+  STATES,
+  SUBJECTS,
+  WEAK_POINTERS,
+} from "./notice-phrases.ts";
 
 /** `stamp` is a word such as "RETRACTED", and `pointer` a phrase such as "can now be found at". `other` may be a name. */
 export type Subject = keyof typeof SUBJECTS | "stamp" | "pointer" | "other";
@@ -27,10 +39,13 @@ export type Statement = Claim &
   }>;
 
 /** Banners stand at the top, or at the very end of the markup, from where a style sheet lifts them. */
-const READ = { firstChars: 3000, lastBlocks: 6, blockChars: 600, shortestLine: 4 };
+const READ = { firstChars: 2000, frameChars: 1000, lastBlocks: 6, blockChars: 600, shortestLine: 4 };
 const PROSE_CHARS = 60;
 const CLAUSE_BREAK = /[,:;!()[\]|*]| [-–—] | that (?!you)/;
-const STAMP = /^[^\p{L}]*(\p{L}[\p{L} ]{1,30}?) ?(?:$|[:.!\])】]| [-–—|] )|[[(](\p{L}[\p{L} ]{1,30})[\])]$/u;
+/** The subject is shared with an earlier clause, or a Germanic passive has put its participle last. */
+const SAME_SUBJECT = /(?:,| and| und| et| y| e) *$|^ (?:wurde|wird|werd|wordt) [^,]*$/;
+const DAY_OF_MONTH = /(?<=\b\d\d?\.) (?=Jan|Feb|Mär|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)/g;
+const STAMP = /^[^\p{L}]*(\p{L}[\p{L} ]{1,30}?) ?(?:[^\p{L}\d]*$|[:.!\])】]| [-–—|] )|[[(](\p{L}[\p{L} ]{1,30})[\])]$/u;
 
 const entriesOf = (table: Partial<Record<Fate, RegExp>>) => Object.entries(table) as [Fate, RegExp][];
 const [STATE_LIST, ACT_LIST, STAMP_LIST] = [entriesOf(STATES), entriesOf(ACTS), entriesOf(STAMPS)];
@@ -47,8 +62,14 @@ function subjectWordsOf(before: string): string {
     .replace(/ n'/g, " n ")
     .split(" ")
     .filter(Boolean);
-  while (FILLER.test(words.at(-1)?.replace(/\.$/, "") ?? "")) words.pop();
-  return words.join(" ").replace(/^[^\p{L}\d]+/u, "");
+  let end = words.length;
+  while (FILLER.test(words[end - 1] ?? "")) end--;
+  // A number straight after the subject belongs to it, as in "Millwright 2".
+  if (/^\d/.test(words[end] ?? "")) end++;
+  return words
+    .slice(0, end)
+    .join(" ")
+    .replace(/^[^\p{L}\d]+/u, "");
 }
 
 function subjectOf(who: string): Subject {
@@ -59,18 +80,35 @@ function subjectOf(who: string): Subject {
   return "other";
 }
 
+/** "This article" in "this article is old and is kept for historical purposes". */
+function openingSubjectOf(before: string, who: string): string | undefined {
+  const words = before.split(" ");
+  const opening = [2, 3]
+    .map((count) => words.slice(0, count).join(" ").replace(/,$/, ""))
+    .find((start) => subjectOf(start) === "itself");
+  if (opening === undefined) return undefined;
+  return who === "" || SAME_SUBJECT.test(` ${who}`) || SAME_SUBJECT.test(before.slice(opening.length))
+    ? opening
+    : undefined;
+}
+
 function claimsIn(folded: string, isOpening: boolean): Claim[] {
   const claims: Claim[] = [];
   const add = (fate: Fate, pattern: RegExp, subject?: Subject): void => {
     if (folded.search(pattern) < 0) return;
     for (const { 0: what, index } of folded.matchAll(pattern)) {
-      const who = subject ? "" : subjectWordsOf(folded.slice(0, index));
-      claims.push({ fate, subject: subject ?? subjectOf(who), who, what, rest: folded.slice(index + what.length) });
+      const [before, rest] = [folded.slice(0, index), folded.slice(index + what.length)];
+      const nearest =
+        pattern === CLOSING ? (rest.split(/[.,;:!]| (?:on|in|at|as) /)[0] ?? "").trim() : subjectWordsOf(before);
+      const who = subject ? "" : (openingSubjectOf(before, nearest) ?? nearest);
+      claims.push({ fate, subject: subject ?? subjectOf(who), who, what, rest });
     }
   };
   for (const [fate, pattern] of STATE_LIST) add(fate, pattern);
   for (const [fate, pattern] of ACT_LIST) add(fate, pattern, "itself");
+  add("closed", CLOSING);
   add("moved", POINTERS, "pointer");
+  add("moved", WEAK_POINTERS, "other");
   const [, first, last] = (isOpening && STAMP.exec(folded)) || [];
   const stamp = first ?? last ?? "";
   const [fate] = STAMP_LIST.find(([, pattern]) => pattern.test(stamp)) ?? [];
@@ -79,19 +117,21 @@ function claimsIn(folded: string, isOpening: boolean): Claim[] {
 }
 
 const statementsIn = (text: string, place: Pick<Statement, "block" | "proseBefore">): Statement[] =>
-  sentences(text.slice(0, READ.blockChars)).flatMap((sentence, i) =>
+  sentences(text.slice(0, READ.blockChars).replace(DAY_OF_MONTH, "")).flatMap((sentence, i) =>
     claimsIn(fold(sentence), i === 0).map((claim) => ({ ...claim, ...place, sentence })),
   );
 
 function findStatements({ title, blocks }: Page): Statement[] {
   const found = statementsIn(title, { proseBefore: 0 });
-  let [proseBefore, charsRead] = [0, 0];
+  let proseBefore = 0;
+  const room = { main: READ.firstChars, frame: READ.frameChars };
   for (const [block, { text, region, tag, hidden }] of blocks.entries()) {
-    const isMenuItem = region !== "main" && tag === "li" && text.length < 30;
+    const isMenuItem = (tag === "li" || tag === "td") && text.length < 20;
     if (hidden || isMenuItem || tag === "option" || text.length < READ.shortestLine) continue;
-    if (charsRead < READ.firstChars || block >= blocks.length - READ.lastBlocks) {
+    const part = region === "main" ? "main" : "frame";
+    if (room[part] > 0 || block >= blocks.length - READ.lastBlocks) {
       found.push(...statementsIn(text, { block, proseBefore }));
-      if (region === "main") charsRead += Math.min(text.length, READ.blockChars);
+      room[part] -= Math.min(text.length, READ.blockChars);
     }
     if (region === "main" && text.length >= PROSE_CHARS) proseBefore += text.length;
   }

@@ -1,0 +1,149 @@
+import { describe, expect, test } from "vitest";
+import { remember } from "../../../lib/judge/signs/index.ts";
+import { guide, read, signsOn } from "./pages.ts";
+
+const script = (code) => guide({ head: `<script>${code}</script>` });
+const refresh = (content) => `<meta http-equiv="refresh" content="${content}">`;
+
+describe("a redirect", () => {
+  test.each([
+    { name: "a refresh", page: guide({ head: refresh("3; url=https://prizes.example/win") }) },
+    { name: "a script", page: script('location.replace("https://prizes.example/win")') },
+  ])("by $name is grave once, and its target is named", async ({ page }) => {
+    const reason = expect.stringContaining("https://prizes.example/win");
+    expect(await signsOn(page)).toMatchObject([{ kind: "redirect", reason }]);
+    expect(await signsOn(page.replace("/win", "/win?id=2"), [page])).toEqual([]);
+  });
+
+  test.each([
+    { name: "for browsers without scripts", head: `<noscript>${refresh("0; url=/plain")}</noscript>` },
+    { name: "to the page itself", head: refresh("30; url=?again=1") },
+    { name: "at the end of a session", head: refresh("1800; url=/logout") },
+    {
+      name: "in a handler",
+      head: '<script>buy.onclick = function () { location.href = "https://shop.example/" }</script>',
+    },
+  ])("$name is not", async ({ head }) => {
+    expect(await signsOn(guide({ head }))).toEqual([]);
+  });
+});
+
+describe("a general page in place of a deep one", () => {
+  const WELCOME = "<p>Welcome! Browse leaflets, join courses, meet fellow enthusiasts or subscribe today.</p>";
+  const canonical = (path) => `<link rel="canonical" href="https://clocks.example${path}">`;
+  const general = (title, head) => guide({ title, heading: title, head, body: WELCOME });
+
+  test.each([
+    { name: "the front page's canonical address", page: general("Time for everyone", canonical("/")) },
+    { name: "the section's canonical address", page: general("Learn with us", canonical("/guides/")) },
+    { name: "the site's name alone", page: general("Horolog") },
+    { name: "the name of a section", page: general("Guides | Horolog") },
+  ])("is known by $name", async ({ page }) => {
+    expect(await signsOn(page)).toMatchObject([{ kind: "front-page" }]);
+  });
+
+  test("a careless template, a new name and a front page's own redesign are not grave", async () => {
+    expect(await signsOn(guide({ title: "Horolog", heading: "Horolog", head: canonical("/") }))).toEqual([]);
+    expect(await signsOn(general("Tower timepieces | Horolog"))).toEqual([]);
+    expect(await signsOn(general("Horolog", canonical("/")), [guide()], "https://clocks.example/")).toEqual([]);
+  });
+});
+
+describe("new links", () => {
+  const GOODS =
+    "garden sheds,leather wallets,cheap flights,kitchen worktops,running shoes,car insurance quotes,phone cases,wedding dresses,office chairs,buy gold coins,protein powder,double glazing,dog food delivery,laptop deals,electric bikes,hair extensions,printer ink,cheap hotels,solar panels,gaming laptops".split(
+      ",",
+    );
+  const PEOPLE =
+    "Ada Reed,Tom Okafor,Mei Lin,Jan Novak,Sara Haddad,Luis Ortega,Nina Berg,Omar Aziz,Ruth Cole,Ivan Petrov".split(
+      ",",
+    );
+  const links = (texts, site = (i) => `site${i}.example`) =>
+    texts.map((text, i) => `<a href="https://${site(i)}/p${i}">${text}</a>`);
+  const list = (items) => `<ul>${items.map((item) => `<li>${item}</li>`).join("")}</ul>`;
+  const sentences = (items) =>
+    items.map((item) => `<p>Many readers have told us that they like ${item} very much.</p>`).join("");
+  const hidden = (items) => `<div style="display:none">${items.join(" ")}</div>`;
+  const capitals = GOODS.map((text) => text.replace(/\b\w/g, (letter) => letter.toUpperCase()));
+
+  test.each([
+    { name: "eight to eight shops", end: `<p>${links(GOODS.slice(0, 8)).join(" ")}</p>` },
+    { name: "eight in capitals", end: `<p>${links(capitals.slice(0, 8)).join(" | ")}</p>` },
+    { name: "fifteen in a list", end: list(links(GOODS.slice(0, 15))) },
+    { name: "twenty in sentences", end: sentences(links(GOODS)) },
+    {
+      name: "shops by their names",
+      end: list(links(PEOPLE, (i) => `best${["watch", "pill", "loan"][i % 3]}shop${i}.example`)),
+    },
+    { name: "hidden ones with harmless words", end: hidden(links(PEOPLE)) },
+    { name: "one hidden link to a casino", end: hidden(links(["online casino"])) },
+    { name: "three for pills", end: sentences(links(["cialis", "generic viagra", "buy levitra"])) },
+    { name: "many to one seller", end: `<p>${links(GOODS.slice(6, 14), () => "mart.example").join(" ")}</p>` },
+    {
+      name: "words in another script",
+      end: `<p>${links("广州搬家,深圳装修,工业风扇,防水材料,上海保洁,不锈钢管,实验设备,包装机械".split(",")).join(" ")}</p>`,
+    },
+  ])("are planted: $name", async ({ end }) => {
+    expect(await signsOn(guide({ end }))).toMatchObject([{ kind: "planted-links" }]);
+  });
+
+  test.each([
+    { name: "sources", end: list(links(PEOPLE.map((name) => `${name}, Notes on the best church clocks`))) },
+    {
+      name: "sources in sentences",
+      end: sentences(
+        links([
+          "this survey",
+          "a later study",
+          "bevel gears",
+          "iron frame",
+          "the diocese",
+          "her thesis",
+          "electric winders",
+          "these notes",
+        ]),
+      ),
+    },
+    { name: "a blogroll", end: `<h2>Blogroll</h2>${list(links(PEOPLE.map((name) => name.toLowerCase())))}` },
+    { name: "co-authors", end: `<p>${links(PEOPLE).join(", ")}</p>` },
+    {
+      name: "sponsors",
+      end: `<h2>Our sponsors</h2>${list(links(["Dale Insurance", "Peak Hotels", "Moor Furniture", "Corner Shop", "Vale Roofing", "City Watches", "Best Bakery", "Online Print"]))}`,
+    },
+    {
+      name: "headlines",
+      end: list(links(GOODS.map((goods) => `Regulator opens an inquiry into the market for ${goods}`))),
+    },
+    {
+      name: "a folded menu of accounts",
+      end: hidden(
+        links(
+          ["Facebook", "Instagram", "YouTube", "LinkedIn", "Mastodon", "Bluesky", "TikTok"],
+          (i) => `${["facebook", "instagram", "youtube", "linkedin", "mastodon", "bsky", "tiktok"][i]}.com`,
+        ),
+      ),
+    },
+  ])("are an author's: $name", async ({ end }) => {
+    expect(await signsOn(guide({ end }))).toEqual([]);
+  });
+
+  test("a page that lists shops may list more", async () => {
+    const shops = (from, to) => guide({ end: list(links(GOODS).slice(from, to)) });
+    expect(await signsOn(shops(0, 20), [shops(0, 12)])).toEqual([]);
+  });
+});
+
+test("the memory stays under 900 bytes, and holds none of the page's words", async () => {
+  let memory: object | undefined;
+  for (let round = 0; round < 12; round++) {
+    const some = (make) => Array.from({ length: 30 }, (_, i) => make(`word${"abcdefghijkl"[round]}${"x".repeat(i)}`));
+    const page = guide({
+      title: some((word) => word).join(" | "),
+      head: refresh(`0; url=https://site${round}.example/`),
+      top: some((word) => `<p>This ${word} site is archived.</p>`).join(""),
+    });
+    memory = remember(await read(page), memory);
+  }
+  expect(JSON.stringify(memory).length).toBeLessThan(900);
+  expect(JSON.stringify(memory)).not.toContain("wordl");
+});
