@@ -78,10 +78,11 @@ const isForeign = (text: string, { title, blocks }: Page): boolean =>
 
 export function rememberLinks({ links }: Page, previous: LinkMemory): LinkMemory {
   const countHosts = (some: readonly Link[]): number => new Set(some.map(({ url }) => hostIn(url))).size;
+  const isTrade = ({ text }: Link): boolean => tradeWeight(text) > (isKeywords(text) ? 0 : 1);
   // One link for each host is enough to tell a page that lists shops, and keeps long pages cheap.
   const oneEach = atEnds([...new Map(links.map((link) => [hostIn(link.url), link])).values()]);
   const hiddenSites = Math.max(previous.hiddenSites ?? 0, countHosts(links.filter(({ hidden }) => hidden)));
-  const tradeSites = Math.max(previous.tradeSites ?? 0, oneEach.filter(({ text }) => tradeWeight(text) > 1).length);
+  const tradeSites = Math.max(previous.tradeSites ?? 0, oneEach.filter(isTrade).length);
   return { ...(hiddenSites > 0 && { hiddenSites }), ...(tradeSites > 0 && { tradeSites }) };
 }
 
@@ -106,7 +107,8 @@ function weightOf({ link, site }: Outward, page: Page, memory: LinkMemory, { isN
   if (trade + keywords + hidden === 0) return WEIGHTS.any;
   // Words that the page used already are its own subject, and a page that lists shops may list more.
   const unrelated = 0.3 + 0.7 * Math.min(1, 1.5 * isNew(link.text));
-  const wording = ((trade + keywords) * unrelated) / (1 + ((memory.tradeSites ?? 0) / 6) ** 2);
+  const habit = ((memory.tradeSites ?? 0) / (trade >= WEIGHTS.spam ? 20 : 6)) ** 2;
+  const wording = ((trade + keywords) * unrelated) / (1 + habit);
   const isVouched = trade < WEIGHTS.spam && (PUBLIC_BODY.test(site) || PLATFORM.test(site) || isCredited(page, link));
   return WEIGHTS.any + wording + hidden + (isVouched ? WEIGHTS.vouched : 0) + (hidden > 0 ? wording / 2 : 0);
 }
