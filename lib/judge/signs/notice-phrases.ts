@@ -18,7 +18,7 @@ export const STATES: Readonly<Record<Fate, RegExp>> = {
   ),
   closed: phrases(
     `(?:closed|closing|shut|shutting)(?: down| its doors| permanently| for good)|(?:${BE}|has|have) (?:closed|closing)(?:${END}|(?= (?:and|as of|since)))|(?:closed|closing|closes|ended)(?= (?:on|in) [a-z ]{0,12}\\d)|will (?:close|end|cease)(?:${END}|(?= (?:on|in|at) [a-z ]{0,22}\\d))`,
-    `${BE} (?:discontinued|retired|decommissioned|terminated|disbanded|dissolved|sunset(?:ted|ting)?|defunct|dead${END}|taken (?:down|offline)|disabled)|(?:has|have) (?:now |officially )?(?:ended|concluded|retired|come to an end)|ceased (?:publication|publishing|operations?|trading|to exist|(?:its|all) [a-z]+)|no longer (?:in (?:service|operation|business)|operat(?:es|ing|ional)|exists?|available|offered)`,
+    `${BE} (?:discontinued|retired|decommissioned|terminated|disbanded|dissolved|sunset(?:ted|ting)?|defunct|dead${END}|taken (?:down|offline)|disabled)|(?:has|have) (?:now |officially )?(?:ended|concluded|retired|come to an end)|ceased (?:publication|publishing|operations?|trading|to exist|(?:its|all) [a-z]+)|no longer (?:in (?:use|service|operation|business)|online|operat(?:es|ing|ional)|exists?|available|offered)`,
     "eingestellt|abgeschaltet|stillgelegt|aufgelöst|geschlossen|nicht mehr (?:verfügbar|angeboten|betrieben)|fermée?s?|cessé (?:de paraître|son activité|ses activités|sa publication)|pris fin|n'existe plus|plus disponible|cerrad[oa]s?|clausurad[oa]|descontinuad[oa]|dejado de (?:publicarse|funcionar|existir)|encerrad[oa]|desativad[oa]|chius[oa]|dismess[oa]|cessato le pubblicazioni|opgeheven|stopgezet|gestopt|gesloten|nedlag[dt]|lagts ner|avslutat?s?|lukket|lakkautettu|zamknięt[aey]|zakończył[ao]? działalność|ukončen[ao]?|megszűnt|kapatıl(?:dı|mıştır)",
     "закрыт[аоы]?|закрыва[ею]тся|прекратил[аио]? (?:свою |сво[её] )?(?:работу|существование)|закрит[оиа]й?|閉鎖(?:しま|いたしま|されま|致しま)|終了(?:しま|いたしま|致しま)|[休廃]刊|已经?(?:关闭|下线|停刊)|已經?關閉|停止(?:运营|服务|營運|服務)|종료(?:되었|됩니|합니)|폐쇄",
   ),
@@ -82,6 +82,9 @@ export const ACTS: Readonly<Partial<Record<Fate, RegExp>>> = {
   archived: phrases(
     `(?:no longer|stopped|not be) (?:actively |be )?(?:maintain|updat|support|develop|publish)(?:e|es|s|ing)? (?:on )?this (?:${WORK})|archived this (?:${WORK})|you(?: are|'re) (?:currently )?(?:viewing|reading|looking at|browsing) (?:an? |the )?(?:archived?|unmaintained)|which is no longer (?:actively )?maintained`,
   ),
+  deprecated: phrases(
+    "you(?: are|'re) (?:currently )?(?:viewing|reading|looking at) an? (?:outdated|obsolete|superseded|deprecated)",
+  ),
   closed: phrases(
     `(?:clos(?:e|ed|ing)|shut(?:ting)?|discontinu(?:e|ed|ing)|retir(?:e|ed|ing)) (?:down )?this (?:(?:web ?)?site|blog|service|project|journal|forum)`,
   ),
@@ -126,7 +129,7 @@ export const CLOSING = phrases(
 
 /** The sentence supposes, asks, or speaks of a short break, of comments or of a building. */
 export const HARMLESS = phrases(
-  "^(?:if|when|once|unless|should|in case|in the event|why|how|what|wenn|falls|si|jeśli|если)|(?:if|whether|unless|until|when) (?:this|the|our|a)|\\?$",
+  "^(?:if|when|once|unless|should|in case|in the event|why|how|what|wenn|falls|si|jeśli|если)|(?:if|whether|unless|until|when) (?:this|the|our|a|its|their)|\\?$|your (?:web )?(?:browser|session|account)",
   "temporar[a-z]+|for maintenance|re-?open[a-z]*|holidays?|christmas|(?:mon|tues|wednes|thurs|fri|satur|sun)days|today only|vorübergehend|wartung[a-z]*|temporairement|temporalmente|temporaneamente|tijdelijk|tymczasowo|временно|一時|暂时",
   "new (?:offices?|premises|building|campus|room|server|host(?:ing)?|theme|design)|offices? (?:at|in|on)|street|avenue|floor|nouveaux locaux|neue[ns]? (?:räume|büro)",
 );

@@ -86,11 +86,14 @@ const linksBeside = ({ links }: Page, block: number | undefined): Link[] =>
   block === undefined ? [] : links.filter((link) => link.block === block || link.block === block + 1);
 
 /** Whether a move comes with its new address. "This blog has moved to Hugo" and "we have moved to Leeds" do not. */
-function givesAddress({ block, subject }: Statement, page: Page, { url }: SignContext, isStub: boolean): boolean {
+function givesAddress({ block, subject, rest }: Statement, page: Page, { url }: SignContext, isStub: boolean): boolean {
   const own = url && hostOf(url);
   const isSure = isStub || subject === "itself" || subject === "site";
   const text = fold(page.blocks[block ?? -1]?.text ?? page.title);
-  return text.search(NEW_ADDRESS) >= 0 || linksBeside(page, block).some((link) => isSure || hostOf(link.url) !== own);
+  if (text.search(NEW_ADDRESS) >= 0) return true;
+  // "We have moved to" is as often followed by a link to a town or a tool.
+  if (subject === "perhaps" && !isStub && rest.startsWith(" to ")) return false;
+  return linksBeside(page, block).some((link) => isSure || hostOf(link.url) !== own);
 }
 
 /** What the place and the form of a statement add to its log-odds. */
@@ -104,15 +107,19 @@ function prominenceOf({ block, proseBefore, sentence }: Statement, page: Page, c
   const company = news < 300 ? 0.7 : news < 1200 || isTitle ? 0 : -3;
   // Text that was there before may only have come nearer to the top.
   const novelty = context.isNew(sentence) > 0 ? 0 : -1.5;
-  return place + company + novelty + (isTitle ? 1.5 : isListed ? -2 : isHeadline ? -1.5 : 0);
+  const form = isTitle ? 1.5 : isListed ? -2 : isHeadline ? -1.5 : tag === "h2" || tag === "h3" ? 0.7 : 0;
+  return place + company + novelty + form;
 }
 
 function strengthOf(statement: Statement, memory: NoticeMemory, page: Page, context: SignContext): number {
   const { fate, what, rest } = statement;
   const isStub = memory.hadText === true && !hasText(page);
   const isUnsure = statement.subject === "other" || statement.subject === "perhaps";
+  // A "site" that closes may be a factory, but one that moves to an address is not.
+  const isSite = fate === "moved" && statement.who.endsWith(" site");
   // Where the text has given way to a few lines, they can only be about the page.
-  const subject = isUnsure && (isStub || isOwnName(statement, memory, context)) ? "name" : statement.subject;
+  const isNamed = isUnsure && (isStub || isSite || isOwnName(statement, memory, context));
+  const subject = isNamed ? "name" : statement.subject;
   // Doors and registrations are closed more often than sites.
   if (subject === "other" || (subject === "perhaps" && /^(?:is|are) closed$/.test(what))) return 0;
   const leadsOn = givesAddress(statement, page, context, isStub);
