@@ -8,11 +8,10 @@ import { newId } from "../ports/ids.ts";
 import { recordType, ttlAt } from "../ports/records.ts";
 import type { Table } from "../ports/table.ts";
 import { atLeast, roleIn } from "./access.ts";
+import { batches, canBeUndone, KEPT_DAYS } from "./batches/record.ts";
 import { time } from "./fields.ts";
 import { type InCollection, onCollection } from "./operation.ts";
 import { pageInput, pageOf } from "./paging.ts";
-
-const KEPT_DAYS = 2 * 365;
 
 const activityView = z.object({
   at: time,
@@ -20,6 +19,7 @@ const activityView = z.object({
   did: z.string().describe("What follows their name in a sentence."),
   resourceId: z.string().optional(),
   incidentId: z.string().optional(),
+  batchId: z.string().optional().describe("Of a decision on many links, while it can be undone."),
 });
 
 type Activity = z.infer<typeof activityView> & Readonly<{ collectionId: string; id: string }>;
@@ -31,6 +31,9 @@ const activities = recordType<Activity, Pick<Activity, "collectionId" | "at" | "
   ({ at }) => ({ ttl: ttlAt(Date.parse(at) + KEPT_DAYS * DAY_MS) }),
 );
 
+/** An entry with the same time and id is replaced. */
+export const writeActivity = (table: Table, entry: Activity): Promise<void> => table.put(activities.toRow(entry));
+
 /** `did` follows the actor's name, as in "paused https://example.org/". */
 export function recordActivity(
   { home, actor, collection }: InCollection,
@@ -38,9 +41,7 @@ export function recordActivity(
   about: Pick<Activity, "resourceId" | "incidentId"> = {},
 ): Promise<void> {
   const at = iso(home.clock.nowMs());
-  return home.table.put(
-    activities.toRow({ collectionId: collection.id, id: newId(), at, by: actor.name, did, ...about }),
-  );
+  return writeActivity(home.table, { collectionId: collection.id, id: newId(), at, by: actor.name, did, ...about });
 }
 
 /** The name of whoever made a subscription that does not itself say, from the entry that followed its making. */
@@ -76,9 +77,17 @@ export const listActivity = onCollection({
   async run({ home, actor, collection }, { limit, cursor }) {
     const page = await activities.query(home.table, { pk: activityPk(collection.id), reverse: true, limit, cursor });
     const shown = atLeast(roleIn(actor, collection.id), "curator") ? page.items : page.items.map(withoutPeople);
+    const named = await batches.getMany(
+      home.table,
+      shown.flatMap(({ batchId }) => (batchId ? { id: batchId } : [])),
+    );
+    const standing = named.flatMap((batch) => (batch && canBeUndone(batch) ? batch.id : []));
     return {
       ...page,
-      items: shown.map(({ at, by, did, resourceId, incidentId }) => ({ at, by, did, resourceId, incidentId })),
+      items: shown.map(({ collectionId: _, id: __, batchId, ...entry }) => ({
+        ...entry,
+        batchId: standing.find((id) => id === batchId),
+      })),
     };
   },
 });

@@ -3,13 +3,16 @@ import { z } from "zod";
 import { DEFAULT_DETECTOR, DETECTOR_NAMES } from "../judge/reference/names.ts";
 import { LABELS, type Label, meansFine } from "../judge/terms.ts";
 import { editCollection } from "../monitor/collections.ts";
+import { decide, showSamePage, undoDecision } from "../monitor/decisions.ts";
 import { lessonsOf } from "../monitor/feedback.ts";
 import { labelVisit as setLabel } from "../monitor/labels.ts";
+import { requireLedger, visitAt } from "../monitor/ledger.ts";
 import type { Collection } from "../monitor/records/collection.ts";
-import type { Incident } from "../monitor/records/incident.ts";
-import { publicIdOf } from "../monitor/records/visit.ts";
-import { decide, undoDecision } from "../monitor/triage.ts";
+import { INCIDENT_PREFIX, type Incident, incidents } from "../monitor/records/incident.ts";
+import { resourcePk } from "../monitor/records/resource.ts";
+import { publicIdOf, type Visit } from "../monitor/records/visit.ts";
 import { RefusalError } from "../ports/errors.ts";
+import { collect } from "../ports/many.ts";
 import type { Table } from "../ports/table.ts";
 import { recordActivity } from "./activity.ts";
 import { requireIncident } from "./incidents.ts";
@@ -26,13 +29,38 @@ const recordLabel = (context: OnResource, what: string, label: Label | undefined
     incidentId,
   });
 
+const decisionFor = (label: Label) => ({ action: meansFine(label) ? "fine" : "problem", label }) as const;
+
+/** The decision that a label on this visit made, if it still stands. */
+async function decisionOn({ home }: OnResource, { resourceId, dueAt }: Visit): Promise<Incident | undefined> {
+  const all = await collect(incidents.all(home.table, { pk: resourcePk(resourceId), prefix: INCIDENT_PREFIX }));
+  return all.find(({ triage, resolution = "fine" }) => triage?.labelledAt === dueAt && resolution === "fine");
+}
+
+/** The open incident that this label decides. Any visit since it began can confirm it, but only the page that it shows closes it. */
+async function incidentDecidedBy({ home }: OnResource, visit: Visit, label: Label): Promise<Incident | undefined> {
+  const { incident } = await requireLedger(home.table, visit.resourceId);
+  if (!incident || visit.time < incident.since) return undefined;
+  const shown = await visitAt(home.table, visit.resourceId, incident.shownAt);
+  return !meansFine(label) || (shown && showSamePage(shown, visit)) ? incident : undefined;
+}
+
 async function relabelVisit(context: OnResource, id: string, label: Label | undefined): Promise<VisitView> {
-  const before = await requireVisit(context, id);
-  if (!label && !before.label)
+  const { home, actor } = context;
+  const by = actor.name;
+  const visit = await requireVisit(context, id);
+  if (!label && !visit.label)
     throw new RefusalError("conflict", "That visit has no label, so there is nothing to undo.");
-  const visit = await setLabel(context.home, before, { label, by: context.actor.name });
-  await recordLabel(context, `the visit of ${visit.time.slice(0, 10)} to ${context.resource.url}`, label);
-  return visitViewOf(visit);
+  const [decided, { incident: open, resource }] = await Promise.all([
+    decisionOn(context, visit),
+    requireLedger(home.table, visit.resourceId),
+  ]);
+  if (decided?.url === resource.url && (open ?? decided).id === decided.id) await undoDecision(home, decided, by);
+  const incident = label && (await incidentDecidedBy(context, visit, label));
+  if (incident) await decide(home, incident, { ...decisionFor(label), visitAt: visit.dueAt }, { by });
+  else await setLabel(home, visit, { label, by });
+  await recordLabel(context, `the visit of ${visit.time.slice(0, 10)} to ${resource.url}`, label, incident?.id);
+  return visitViewOf(await requireVisit(context, id));
 }
 
 export const labelVisit = onResource({
@@ -60,7 +88,7 @@ async function redecide({ home, actor }: OnResource, incident: Incident, label: 
   const decided = incident.triage?.labelledAt !== undefined && (incident.resolution ?? "fine") === "fine";
   const undecided = decided ? await undoDecision(home, incident, actor.name) : incident;
   if (!label || undecided.closedAt) return undecided;
-  return decide(home, undecided, { action: meansFine(label) ? "fine" : "problem" }, actor.name);
+  return decide(home, undecided, decisionFor(label), { by: actor.name });
 }
 
 async function relabelIncident(context: OnResource, id: string, label: Label | undefined): Promise<VisitView> {

@@ -8,19 +8,20 @@ import { HEALTHS, healthOf } from "../monitor/health.ts";
 import { addLinks } from "../monitor/links.ts";
 import { type Head, heads } from "../monitor/records/head.ts";
 import { resources } from "../monitor/records/resource.ts";
-import { removeResource } from "../monitor/removal.ts";
-import { makeDue, orderVisits } from "../monitor/schedule.ts";
-import { setPaused } from "../monitor/triage.ts";
+import { makeDue } from "../monitor/schedule.ts";
 import { hostOf } from "../page/address.ts";
 import { isAddress, masked } from "../page/credentials.ts";
 import { iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
-import { chunks, groupBy, mapLimited } from "../ports/many.ts";
+import { chunks, groupBy } from "../ports/many.ts";
+import { counted } from "../stats/figures.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
+import { LINK_ACTIONS, type Target } from "./batches/record.ts";
+import { doBatch, startBatch } from "./batches/start.ts";
 import { condition, line, moment, problem, time, typedUrl, verdict } from "./fields.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
-import { onCollection } from "./operation.ts";
+import { type InCollection, onCollection } from "./operation.ts";
 import { MOST_ITEMS, pageInput, pageOf, slice, sliceByAddress } from "./paging.ts";
 import { matcher, searchInput } from "./search.ts";
 
@@ -178,41 +179,79 @@ export const addResources = onCollection({
   },
 });
 
-const DID = { pause: "paused", resume: "resumed", remove: "removed" } as const;
+const linkAction = z.enum(LINK_ACTIONS);
+const linkIds = z.array(z.string().regex(/^\w{1,40}$/));
+
+async function targetsOf({ home, collection }: InCollection, ids: readonly string[]): Promise<Target[]> {
+  const unique = [...new Set(ids)];
+  const found = await resources.getMany(
+    home.table,
+    unique.map((id) => ({ id })),
+  );
+  return unique.map((id, i) =>
+    found[i]?.collectionId === collection.id
+      ? { id, collectionId: collection.id, url: found[i].url }
+      : { id, reason: `"${collection.name}" has no link with the id "${id}". It may have been removed.` },
+  );
+}
 
 export const changeResources = onCollection({
   method: "POST",
   path: "/collections/{id}/resources/actions",
-  summary: "Pause, resume, remove or check now up to 100 links",
+  summary: "Pause, resume, remove or check now up to 100 links. One that is gone does not stop the rest",
+  needs: "curator",
+  input: { action: linkAction, ids: linkIds.min(1).max(100) },
+  output: z.object({
+    items: z.array(z.object({ id: z.string(), url: z.string() })),
+    refused: z.array(z.object({ id: z.string(), reason: z.string() })),
+    batchId: z.string().describe("For undoing a pause or a resumption."),
+  }),
+  async run(context, { action, ids }) {
+    const { batchId, rows } = await doBatch(context, { action }, await targetsOf(context, ids));
+    if (rows.every(({ reason }) => reason)) throw new RefusalError("conflict", rows[0]?.reason ?? "");
+    return {
+      items: rows.flatMap(({ id, url = "", reason }) => (reason ? [] : { id, url })),
+      refused: rows.flatMap(({ id, reason }) => (reason ? { id, reason } : [])),
+      batchId,
+    };
+  },
+});
+
+export const startResourceBatch = onCollection({
+  method: "POST",
+  path: "/collections/{id}/resources/batches",
+  summary: "Pause, resume, remove or check now any number of links. The job's rows give each outcome",
+  status: 202,
   needs: "curator",
   input: {
-    action: z.enum(["pause", "resume", "remove", "check"]),
-    ids: z
-      .array(z.string().regex(/^\w{1,40}$/))
-      .min(1)
-      .max(100),
+    action: linkAction,
+    ids: linkIds.min(1).max(MOST_ITEMS).optional(),
+    all: z.boolean().optional().describe("Instead of `ids`: all that match the filters."),
+    total: z.int().optional().describe("How many you saw match. If another number do, nothing is changed."),
+    ...searchInput,
+    health,
   },
-  output: z.object({ items: z.array(z.object({ id: z.string(), url: z.string() })) }),
-  async run(context, { action, ids }) {
-    const { home, actor, collection } = context;
-    const unique = [...new Set(ids)];
-    const chosen = (
-      await resources.getMany(
-        home.table,
-        unique.map((id) => ({ id })),
-      )
-    ).map((resource, i) => {
-      if (resource?.collectionId === collection.id) return resource;
-      throw new RefusalError("not-found", `"${collection.name}" has no link with the id "${unique[i]}".`);
-    });
-    if (action === "check") await orderVisits(home, collection, chosen);
-    await mapLimited(chosen, 10, async ({ id, url }) => {
-      if (action === "check") return;
-      if (action === "remove") await removeResource(home, id);
-      else await setPaused(home, id, action === "pause", actor.name);
-      await recordActivity(context, `${DID[action]} ${url}`, { resourceId: id });
-    });
-    return { items: chosen.map(({ id, url }) => ({ id, url })) };
+  output: jobView,
+  async run(context, { action, ids, all = false, total, ...filters }) {
+    if (all === (ids !== undefined)) throw new RefusalError("invalid", "Give either the links' `ids` or `all`.");
+    if (ids) return startBatch(context, { action }, await targetsOf(context, ids));
+    const collectionId = context.collection.id;
+    const matches = matcher(filters);
+    const found = (await readCatalogue(context.home, collectionId)).filter(
+      (entry) => (!filters.health || healthOf(entry) === filters.health) && matches(entry),
+    );
+    if ((total ?? found.length) !== found.length) {
+      const now = counted(found.length, "link");
+      throw new RefusalError(
+        "conflict",
+        `The list has changed since you saw it, from ${total} to ${now}. Look at it again.`,
+      );
+    }
+    return startBatch(
+      context,
+      { action, scheduled: true },
+      found.map(({ id, url }) => ({ id, collectionId, url })),
+    );
   },
 });
 

@@ -2,9 +2,11 @@
 import type { Fields } from "../ports/table.ts";
 import * as accounts from "./accounts/index.ts";
 import * as activity from "./activity.ts";
+import * as batches from "./batches/index.ts";
 import * as bootstrap from "./bootstrap/index.ts";
 import * as collections from "./collections.ts";
 import * as comparisons from "./comparisons.ts";
+import * as decisions from "./decisions.ts";
 import * as exporting from "./exports/index.ts";
 import * as feedback from "./feedback.ts";
 import * as importing from "./imports/index.ts";
@@ -29,6 +31,8 @@ const offered = {
   ...visits,
   ...comparisons,
   ...incidents,
+  ...decisions,
+  ...batches,
   ...feedback,
   ...activity,
   ...subscriptions,

@@ -115,7 +115,7 @@ export const updateResource = onResource({
     const url = typed === undefined ? resource.url : typedUrl(typed);
     await checkSelectors(watching);
     if (!isAddress(resource.url, url)) {
-      await replaceUrl(home, resource.id, url, actor.name);
+      await replaceUrl(home, resource.id, url, { by: actor.name });
       await record(`replaced ${resource.url} with ${url}`);
     }
     if (Object.values({ ...fields, ...watching }).some((value) => value !== undefined)) {
@@ -129,7 +129,7 @@ export const updateResource = onResource({
       if (changed.length > 0) await record(`edited ${url} (${changed.join(", ")})`);
     }
     if (paused !== undefined && paused !== (resource.paused === true)) {
-      await setPaused(home, resource.id, paused, actor.name);
+      await setPaused(home, resource.id, paused, { by: actor.name });
       await record(`${paused ? "paused" : "resumed"} ${url}`);
     }
     return viewOf(context);

@@ -21,6 +21,7 @@ import { collectionSettingsRoutes } from "./collections/settings.tsx";
 import type { ConsoleDeps, ConsoleEnv } from "./env.ts";
 import { showError } from "./frame/errors.tsx";
 import { safeHeaders } from "./frame/headers.ts";
+import { batchRoutes } from "./incidents/batches.tsx";
 import { inboxRoutes } from "./incidents/inbox.tsx";
 import { incidentRoutes } from "./incidents/incident.tsx";
 import { dynamicsRoutes } from "./insight/dynamics.tsx";
@@ -39,6 +40,7 @@ import { rewriteRoutes } from "./transfer/rewrite.tsx";
 const SCREENS = [
   inboxRoutes,
   incidentRoutes,
+  batchRoutes,
   collectionListRoutes,
   overviewRoutes,
   linkRoutes,

@@ -18,6 +18,8 @@ type Link = Pick<Resource, "url" | "title" | "owner" | "tags" | "paused" | "adde
 
 export type Standing = Readonly<{
   condition?: Condition;
+  /** Where the condition alone would mislead: a page that answers but has changed oddly, or a failure that was called fine. */
+  doubt?: "suspect" | "unchecked";
   /** Where the address has permanently moved to. */
   movedTo?: string;
   incident?: Readonly<{ id: string; problem: Problem; since: Iso; confirmed?: boolean; snoozedUntil?: Iso }>;

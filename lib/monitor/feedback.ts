@@ -25,6 +25,9 @@ async function lessonOf(table: Table, { detector }: Collection, visit: Visit): P
   return reading && { ...lesson, reading };
 }
 
+/** All the labels of a collection contend for one row. Each round has a winner, so this many can come at once. */
+const MOST_TRIES = 200;
+
 /** Brings the training set in line with a visit's label, or with its having none. */
 export function learnFromLabel(table: Table, visit: Visit): Promise<void> {
   return untilUncontested(async () => {
@@ -42,5 +45,5 @@ export function learnFromLabel(table: Table, visit: Visit): Promise<void> {
         guard: fieldIs("revision", revision),
       },
     ]);
-  });
+  }, MOST_TRIES);
 }

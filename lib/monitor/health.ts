@@ -16,6 +16,7 @@ export function healthOf({ paused, standing }: Pick<Entry, "paused" | "standing"
   if (paused) return "paused";
   if (standing?.incident) return "problem";
   if (standing?.condition === undefined) return "waiting";
+  if (standing.doubt) return standing.doubt;
   if (standing.condition === "ok") return "healthy";
   return groupOf(standing.condition) === "cannot-tell" ? "unchecked" : "suspect";
 }

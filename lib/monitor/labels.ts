@@ -19,7 +19,8 @@ async function acceptVisit(ports: Ports, ledger: Ledger, visit: Visit): Promise<
   const isLatest = visit.dueAt === head.cursor && visit.lens === head.lens && !head.stale;
   const [loaded, page] = isLatest ? await Promise.all([loadModel(table, ledger), loadPage(blobs, visit)]) : [];
   if (loaded?.state !== "ready" || (visit.fingerprint !== undefined && !page)) {
-    await replayHistory(ports, ledger);
+    // A later page may be wrong even beside the one that was accepted, and that is news.
+    await replayHistory(ports, ledger, { alerting: true });
     return;
   }
   const { track, model, condition, good, judgement } = accept(

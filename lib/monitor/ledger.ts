@@ -1,5 +1,6 @@
 // Reads and commits where a resource stands. The head, the incident, its alert and the catalogue change together.
 import { decodeModel, encodeModel, type Model } from "../judge/step.ts";
+import { groupOf } from "../judge/terms.ts";
 import { GuardFailedError, RefusalError } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
 import { fieldIs, type Guard, rowAbsent, rowExists, type Table, type Write } from "../ports/table.ts";
@@ -44,6 +45,12 @@ export type Entries = Readonly<{
   writes?: readonly Write[];
 }>;
 
+function doubtOf(condition: Head["condition"], track: Head["track"]): Standing["doubt"] {
+  if (condition === "ok") return track?.suspicion || track?.incident ? "suspect" : undefined;
+  const isExcused = [condition, track?.tolerated].every((each) => each !== undefined && groupOf(each) === "failed");
+  return isExcused ? "unchecked" : undefined;
+}
+
 /** `latest` is the latest visit through the present lens. */
 export function standingOf(
   { condition, track }: Head,
@@ -54,6 +61,7 @@ export function standingOf(
   const isThePage = condition === "ok" && track?.odd === undefined;
   return {
     condition,
+    doubt: doubtOf(condition, track),
     movedTo: isThePage ? latest?.exchange.movedTo : undefined,
     incident: listedIncident(open),
   };

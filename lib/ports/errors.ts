@@ -38,12 +38,12 @@ export async function won(write: Promise<unknown>): Promise<boolean> {
 const MOST_TRIES = 8;
 
 /** Runs a read, decide and write again whenever another writer got in between. */
-export async function untilUncontested<T>(attempt: () => Promise<T>): Promise<T> {
+export async function untilUncontested<T>(attempt: () => Promise<T>, mostTries = MOST_TRIES): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
       return await attempt();
     } catch (error) {
-      if (!(error instanceof GuardFailedError) || tries === MOST_TRIES) throw error;
+      if (!(error instanceof GuardFailedError) || tries === mostTries) throw error;
     }
   }
 }

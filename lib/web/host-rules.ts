@@ -28,7 +28,7 @@ const HostRules = recordType<HostRule, Pick<HostRule, "host">>(({ host }) => ({ 
 const cached = new WeakMap<Table, Readonly<{ readAtMs: number; rules: Promise<Map<string, HostRule>> }>>();
 
 /** Takes a host as people write it: in any case, with `*.` in front, or as a whole address. */
-function readHost(written: string): string {
+export function readHost(written: string): string {
   const bare = written.trim().replace(/^\*?\./, "");
   const url = URL.parse(bare.includes("://") ? bare : `http://${bare}`);
   const host = url ? hostOf(url.href) : "";

@@ -23,6 +23,11 @@ export const SAMPLES = {
   updateResource: () => ({ notes: "Cited in week 2" }),
   decideIncident: () => ({ action: "problem" }),
   decideIncidents: ({ incident }) => ({ ids: [incident], action: "problem" }),
+  startIncidentBatch: ({ incident }) => ({ ids: [incident], action: "problem" }),
+  startResourceBatch: ({ link }) => ({ action: "check", ids: [link] }),
+  async undoBatch({ call, incident }) {
+    return { id: (await call("decideIncidents", { ids: [incident], action: "snooze" })).batchId };
+  },
   labelIncident: () => ({ label: "problem" }),
   async unlabelIncident({ call, incident }) {
     await call("labelIncident", { id: incident, label: "problem" });

@@ -63,7 +63,7 @@ test("from the first sign-in, through import, an alert and triage, to export", a
 
   // The inbox has them as one group. A decision on both is undone with one key.
   await passUntil(HOUR_MS, async () => (await page.goto("/")) && page.getByText("2 links on 127.0.0.1").isVisible());
-  await page.getByLabel("Select those shown on").check();
+  await page.getByLabel("Select all 2 on").check();
   await see(page, "2 selected");
   await audit(page);
   await key("s");

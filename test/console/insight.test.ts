@@ -45,7 +45,7 @@ test("the topic is shown, tried on a page, and forgotten", async () => {
   const { location } = await curator.post(`${at}/topic/scores`, { urls: FOUND });
   await runJobs();
   expect((await curator.get(location)).text).toContain("Off topic");
-  await curator.post(`${at}/topic/forget`);
+  await curator.post(`${at}/topic/forget`, { sure: "yes" });
   expect((await curator.get(`${at}/topic`)).text).toContain("No topic yet");
 });
 

@@ -7,17 +7,17 @@ import type { RewriteRule } from "../../formats/links/rewrite.ts";
 import { readCatalogue } from "../../monitor/catalogue.ts";
 import { LINK_LIMITS } from "../../monitor/links.ts";
 import { packJson, unpackJson } from "../../monitor/packing.ts";
-import { resources } from "../../monitor/records/resource.ts";
-import { replaceUrl } from "../../monitor/triage.ts";
 import { masked, withCredentialsOf } from "../../page/credentials.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { chunks, mapLimited } from "../../ports/many.ts";
+import { chunks } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { recordActivity } from "../activity.ts";
-import { defineJob, jobView, startJob } from "../jobs/job.ts";
-import { onCollection } from "../operation.ts";
+import { batches, storeBatch } from "../batches/record.ts";
+import { runBatch } from "../batches/run.ts";
+import { defineJob, type JobView, jobView, jobViewOf, keyedJobId, type Progress, startJob } from "../jobs/job.ts";
+import { jobs } from "../jobs/record.ts";
+import { type InCollection, onCollection } from "../operation.ts";
 
 export type RewriteRow = Readonly<{
   id: string;
@@ -62,9 +62,11 @@ async function plan(ports: Ports, collectionId: string, rule: RewriteRule): Prom
   });
 }
 
+const planKey = (jobId: string): string => `${SCRATCH}rewrites/${jobId}`;
+
 /** Made once and kept: matched again after a crash, a pattern could rewrite its own results. */
 async function keptPlan(ports: Ports, jobId: string, collectionId: string, rule: RewriteRule): Promise<RewriteRow[]> {
-  const key = `${SCRATCH}rewrites/${jobId}`;
+  const key = planKey(jobId);
   const kept = await ports.blobs.get(key);
   if (kept) return unpackJson(kept);
   const rows = await plan(ports, collectionId, rule);
@@ -72,33 +74,56 @@ async function keptPlan(ports: Ports, jobId: string, collectionId: string, rule:
   return rows;
 }
 
-async function apply(ports: Ports, row: RewriteRow, by: string): Promise<RewriteRow> {
-  if (row.outcome === "skipped") return row;
-  const url = (await resources.get(ports.table, row))?.url;
-  try {
-    if (url === row.url) await replaceUrl(ports, row.id, row.newUrl, by);
-    else if (url !== row.newUrl) return { ...row, outcome: "skipped", reason: "The link was changed meanwhile." };
-    return row;
-  } catch (error) {
-    if (!(error instanceof RefusalError)) throw error;
-    return { ...row, outcome: "skipped", reason: error.message };
-  }
-}
+type RewriteInput = RewriteRule & Readonly<{ dryRun?: boolean; preview?: string }>;
 
-export const rewriteJob = defineJob<RewriteRule & { dryRun?: boolean }, { done: number; rewritten: number }>({
+export const rewriteJob = defineJob<RewriteInput, { done: number; rewritten: number }>({
   kind: "rewrite",
   async *run(home, { id, input, checkpoint, collectionId = "", by }) {
-    const planned = await keptPlan(home, id, collectionId, input);
+    const planned = await keptPlan(home, input.preview ?? id, collectionId, input);
     let { done, rewritten } = checkpoint ?? { done: 0, rewritten: 0 };
-    for (const some of chunks(planned.slice(done), AT_A_TIME)) {
-      const rows = input.dryRun ? some : await mapLimited(some, 16, (row) => apply(home, row, by));
+    const stride = (rows: readonly RewriteRow[]): Progress<{ done: number; rewritten: number }> => {
       done += rows.length;
       rewritten += rows.filter(({ outcome }) => outcome === "rewritten").length;
-      yield { checkpoint: { done, rewritten }, rows, done, total: planned.length };
+      return { checkpoint: { done, rewritten }, rows, done, total: planned.length };
+    };
+    if (input.dryRun || planned.length === 0) {
+      for (const rows of chunks(planned.slice(done), AT_A_TIME)) yield stride(rows);
+      return { rewritten, skipped: done - rewritten };
     }
-    return { rewritten, skipped: done - rewritten };
+    const draft = { id, action: "rewrite", by, find: input.find, replace: input.replace } as const;
+    const targets = planned.map(({ outcome: _, ...row }) => ({ ...row, collectionId }));
+    const batch = (await batches.get(home.table, { id })) ?? (await storeBatch(home, draft, targets));
+    const from = { part: 0, at: done, doneHere: rewritten, done: rewritten, skipped: done - rewritten };
+    for await (const { rows } of runBatch(home, batch, from)) {
+      yield stride(
+        rows.map(({ url = "", newUrl = "", ...row }) => ({
+          ...row,
+          url,
+          newUrl,
+          outcome: row.reason ? "skipped" : "rewritten",
+        })),
+      );
+    }
+    return { rewritten, skipped: done - rewritten, batchId: id };
   },
 });
+
+/** Carries out what a preview listed, and nothing else. Asked again, it answers with the same job. */
+async function confirm(context: InCollection, input: RewriteInput, previewId: string): Promise<JobView> {
+  const { home, collection } = context;
+  const [confirmed, preview] = await jobs.getMany(home.table, [
+    { id: keyedJobId(rewriteJob, collection.id, previewId) },
+    { id: previewId },
+  ]);
+  if (confirmed && confirmed.state !== "failed") return jobViewOf(confirmed);
+  const isPreview = preview?.kind === rewriteJob.kind && preview.collectionId === collection.id && preview.input.dryRun;
+  if (!isPreview || preview.state !== "done" || !(await home.blobs.get(planKey(previewId))))
+    throw new RefusalError("conflict", "That preview is not finished, or has expired. Preview the rewrite again.");
+  const { find, replace, regex } = preview.input;
+  if (find !== input.find || replace !== input.replace || Boolean(regex) !== Boolean(input.regex))
+    throw new RefusalError("conflict", "That preview was of another pattern. Preview the rewrite again.");
+  return startJob(context, rewriteJob, input, { key: previewId });
+}
 
 export const rewriteResources = onCollection({
   method: "POST",
@@ -111,12 +136,17 @@ export const rewriteResources = onCollection({
     replace: z.string().describe("What takes its place. Each * stands for what one in `find` matched, as do $1 to $9."),
     regex: z.boolean().optional().describe("Read `find` as a regular expression (RE2), whose groups are $1 to $9."),
     dryRun: z.boolean().optional(),
+    preview: z
+      .string()
+      .regex(/^\w{1,40}$/)
+      .optional()
+      .describe("The id of a dry run's job. Only the links that it listed are rewritten, and only once."),
   },
   output: jobView,
   async run(context, { id: _, ...input }) {
     await rewriterFor(input);
-    const job = await startJob(context, rewriteJob, input);
-    if (!input.dryRun) await recordActivity(context, `rewrote addresses from "${input.find}" to "${input.replace}"`);
-    return job;
+    return input.preview && !input.dryRun
+      ? confirm(context, input, input.preview)
+      : startJob(context, rewriteJob, { ...input, preview: undefined });
   },
 });

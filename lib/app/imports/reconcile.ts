@@ -33,7 +33,7 @@ export async function addEntries(importing: Importing, entries: readonly LinkEnt
 
   // Only retiring leaves a link with no citation.
   const retired = [...links.values()].flatMap((link) => (link?.paused && link.citations.length === 0 ? link : []));
-  if (!dryRun) await mapLimited(retired, AT_ONCE, ({ id }) => setPaused(ports, id, false, by));
+  if (!dryRun) await mapLimited(retired, AT_ONCE, ({ id }) => setPaused(ports, id, false, { by }));
 
   const wanted = entries
     .filter((entry) => linkOf(entry) !== null)
@@ -101,7 +101,7 @@ export async function dropStaleCitations(
     const { id, url, title } = link;
     const isCited = standing(link).length > 0 || cited.ids.has(id);
     if (!dryRun && (isCited || retire)) {
-      if (!isCited) await setPaused(ports, id, true, by);
+      if (!isCited) await setPaused(ports, id, true, { by });
       await editResource(ports, id, (before) => ({ ...before, citations: standing(before) }));
     }
     return isCited

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { decideOn, listQueue, requireSuggestion } from "../../insight/suggestions/queue.ts";
 import { SUGGESTION_STATES, type Suggestion } from "../../insight/suggestions/record.ts";
+import { RefusalError } from "../../ports/errors.ts";
 import { mapLimited } from "../../ports/many.ts";
 import { recordActivity } from "../activity.ts";
 import { time, typedUrl } from "../fields.ts";
@@ -69,20 +70,37 @@ export const decideSuggestions = onCollection({
   input: {
     action: z.enum(["accept", "reject", "undo"]),
     urls: z.array(z.string().max(8000)).min(1).max(MOST_DECISIONS),
+    from: z
+      .enum(SUGGESTION_STATES)
+      .optional()
+      .describe("The state that you saw them in. One that has left it is refused."),
   },
-  output: z.object({ items: z.array(suggestionView) }),
-  async run(context, { action, urls }) {
+  output: z.object({
+    items: z.array(suggestionView),
+    refused: z.array(z.object({ url: z.string(), reason: z.string() })).describe("If all are refused, the request is."),
+  }),
+  async run(context, { action, urls, from }) {
     const { home, actor, collection } = context;
     const { state, did } = DECISIONS[action];
     const found = await mapLimited(urls, 32, (url) => requireSuggestion(home.table, collection.id, typedUrl(url)));
     const chosen = [...new Map(found.map((suggestion) => [suggestion.url, suggestion])).values()];
-    const decided = await mapLimited(chosen, 16, (suggestion) => decideOn(home, suggestion, state, actor.name));
-    const changed = chosen.filter((suggestion) => suggestion.state !== state);
+    const [decided, changed]: [Suggestion[], Suggestion[]] = [[], []];
+    const refused: { url: string; reason: string }[] = [];
+    await mapLimited(chosen, 16, async (suggestion) => {
+      try {
+        decided[chosen.indexOf(suggestion)] = await decideOn(home, suggestion, { state, from }, actor.name);
+        if (suggestion.state !== state) changed.push(suggestion);
+      } catch (error) {
+        if (!(error instanceof RefusalError)) throw error;
+        refused.push({ url: suggestion.url, reason: error.message });
+      }
+    });
+    if (refused[0] && refused.length === chosen.length) throw new RefusalError("conflict", refused[0].reason);
     if (changed.length > 0) {
       const what = changed.length === 1 ? `the suggestion ${changed[0]?.url}` : `${changed.length} suggestions`;
       await recordActivity(context, `${did} ${what}`);
       await refineTopicSoon(context);
     }
-    return { items: decided.map(viewOf) };
+    return { items: decided.filter(Boolean).map(viewOf), refused };
   },
 });

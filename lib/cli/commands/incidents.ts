@@ -1,7 +1,8 @@
 import type { IncidentView } from "../../app/incidents.ts";
 import type { InputOf } from "../../app/registry.ts";
-import { type Cli, command, option } from "../command.ts";
+import { type Cli, command, EXIT, option } from "../command.ts";
 import type { Columns } from "../output/rows.ts";
+import type { Session } from "../session.ts";
 import { type SearchOptions, searchOf, searchOptions } from "./links.ts";
 
 const COLUMNS: Columns<IncidentView> = [
@@ -17,6 +18,46 @@ const ACTIONS = ["fine", "problem", "snooze", "replace", "stop", "undo"];
 type ListOptions = SearchOptions &
   Readonly<{ state?: IncidentView["state"] }> &
   Pick<InputOf<"listIncidents">, "problem">;
+
+type TriageAction = InputOf<"decideIncident">["action"];
+type TriageOptions = SearchOptions &
+  Pick<InputOf<"startIncidentBatch">, "until" | "seenAt" | "all" | "collection" | "state" | "problem"> &
+  Readonly<{ url?: string }>;
+
+async function triage(session: Session, action: TriageAction, ids: string[], options: TriageOptions): Promise<number> {
+  const { until, url, seenAt, all = false, collection, state, problem } = options;
+  const filters = { collection, state, problem, ...searchOf(options) };
+  if (!ACTIONS.includes(action)) throw new Error(`The action must be one of ${ACTIONS.join(", ")}.`);
+  if (all === ids.length > 0) throw new Error("Either name the incidents, or give --all for all that match.");
+  if (!all && Object.values(filters).some(Boolean))
+    throw new Error("The options that narrow the incidents need --all.");
+  const { actOnEach } = await import("../each.ts");
+  const columns = COLUMNS.slice(0, -1);
+  if (action === "replace" || action === "undo" || (ids.length === 1 && !seenAt)) {
+    if (all || seenAt) throw new Error(`"triage ${action}" takes neither --all nor --seen-at.`);
+    return actOnEach(session, columns, ids, (id) => session.call("decideIncident", { id, action, until, url }));
+  }
+  const [{ followBatch, sayHowToUndo }, { chunks }] = await Promise.all([
+    import("../batches.ts"),
+    import("../../ports/many.ts"),
+  ]);
+  if (all) {
+    const input = { action, until, seenAt, all, ...filters, state: state ?? "new" };
+    return followBatch(session, await session.call("startIncidentBatch", input));
+  }
+  const rows = await session.rows(columns);
+  let status: number = EXIT.done;
+  for (const some of chunks(ids, 100)) {
+    const { items, batchId } = await session.call("decideIncidents", { ids: some, action, until, seenAt });
+    for (const { id, incident, refused } of items) {
+      if (incident) rows.write(incident);
+      else session.say(`${id}: ${refused}`);
+    }
+    if (items.some(({ refused }) => refused)) status = EXIT.failed;
+    if (batchId && items.some(({ incident }) => incident)) sayHowToUndo(session, batchId);
+  }
+  return status;
+}
 
 export function declareIncidents(cli: Cli): void {
   command<[string | undefined], ListOptions>(cli, {
@@ -40,33 +81,43 @@ export function declareIncidents(cli: Cli): void {
       else await session.print(COLUMNS, session.all("listClosedIncidents", { id: collection }), "No closed incidents.");
     },
   });
-  command<[InputOf<"decideIncident">["action"], string[]], { until?: string; url?: string }>(cli, {
-    usage: "triage <action> <incident...>",
+  command<[TriageAction, string[]], TriageOptions>(cli, {
+    usage: "triage <action> [incident...]",
     summary: `decide on incidents: ${ACTIONS.join(", ")}`,
     group: "Problems and repairs",
     examples: [
       "triage fine INCIDENT",
       "triage snooze INCIDENT --until 2030-09-01",
       "triage replace INCIDENT --url https://example.org/new",
+      "triage fine --all --collection guides --host example.org",
       "triage undo INCIDENT",
     ],
     options: [
       option("--until <date>", "when a snooze ends (default: in a week)"),
       option("--url <url>", "the address that replaces the link"),
+      option("--seen-at <time>", "when you looked: leave alone an incident that has changed since"),
+      option("--all", "all open incidents that match the options below"),
+      option("--collection <collection>", "only this collection's"),
+      option("--state <state>", "only those in this state (default: new)").choices(["new", "confirmed", "snoozed"]),
+      option("--problem <problem>", "only this problem, such as not-found or parked"),
+      ...searchOptions(),
     ],
-    async run(session, [action, ids], { until, url }) {
-      if (!ACTIONS.includes(action)) throw new Error(`The action must be one of ${ACTIONS.join(", ")}.`);
-      const { actOnEach } = await import("../each.ts");
-      return actOnEach(session, COLUMNS.slice(0, -1), ids, (id) =>
-        session.call("decideIncident", { id, action, until, url }),
-      );
-    },
+    run: (session, [action, ids], options) => triage(session, action, ids, options),
+  });
+  command<[string]>(cli, {
+    usage: "undo <batch>",
+    summary: "take back a decision on many links, or a rewrite, by the id that activity lists",
+    group: "Problems and repairs",
+    examples: ["undo BATCH"],
+    run: async (session, [id]) =>
+      (await import("../batches.ts")).followBatch(session, await session.call("undoBatch", { id })),
   });
   command<[string]>(cli, {
     usage: "activity <collection>",
     summary: "list who did what, latest first",
     group: "Problems and repairs",
     examples: ["activity guides"],
-    run: async (session, [id]) => void (await session.print(["at", "by", "did"], session.all("listActivity", { id }))),
+    run: async (session, [id]) =>
+      void (await session.print(["at", "by", "did", "batchId"], session.all("listActivity", { id }))),
   });
 }

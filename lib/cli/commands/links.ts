@@ -2,7 +2,7 @@ import type { Option } from "commander";
 import type { InputOf } from "../../app/registry.ts";
 import type { Totals } from "../../monitor/health.ts";
 import { counted } from "../../stats/figures.ts";
-import { type Cli, command, option } from "../command.ts";
+import { type Cli, command, EXIT, option } from "../command.ts";
 import { VISIT_COLUMNS } from "../output/columns.ts";
 import type { Session } from "../session.ts";
 
@@ -25,16 +25,20 @@ async function actOnLinks(
   id: string,
   action: InputOf<"changeResources">["action"],
   typed: readonly string[],
-): Promise<void> {
+): Promise<number> {
   const [{ findLink }, { chunks }] = await Promise.all([import("../find.ts"), import("../../ports/many.ts")]);
   const ids: string[] = [];
   for (const each of typed) ids.push((await findLink(session, id, each)).id);
   const outcome = { pause: "paused", resume: "resumed", remove: "removed", check: "queued" }[action];
   const rows = await session.rows<{ url: string; outcome: string }>(["url", "outcome"]);
+  let status: number = EXIT.done;
   for (const some of chunks(ids, 100)) {
-    for (const { url } of (await session.call("changeResources", { id, action, ids: some })).items)
-      rows.write({ url, outcome });
+    const { items, refused } = await session.call("changeResources", { id, action, ids: some });
+    for (const { url } of items) rows.write({ url, outcome });
+    for (const { reason } of refused) session.say(reason);
+    if (refused.length > 0) status = EXIT.failed;
   }
+  return status;
 }
 
 function declareStatus(cli: Cli): void {
@@ -116,12 +120,21 @@ function declareHistory(cli: Cli): void {
 }
 
 function declarePausing(cli: Cli, action: "pause" | "resume", summary: string): void {
-  command<[string, string[]]>(cli, {
+  command<[string, string[]], SearchOptions>(cli, {
     usage: `${action} <collection> [url...]`,
     summary,
     group: "Watching links",
-    examples: [`${action} guides https://example.org/guide`, `${action} guides`],
-    async run(session, [id, urls]) {
+    examples: [`${action} guides https://example.org/guide`, `${action} guides --host example.org`, `${action} guides`],
+    options: searchOptions(),
+    async run(session, [id, urls], options) {
+      const search = searchOf(options);
+      if (Object.values(search).some((value) => value !== undefined)) {
+        if (urls.length > 0) throw new Error("Either name the links, or narrow them with options.");
+        if (!Object.values(search).every((value) => value !== ""))
+          throw new Error("An option that narrows the links must not be empty.");
+        const job = await session.call("startResourceBatch", { id, action, all: true, ...search });
+        return (await import("../batches.ts")).followBatch(session, job);
+      }
       if (urls.length > 0) return actOnLinks(session, id, action, urls);
       const { name } = await session.call("updateCollection", { id, paused: action === "pause" });
       session.say(

@@ -2,8 +2,13 @@
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { OutputOf } from "../../app/registry.ts";
+import { RefusalError } from "../../ports/errors.ts";
+import { collect } from "../../ports/many.ts";
+import { everyItem } from "../../ports/records.ts";
 import { counted } from "../../stats/figures.ts";
+import { readHost } from "../../web/host-rules.ts";
 import { asked, type ConsoleEnv, type Ctx } from "../env.ts";
+import type { Saved } from "../frame/edits.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { useViewing, withQuery } from "../frame/viewing.ts";
@@ -28,10 +33,19 @@ const termsOf = (rule: Rule): string[] => [
   ...(rule.dailyBudget ? [`At most ${counted(rule.dailyBudget, "visit")} a day`] : []),
 ];
 
+const savedOf = (rule: Partial<Rule> = {}): Saved => ({
+  dailyBudget: rule.dailyBudget,
+  ...Object.fromEntries(SWITCH_NAMES.map((name) => [name, rule[name] === true])),
+});
+
+const REPLACES = "Save again to put this rule in its place";
+
 function RuleForm({ rule }: { rule?: Rule }): Child {
+  const { refused } = useViewing();
+  const sure = refused?.message.includes(REPLACES) ? String(refused.typed.get("host")).trim() : undefined;
   return (
     <Card id="rule" title={rule ? "Change the rule" : "A new rule"}>
-      <Form action={PATH}>
+      <Form action={withQuery(PATH, { host: rule?.host })} fields={{ sure }} saved={rule && savedOf(rule)}>
         <Field
           name="host"
           label="Host"
@@ -58,7 +72,7 @@ function Actions({ host }: Pick<Rule, "host">): Child {
       >
         Change<span class="unseen"> {host}</span>
       </a>
-      <PostButton action={PATH} fields={{ host }} look="quiet" about={host}>
+      <PostButton action={`${PATH}/remove`} fields={{ host }} look="quiet" about={host}>
         Remove
       </PostButton>
     </div>
@@ -103,17 +117,47 @@ async function hosts(c: Ctx): Promise<Response> {
   );
 }
 
-async function save(c: Ctx, form: Posted): Promise<Response> {
+const allRules = (c: Ctx): Promise<Rule[]> => collect(everyItem((cursor) => c.var.call("listHostRules", { cursor })));
+
+/** The most specific rule holds, so a new one takes the place of its host's own rule, or of a parent domain's. */
+function refuseToReplace(rules: readonly Rule[], host: string): void {
+  const [covering] = rules
+    .filter((rule) => `.${host}`.endsWith(`.${rule.host}`))
+    .sort((a, b) => b.host.length - a.host.length);
+  if (!covering) return;
+  const holds = covering.host === host ? "has a rule already" : `is covered by the rule for ${covering.host}`;
+  throw new RefusalError("conflict", `host: The host ${host} ${holds}: ${termsOf(covering).join(". ")}. ${REPLACES}.`);
+}
+
+async function save(c: Ctx, posted: Posted): Promise<Response> {
+  const rules = await allRules(c);
+  const host = readHost(posted.text("host"));
+  const isChange = host === asked(c, "host");
+  if (!isChange && posted.text("sure") !== posted.text("host")) refuseToReplace(rules, host);
+  const form = isChange ? posted.over(savedOf(rules.find((rule) => rule.host === host))) : posted;
   const rule = await c.var.call("setHostRule", {
-    host: form.text("host"),
+    host,
     dailyBudget: form.number("dailyBudget"),
     ...Object.fromEntries(SWITCH_NAMES.map((name) => [name, form.ticked(name) || undefined])),
   });
-  return goTo(
-    c,
-    PATH,
-    termsOf(rule).length > 0 ? `The rule for ${rule.host} is saved.` : `${rule.host} now has no rule.`,
-  );
+  return goTo(c, PATH, termsOf(rule).length > 0 ? `The rule for ${host} is saved.` : `${host} has no rule of its own.`);
 }
 
-export const hostRoutes = new Hono<ConsoleEnv>().get(PATH, hosts).post(PATH, submit(save, hosts));
+async function remove(c: Ctx, form: Posted): Promise<Response> {
+  const host = form.text("host");
+  const rule = (await allRules(c)).find((other) => other.host === host);
+  await c.var.call("setHostRule", { host });
+  if (!rule) return goTo(c, PATH, `${host} has no rule of its own.`);
+  const fields = Object.fromEntries(
+    Object.entries(rule).map(([name, value]) => [name, value === true ? "on" : `${value}`]),
+  );
+  return goTo(c, PATH, {
+    text: `You removed the rule for ${host}: ${termsOf(rule).join(". ")}.`,
+    undo: { action: PATH, fields },
+  });
+}
+
+export const hostRoutes = new Hono<ConsoleEnv>()
+  .get(PATH, hosts)
+  .post(PATH, submit(save, hosts))
+  .post(`${PATH}/remove`, submit(remove, hosts));

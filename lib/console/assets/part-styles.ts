@@ -91,7 +91,7 @@ input[type="checkbox"], input[type="radio"] { flex: none; width: 1.125rem; heigh
 .table .pick input { display: block; }
 .bulk { position: sticky; bottom: 1rem; z-index: 2; display: flex; flex-wrap: wrap; align-items: center; gap: 0.5rem; padding: 0.65rem 1rem; border: 1px solid var(--rule); border-radius: var(--radius); background: var(--surface); box-shadow: var(--lifted); }
 .bulk strong { margin-inline-end: auto; }
-form:not(:has([name="ids"]:checked)) .bulk { display: none; }
+form:not(:has([name="ids"]:checked, [name="groups"]:checked)) .bulk { display: none; }
 
 .progress { display: flex; align-items: center; gap: 0.75rem; white-space: nowrap; }
 progress { flex: 1; min-width: 0; height: 1.1rem; accent-color: var(--accent); }

@@ -9,17 +9,21 @@ function localTimes() {
   }
 }
 
-// Ticking many rows.
+// Ticking many rows. A box that also covers rows out of sight is ticked only by hand, or by the box above it.
 document.addEventListener("change", ({ target }) => {
-  if (!target.matches("[data-pick-all], [name=ids]")) return;
-  const boxesOf = (master) => all("[name=ids]", master.closest("[data-picks]"));
+  if (!target.matches("[data-pick-all], [name=ids], [name=all]")) return;
+  const boxesOf = (master) => all("[name=ids], [name=groups]", master.closest("[data-picks]") ?? master.form);
+  const everything = document.querySelector("[name=all]");
   if (target.name !== "ids") for (const box of boxesOf(target)) box.checked = target.checked;
-  for (const master of all("[data-pick-all]")) {
+  if (everything && !target.checked) everything.checked = false;
+  for (const master of all("[data-pick-all]").reverse()) {
     const boxes = boxesOf(master);
     master.checked = boxes.every((box) => box.checked);
     master.indeterminate = !master.checked && boxes.some((box) => box.checked);
   }
-  for (const label of all("[data-picked]")) label.textContent = all("[name=ids]:checked").length + " selected";
+  const ticked = all("[name=ids]:checked, [name=groups]:checked").reduce((sum, box) => sum + Number(box.dataset.more ?? 1), 0);
+  const count = everything?.checked ? Number(everything.value) : ticked;
+  for (const label of all("[data-picked]")) label.textContent = count.toLocaleString("en") + " selected";
 });
 
 // Keys. They can be switched off, since speech input types letters too (WCAG 2.1.4).

@@ -4,13 +4,14 @@ import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
 import { shorten } from "../../page/text.ts";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
+import { UndoBatch } from "../incidents/batches.tsx";
 import { RESOLUTION_WORDS } from "../incidents/decisions.tsx";
 import { Named } from "../ui/address.tsx";
 import { Card, Pager } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
 import { ProblemBadge } from "../ui/terms.tsx";
 import { Ago } from "../ui/time.tsx";
-import { collectionOf, collectionPath, showCollection } from "./frame.tsx";
+import { collectionOf, collectionPath, mayCurate, showCollection } from "./frame.tsx";
 
 const PER_PAGE = 50;
 const MOST_DEED_CHARS = 400;
@@ -55,7 +56,18 @@ async function activity(c: Ctx): Promise<Response> {
           {
             head: "More",
             kind: "actions",
-            cell: ({ incidentId }) => incidentId && <a href={`/incidents/${incidentId}`}>Incident</a>,
+            cell: ({ incidentId, batchId, did }) => (
+              <div class="row">
+                {incidentId && <a href={`/incidents/${incidentId}`}>Incident</a>}
+                {batchId && mayCurate(collection) && (
+                  <UndoBatch
+                    batchId={batchId}
+                    back={collectionPath(collection, "/activity")}
+                    about={shorten(did, MOST_DEED_CHARS)}
+                  />
+                )}
+              </div>
+            ),
           },
         ]}
       />

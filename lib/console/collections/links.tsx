@@ -5,15 +5,15 @@ import type { CollectionView } from "../../app/collections.ts";
 import type { StandingView } from "../../app/links.ts";
 import type { InputOf } from "../../app/registry.ts";
 import { HEALTHS } from "../../monitor/health.ts";
-import { mapLimited } from "../../ports/many.ts";
 import { counted } from "../../stats/figures.ts";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
-import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
+import { afterBatch } from "../incidents/batches.tsx";
 import { ownerAsked } from "../incidents/filters.ts";
 import { resourcePath } from "../resources/frame.tsx";
 import { Named, nameOf, Outside } from "../ui/address.tsx";
+import { Confirm } from "../ui/confirm.tsx";
 import { Button, Checkbox, Field, Form, Select } from "../ui/form.tsx";
 import { Card, Empty, Pager } from "../ui/page.tsx";
 import { BulkBar, type Column, Table } from "../ui/table.tsx";
@@ -79,12 +79,7 @@ const COLUMNS: readonly Column<StandingView>[] = [
   },
 ];
 
-const ACTIONS = {
-  check: { label: "Check now", did: "asked for a visit to", opposite: undefined },
-  pause: { label: "Pause", did: "paused", opposite: "resume" },
-  resume: { label: "Resume", did: "resumed", opposite: "pause" },
-  remove: { label: "Remove…", did: "removed", opposite: undefined },
-} as const;
+const ACTIONS = { check: "Check now", pause: "Pause", resume: "Resume", remove: "Remove…" } as const;
 
 async function links(c: Ctx): Promise<Response> {
   const search = linkSearchOf(c);
@@ -101,8 +96,8 @@ async function links(c: Ctx): Promise<Response> {
         <Table caption="Links" rows={items} columns={COLUMNS} pick={pick} />
       </Card>
       {curates && (
-        <BulkBar>
-          {Object.entries(ACTIONS).map(([action, { label }]) => (
+        <BulkBar matching={total > items.length ? total : undefined}>
+          {Object.entries(ACTIONS).map(([action, label]) => (
             <Button name="action" value={action} look={action === "remove" ? "danger" : undefined}>
               {label}
             </Button>
@@ -124,50 +119,39 @@ async function links(c: Ctx): Promise<Response> {
 }
 
 /** Removing cannot be undone, so it is the one action that asks first. */
-async function askToRemove(c: Ctx, ids: readonly string[]): Promise<Response> {
+async function askToRemove(c: Ctx, count: number, fields: Readonly<Record<string, string>>): Promise<Response> {
   const collection = await collectionOf(c);
   requireCurator(collection);
-  const what = counted(ids.length, "link");
+  const what = counted(count, "link");
   return showCollection(
     c,
     collection,
     "Links",
-    <Card title={`Remove ${what}?`}>
-      <p>The visits, snapshots and incidents go too, and this cannot be undone. Pausing a link keeps its history.</p>
-      <Form
-        action={keeping(c, "/links/actions")}
-        fields={{ action: "remove", ids: ids.join(" "), sure: "yes" }}
-        class="row"
-      >
-        <Button look="danger">Remove {what}</Button>
-        <a class="button" href={keeping(c, "/links")}>
-          Cancel
-        </a>
-      </Form>
-    </Card>,
+    <Confirm
+      question={`Remove ${what}?`}
+      action={keeping(c, "/links/actions")}
+      fields={{ action: "remove", ...fields }}
+      button={`Remove ${what}`}
+      back={keeping(c, "/links")}
+    >
+      The visits, snapshots and incidents go too, and this cannot be undone. Pausing a link keeps its history.
+    </Confirm>,
   );
 }
 
-/** Undoing a pause must not wake the links that were paused already, and so the other way round. */
-async function thoseNotYet(c: Ctx, ids: readonly string[], paused: boolean): Promise<string[]> {
-  const before = await mapLimited(ids.slice(0, PER_PAGE), 10, (id) => c.var.call("getResource", { id }));
-  return before.flatMap((link) => (link.paused === paused ? [] : link.id));
-}
-
 async function act(c: Ctx, form: Posted): Promise<Response> {
-  const [action, ids] = [form.choice<keyof typeof ACTIONS>("action"), form.picked()];
-  if (action === "remove" && !form.ticked("sure")) return askToRemove(c, ids);
-  const toggled = action === "pause" || action === "resume" ? await thoseNotYet(c, ids, action === "pause") : [];
-  const { items } = await c.var.call("changeResources", { id: idOf(c), action, ids });
-  const { did, opposite } = ACTIONS[action];
-  const undo = opposite && {
-    action: keeping(c, "/links/actions"),
-    fields: { action: opposite, ids: toggled.join(" ") },
-  };
-  return goTo(c, keeping(c, "/links"), {
-    text: `You ${did} ${counted(items.length, "link")}.`,
-    undo: toggled.length > 0 ? undo : undefined,
-  });
+  const action = form.choice<keyof typeof ACTIONS>("action");
+  // The box for all that match holds how many there were.
+  const total = form.number("all");
+  const ids = total === undefined ? form.picked() : [];
+  if (action === "remove" && !form.ticked("sure"))
+    return askToRemove(c, total ?? ids.length, { ids: ids.join(" "), all: form.text("all") });
+  const chosen = total === undefined ? { ids } : { ...linkSearchOf(c), all: true, total };
+  return afterBatch(
+    c,
+    await c.var.call("startResourceBatch", { id: idOf(c), action, ...chosen }),
+    keeping(c, "/links"),
+  );
 }
 
 export const linkRoutes = new Hono<ConsoleEnv>()

@@ -6,11 +6,12 @@ import type { CollectionView } from "../../app/collections.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { counted } from "../../stats/figures.ts";
 import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
+import type { Saved } from "../frame/edits.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { Button, Checkbox, Field, Form } from "../ui/form.tsx";
 import { Card } from "../ui/page.tsx";
-import { WatchingFields, watchingIn } from "../ui/watching.tsx";
+import { savedWatching, WatchingFields, watchingIn } from "../ui/watching.tsx";
 import { collectionOf, collectionPath, showCollection } from "./frame.tsx";
 
 function Deleting({ collection }: { collection: CollectionView }): Child {
@@ -27,6 +28,10 @@ function Deleting({ collection }: { collection: CollectionView }): Child {
   );
 }
 
+function savedOf({ name, description, paused, ignoreRobots, watching }: CollectionView): Saved {
+  return { name, description, paused, ignoreRobots, ...savedWatching(watching) };
+}
+
 async function settings(c: Ctx): Promise<Response> {
   const collection = await collectionOf(c);
   const { name, description, paused, ignoreRobots, watching, role } = collection;
@@ -35,7 +40,7 @@ async function settings(c: Ctx): Promise<Response> {
     collection,
     "Settings",
     <>
-      <Form action={collectionPath(collection, "/settings")} class="stack loose">
+      <Form action={collectionPath(collection, "/settings")} saved={savedOf(collection)} class="stack loose">
         <div class="halves">
           <Card title="The collection">
             <Field name="name" label="Name" value={name} required maxlength={100} />
@@ -61,13 +66,16 @@ async function settings(c: Ctx): Promise<Response> {
   );
 }
 
-async function save(c: Ctx, form: Posted): Promise<Response> {
+async function save(c: Ctx, posted: Posted): Promise<Response> {
+  const form = posted.over(savedOf(await collectionOf(c)));
   const collection = await c.var.call("updateCollection", {
     id: idOf(c),
-    name: form.text("name"),
-    description: form.optional("description") ?? null,
-    paused: form.ticked("paused"),
-    ignoreRobots: form.ticked("ignoreRobots"),
+    ...form.edited({
+      name: form.text("name"),
+      description: form.optional("description") ?? null,
+      paused: form.ticked("paused"),
+      ignoreRobots: form.ticked("ignoreRobots"),
+    }),
     watching: watchingIn(form),
   });
   return goTo(c, collectionPath(collection, "/settings"), "The settings are saved.");

@@ -2,6 +2,7 @@
 import { failureOf } from "../../app/failure.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import type { Ctx } from "../env.ts";
+import { editedIn, merged, refuseClash, type Saved } from "./edits.ts";
 
 export type Posted = Readonly<{
   /** Trimmed, and empty if the field is missing. */
@@ -18,7 +19,15 @@ export type Posted = Readonly<{
   picked(): string[];
   /** For a field whose values the operation checks. */
   choice<Value extends string>(name: string): Value;
+  /** For a form that was drawn with `saved` values: its edits, laid over what is stored now. Refuses a clash. */
+  over(saved: Saved): Edits;
 }>;
+
+export type Edits = Posted &
+  Readonly<{
+    /** Those of `values` whose fields were edited. */
+    edited<Values extends object>(values: Values): Partial<Values>;
+  }>;
 
 function postedOf(data: FormData): Posted {
   const all = (name: string): string[] => data.getAll(name).filter((value) => typeof value === "string");
@@ -40,6 +49,15 @@ function postedOf(data: FormData): Posted {
       return ids;
     },
     choice: (name) => text(name) as never,
+    over(saved) {
+      refuseClash(data, saved);
+      const names = editedIn(data, saved);
+      return {
+        ...postedOf(merged(data, saved)),
+        edited: (values) =>
+          Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name))) as never,
+      };
+    },
   };
 }
 

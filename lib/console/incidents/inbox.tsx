@@ -5,12 +5,12 @@ import type { CollectionView } from "../../app/collections.ts";
 import { MOST_ITEMS } from "../../app/paging.ts";
 import type { InputOf, OutputOf } from "../../app/registry.ts";
 import { PROBLEMS } from "../../judge/problems.ts";
+import type { Problem } from "../../judge/terms.ts";
 import { groupBy } from "../../ports/many.ts";
 import { counted, grouped } from "../../stats/figures.ts";
 import { collectionPath, mayCurate } from "../collections/frame.tsx";
 import { showWelcome } from "../collections/list.tsx";
 import { asked, type ConsoleEnv, type Ctx } from "../env.ts";
-import { goTo } from "../frame/notice.ts";
 import { show } from "../frame/screen.tsx";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
@@ -18,16 +18,16 @@ import { Named, nameOf } from "../ui/address.tsx";
 import { Button, Checkbox, Field, Form, Select } from "../ui/form.tsx";
 import { KeysHelp } from "../ui/keys.tsx";
 import { Empty, PageHeader, Pager, Tabs } from "../ui/page.tsx";
-import { BulkBar, Pick, PickAll } from "../ui/table.tsx";
+import { BulkBar, Pick, PickAll, PickGroup } from "../ui/table.tsx";
 import { ProblemBadge, wordsFor } from "../ui/terms.tsx";
 import { Ago } from "../ui/time.tsx";
-import { DecisionButtons, didTo } from "./decisions.tsx";
+import { afterBatch } from "./batches.tsx";
+import { DecisionButtons } from "./decisions.tsx";
 import { filtered, filtersOf, inboxPath, searchOf } from "./filters.ts";
 
 type Listed = OutputOf<"listIncidents">["items"][number];
 type Collections = readonly CollectionView[];
 
-/** The ids of a whole page fit the cookie that offers to undo a decision on them. */
 const PER_PAGE = 75;
 /** Of one host and problem, until the visitor asks for that host alone. */
 const MOST_ALIKE = 5;
@@ -86,16 +86,18 @@ function Group({ c, incidents, collections }: { c: Ctx; incidents: Listed[]; col
   const [first] = incidents;
   if (!first || first.alike === 1) return rows;
   const { host, problem, alike } = first;
+  const [label, more] = [`Select all ${grouped(alike)} on ${host}`, alike - incidents.length];
   return (
     <li class="group" data-picks>
       <div class="entry">
-        {collections.some(mayCurate) && <PickAll label={`Select those shown on ${host}`} />}
+        {collections.some(mayCurate) &&
+          (more > 0 ? <PickGroup value={`${problem} ${host}`} label={label} more={more} /> : <PickAll label={label} />)}
         <h2 class="named">
           {counted(alike, "link")} on {host}
         </h2>
         <ProblemBadge problem={problem} />
         <span class="hint aside">
-          {alike > incidents.length && !asked(c, "host") && (
+          {more > 0 && !asked(c, "host") && (
             <a href={withQuery(inboxPath(c), { host, problem })}>Show all {grouped(alike)}</a>
           )}
         </span>
@@ -135,7 +137,7 @@ async function inbox(c: Ctx): Promise<Response> {
   const { call } = c.var;
   const search = searchOf(c);
   const mostAlike = search.host ? undefined : MOST_ALIKE;
-  const [{ items: collections }, { items, cursor, totals }] = await Promise.all([
+  const [{ items: collections }, { items, cursor, totals, listedAt }] = await Promise.all([
     call("listCollections", { limit: MOST_ITEMS }),
     call("listIncidents", { ...search, mostAlike, limit: PER_PAGE, cursor: asked(c, "cursor") }),
   ]);
@@ -159,7 +161,7 @@ async function inbox(c: Ctx): Promise<Response> {
         <Nothing c={c} collections={collections} />
       ) : (
         <>
-          <Form action={filtered(c, "/incidents/decisions")} class="stack">
+          <Form action={filtered(c, "/incidents/decisions")} fields={{ seenAt: listedAt }} class="stack">
             <div class="card inbox" data-picks>
               <div class="entry hint heading">
                 {curates && <PickAll label="Select all on this page" />}
@@ -173,7 +175,7 @@ async function inbox(c: Ctx): Promise<Response> {
               </ul>
             </div>
             {curates && (
-              <BulkBar>
+              <BulkBar matching={cursor || asked(c, "cursor") ? totals[search.state ?? "new"] : undefined}>
                 <DecisionButtons />
               </BulkBar>
             )}
@@ -187,22 +189,20 @@ async function inbox(c: Ctx): Promise<Response> {
 }
 
 async function decideMany(c: Ctx, form: Posted): Promise<Response> {
-  const action = form.choice<InputOf<"decideIncidents">["action"]>("action");
-  const { items } = await c.var.call("decideIncidents", { ids: form.picked(), action });
-  const decided = items.flatMap(({ incident }) => incident ?? []);
-  const decision = action === "undo" ? undefined : decided[0]?.decision;
-  const refusal = items.find(({ refused }) => refused)?.refused;
-  const links = counted(decided.length, "link");
-  const said = [
-    decided.length > 0 && (decision ? `You ${didTo(links, decision)}.` : `You undid the decision on ${links}.`),
-    refusal && `${counted(items.length - decided.length, "link")} stayed unchanged. ${refusal}`,
-  ];
-  const fields = { action: "undo", ids: decided.map(({ id }) => id).join(" ") };
-  return goTo(c, inboxPath(c), {
-    text: said.filter(Boolean).join(" "),
-    tone: refusal ? "warn" : undefined,
-    undo: decision && { action: filtered(c, "/incidents/decisions"), fields },
+  const groups = form.all("groups").map((group) => {
+    const [problem, host = ""] = group.split(" ");
+    return { problem: problem as Problem, host };
   });
+  const all = form.ticked("all");
+  const job = await c.var.call("startIncidentBatch", {
+    ...searchOf(c),
+    action: form.choice<InputOf<"startIncidentBatch">["action"]>("action"),
+    seenAt: form.optional("seenAt"),
+    ids: (all || groups.length > 0) && !form.ticked("ids") ? [] : form.picked(),
+    groups,
+    all,
+  });
+  return afterBatch(c, job, inboxPath(c));
 }
 
 export const inboxRoutes = new Hono<ConsoleEnv>()

@@ -6,7 +6,7 @@ import type { InputOf } from "../../app/registry.ts";
 import type { VisitView } from "../../app/visits.ts";
 import { grouped } from "../../stats/figures.ts";
 import { collectionPath, mayCurate } from "../collections/frame.tsx";
-import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
+import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { show } from "../frame/screen.tsx";
 import { type Posted, submit } from "../frame/submit.ts";
@@ -70,7 +70,7 @@ function Decided({ incident, action }: { incident: IncidentView; action?: string
     );
   }
   const undo = action && (
-    <PostButton action={action} fields={{ action: "undo" }} shortcut="u">
+    <PostButton action={action} fields={{ action: "undo", version: incident.version }} shortcut="u">
       Undo
     </PostButton>
   );
@@ -84,17 +84,19 @@ function Decided({ incident, action }: { incident: IncidentView; action?: string
   );
 }
 
-function Decide({ action, onward, open }: { action: string; onward: string; open: boolean }): Child {
+type DecideProps = Readonly<{ action: string; version: string; onward: string; open: boolean }>;
+
+function Decide({ action, version, onward, open }: DecideProps): Child {
   return (
     <div class="decide">
-      <Form id="decide" action={action} fields={{ onward }} class="contents">
+      <Form id="decide" action={action} fields={{ onward, version }} class="contents">
         <DecisionButtons />
       </Form>
       <details data-asks open={open}>
         <summary class="button" aria-keyshortcuts="r">
           Replace the link <Key shortcut="r" />
         </summary>
-        <Form id="replace" action={action} fields={{ action: "replace", onward }} class="filters">
+        <Form id="replace" action={action} fields={{ action: "replace", onward, version }} class="filters">
           <Field name="url" label="The new address" required />
           <Button look="primary">Replace</Button>
         </Form>
@@ -170,7 +172,12 @@ async function incidentScreen(c: Ctx): Promise<Response> {
           </p>
         )}
         {action && !closedAt && (
-          <Decide action={action} onward={neighbours.onward} open={c.var.refused?.typed.has("url") === true} />
+          <Decide
+            action={action}
+            version={incident.version}
+            onward={neighbours.onward}
+            open={c.var.refused?.typed.has("url") === true}
+          />
         )}
       </Card>
       {lost && panels}
@@ -194,12 +201,17 @@ async function decide(c: Ctx, form: Posted): Promise<Response> {
   const id = idOf(c);
   const action = form.choice<InputOf<"decideIncident">["action"]>("action");
   const name = nameOf(await c.var.call("getResource", { id }));
-  const incident = await c.var.call("decideIncident", { id, action, url: form.optional("url") });
+  const incident = await c.var.call("decideIncident", {
+    id,
+    action,
+    url: form.optional("url"),
+    version: form.optional("version") ?? asked(c, "version"),
+  });
   const here = filtered(c, `/incidents/${id}`);
   if (action === "undo" || !incident.decision) return goTo(c, here, "You undid the decision.");
   return goTo(c, form.optional("onward") ?? here, {
     text: `You ${didTo(`“${name}”`, incident.decision)}.`,
-    undo: { action: filtered(c, `/incidents/${id}/decision`), fields: { action: "undo" } },
+    undo: { action: filtered(c, `/incidents/${id}/decision`), fields: { action: "undo", version: incident.version } },
   });
 }
 

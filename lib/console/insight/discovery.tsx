@@ -55,7 +55,10 @@ export function Discovery({ collection, discovery, hasTopic }: Props): Child {
         </Form>
       </Card>
       <Card title="Budget">
-        <Form action={collectionPath(collection, "/suggestions/budget")}>
+        <Form
+          action={collectionPath(collection, "/suggestions/budget")}
+          saved={{ perDay: discovery.perDay, daily: discovery.daily }}
+        >
           <Field
             name="perDay"
             label="The most links to fetch in a day"

@@ -118,7 +118,7 @@ function Schedule({ collection, schedule }: { collection: CollectionView; schedu
   return (
     <Card id="schedule" title="Visiting when it pays" hint={now}>
       {mayCurate(collection) && (
-        <Form action={collectionPath(collection, "/dynamics/schedule")}>
+        <Form action={collectionPath(collection, "/dynamics/schedule")} saved={{ adaptive, minHours, maxHours }}>
           <Checkbox name="adaptive" label="Let each page's interval follow its change rate" checked={adaptive} />
           <Field
             name="minHours"
@@ -194,7 +194,9 @@ async function measure(c: Ctx): Promise<Response> {
   return c.redirect(back(c), 303);
 }
 
-async function saveSchedule(c: Ctx, form: Posted): Promise<Response> {
+async function saveSchedule(c: Ctx, posted: Posted): Promise<Response> {
+  const { adaptive: was, minHours, maxHours } = await c.var.call("getSchedule", { id: idOf(c) });
+  const form = posted.over({ adaptive: was, minHours, maxHours });
   const bounds = { minHours: form.number("minHours"), maxHours: form.number("maxHours") };
   const { adaptive } = await c.var.call("setSchedule", { id: idOf(c), adaptive: form.ticked("adaptive"), ...bounds });
   return goTo(c, back(c), `The schedule is ${adaptive ? "adaptive" : "fixed"}.`);

@@ -6,12 +6,13 @@ import type { SuggestionView } from "../../app/insight/suggestions.ts";
 import { SUGGESTION_STATES, type SuggestionState } from "../../insight/suggestions/record.ts";
 import { counted } from "../../stats/figures.ts";
 import { FindLinks } from "../bootstrap/offer.tsx";
-import { collectionOf, collectionPath, mayCurate, showCollection } from "../collections/frame.tsx";
+import { collectionOf, collectionPath, mayCurate, requireCurator, showCollection } from "../collections/frame.tsx";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
 import { nameOf, Outside, shortAddress } from "../ui/address.tsx";
+import { Confirm } from "../ui/confirm.tsx";
 import { Button, Form } from "../ui/form.tsx";
 import { JobProgress } from "../ui/job.tsx";
 import { Card, Columns, Empty, Pager, Tabs } from "../ui/page.tsx";
@@ -159,14 +160,42 @@ async function screen(c: Ctx): Promise<Response> {
   );
 }
 
+async function askToPutBack(c: Ctx, urls: readonly string[]): Promise<Response> {
+  const collection = await collectionOf(c);
+  requireCurator(collection);
+  const what = counted(urls.length, "suggestion");
+  return showCollection(
+    c,
+    collection,
+    "Suggestions",
+    <Confirm
+      question={`Put ${what} back in the queue?`}
+      action={pathTo(c, "/actions")}
+      fields={{ action: "undo", ids: urls.join(" ") }}
+      button={`Put back ${what}`}
+      back={pathTo(c)}
+    >
+      The links that accepting them added are removed, with their visits, snapshots and incidents.
+    </Confirm>,
+  );
+}
+
 async function decide(c: Ctx, form: Posted): Promise<Response> {
   const [action, urls] = [form.choice<keyof typeof ACTIONS>("action"), form.picked()];
-  const { items } = await c.var.call("decideSuggestions", { id: idOf(c), action, urls });
-  const ids = urls.join(" ");
+  // The Undo of a notice names the state that it takes back. Otherwise that is the state of the list that was shown.
+  const shown = action === "undo" ? asked<SuggestionState>(c, "state") : "waiting";
+  const from = form.choice<SuggestionState | "">("from") || shown;
+  if (stateAsked(c) === "accepted" && !form.ticked("sure")) return askToPutBack(c, urls);
+  const { items, refused } = await c.var.call("decideSuggestions", { id: idOf(c), action, urls, from });
+  const ids = items.map(({ url }) => url).join(" ");
   const undoable = action !== "undo" && ids.length <= MOST_UNDO_CHARS;
+  const left = refused[0] ? ` ${counted(refused.length, "other")} stayed unchanged. ${refused[0].reason}` : "";
   return goTo(c, pathTo(c), {
-    text: `You ${ACTIONS[action].did} ${counted(items.length, "suggestion")}.`,
-    undo: undoable ? { action: pathTo(c, "/actions"), fields: { action: "undo", ids } } : undefined,
+    text: `You ${ACTIONS[action].did} ${counted(items.length, "suggestion")}.${left}`,
+    tone: left ? "warn" : undefined,
+    undo: undoable
+      ? { action: pathTo(c, "/actions"), fields: { action: "undo", ids, from: ACTIONS[action].did } }
+      : undefined,
   });
 }
 
@@ -175,7 +204,9 @@ async function discover(c: Ctx, form: Posted): Promise<Response> {
   return c.redirect(pathTo(c), 303);
 }
 
-async function saveBudget(c: Ctx, form: Posted): Promise<Response> {
+async function saveBudget(c: Ctx, posted: Posted): Promise<Response> {
+  const { perDay, daily } = await c.var.call("getDiscovery", { id: idOf(c) });
+  const form = posted.over({ perDay, daily });
   await c.var.call("updateDiscovery", { id: idOf(c), perDay: form.number("perDay"), daily: form.ticked("daily") });
   return goTo(c, pathTo(c), "Saved.");
 }

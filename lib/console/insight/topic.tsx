@@ -7,13 +7,14 @@ import type { TopicView } from "../../app/insight/topic.ts";
 import type { OutputOf } from "../../app/registry.ts";
 import type { ScoreRow } from "../../insight/topic/score.ts";
 import { counted } from "../../stats/figures.ts";
-import { collectionOf, collectionPath, mayCurate, showCollection } from "../collections/frame.tsx";
+import { collectionOf, collectionPath, mayCurate, requireCurator, showCollection } from "../collections/frame.tsx";
 import { jobOf, rowsOf } from "../collections/jobs.ts";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { resourcePath } from "../resources/frame.tsx";
 import { Named, nameOf, Outside } from "../ui/address.tsx";
+import { Confirm } from "../ui/confirm.tsx";
 import { Button, Field, Form, PostButton, Select } from "../ui/form.tsx";
 import { JobProgress } from "../ui/job.tsx";
 import { Callout, Card, Columns, Empty, Facts, Pager } from "../ui/page.tsx";
@@ -88,7 +89,7 @@ function Training({ collection, topic, others }: Props & Readonly<{ others: read
       {topic && (
         <div>
           <PostButton action={collectionPath(collection, "/topic/forget")} look="danger">
-            Forget the topic
+            Forget the topic…
           </PostButton>
         </div>
       )}
@@ -194,7 +195,19 @@ async function score(c: Ctx, form: Posted): Promise<Response> {
   return c.redirect(back(c, `/scores/${job.id}`), 303);
 }
 
-async function forget(c: Ctx): Promise<Response> {
+async function forget(c: Ctx, form: Posted): Promise<Response> {
+  if (!form.ticked("sure")) {
+    const collection = await collectionOf(c);
+    requireCurator(collection);
+    return showCollection(
+      c,
+      collection,
+      "Topic",
+      <Confirm question="Forget the topic?" action={c.req.path} button="Forget the topic" back={back(c)}>
+        What was learnt is deleted, and discovery stops. The links stay, and the topic can be learnt again from them.
+      </Confirm>,
+    );
+  }
   await c.var.call("deleteTopic", { id: idOf(c) });
   return goTo(c, back(c), "The topic is forgotten, and discovery has stopped.");
 }
@@ -202,6 +215,6 @@ async function forget(c: Ctx): Promise<Response> {
 export const topicRoutes = new Hono<ConsoleEnv>()
   .get("/collections/:id/topic", screen)
   .post("/collections/:id/topic", submit(train, screen))
-  .post("/collections/:id/topic/forget", forget)
+  .post("/collections/:id/topic/forget", submit(forget))
   .post("/collections/:id/topic/scores", submit(score, screen))
   .get("/collections/:id/topic/scores/:job", scores);

@@ -4,6 +4,7 @@ import type { IncidentView } from "../../app/incidents.ts";
 import { mayCurate } from "../collections/frame.tsx";
 import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
+import { withQuery } from "../frame/viewing.ts";
 import { filtered } from "../incidents/filters.ts";
 import type { Panel } from "../resources/panels.ts";
 import { copiesCard } from "./copies.tsx";
@@ -18,14 +19,14 @@ const pathOf = (c: Ctx, id: string, rest = ""): string => filtered(c, `/incident
 export const copiesPanel: IncidentPanel = async (c, { incident, ...link }) =>
   link.resource.url === incident.url && copiesCard(c, link, pathOf(c, incident.id, "/copies"));
 
-export const replacementsPanel: IncidentPanel = async (c, { incident: { id, closedAt }, collection }) =>
+export const replacementsPanel: IncidentPanel = async (c, { incident: { id, closedAt, version }, collection }) =>
   !closedAt && (
     <Replacements
       search={await c.var.call("getReplacements", { id })}
       searchesTheWeb={isSet(c, "searxngUrl") || isSet(c, "braveKey")}
       actions={
         mayCurate(collection)
-          ? { search: pathOf(c, id, "/replacements"), decide: pathOf(c, id, "/decision") }
+          ? { search: pathOf(c, id, "/replacements"), decide: withQuery(pathOf(c, id, "/decision"), { version }) }
           : undefined
       }
     />

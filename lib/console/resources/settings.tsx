@@ -1,14 +1,20 @@
 // What the curator says of one link, and how it is watched.
 import { Hono } from "hono";
+import type { ResourceView } from "../../app/resources.ts";
 import { LINK_LIMITS } from "../../monitor/links.ts";
 import { collectionPath, requireCurator } from "../collections/frame.tsx";
 import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
+import type { Saved } from "../frame/edits.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { Button, Field, Form, PostButton } from "../ui/form.tsx";
 import { Card } from "../ui/page.tsx";
-import { WatchingFields, watchingIn } from "../ui/watching.tsx";
+import { savedWatching, WatchingFields, watchingIn } from "../ui/watching.tsx";
 import { linkOf, resourcePath, showResource } from "./frame.tsx";
+
+function savedOf({ url, expectedTitle, owner, tags, notes, watching }: ResourceView): Saved {
+  return { url, title: expectedTitle, owner, tags, notes, ...savedWatching(watching) };
+}
 
 async function settings(c: Ctx): Promise<Response> {
   const link = await linkOf(c);
@@ -28,7 +34,7 @@ async function settings(c: Ctx): Promise<Response> {
     link,
     "Settings",
     <>
-      <Form action={resourcePath(resource, "/settings")} class="stack loose">
+      <Form action={resourcePath(resource, "/settings")} saved={savedOf(resource)} class="stack loose">
         <div class="halves">
           <Card title="The link">
             <Field
@@ -68,16 +74,18 @@ async function settings(c: Ctx): Promise<Response> {
   );
 }
 
-async function save(c: Ctx, form: Posted): Promise<Response> {
-  const { id, url } = await c.var.call("getResource", { id: idOf(c) });
+async function save(c: Ctx, posted: Posted): Promise<Response> {
+  const before = await c.var.call("getResource", { id: idOf(c) });
+  const form = posted.over(savedOf(before));
   const resource = await c.var.call("updateResource", {
-    id,
-    // Read again as typed text, an untouched address could come out differently.
-    url: form.text("url") === url ? undefined : form.text("url"),
-    title: form.optional("title") ?? null,
-    owner: form.optional("owner") ?? null,
-    notes: form.optional("notes") ?? null,
-    tags: form.lines("tags"),
+    id: before.id,
+    ...form.edited({
+      url: form.text("url"),
+      title: form.optional("title") ?? null,
+      owner: form.optional("owner") ?? null,
+      notes: form.optional("notes") ?? null,
+      tags: form.lines("tags"),
+    }),
     watching: watchingIn(form),
   });
   return goTo(c, resourcePath(resource), "The settings are saved.");

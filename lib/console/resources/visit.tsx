@@ -56,7 +56,7 @@ function Labelling({ visit: { id, label }, curates }: { visit: VisitView; curate
         )}
       </p>
       {curates && (
-        <Form action={`/visits/${id}/label`} class="filters">
+        <Form action={`/visits/${id}/label`} saved={{ label: label?.label }} class="filters">
           <Select name="label" label="Label" value={label?.label} options={options} />
           <Button>Save the label</Button>
         </Form>
@@ -100,8 +100,10 @@ const visitScreen = (c: Ctx): Promise<Response> => compare(c, idOf(c));
 
 async function relabel(c: Ctx, form: Posted): Promise<Response> {
   const { call } = c.var;
-  const [id, label] = [idOf(c), form.choice<Label | "">("label")];
+  const id = idOf(c);
   const before = await call("getVisit", { id });
+  const label = form.over({ label: before.label?.label }).choice<Label | "">("label");
+  if (label === (before.label?.label ?? "")) return goTo(c, `/visits/${id}`, "The label stays as it is.");
   await (label ? call("labelVisit", { id, label }) : call("unlabelVisit", { id }));
   return goTo(c, `/visits/${id}`, {
     text: label ? `You labelled this visit “${wordsFor(label)}”.` : "You took the label off this visit.",

@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
 import { type RewriteRow, rewriteJob } from "../../app/exports/rewriting.ts";
+import type { JobView } from "../../app/jobs/job.ts";
 import { counted } from "../../stats/figures.ts";
 import { collectionOf, collectionPath, requireCurator, showCollection } from "../collections/frame.tsx";
 import { jobOf, rowsOf } from "../collections/jobs.ts";
@@ -10,6 +11,7 @@ import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
+import { UndoBatch } from "../incidents/batches.tsx";
 import { Button, Checkbox, Field, Form, PostButton } from "../ui/form.tsx";
 import { JobProgress } from "../ui/job.tsx";
 import { Card, Pager } from "../ui/page.tsx";
@@ -49,11 +51,17 @@ export function RewriteForm({ collection, pattern }: Props): Child {
   );
 }
 
-function Outcome({ collection, pattern, rewritten }: Props & Readonly<{ rewritten: number }>): Child {
+function Outcome({ collection, pattern, job }: Props & Readonly<{ job: JobView }>): Child {
+  const { rewritten, batchId } = job.result as Readonly<{ rewritten: number; batchId?: string }>;
   const links = counted(rewritten, "link");
   if (!pattern?.find) {
     return (
-      <Card title={`You gave ${links} a new address`}>
+      <Card
+        title={`You gave ${links} a new address`}
+        actions={
+          batchId && rewritten > 0 && <UndoBatch batchId={batchId} back={collectionPath(collection, "/activity")} />
+        }
+      >
         <PostButton
           action={collectionPath(collection, "/export")}
           fields={{ content: "changes", format: "xlsx" }}
@@ -73,7 +81,7 @@ function Outcome({ collection, pattern, rewritten }: Props & Readonly<{ rewritte
         {rewritten > 0 && (
           <PostButton
             action={collectionPath(collection, "/rewrites")}
-            fields={{ ...pattern, sure: "yes" }}
+            fields={{ ...pattern, preview: job.id }}
             look="primary"
           >
             Rewrite {links}
@@ -102,7 +110,7 @@ async function jobScreen(c: Ctx): Promise<Response> {
     collection,
     "Export",
     <>
-      <Outcome collection={collection} pattern={patternAsked(c)} rewritten={Number(job.result?.rewritten)} />
+      <Outcome collection={collection} pattern={patternAsked(c)} job={job} />
       <Card title="The addresses">
         <Table
           caption="Old and new addresses"
@@ -128,8 +136,9 @@ async function formScreen(c: Ctx): Promise<Response> {
 async function start(c: Ctx, form: Posted): Promise<Response> {
   const id = idOf(c);
   const [find, replace, regex] = [form.text("find"), form.text("replace"), form.ticked("regex")];
-  const dryRun = !form.ticked("sure");
-  const job = await c.var.call("rewriteResources", { id, find, replace, regex, dryRun });
+  const preview = form.optional("preview");
+  const dryRun = preview === undefined;
+  const job = await c.var.call("rewriteResources", { id, find, replace, regex, dryRun, preview });
   const pattern = dryRun ? { find, replace, regex: regex ? "on" : undefined } : {};
   return goTo(c, withQuery(collectionPath({ id }, `/rewrites/${job.id}`), pattern));
 }

@@ -1,6 +1,7 @@
 // Forms. After a refusal, the fields of the form that was sent hold what was typed.
 import { type Child, createContext, useContext } from "hono/jsx";
 import type { Refused } from "../env.ts";
+import { drawnFields, merged, type Saved } from "../frame/edits.ts";
 import { useViewing } from "../frame/viewing.ts";
 
 type Fields = Readonly<Record<string, string | undefined>>;
@@ -23,22 +24,28 @@ type FormProps = Readonly<{
   /** A search or a filter is sent by `get`. */
   method?: "get" | "post";
   fields?: Fields;
+  /** The stored values that it edits. Its handler reads it with `over`. */
+  saved?: Saved;
   upload?: boolean;
   class?: string;
   id?: string;
   children: Child;
 }>;
 
-export function Form({ action, method = "post", fields, upload, id, children, ...rest }: FormProps): Child {
+export function Form({ action, method = "post", fields, saved, upload, id, children, ...rest }: FormProps): Child {
   const { refused } = useViewing();
   const path = action.replace(/[?#].*/, "");
-  const ours = method === "post" && refused?.action === path;
+  const ours = method === "post" && refused?.action === path ? refused : undefined;
+  const again = ours && saved ? { ...ours, typed: merged(ours.typed, saved) } : ours;
   const prefix = id ?? `${method}-${path.split("/").at(-1)}`;
   const enctype = upload ? "multipart/form-data" : undefined;
   return (
     <form id={id} action={action} method={method} enctype={enctype} class={rest.class ?? "stack form"}>
-      <FormContext.Provider value={{ prefix, refused: ours ? refused : undefined }}>
+      <FormContext.Provider value={{ prefix, refused: again }}>
         <Hidden fields={fields} />
+        {drawnFields(saved ?? {}, ours).map(([name, value]) => (
+          <input type="hidden" name={name} value={value} />
+        ))}
         {children}
       </FormContext.Provider>
     </form>

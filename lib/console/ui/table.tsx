@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import { grouped } from "../../stats/figures.ts";
 
 export type Column<Row> = Readonly<{
   head: string;
@@ -18,13 +19,29 @@ type TableProps<Row> = Readonly<{
   empty?: string;
 }>;
 
+/** Without `autocomplete`, Back would put the old ticks on whichever rows stand in those places by then. */
 export function Pick({ value, label }: { value: string; label: string }): Child {
-  return <input type="checkbox" name="ids" value={value} aria-label={`Select ${label}`} />;
+  return <input type="checkbox" name="ids" value={value} autocomplete="off" aria-label={`Select ${label}`} />;
 }
 
 /** Ticks every box within the nearest `data-picks`. It needs the script. */
 export function PickAll({ label }: { label: string }): Child {
-  return <input type="checkbox" class="scripted" data-pick-all aria-label={label} />;
+  return <input type="checkbox" class="scripted" autocomplete="off" data-pick-all aria-label={label} />;
+}
+
+/** Like `PickAll`, for a group of which `more` rows are not shown. It posts its value as `groups`, which covers them all. */
+export function PickGroup({ value, label, more }: { value: string; label: string; more: number }): Child {
+  return (
+    <input
+      type="checkbox"
+      name="groups"
+      value={value}
+      autocomplete="off"
+      data-pick-all
+      data-more={more}
+      aria-label={label}
+    />
+  );
 }
 
 /** On a phone each row becomes a short list of names and values. */
@@ -67,8 +84,11 @@ export function Table<Row>({ caption, columns, rows, pick, empty }: TableProps<R
   );
 }
 
-/** The buttons that act on ticked rows. It stays in view, and with the script it appears once something is ticked. */
-export function BulkBar({ children }: { children: Child }): Child {
+/**
+ * The buttons that act on ticked rows. It stays in view, and with the script it appears once something is ticked.
+ * With `matching`, it offers to act on all that match the list's filters, on whatever page they are.
+ */
+export function BulkBar({ matching, children }: { matching?: number; children: Child }): Child {
   return (
     <div class="bulk">
       {/* Enter on a tick box presses a form's first button, which should do nothing. */}
@@ -76,6 +96,12 @@ export function BulkBar({ children }: { children: Child }): Child {
       <strong data-picked aria-live="polite">
         With the selected:
       </strong>
+      {matching !== undefined && (
+        <label class="tick">
+          <input type="checkbox" name="all" value={matching} autocomplete="off" />
+          <span>All {grouped(matching)} that match</span>
+        </label>
+      )}
       {children}
     </div>
   );

@@ -43,6 +43,9 @@ export function StandingBadge({ link }: { link: Pick<StandingView, "health" | "c
   const { health, condition, incident } = link;
   if (health === "problem" && incident) return <ProblemBadge problem={incident.problem} />;
   const { label, tone } = HEALTH_WORDS[health];
-  const doubt = condition && { suspect: `${wordsFor(condition)}?`, unchecked: wordsFor(condition) }[health as string];
-  return <Badge tone={tone === "faint" ? "plain" : tone}>{doubt ?? label}</Badge>;
+  const doubt =
+    condition &&
+    condition !== "ok" &&
+    { suspect: `${wordsFor(condition)}?`, unchecked: wordsFor(condition) }[health as string];
+  return <Badge tone={tone === "faint" ? "plain" : tone}>{doubt || label}</Badge>;
 }

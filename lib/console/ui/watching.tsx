@@ -4,7 +4,8 @@ import type { InputOf } from "../../app/registry.ts";
 import type { Sensitivity } from "../../judge/terms.ts";
 import type { Watching } from "../../monitor/records/collection.ts";
 import { DEFAULT_EVERY_HOURS } from "../../monitor/schedule.ts";
-import type { Posted } from "../frame/submit.ts";
+import type { Saved } from "../frame/edits.ts";
+import type { Edits } from "../frame/submit.ts";
 import { Field, Select } from "./form.tsx";
 
 const SENSITIVITY_WORDS: Readonly<Record<Sensitivity, string>> = {
@@ -56,7 +57,7 @@ export function WatchingFields({ own, inherited }: { own: Watching; inherited?: 
         label="Watch only this part"
         value={own.watch}
         placeholder={inherited?.watch}
-        hint="A CSS selector, such as main or #holdings. After a change here or below, habits are learnt afresh."
+        hint="A CSS selector, such as main or #holdings. After a change here or below, healthy pages are learnt afresh."
       />
       <Field
         name="ignore"
@@ -69,15 +70,19 @@ export function WatchingFields({ own, inherited }: { own: Watching; inherited?: 
   );
 }
 
-/** An empty field clears its setting. */
-export function watchingIn(form: Posted): InputOf<"updateResource">["watching"] {
+export function savedWatching({ everyHours, sensitivity, silence, phrases, watch, ignore }: Watching): Saved {
+  return { everyHours, sensitivity, silence: silence?.toString(), phrases, watch, ignore };
+}
+
+/** An emptied field clears its setting. */
+export function watchingIn(form: Edits): InputOf<"updateResource">["watching"] {
   const phrases = form.lines("phrases");
-  return {
+  return form.edited({
     everyHours: form.number("everyHours") ?? null,
     sensitivity: form.choice<Sensitivity | "">("sensitivity") || null,
     silence: form.text("silence") ? form.text("silence") === "true" : null,
     phrases: phrases.length > 0 ? phrases : null,
     watch: form.optional("watch") ?? null,
     ignore: form.optional("ignore") ?? null,
-  };
+  });
 }

@@ -148,13 +148,20 @@ export async function requireSuggestion(table: Table, collectionId: string, url:
   return suggestion;
 }
 
-/** Taking back an acceptance removes the link that it added. Deciding the same again changes nothing. */
-export function decideOn(ports: Ports, given: Suggestion, state: SuggestionState, by: string): Promise<Suggestion> {
+/** `from` is the state in which the curator saw it. */
+type Move = Readonly<{ state: SuggestionState; from?: SuggestionState }>;
+
+/** Putting back an accepted one removes the link that it added, so rejecting it is refused. The same decision again changes nothing. */
+export function decideOn(ports: Ports, given: Suggestion, { state, from }: Move, by: string): Promise<Suggestion> {
   const { table, clock } = ports;
   let joinedId: string | undefined;
   return untilUncontested(async () => {
     const before = await requireSuggestion(table, given.collectionId, given.url);
     if (before.state === state) return before;
+    if ((from ?? before.state) !== before.state || (before.state === "accepted" && state === "rejected")) {
+      const since = before.decidedBy ? `${before.state} by ${before.decidedBy}` : "put back in the queue";
+      throw new RefusalError("conflict", `${before.url} has been ${since}, and stays so until that is undone.`);
+    }
     if (before.resourceId) await removeResource(ports, before.resourceId);
     if (state === "accepted") joinedId ??= await join(ports, before);
     const [decidedAt, decidedBy] = state === "waiting" ? [] : [iso(clock.nowMs()), by];

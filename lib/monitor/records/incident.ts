@@ -2,6 +2,7 @@ import type { Problem } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
 import { resourcePk } from "./resource.ts";
+import type { Visit } from "./visit.ts";
 
 /** The first two are the judge's doing, and the rest a curator's. */
 export const RESOLUTIONS = ["recovered", "settled", "fine", "replaced", "stopped"] as const;
@@ -12,12 +13,20 @@ export const TRIAGE_ACTIONS = ["fine", "problem", "snooze", "replace", "stop"] a
 /** A curator's latest decision, with what it takes to undo it. */
 export type Triage = Readonly<{
   action: (typeof TRIAGE_ACTIONS)[number];
+  /** The decisions of one batch share it. Older records have none. */
+  id?: string;
   by: string;
   at: Iso;
   /** The end of a snooze. */
   until?: Iso;
   /** The due time of the visit that it labelled. */
   labelledAt?: Iso;
+  /** The label that this visit had before. */
+  earlierLabel?: Visit["label"];
+  /** The address that replaced the link. */
+  url?: string;
+  /** The decision that stood before it. */
+  earlier?: Triage;
 }>;
 
 export type Incident = Readonly<{

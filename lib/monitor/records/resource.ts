@@ -30,6 +30,8 @@ export type Resource = Readonly<{
   formerUrls?: readonly string[];
   watching?: Watching;
   paused?: boolean;
+  /** The batch that last paused or resumed it, if a batch did. Undoing any other leaves it alone. */
+  pauseId?: string;
   addedAt: Iso;
   /** When its domain was registered anew, if that happened after it was added. */
   reregisteredAt?: Iso;
