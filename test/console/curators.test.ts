@@ -139,7 +139,10 @@ async function check(model, world) {
     if (stored.health !== "healthy") continue;
     const { items } = await world.call("listVisits", { id: stored.id });
     const { title } = items.find(({ url }) => url === stored.url);
-    expect([GOOD, ...[...link.accepted].map(({ page }) => page)], "only an accepted page is healthy").toContain(title);
+    // Whoever gives a link an address vouches for the first page that is found there.
+    const first = items.findLast(({ url, hasSnapshot }) => url === stored.url && hasSnapshot);
+    const accepted = [first.title, ...[...link.accepted].map(({ page }) => page)];
+    expect(accepted, "only an accepted page is healthy").toContain(title);
   }
 }
 
