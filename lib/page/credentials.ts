@@ -23,14 +23,16 @@ const GENERATED = /(?=[a-z]{0,23}\d)(?=\d{0,23}[a-z])[a-z\d]{24}/i;
 
 const NAME = String.raw`(?:([\w.-]{0,40}?(?:${SECRET_NAME}))|(${AMBIGUOUS_NAME})|${SELDOM_SECRET_NAME})`;
 const VALUE_CHAR = String.raw`[^\s&#"<>“”]`;
+/** No address is longer. Without a bound, megabytes of a page in one match would overflow the stack. */
+const SOME = "{1,8192}";
 const PARAMETERS = [
-  new RegExp(`((?:^|[?&;#"“])${NAME}=)(${VALUE_CHAR}+)`, "gi"),
+  new RegExp(`((?:^|[?&;#"“])${NAME}=)(${VALUE_CHAR}${SOME})`, "gi"),
   // An address inside another's query, as when a sign-in page is told where to send the reader back to.
-  new RegExp(`((?:[?&]|%(?:25)?(?:3F|26))${NAME}%(?:25)?3D)((?:(?!%(?:25)?2[36])${VALUE_CHAR})+)`, "gi"),
+  new RegExp(`((?:[?&]|%(?:25)?(?:3F|26))${NAME}%(?:25)?3D)((?:(?!%(?:25)?2[36])${VALUE_CHAR})${SOME})`, "gi"),
 ];
 const USERINFO = [
   /(:\/\/)([^\s/?#"<>]+)(?=@)/g,
-  /(%3A%2F%2F)((?:(?!%2F|%3F)[^\s/?#&"<>])+)(?=%40)/gi,
+  /(%3A%2F%2F)((?:(?!%2F|%3F)[^\s/?#&"<>]){1,8192})(?=%40)/gi,
   // These two are mistyped addresses, which are quoted when they are refused: a password with a bare /, ? or #, and no scheme.
   /(:\/\/)([\w.%-]{1,100}:(?!\d*[/?#]|\d+[^\w@])[^\s@"<>]{1,200})(?=@)/g,
   /(^|")((?!mailto:)[\w.%-]{1,100}:[^\s@/"]{1,200})(?=@[\w.-]+[/:])/gi,
@@ -92,6 +94,12 @@ export function withoutSecrets(address: string): string {
   const search = parametersOf(url).filter((parameter) => !hasCredential(parameter));
   const hash = hasCredential(url.hash) ? "" : url.hash;
   return Object.assign(url, { username: "", password: "", search: search.join("&"), hash }).href;
+}
+
+/** A page that has moved within its origin still needs the user name and password, which a redirect does not repeat. */
+export function withUserOf(known: string, address: string): string {
+  const [{ origin, username, password }, to] = [new URL(known), new URL(address)];
+  return origin === to.origin && (username || password) ? Object.assign(to, { username, password }).href : address;
 }
 
 /** Moving from http to https is the one change of origin that reveals a credential to nobody new. */

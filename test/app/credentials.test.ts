@@ -42,6 +42,24 @@ test("saving the masked address changes nothing, and editing it keeps the creden
   await expect(call("updateResource", { id: ids[0], url: elsewhere })).rejects.toThrow("real credential");
 });
 
+test("accepting a move within the site keeps the password and the key", async () => {
+  const { call, ids, pages, run, fetched, network } = await setUp();
+  const headers = { location: "/manual?api_key=k3y9f86" };
+  pages.set("https://h.example/guide?api_key=k3y9f86&p=2", { status: 301, headers });
+  await run();
+  const { movedTo } = await call("getResource", { id: ids[0] });
+  expect(movedTo).toBe("https://REDACTED@h.example/manual?api_key=REDACTED");
+  await call("updateResource", { id: ids[0], url: movedTo });
+  expect(await fetched()).toEqual(["https://h.example/manual?api_key=k3y9f86"]);
+  expect(network.requests.find(({ url }) => url.includes("manual")).headers).toHaveProperty("authorization");
+});
+
+test("a masked address is never fetched", async () => {
+  const { home, network } = await setUp();
+  const { exchange } = await home.web.visit({ url: SHOWN, patienceMs: 0 });
+  expect([exchange.failure.kind, network.requests]).toEqual(["invalid", []]);
+});
+
 test("a masked address names a link that is there, and never makes one", async () => {
   const { call, id, ids } = await setUp();
   const { items } = await call("addResources", { id, urls: [SHOWN, "https://h.example/?token=REDACTED"] });

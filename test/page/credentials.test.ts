@@ -60,6 +60,10 @@ test.each([
   expect([hasCredential(text), isMasked(text)]).toEqual([false, false]);
 });
 
+test.each(["%3A%2F%2F", "%26token%3D", "?key="])("a page with megabytes after %s can be masked", (start) => {
+  expect(() => masked(start + "ab-".repeat(3e6))).not.toThrow();
+});
+
 test("data is masked at any depth, and bytes are left alone", () => {
   const bytes = Buffer.from("?token=a");
   expect(masked({ rows: [{ url: "http://h.org/?token=a", n: 1, none: null }], bytes })).toEqual({

@@ -101,7 +101,7 @@ export class Relay {
     const ask = { method: asked.method, headers: without(asked.headers, OURS_TO_SET), body: asked.body };
     // Counters and advertisements are told the page's address, in their own query or as the referrer.
     const mask = originOf(url) === this.#link?.origin ? undefined : this.#link?.mask;
-    if (mask && asked.purpose !== "page" && mask.data(url) !== url) return "ignored";
+    if (mask && asked.purpose !== "page" && !this.#isOwnSite(url) && mask.data(url) !== url) return "ignored";
     if (mask) ask.headers = without(ask.headers, /^referer$/);
     if (asked.purpose === "page") return this.#navigate(url, ask);
 

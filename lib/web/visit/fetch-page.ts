@@ -1,5 +1,7 @@
 // From an address to a page: robots.txt, validators, redirects of both sorts, and reading the body once.
+
 import { normalizeUrl } from "../../page/address.ts";
+import { withUserOf } from "../../page/credentials.ts";
 import { type Exchange, headerFacts } from "../../page/exchange.ts";
 import { hashOf } from "../../page/fingerprint.ts";
 import type { Page } from "../../page/page.ts";
@@ -136,7 +138,11 @@ async function fetchDocument(
     };
   }
   const { facts, ...content } = reading;
-  return { exchange: { ...route, movedTo, ...facts }, ...content, mayKeepCopy };
+  return {
+    exchange: { ...route, movedTo: movedTo && withUserOf(request.url, movedTo), ...facts },
+    ...content,
+    mayKeepCopy,
+  };
 }
 
 export async function fetchPage(

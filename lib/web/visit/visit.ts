@@ -1,7 +1,7 @@
 // One visit: the page, then the probe and the registries.
 
 import { hostOf, normalizeUrl } from "../../page/address.ts";
-import { hasCredential } from "../../page/credentials.ts";
+import { hasCredential, isMasked, NEEDS_WHOLE_ADDRESS } from "../../page/credentials.ts";
 import type { Exchange, FailureKind } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import { textOf } from "../../page/text.ts";
@@ -87,6 +87,7 @@ export async function visit(core: Core, call: Web["call"], request: VisitRequest
     const reason = url ? "The address is too long to be fetched." : "This is not an http or https address.";
     return { outcome: "visited", ...unfetched(request.url, "invalid", reason) };
   }
+  if (isMasked(url)) return { outcome: "visited", ...unfetched(url, "invalid", NEEDS_WHOLE_ADDRESS) };
   try {
     return { outcome: "visited", ...(await lookAndAsk(core, call, { ...request, url })) };
   } catch (error) {
