@@ -2,6 +2,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import Provider from "oidc-provider";
 import { describe, expect, test } from "vitest";
+import { people, personIdOf } from "../../lib/app/accounts/people.ts";
 import { readSettings } from "../../lib/monitor/settings.ts";
 import { DAY_MS } from "../../lib/ports/clock.ts";
 import { ORIGIN, testConsole } from "../support/console.ts";
@@ -21,12 +22,14 @@ const ACCOUNTS = {
 
 const CLIENT_ID = "123-linkdrift.apps.example_org";
 
-async function institution(settings = {}) {
+async function institution(settings = {}, clientAuth = "client_secret_basic") {
   const accounts = structuredClone(ACCOUNTS);
   const authorizations = [];
   const site = await startSite();
   const provider = new Provider(site.origin, {
     clients: [{ client_id: CLIENT_ID, client_secret: "s3cret:+/", redirect_uris: [`${ORIGIN}/oidc/callback`] }],
+    clientAuthMethods: [clientAuth],
+    clientDefaults: { token_endpoint_auth_method: clientAuth },
     claims: { email: ["email", "email_verified", "xms_edov"], profile: ["groups"] },
     cookies: { keys: ["test"] },
     jwks: { keys: [KEY] },
@@ -123,6 +126,11 @@ test("the client's id is sent as it is, since Google does not unescape it", asyn
   expect(authorizations).toEqual([`Basic ${btoa(`${CLIENT_ID}:s3cret%3A%2B%2F`)}`]);
 });
 
+test("a provider that does not offer Basic is sent the secret in the request's body", async () => {
+  const { enter, authorizations } = await institution({}, "client_secret_post");
+  expect([(await enter("head")).location, authorizations]).toEqual(["/collections", [undefined]]);
+});
+
 describe("an admin by a group", () => {
   async function withToken() {
     const world = await institution();
@@ -145,6 +153,16 @@ describe("an admin by a group", () => {
     expect([await status(), (await visitor.get("/admin/tokens")).status]).toEqual([401, 403]);
     expect((await call("listTokens", {})).items).toEqual([]);
     expect((await call("listSubscriptions", { id })).items).toHaveLength(row.subscriptions);
+  });
+
+  test("whose row does not record their groups keeps their tokens until they are seen to have left", async () => {
+    const { home, accounts, enter, call, id, status } = await withToken();
+    const key = people.key({ id: personIdOf("systems@example.org") });
+    await home.table.update(key, { set: { groups: undefined, groupsAt: undefined } });
+    expect(await status()).toBe(200);
+    accounts.systems.groups = [];
+    await enter("systems");
+    expect([await status(), (await call("listSubscriptions", { id })).items]).toEqual([401, []]);
   });
 
   test("has tokens that work only while the provider has lately vouched for them", async () => {
