@@ -5,6 +5,7 @@ import { type Visit, visits, visitsOf } from "../monitor/records/visit.ts";
 import { loadBody, loadPage } from "../monitor/snapshots.ts";
 import type { Page } from "../page/page.ts";
 import { readPage } from "../page/read.ts";
+import type { Iso } from "../ports/clock.ts";
 import type { Ports } from "../ports/ports.ts";
 import type { Table } from "../ports/table.ts";
 
@@ -17,6 +18,16 @@ export const hasCopy = ({ fingerprint, fleeting }: Visit): boolean => fingerprin
 export async function lastGoodVisit(table: Table, { resource, head, incident }: Ledger): Promise<Visit | undefined> {
   const visit = await visitAt(table, resource.id, incident?.goodAt ?? head.goodAt);
   return visit && hasCopy(visit) && visit.exchange.url === resource.url ? visit : undefined;
+}
+
+const MOST_VISITS_SEARCHED = 500;
+
+/** When the resource's present address was last in good health, whether or not its page was kept, or even read. */
+export async function lastHealthyAt(table: Table, { resource, incident }: Ledger): Promise<Iso | undefined> {
+  const { items } = await visits.query(table, { ...visitsOf(resource.id), reverse: true, limit: MOST_VISITS_SEARCHED });
+  const isHealthy = ({ time, exchange, judged }: Visit): boolean =>
+    judged?.condition === "ok" && exchange.url === resource.url && (!incident || time < incident.since);
+  return items.find(isHealthy)?.time;
 }
 
 /** A snapshot holds only the part that is watched. Comparing it with another page needs all of it. */

@@ -27,7 +27,7 @@ export function archiveInformant({ web }: Home): Informant {
     mayAsk: (url) => mayAskArchive(web.settings, url),
     async ask(url) {
       // A crawler that was told "not found" has archived nothing.
-      const first = (await archive.list(url)).find(({ status = 200 }) => status < 400);
+      const first = (await archive.list(url))?.find(({ status = 200 }) => status < 400);
       return { knows: first !== undefined, firstMs: first?.timeMs };
     },
   };

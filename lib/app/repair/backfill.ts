@@ -8,16 +8,19 @@ import { findByAddress } from "../../monitor/links.ts";
 import { loadWatched, type Watched } from "../../monitor/watched.ts";
 import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { isServiceFault, mayAskArchive } from "../../repair/archives/access.ts";
+import { isServiceFault } from "../../repair/archives/access.ts";
 import {
   type BackfillRow,
+  citedOn,
   finishBackfill,
   mayKeepCopies,
   storeFromArchive,
   storeFromFile,
 } from "../../repair/archives/backfill.ts";
 import { archiveKeyOf, isHopToItself } from "../../repair/archives/captures.ts";
-import { type ArchiveChoice, openArchive } from "../../web/archives/open.ts";
+import { type BackfillTally, NOTHING_YET, withShortfall } from "../../repair/archives/tally.ts";
+import { type ArchiveChoice, archiveUrlOf, openArchive } from "../../web/archives/open.ts";
+import { isClearedFor } from "../../web/public.ts";
 import { recordActivity } from "../activity.ts";
 import { line, moment, typedUrl } from "../fields.ts";
 import { uploadKey } from "../imports/operations.ts";
@@ -27,18 +30,6 @@ import { type InCollection, onCollection } from "../operation.ts";
 const BACKFILL_LIMITS = { usualCaptures: 60, mostCaptures: 1000, failuresInARow: 3, files: 100 } as const;
 
 type Scope = Readonly<{ collectionId: string; resourceId?: string; since?: Iso; citedAt?: Iso }>;
-
-/** `skipped` links were not asked about. `problem` is the last thing that went wrong. */
-export type BackfillTally = Readonly<{
-  links: number;
-  captures: number;
-  wentWrong: number;
-  failed: number;
-  skipped: number;
-  problem?: string;
-}>;
-
-const NOTHING_YET: BackfillTally = { links: 0, captures: 0, wentWrong: 0, failed: 0, skipped: 0 };
 
 const tallied = (tally: BackfillTally, rows: readonly BackfillRow[]): BackfillTally => ({
   ...tally,
@@ -55,28 +46,34 @@ export const backfillJob = defineJob<
   async *run(home, { input, checkpoint }) {
     const { collectionId, resourceId, choice, trusted, mostCaptures, since, citedAt } = input;
     const archive = openArchive({ web: home.web, trusted }, choice);
-    const options = { mostCaptures, citedAt, sinceMs: since === undefined ? undefined : Date.parse(since) };
+    const options = { mostCaptures, sinceMs: since === undefined ? undefined : Date.parse(since) };
     const entries = (await readCatalogue(home, collectionId)).filter(({ id, paused }) =>
       resourceId ? id === resourceId : !paused,
     );
     let { after, tally } = checkpoint ?? { after: "", tally: NOTHING_YET };
     let failuresInARow = 0;
     for (const [done, { id, url }] of entries.entries()) {
-      const watched = url > after && (await loadWatched(home.table, id));
-      if (!watched) continue;
-      if (mayAskArchive(home.settings, url, choice) && (await mayKeepCopies(home, url))) {
+      const found = url > after && (await loadWatched(home.table, id));
+      if (!found) continue;
+      const watched = await citedOn(home, found, citedAt);
+      if (
+        (await isClearedFor(home.web, url, archiveUrlOf(home.settings, choice))) &&
+        (await mayKeepCopies(home, url))
+      ) {
         try {
           const resumeMs = checkpoint?.begun?.id === id ? checkpoint.begun.triedToMs : undefined;
-          for await (const triedToMs of storeFromArchive(home, archive, watched, options, resumeMs))
-            yield { checkpoint: { after, tally, begun: { id, triedToMs } }, done, total: entries.length };
+          for await (const { toMs, shortfall } of storeFromArchive(home, archive, watched, options, resumeMs)) {
+            if (shortfall) tally = withShortfall(tally, shortfall);
+            yield { checkpoint: { after, tally, begun: { id, triedToMs: toMs } }, done, total: entries.length };
+          }
           failuresInARow = 0;
         } catch (error) {
           if (!isServiceFault(error)) throw error;
-          tally = { ...tally, failed: tally.failed + 1, problem: error.message };
+          tally = withShortfall(tally, { kind: "failed", problem: error.message });
           failuresInARow++;
         }
-      } else tally = { ...tally, skipped: tally.skipped + 1 };
-      const rows = await finishBackfill(home, watched, citedAt);
+      } else tally = withShortfall(tally, { kind: "skipped" });
+      const rows = await finishBackfill(home, watched);
       [after, tally] = [url, tallied(tally, rows)];
       yield { checkpoint: { after, tally }, rows, done: done + 1, total: entries.length };
       if (failuresInARow === BACKFILL_LIMITS.failuresInARow)
@@ -134,7 +131,8 @@ export const backfillFilesJob = defineJob<
     for (const id of touched) {
       const watched = ++done > read && (await loadWatched(home.table, id));
       if (!watched) continue;
-      const rows = await finishBackfill(home, watched, citedAt);
+      if (!(await mayKeepCopies(home, watched.resource.url))) tally = withShortfall(tally, { kind: "skipped" });
+      const rows = await finishBackfill(home, await citedOn(home, watched, citedAt));
       tally = tallied(tally, rows);
       yield { checkpoint: { read: done, tally }, rows, done, total: total + touched.size };
     }

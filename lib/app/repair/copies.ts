@@ -15,7 +15,7 @@ import { copySearches, findArchivedCopy } from "../../repair/archives/copies.ts"
 import { robustLink } from "../../repair/archives/robust-link.ts";
 import { describeSpell, spellBeforeAdding, spellsIn } from "../../repair/archives/spells.ts";
 import { citedAtOf } from "../../repair/citation.ts";
-import { lastGoodVisit } from "../../repair/history.ts";
+import { lastGoodVisit, lastHealthyAt } from "../../repair/history.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
 import { openArchive } from "../../web/archives/open.ts";
 import { time } from "../fields.ts";
@@ -115,9 +115,11 @@ export const getCopies = onResource({
   input: {},
   output: z.object({
     own: z.object({ visitId: z.string(), time, title: z.string().optional(), excerpt: z.string() }).optional(),
+    healthyAt: time.optional().describe("When the page was last seen healthy, even if no copy of it is kept."),
     archived: z.object({ url: z.string(), time, title: z.string().optional() }).optional(),
     robustLink: z.string().optional().describe("HTML to paste where the link is cited."),
     searchedAt: time.optional().describe("When the archive was last asked."),
+    withheld: z.boolean().optional().describe("The archive then refused to list its copies."),
     canSearch: z.boolean().describe("Whether there is an archive that may be asked about this link."),
     wentWrong: z
       .string()
@@ -143,9 +145,11 @@ export const getCopies = onResource({
           title: good.title,
           excerpt: excerptOf(page, EXCERPT_CHARS),
         },
+      healthyAt: good?.time ?? (await lastHealthyAt(home.table, ledger)),
       archived: search?.copy,
       robustLink: search?.copy && robustLink({ ...resource, broken: ledger.incident !== undefined }, search.copy),
       searchedAt: search?.searchedAt,
+      withheld: search?.withheld,
       canSearch: mayAskArchive(home.settings, resource.url),
       wentWrong: await wentWrongBeforeAdding(context, ledger.lens),
       job,

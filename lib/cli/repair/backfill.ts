@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import type { InputOf } from "../../app/registry.ts";
-import type { BackfillTally } from "../../app/repair/backfill.ts";
 import { fileSource } from "../../formats/source.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import type { BackfillRow } from "../../repair/archives/backfill.ts";
+import { type BackfillTally, isWorthRepeating, shortfallsIn } from "../../repair/archives/tally.ts";
 import { counted } from "../../stats/figures.ts";
 import { EXIT } from "../command.ts";
 import { followJob, rowsOfJob } from "../jobs.ts";
@@ -45,17 +45,10 @@ export async function backfill(session: Session, id: string, options: BackfillOp
 
   const tally = job.result as BackfillTally;
   for (const finding of findings) session.say(finding);
-  session.say(
-    tally.captures > 0
-      ? `Learnt from ${counted(tally.captures, "capture")} of ${counted(tally.links, "link")}.`
-      : "No copies were found.",
-  );
-  if (tally.skipped > 0)
-    session.say(
-      `Left out ${counted(tally.skipped, "link")}: a public archive is asked only about public domains, and a host's rule may forbid copies.`,
-    );
-  if (tally.failed > 0)
-    session.say(`The archive failed for ${counted(tally.failed, "link")}. Run this again to go on.`);
-  if (tally.problem) session.say(tally.problem);
-  return tally.failed > 0 ? EXIT.failed : EXIT.done;
+  const shortfalls = shortfallsIn(tally);
+  if (tally.captures > 0)
+    session.say(`Learnt from ${counted(tally.captures, "capture")} of ${counted(tally.links, "link")}.`);
+  else session.say(shortfalls.length > 0 ? "Nothing was learnt." : "No copies were found.");
+  for (const sentence of shortfalls) session.say(sentence);
+  return isWorthRepeating(tally) ? EXIT.failed : EXIT.done;
 }

@@ -11,7 +11,7 @@ export async function copies(session: Session, collection: string, url: string):
       (error: Error) => session.say(`The archive could not be asked. ${error.message}`),
     );
   }
-  const { own, archived, robustLink, searchedAt, wentWrong } = await session.call("getCopies", { id });
+  const { own, archived, robustLink, searchedAt, withheld, wentWrong } = await session.call("getCopies", { id });
   const rows: Readonly<Record<string, string | undefined>>[] = [
     ...(own ? [{ copy: "own", ...own }] : []),
     ...(archived ? [{ copy: "archived", ...archived, robustLink }] : []),
@@ -22,6 +22,7 @@ export async function copies(session: Session, collection: string, url: string):
     "No good copy is known.",
   );
   if (robustLink) session.say(`To paste where it is cited: ${robustLink}`);
+  else if (withheld) session.say("The archive withholds its copies of it.");
   else if (searchedAt) session.say("The archive has no healthy copy of it.");
   if (wentWrong) session.say(wentWrong);
 }

@@ -1,10 +1,10 @@
 // Learning links' habits from their archived copies: the forms that start it, and what came of it.
 import type { Child } from "hono/jsx";
 import type { JobView } from "../../app/jobs/job.ts";
-import type { BackfillTally } from "../../app/repair/backfill.ts";
 import { backfillFilesJob, backfillJob } from "../../app/repair/index.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { counted, grouped } from "../../stats/figures.ts";
+import { type BackfillTally, copiesCounted, shortfallsIn } from "../../repair/archives/tally.ts";
+import { counted } from "../../stats/figures.ts";
 import { collectionPath } from "../collections/frame.tsx";
 import type { Ctx } from "../env.ts";
 import type { Posted } from "../frame/submit.ts";
@@ -72,25 +72,15 @@ export const tallyOf = ({ result }: JobView): BackfillTally | undefined => resul
 export function Backfilled({ job }: { job: JobView }): Child {
   const tally = tallyOf(job);
   if (!tally) return null;
-  const { links, captures, failed, skipped, problem } = tally;
-  const copies = `${grouped(captures)} old ${captures === 1 ? "copy" : "copies"}`;
+  const { links, captures } = tally;
+  const shortfalls = shortfallsIn(tally).join(" ");
+  const nothing = shortfalls ? "Nothing was learnt." : "No old copies were found.";
   return (
     <>
       <p class="sentence">
-        {captures > 0 ? `Learnt from ${copies} of ${counted(links, "link")}.` : "No old copies were found."}
+        {captures > 0 ? `Learnt from ${copiesCounted(captures, "old ")} of ${counted(links, "link")}.` : nothing}
       </p>
-      {skipped > 0 && (
-        <p class="hint">
-          Left out: {counted(skipped, "link")} whose address is not public, or whose host forbids copies.
-        </p>
-      )}
-      {problem && (
-        <Callout tone="warn">
-          {failed > 0 &&
-            `The archive failed on ${counted(failed, "link")}. Start again to fetch only what is missing. `}
-          {problem}
-        </Callout>
-      )}
+      {shortfalls && <Callout tone={tally.problem ? "warn" : "info"}>{shortfalls}</Callout>}
     </>
   );
 }

@@ -9,12 +9,12 @@ import { Outside } from "../ui/address.tsx";
 import { PostButton } from "../ui/form.tsx";
 import { Callout, Card, Disclosure } from "../ui/page.tsx";
 import { Ago, dayOf } from "../ui/time.tsx";
-import { usualArchive, Working } from "./parts.tsx";
+import { usualArchive, Working, whyNoCopy } from "./parts.tsx";
 
 type Copies = OutputOf<"getCopies">;
 
-function Own({ own }: Pick<Copies, "own">): Child {
-  if (!own) return <p class="hint">The page has not been seen in good health.</p>;
+function Own({ own, healthyAt }: Copies): Child {
+  if (!own) return <p class="hint">{whyNoCopy(healthyAt)}</p>;
   return (
     <>
       <p>
@@ -27,10 +27,11 @@ function Own({ own }: Pick<Copies, "own">): Child {
   );
 }
 
-function NoneArchived({ searchedAt, canSearch, archive }: Copies & { archive?: string }): Child {
+function NoneArchived({ searchedAt, withheld, canSearch, archive }: Copies & { archive?: string }): Child {
   if (!archive) return "Web archives are switched off here, so none is asked.";
   if (!canSearch) return "This address is not public, so no archive is asked about it.";
   if (!searchedAt) return `Nobody has looked in ${archive} yet.`;
+  if (withheld) return `The copies of this page are withheld by ${archive}.`;
   return (
     <>
       No good copy was found in {archive} (<Ago at={searchedAt} />
@@ -75,7 +76,7 @@ export async function copiesCard(c: Ctx, { resource, collection }: Link, action:
       <div class="halves">
         <div class="stack tight">
           <h3>Our snapshot</h3>
-          <Own own={copies.own} />
+          <Own {...copies} />
         </div>
         <div class="stack tight">
           <h3>In a web archive</h3>

@@ -6,6 +6,7 @@ import type { ServiceName } from "../../web/services.ts";
 import type { Ctx } from "../env.ts";
 import { JobProgress, Progress } from "../ui/job.tsx";
 import { Live } from "../ui/page.tsx";
+import { dayOf } from "../ui/time.tsx";
 
 export const isSet = (c: Ctx, service: ServiceName): boolean => Boolean(c.var.deps.home.settings.services[service]);
 
@@ -14,6 +15,12 @@ export function usualArchive(c: Ctx): string | undefined {
   if (isSet(c, "timemapUrl")) return "the web archive";
   return isSet(c, "waybackUrl") ? "the Wayback Machine" : undefined;
 }
+
+/** Why we have no good copy of a page. */
+export const whyNoCopy = (healthyAt: string | undefined): string =>
+  healthyAt
+    ? `The page was healthy on ${dayOf(healthyAt)}, but no copy of it is kept. A rule for its host may forbid copies.`
+    : "The page has not been seen in good health.";
 
 /** A job's progress within a card, or why it failed. */
 export function Working({ job, label }: { job: JobView | undefined; label: string }): Child {

@@ -12,6 +12,7 @@ import type { Link } from "../resources/panels.ts";
 import { Button, Checkbox, Field, Form } from "../ui/form.tsx";
 import { Badge, Callout, Card, Empty, Pager } from "../ui/page.tsx";
 import { dayOf } from "../ui/time.tsx";
+import { whyNoCopy } from "./parts.tsx";
 
 type Dating = OutputOf<"getPassages">;
 type Passage = Dating["items"][number];
@@ -156,7 +157,9 @@ async function passagesScreen(c: Ctx): Promise<Response> {
       <Dated c={c} link={link} dating={dating} seenAt={seenAt} />
     ) : (
       <Empty title="Nothing to date">
-        {seenAt ? "The page has no passage of 50 characters or more." : "The page has not been seen in good health."}
+        {seenAt
+          ? "The page has no passage of 50 characters or more."
+          : whyNoCopy((await c.var.call("getCopies", { id: link.resource.id })).healthyAt)}
       </Empty>
     );
   return showResource(c, link, "Passages", content);

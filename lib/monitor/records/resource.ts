@@ -26,6 +26,8 @@ export type Resource = Readonly<{
   tags?: readonly string[];
   owner?: string;
   citations: readonly Citation[];
+  /** When it was cited, as a curator gave it for a backfill. It counts only if no citation has a date. */
+  citedAt?: Iso;
   /** The addresses that it had before, oldest first. */
   formerUrls?: readonly string[];
   watching?: Watching;

@@ -4,24 +4,31 @@ import { assess } from "../../judge/condition/assess.ts";
 import { type Sight, type Sighted, sightCapture, storeCapture } from "../../monitor/captures.ts";
 import type { Home } from "../../monitor/home.ts";
 import { labelVisit } from "../../monitor/labels.ts";
+import { editResource } from "../../monitor/links.ts";
 import { type Visit, visits, visitsOf } from "../../monitor/records/visit.ts";
 import { relearn } from "../../monitor/relearn.ts";
 import { type VisitRow, visitRowOf } from "../../monitor/rows.ts";
 import type { Watched } from "../../monitor/watched.ts";
 import { hostOf } from "../../page/address.ts";
 import { type Iso, iso } from "../../ports/clock.ts";
+import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
 import type { Archive, Memento, Replayed } from "../../web/archives/archive.ts";
 import { hostTerms } from "../../web/host-rules.ts";
 import { citedAtOf } from "../citation.ts";
 import { isServiceFault, patiently } from "./access.ts";
+import { backdateIncidents } from "./backdate.ts";
 import { sampleOf } from "./sample.ts";
 import { describeSpell, spellBeforeAdding, spellsIn } from "./spells.ts";
+import type { Shortfall } from "./tally.ts";
 
 /** `wentWrong` is on the first capture of a problem that the link already had when it was added. */
 export type BackfillRow = VisitRow & Readonly<{ wentWrong?: string }>;
 
-export type Backfilling = Readonly<{ mostCaptures: number; sinceMs?: number; citedAt?: Iso }>;
+export type Backfilling = Readonly<{ mostCaptures: number; sinceMs?: number }>;
+
+/** How far a link's backfill has got, and what it did not get at that step. */
+export type Tried = Readonly<{ toMs: number; shortfall?: Shortfall }>;
 
 /** After this many copies in a row fail, the archive is taken to be down. */
 const MOST_FAILURES = 3;
@@ -39,6 +46,18 @@ const historyOf = async ({ table }: Home, { resource, lens }: Watched): Promise<
 export async function mayKeepCopies({ table, clock }: Home, url: string): Promise<boolean> {
   const { keepNoCopies, statusOnly } = await hostTerms(table, hostOf(url), clock.nowMs());
   return !keepNoCopies && !statusOnly;
+}
+
+/** Keeps the date for the link's passages and copies too. A date that came with a citation still comes first. */
+export async function citedOn(home: Home, watched: Watched, citedAt: Iso | undefined): Promise<Watched> {
+  if (citedAt === undefined || citedAt === watched.resource.citedAt) return watched;
+  try {
+    return { ...watched, resource: await editResource(home, watched.resource.id, (link) => ({ ...link, citedAt })) };
+  } catch (error) {
+    // A link that has just been removed must not end the backfill of the others.
+    if (error instanceof RefusalError) return watched;
+    throw error;
+  }
 }
 
 async function sightReplayed(
@@ -64,7 +83,7 @@ const repeats = (memento: Memento, last: Sighted | undefined): last is Sighted =
   (memento.status ?? last.exchange.status) === last.exchange.status;
 
 /**
- * Stores a sample of the archive's copies from before our own first visit, and yields the time of each that it has tried.
+ * Stores a sample of the archive's copies from before our own first visit, and yields after each that it has tried.
  * It can be broken off and begun again: those that are stored, and those up to `triedToMs`, are not asked for twice.
  */
 export async function* storeFromArchive(
@@ -73,36 +92,39 @@ export async function* storeFromArchive(
   watched: Watched,
   options: Backfilling,
   triedToMs = Number.NEGATIVE_INFINITY,
-): AsyncGenerator<number> {
+): AsyncGenerator<Tried> {
   const { clock } = home;
   const { resource } = watched;
   const history = await historyOf(home, watched);
   const firstLive = history.find((visit) => visit.archive === undefined);
   const period = { fromMs: options.sinceMs, toMs: firstLive ? Date.parse(firstLive.dueAt) - 1 : clock.nowMs() };
   const listed = await patiently(clock, () => archive.list(resource.url, period));
-  const citedMs = Date.parse(citedAtOf(resource) ?? options.citedAt ?? resource.addedAt);
+  // A job that is resumed just after this has counted it already.
+  if (!listed && triedToMs === Number.NEGATIVE_INFINITY) yield { toMs: 0, shortfall: { kind: "withheld" } };
+  const citedMs = Date.parse(citedAtOf(resource) ?? resource.addedAt);
   const stored = new Set(history.map(({ time }) => time));
   let [last, failures]: [Sighted | undefined, number] = [undefined, 0];
 
-  async function sight(memento: Memento): Promise<Sighted | undefined> {
+  async function sight(memento: Memento): Promise<Sighted | Shortfall> {
     if (repeats(memento, last)) return { ...last, time: iso(memento.timeMs), unchanged: true };
     try {
       const replayed = await patiently(clock, () => archive.replay(memento));
       failures = 0;
-      if (!replayed || replayed.timeMs > period.toMs) return undefined;
+      if (!replayed || replayed.timeMs > period.toMs) return { kind: "unserved" };
       const digest = (replayed.timeMs === memento.timeMs && memento.digest) || "";
       return { ...(await sightReplayed(watched, sightFor(watched, archive.name), replayed)), digest };
     } catch (error) {
       if (!isServiceFault(error) || ++failures === MOST_FAILURES) throw error;
-      return undefined;
+      return { kind: "unfetched", problem: error.message };
     }
   }
 
-  for (const memento of sampleOf(listed, options.mostCaptures, citedMs)) {
+  for (const memento of sampleOf(listed ?? [], options.mostCaptures, citedMs)) {
     if (memento.timeMs <= triedToMs || stored.has(iso(memento.timeMs))) continue;
-    last = await sight(memento);
+    const outcome = await sight(memento);
+    last = "kind" in outcome ? undefined : outcome;
     if (last) await storeCapture(home, watched, last);
-    yield memento.timeMs;
+    yield { toMs: memento.timeMs, shortfall: "kind" in outcome ? outcome : undefined };
   }
 }
 
@@ -128,14 +150,16 @@ async function acceptAsCited(home: Home, history: readonly Visit[], citedAt: Iso
 }
 
 /** Learns from what was stored, without sending anything, and answers with every capture as it was judged. */
-export async function finishBackfill(home: Home, watched: Watched, otherwiseCitedAt?: Iso): Promise<BackfillRow[]> {
+export async function finishBackfill(home: Home, watched: Watched): Promise<BackfillRow[]> {
   const { resource } = watched;
-  const citedAt = citedAtOf(resource) ?? otherwiseCitedAt;
+  const citedAt = citedAtOf(resource);
   if (!(await historyOf(home, watched)).some(({ archive }) => archive !== undefined)) return [];
   await relearn(home, resource.id);
   let history = await historyOf(home, watched);
   if (citedAt && (await acceptAsCited(home, history, citedAt))) history = await historyOf(home, watched);
-  const spell = spellBeforeAdding(spellsIn(history), resource.addedAt, citedAt);
+  const spells = spellsIn(history);
+  await backdateIncidents(home.table, resource.id, spells);
+  const spell = spellBeforeAdding(spells, resource.addedAt, citedAt);
   return history
     .filter(({ archive }) => archive !== undefined)
     .map((visit) => ({

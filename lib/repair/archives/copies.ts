@@ -20,7 +20,14 @@ import { patiently } from "./access.ts";
 export type ArchivedCopy = Readonly<{ url: string; time: Iso; title?: string }>;
 
 /** The outcome of the last search for a copy of `url`. */
-export type CopySearch = Readonly<{ resourceId: string; url: string; searchedAt: Iso; copy?: ArchivedCopy }>;
+export type CopySearch = Readonly<{
+  resourceId: string;
+  url: string;
+  searchedAt: Iso;
+  copy?: ArchivedCopy;
+  /** The archive refused to list its copies. */
+  withheld?: boolean;
+}>;
 
 export const copySearches = recordType<CopySearch, { resourceId: string }>(({ resourceId }) => ({
   pk: resourcePk(resourceId),
@@ -65,7 +72,8 @@ export async function findArchivedCopy(home: Home, archive: Archive, ledger: Led
   const listed = await inTime(() => archive.list(resource.url, { toMs: clock.nowMs() }));
   const refused = new Set<string | undefined>();
   let found: GoodCopy | undefined;
-  for (const memento of inOrderOfPromise(listed, Date.parse(good?.time ?? citedAtOf(resource) ?? resource.addedAt))) {
+  const goodMs = Date.parse(good?.time ?? citedAtOf(resource) ?? resource.addedAt);
+  for (const memento of inOrderOfPromise(listed ?? [], goodMs)) {
     if (memento.digest && refused.has(memento.digest)) continue;
     const replayed = await inTime(() => archive.replay(memento));
     if (!replayed) continue;
@@ -81,7 +89,13 @@ export async function findArchivedCopy(home: Home, archive: Archive, ledger: Led
   }
   const copy = found && { url: found.url, time: found.time, title: found.title };
   await table.put(
-    copySearches.toRow({ resourceId: resource.id, url: resource.url, searchedAt: iso(clock.nowMs()), copy }),
+    copySearches.toRow({
+      resourceId: resource.id,
+      url: resource.url,
+      searchedAt: iso(clock.nowMs()),
+      copy,
+      withheld: !listed,
+    }),
   );
   return found;
 }

@@ -120,7 +120,7 @@ export async function* archivedVersions(
   url: string,
   toMs: number,
 ): AsyncGenerator<Version> {
-  const listed = await patiently(clock, () => archive.list(url, { toMs }));
+  const listed = (await patiently(clock, () => archive.list(url, { toMs }))) ?? [];
   const usable = listed.filter(({ status = 200 }) => status < 400);
   let last: Readonly<{ digest?: string; page: Page }> | undefined;
   let laterMs = toMs + 1;

@@ -27,8 +27,8 @@ export type Period = Readonly<{ fromMs?: number; toMs?: number }>;
 export interface Archive {
   /** The archive's host, for messages. */
   readonly name: string;
-  /** Oldest first, at most one a day. Empty when the archive has none, or withholds them. */
-  list(url: string, period?: Period): Promise<Memento[]>;
+  /** Oldest first, at most one a day. Undefined when the archive withholds them. */
+  list(url: string, period?: Period): Promise<Memento[] | undefined>;
   /** Undefined when the archive lists a copy that it cannot serve. */
   replay(memento: Memento): Promise<Replayed | undefined>;
 }

@@ -81,12 +81,12 @@ function cdxArchive(access: Access, indexUrl: string, replayUrl: string): Archiv
   const { web, ...manner } = access;
   const name = hostOf(indexUrl);
 
-  async function list(url: string, period: Period = {}): Promise<Memento[]> {
+  async function list(url: string, period: Period = {}): Promise<Memento[] | undefined> {
     const query = queryFor(url, period);
     const found: Memento[][] = [];
     for (let replies = 0; replies < CDX_LIMITS.replies; replies++) {
       const reply = await web.call({ ...manner, url: `${indexUrl}?${query}`, limit: limitFor(web, indexUrl, "index") });
-      if (isExcluded(reply)) return [];
+      if (isExcluded(reply)) return undefined;
       const rows = readRows(`The index of ${name}`, reply);
       found.push(mementosOf(rows, replayUrl));
       if (rows.resumeKey === undefined) break;

@@ -83,8 +83,8 @@ test("the Internet Archive is asked no faster than it wishes", () => {
   expect([rate("index"), rate("replay")]).toEqual([24, 480]);
 });
 
-test("an excluded page has no copies", async () => {
-  expect(await (await open([on(1)], { excluded: [url] })).archive.list(url)).toEqual([]);
+test("an excluded page is told apart from one with no copies", async () => {
+  expect(await (await open([on(1)], { excluded: [url] })).archive.list(url)).toBeUndefined();
 });
 
 test("a copy that the archive swaps for another keeps that one's date", async () => {
