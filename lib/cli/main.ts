@@ -1,20 +1,22 @@
 #!/usr/bin/env node
+import { EXIT } from "./command.ts";
 import { runProgram } from "./program.ts";
+import { guarded } from "./streams.ts";
 
-// A reader that has seen enough, such as `head`, is no reason to stop work or to complain.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
-  });
-}
+const stderr = guarded(process.stderr, () => {});
+const stdout = guarded(process.stdout, ({ message }) => {
+  stderr.write(`linkdrift: The output could not be written whole (${message}). The work itself goes on.\n`);
+  process.exitCode = EXIT.failed;
+});
 
-process.exitCode = await runProgram(process.argv.slice(2), {
+const status = await runProgram(process.argv.slice(2), {
   environment: process.env,
   stdin: () => process.stdin,
-  stdout: process.stdout,
-  stderr: process.stderr,
+  stdout,
+  stderr,
   onInterrupt(stop) {
     // A second signal finds no handler, and ends the process at once.
-    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, stop);
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, stop);
   },
 });
+process.exitCode ??= status;

@@ -45,5 +45,5 @@ export async function download(session: Session, jobId: string, path: string): P
     session.server === undefined
       ? await (await session.home()).blobs.stream(exportKey(jobId))
       : (await request(session, url)).body;
-  await saveWhole(path, bytes ?? []);
+  await saveWhole(path, bytes ?? [], { signal: session.interruption() });
 }

@@ -1,10 +1,10 @@
 // The embedded home: a data folder, or memory.
-import { accessSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { SCRATCH, SCRATCH_DAYS } from "../../ports/blobs.ts";
 import { type Clock, DAY_MS, HOUR_MS } from "../../ports/clock.ts";
-import { messageOf, RefusalError } from "../../ports/errors.ts";
+import { messageOf, RefusalError, StoreUnavailableError } from "../../ports/errors.ts";
 import { newSecret } from "../../ports/ids.ts";
 import { type Mail, UndeliverableError } from "../../ports/mail.ts";
 import type { EmbeddedPorts, Log } from "../../ports/ports.ts";
@@ -76,18 +76,37 @@ async function signingSecret(engine: Engine): Promise<string> {
   );
 }
 
-/** A folder that cannot be looked into is not taken for an empty one. */
-export function hasStore(dataDir: string): boolean {
+/** Undefined if there is none. A folder that cannot be looked into is not taken for an empty one. */
+function storeBytes(dataDir: string): number | undefined {
   try {
-    accessSync(join(dataDir, STORE_FILE));
-    return true;
+    return statSync(join(dataDir, STORE_FILE)).size;
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return false;
+    if (codeOf(error) === "ENOENT") return undefined;
     throw unavailable(dataDir, error);
   }
 }
 
+/** Blobs are written only once the store is set up. Starting afresh beside them would hide that every link is gone. */
+function refuseIfStoreIsLost(dataDir: string): void {
+  const blobsDir = join(dataDir, "blobs");
+  if (storeBytes(dataDir) || !existsSync(blobsDir) || readdirSync(blobsDir).every((name) => name.startsWith(".")))
+    return;
+  // Another process may have made both since the first look.
+  const sizeBytes = storeBytes(dataDir);
+  if (sizeBytes) return;
+  throw new StoreUnavailableError(
+    `${join(dataDir, STORE_FILE)} is ${sizeBytes === 0 ? "empty" : "missing"}, but ${blobsDir} holds a store's files. ` +
+      "Put the file back, or restore a backup into a new data folder. To start afresh, move this folder away.",
+  );
+}
+
+export function hasStore(dataDir: string): boolean {
+  refuseIfStoreIsLost(dataDir);
+  return storeBytes(dataDir) !== undefined;
+}
+
 async function openEngine(dataDir: string, draftsDir: string): Promise<Engine> {
+  refuseIfStoreIsLost(dataDir);
   try {
     await mkdir(draftsDir, { recursive: true, mode: PRIVATE_FOLDER });
     const { openSqliteEngine } = await import("./sqlite-engine.ts");
