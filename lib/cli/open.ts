@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { hasStore, type LocalPorts, openLocal, openMemory } from "../adapters/local/open.ts";
 import { refuseIfHalfRestored } from "../app/backup/unfinished.ts";
+import { noteTime } from "../monitor/embedded/timekeeping.ts";
 import { type Environment, settingOf } from "../monitor/environment.ts";
 import type { EmbeddedHome } from "../monitor/home.ts";
 import { readSettings, type Settings } from "../monitor/settings.ts";
@@ -50,6 +51,7 @@ export async function openHome(
   const ports = onDisk ? await openLocal({ dataDir, log, mail, publicUrl: settings.publicUrl }) : openMemory({ log });
   try {
     if (storage !== "restored") await refuseIfHalfRestored(ports.table);
+    if (storage === "kept") await noteTime(ports);
     const web = createWeb(ports, settings, { findBrowser: true, secondCore: true });
     return { ...ports, settings, web, close: () => web.release().finally(ports.close) };
   } catch (error) {

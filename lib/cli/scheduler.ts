@@ -1,4 +1,5 @@
 // What EventBridge does on AWS: starts each piece of regular work when its time comes, until told to stop.
+import { checkClock } from "../app/clock.ts";
 import { runJobs } from "../app/jobs/run.ts";
 import { drainFeed } from "../monitor/embedded/feed.ts";
 import { queueDue } from "../monitor/embedded/queueing.ts";
@@ -51,8 +52,12 @@ function repeat(
 
 export function startScheduler(home: EmbeddedHome, { signal, onDone, onSwept }: SchedulerOptions): Scheduler {
   const worker = new Worker(home, { signal, onDone });
+  let wasClockWrong = false;
   const visits = repeat(home, signal, "Visiting", VISITS_EVERY_MS, async () => {
     worker.throwIfBroken();
+    const clockFault = await checkClock(home);
+    if (clockFault && !wasClockWrong) home.log.warn(clockFault.text);
+    wasClockWrong = clockFault !== undefined;
     await queueDue(home);
     await worker.take();
     await drainFeed(home);

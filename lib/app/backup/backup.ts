@@ -10,7 +10,7 @@ import { type Counts, type Line, writeLines } from "./format.ts";
 import { refuseIfHalfRestored } from "./unfinished.ts";
 
 /** Caches, leases and the means to sign in, none of which should follow the data to another place. */
-const OF_THIS_PLACE = /^(h#|allowance#|attempts#|form#|session#|sign-in#|network|backlogs$|restore$)/;
+const OF_THIS_PLACE = /^(h#|allowance#|attempts#|form#|session#|sign-in#|network|backlogs$|clock$|restore$)/;
 /** A scan sees different rows at different moments, so what must agree with the resources is made again from them. */
 const isDerived = ({ pk, sk }: Row): boolean =>
   /^c#\w+#(urls|notes)$/.test(pk) || (pk.startsWith("c#") && sk === "catalogue");

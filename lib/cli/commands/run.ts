@@ -21,10 +21,12 @@ const WHY_PUT_OFF = {
   unwanted: "they were no longer wanted",
 };
 
+type Wishes = Readonly<{ all?: boolean; trustClock?: boolean }>;
+
 const isPaused = (name: string): string => `"${name}" is paused. "linkdrift resume" ends that.`;
 
 /** A server visits what is due by itself, so all that can be asked of it is to make everything due. */
-async function runOnServer(session: Session, collection: string | undefined, all: boolean | undefined): Promise<void> {
+async function runOnServer(session: Session, collection: string | undefined, { all }: Wishes): Promise<void> {
   const { followJob } = await import("../jobs.ts");
   const chosen = [];
   if (collection !== undefined) chosen.push(await session.call("getCollection", { id: collection }));
@@ -55,18 +57,22 @@ async function whyIdle({ terminal, options }: Session, table: Table, all: boolea
     : "Nothing is due. --all visits every link anyway.";
 }
 
-async function runHere(session: Session, collection: string | undefined, all: boolean | undefined): Promise<number> {
-  const [home, { runOnce }, { visitRowOf }, { enterCollection, OPERATOR }, { runJobs }, tuning] = await Promise.all([
-    session.home("read"),
-    import("../../monitor/embedded/run.ts"),
-    import("../../monitor/rows.ts"),
-    import("../../app/access.ts"),
-    import("../../app/jobs/run.ts"),
-    import("../tuning.ts"),
-  ]);
+async function runHere(session: Session, collection: string | undefined, { all, trustClock }: Wishes): Promise<number> {
+  const [home, { runOnce }, { visitRowOf }, { enterCollection, OPERATOR }, { runJobs }, { checkClock }, tuning] =
+    await Promise.all([
+      session.home("read"),
+      import("../../monitor/embedded/run.ts"),
+      import("../../monitor/rows.ts"),
+      import("../../app/access.ts"),
+      import("../../app/jobs/run.ts"),
+      import("../../app/clock.ts"),
+      import("../tuning.ts"),
+    ]);
   const chosen =
     collection === undefined ? undefined : await enterCollection(home.table, OPERATOR, collection, "curator");
   if (chosen?.paused) session.say(isPaused(chosen.name));
+  const clockFault = await checkClock(home, trustClock);
+  if (clockFault) session.say(clockFault.text);
   const signal = session.interruption();
   const rows = await session.rows<VisitRow>(VISIT_COLUMNS);
   const tally = { total: 0, done: 0, visited: 0, alerts: 0, errors: 0 };
@@ -97,18 +103,21 @@ async function runHere(session: Session, collection: string | undefined, all: bo
   reportDeliveries(session, swept);
   if (collection === undefined) await runJobs(home, { signal, upkeepDeadlineMs: home.clock.nowMs() + MOST_UPKEEP_MS });
   if (signal.aborted) session.say("Stopped early. The next run carries on from here.");
-  return signal.aborted || tally.errors > 0 ? EXIT.failed : EXIT.done;
+  return signal.aborted || tally.errors > 0 || clockFault?.mended === false ? EXIT.failed : EXIT.done;
 }
 
 export function declareRun(cli: Cli): void {
-  command<[string | undefined], { all?: boolean }>(cli, {
+  command<[string | undefined], Wishes>(cli, {
     usage: "run [collection]",
     summary: "visit the links that are due, judge them, and send alerts",
     group: "Watching links",
     examples: ["run", "run guides --all", "run --format jsonl >> visits.jsonl"],
-    options: [option("--all", "visit every link, due or not")],
+    options: [
+      option("--all", "visit every link, due or not"),
+      option("--trust-clock", "take the clock for right, though the store was used at a later time"),
+    ],
     fetches: true,
-    run: (session, [collection], { all }) =>
-      (session.server === undefined ? runHere : runOnServer)(session, collection, all),
+    run: (session, [collection], wishes) =>
+      (session.server === undefined ? runHere : runOnServer)(session, collection, wishes),
   });
 }

@@ -33,6 +33,8 @@ export class Allowance {
   /** Waits for a slot and takes it, or throws a `Deferral`. */
   async take(perMinute: number, { deadlineMs, signal }: Wait): Promise<void> {
     const [clock, name] = [this.#clock, this.#name];
+    // No pause is this long, so the clock has been put back, and the row must be asked.
+    if (this.#nextAtMs > clock.nowMs() + 2 * DAY_MS) this.#nextAtMs = 0;
     const busy = (): Deferral => new Deferral(name, "busy", Math.max(this.#nextAtMs, clock.nowMs()));
     if (!(await this.#queue.enter(deadlineMs - clock.nowMs(), signal))) throw busy();
     try {
