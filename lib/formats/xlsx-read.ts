@@ -4,10 +4,11 @@ import { decodeText } from "../page/charset.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
 import { MOST_CELLS, MOST_ROWS, type TableRow, tableTooLarge } from "./csv.ts";
+import { hyperlinkIn, type Reference, referenceOf } from "./hyperlink-formula.ts";
 import { childrenOf, readXml, textIn, type XmlElement } from "./xml.ts";
 import type { ZipMember } from "./zip.ts";
 
-/** `hyperlinks` are the targets of linked cells, by column. */
+/** `hyperlinks` are the targets of linked cells, by column. One is empty where a formula's target is unknown. */
 export type SheetRow = TableRow & { hyperlinks?: Map<number, string> };
 export type Sheet = Readonly<{ name: string; rows: SheetRow[] }>;
 
@@ -17,6 +18,9 @@ const MOST_COLUMNS = 16_384;
 
 type Relationship = Readonly<{ type: string; target: string }>;
 type Budget = { rows: number; cells: number; chars: number };
+/** A cell that was filled down shares the formula of the cell at `from`, and its references move with it. */
+type Formula = Readonly<{ text: string; from: Pick<Reference, "row" | "column"> }>;
+type Cells = Readonly<{ rows: Map<number, SheetRow>; formulas: (readonly [SheetRow, column: number, Formula])[] }>;
 
 export async function readWorkbook(members: readonly ZipMember[]): Promise<Sheet[]> {
   const unread = new Map(members.map((member) => [member.name.toLowerCase(), member]));
@@ -49,13 +53,42 @@ export async function readWorkbook(members: readonly ZipMember[]): Promise<Sheet
   readXml(await part(stringsPath), { si: (item) => strings.push(richText(item)) });
 
   const budget: Budget = { rows: MOST_ROWS, cells: MOST_CELLS, chars: MOST_TEXT_CHARS };
-  const sheets: Sheet[] = [];
-  for (const sheet of listed.slice(0, members.length)) {
+  const sheets = new Map<string, Cells>();
+  for (const [index, sheet] of listed.slice(0, members.length).entries()) {
     const path = pathOf(related.get(relationshipId(sheet)));
-    const rows = rowsOf(await part(path), strings, await relationshipsOf(path), budget);
-    if (rows.length > 0) sheets.push({ name: sheet.attributes.name?.slice(0, 60) ?? "", rows });
+    const name = sheet.attributes.name?.slice(0, 60) ?? `Sheet ${index + 1}`;
+    sheets.set(name, cellsOf(await part(path), strings, await relationshipsOf(path), budget));
   }
-  return sheets;
+  for (const cells of sheets.values()) runFormulas(cells, sheets, budget);
+  return [...sheets].flatMap(([name, { rows }]) => (rows.size > 0 ? { name, rows: [...rows.values()] } : []));
+}
+
+function spend(budget: Budget, what: keyof Budget, amount: number): void {
+  budget[what] -= amount;
+  if (budget[what] < 0) throw tableTooLarge();
+}
+
+function link(budget: Budget, row: SheetRow | undefined, column: number, target: string): void {
+  spend(budget, "cells", 1);
+  spend(budget, "chars", target.length);
+  if (row?.cells[column] === undefined) return;
+  row.hyperlinks ??= new Map();
+  row.hyperlinks.set(column, target);
+}
+
+function runFormulas(own: Cells, sheets: ReadonlyMap<string, Cells>, budget: Budget): void {
+  for (const [row, column, { text, from }] of own.formulas) {
+    function valueAt(at: Reference): string | undefined {
+      const { rows } = (at.sheet === undefined ? own : sheets.get(at.sheet)) ?? {};
+      const cells = rows?.get(at.row + (at.fixedRow ? 0 : row.number - from.row))?.cells;
+      return rows && (cells?.[at.column + (at.fixedColumn ? 0 : column - from.column)] ?? "");
+    }
+    const { target = "", label } = hyperlinkIn(text, valueAt) ?? {};
+    if (target.startsWith("#")) continue;
+    // Programs other than spreadsheets save a formula without its value. One under a condition may rightly be empty.
+    if (/^HYPERLINK/i.test(text)) row.cells[column] ||= label || target;
+    if (row.cells[column]) link(budget, row, column, target);
+  }
 }
 
 const relationshipId = ({ attributes }: XmlElement): string =>
@@ -67,37 +100,22 @@ function richText(item: XmlElement): string {
   return text.replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16))).trim();
 }
 
-/** "B7" is column 1 of row 7. */
-function placeOf(reference = ""): { column: number; row: number } | undefined {
-  const [, letters, row] = /^\$?([A-Z]{1,3})\$?(\d{1,7})$/.exec(reference) ?? [];
-  const column = [...(letters ?? "")].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
-  return row ? { column, row: Number(row) } : undefined;
-}
-
 function textOf(cell: XmlElement, strings: readonly string[]): string {
   const [inline] = childrenOf(cell, "is");
   const value = textIn(cell, "v") ?? "";
   return inline ? richText(inline) : cell.attributes.t === "s" && value ? (strings[Number(value)] ?? "") : value;
 }
 
-function rowsOf(
-  xml: string,
-  strings: readonly string[],
-  related: Map<string, Relationship>,
-  budget: Budget,
-): SheetRow[] {
-  const rows = new Map<number, SheetRow>();
+function cellsOf(xml: string, strings: readonly string[], related: Map<string, Relationship>, budget: Budget): Cells {
+  const { rows, formulas }: Cells = { rows: new Map(), formulas: [] };
+  const shared = new Map<string, Formula>();
   let number = 0;
-  function spend(what: keyof Budget, amount: number): void {
-    budget[what] -= amount;
-    if (budget[what] < 0) throw tableTooLarge();
-  }
-  function link(row: SheetRow | undefined, column: number, target: string): void {
-    spend("cells", 1);
-    spend("chars", target.length);
-    if (row?.cells[column] === undefined) return;
-    row.hyperlinks ??= new Map();
-    row.hyperlinks.set(column, target);
+  function formulaOf(cell: XmlElement, column: number): Formula | undefined {
+    const { text = "", attributes: { si } = {} } = childrenOf(cell, "f")[0] ?? {};
+    if (!/HYPERLINK\(/i.test(text)) return si === undefined ? undefined : shared.get(si);
+    const formula = { text: text.trim(), from: { row: number, column } };
+    if (si !== undefined) shared.set(si, formula);
+    return formula;
   }
   readXml(xml, {
     row(element) {
@@ -105,31 +123,28 @@ function rowsOf(
       const row: SheetRow = { number, cells: [] };
       let column = -1;
       for (const cell of childrenOf(element, "c")) {
-        column = placeOf(cell.attributes.r)?.column ?? column + 1;
-        const formula = /^HYPERLINK\(\s*"((?:[^"]|""){1,8192})"\s*[,;)]/i
-          .exec(textIn(cell, "f") ?? "")?.[1]
-          ?.replaceAll('""', '"');
-        const text = textOf(cell, strings) || formula;
-        if (!text || column >= MOST_COLUMNS) continue;
-        spend("chars", text.length);
-        spend("cells", Math.max(1, column + 1 - row.cells.length));
+        column = referenceOf(cell.attributes.r)?.column ?? column + 1;
+        const [text, formula] = [textOf(cell, strings), formulaOf(cell, column)];
+        if ((!text && !formula) || column >= MOST_COLUMNS) continue;
+        spend(budget, "chars", text.length + (formula?.text.length ?? 0));
+        spend(budget, "cells", Math.max(1, column + 1 - row.cells.length));
         while (row.cells.length < column) row.cells.push("");
         row.cells[column] = text;
-        if (formula && !formula.startsWith("#")) link(row, column, formula);
+        if (formula) formulas.push([row, column, formula]);
       }
       if (row.cells.length === 0) return;
-      spend("rows", 1);
+      spend(budget, "rows", 1);
       rows.set(number, row);
     },
     hyperlink(element) {
       const { ref = "", location } = element.attributes;
       const target = related.get(relationshipId(element))?.target;
-      const [from, to = from] = ref.split(":", 2).map(placeOf);
+      const [from, to = from] = ref.split(":", 2).map(referenceOf);
       if (!target || !from || !to) return;
       for (let row = from.row; row <= Math.min(to.row, number); row++) {
-        link(rows.get(row), from.column, location ? `${target}#${location}` : target);
+        link(budget, rows.get(row), from.column, location ? `${target}#${location}` : target);
       }
     },
   });
-  return [...rows.values()];
+  return { rows, formulas };
 }

@@ -3,28 +3,48 @@ import { parse } from "tldts";
 import { normalizeUrl } from "../../page/address.ts";
 import type { LinkEntry } from "./entry.ts";
 import { unwrap } from "./proxy.ts";
+import { hasEscapes, plainAddress } from "./tex.ts";
 
 export type Address = Pick<LinkEntry, "cited" | "url" | "problem">;
 
 /** Few servers take a longer one. */
 export const MOST_ADDRESS_CHARS = 8192;
 
-const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g;
+/** Joiners are part of Persian and Indic words, and so of Wikipedia's addresses, but mean nothing beside ASCII. */
+const INVISIBLE =
+  /[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]|(?<!\P{ASCII})[\u200c\u200d]|(?:%E2%80%8[BEF]|%EF%BB%BF){1,9}$/gu;
 const ENCLOSED = /^(?:<(?:URL:)?(.*)>|"(.*)"|'(.*)'|“(.*)”|‘(.*)’|\((.*)\)|\[(.*)\])[.,;]?$/is;
-const DOI = /^(?:(?:urn:|info:)?doi[:/]?\s*)?(10\.\d{4,9}(?:\.\d+)*\/\S+)$/i;
+const DOI = /^(?:(?:urn:|info:)?doi[:/]?\s*)?(10\.\d{4,9}(?:\.\d+)*\/\S+?)[.,;]?$/i;
+/** A resolver's address, with the prefixes that people and reference managers pile up before the DOI itself. */
+const DOI_AT_RESOLVER =
+  /^(?:doi:?\s*)?(https?:\/\/(?:dx\.|www\.)?doi\.org\/)\s*(?:doi:\s*|(?:https?:\/\/)?(?:dx\.)?doi\.org\/)*(10\.\S+?)[.,;]?$/i;
+const ENTITIES: Readonly<Record<string, string>> = { amp: "&", "#38": "&", "#038": "&", lt: "<", gt: ">" };
 const SCHEME = /^([a-z][a-z\d+-]*):(?!\d+(?:[/?#]|$))/i;
 
 const escapePath = (name: string): string => name.replace(/[#?\\]|%(?![\da-f]{2})/gi, encodeURIComponent);
 
+/** Undoes what pasting from a web page, a PDF or a TeX source does to an address. */
+const asTyped = (text: string): string =>
+  (hasEscapes(text) ? plainAddress(text) : text)
+    .replace(INVISIBLE, "")
+    .replace(/&(?:amp;)*(amp|#0?38|lt|gt);/g, (_, name) => ENTITIES[name] ?? "")
+    .replace(/^[\uff01-\uff5e]{4}.*|[\ufb00-\ufb06]/g, (wideOrJoined) => wideOrJoined.normalize("NFKC"))
+    .replace(/(?<=\/)[\u02dc\u223c\uff5e]/g, "~")
+    .replace(/[\u2010\u2011]/g, "-")
+    .trim();
+
 /** What the writer meant, as an absolute address with its proxy and fragment. It may still be no web address. */
 export function spellOut(cited: string): string {
-  const visible = cited.replace(INVISIBLE, "").trim();
+  const visible = asTyped(cited);
   const text = (ENCLOSED.exec(visible)?.slice(1).find(Boolean) ?? visible)
     .trim()
     .replace(/^URL:\s*/i, "")
     .replace(/^(?:https?:\/\/)?(https?)(?: ?: ?\/\/|;?\/\/)\s*/i, "$1://");
   const doi = DOI.exec(text)?.[1];
   if (doi) return `https://doi.org/${escapePath(doi)}`;
+  const [, resolver, resolved] = DOI_AT_RESOLVER.exec(text) ?? [];
+  // The check character that ends some DOIs is a hash sign.
+  if (resolved) return resolver + resolved.replace(/(?<=;2-)#$/, "%23");
   if (/^hdl:\s*\d/i.test(text)) return `https://hdl.handle.net/${escapePath(text.slice(4).trim())}`;
   if (/^arxiv:\s*\S+$/i.test(text)) return `https://arxiv.org/abs/${text.slice(6).trim()}`;
   return SCHEME.test(text) ? text : withScheme(text.replace(/^\/\//, ""));
@@ -51,7 +71,7 @@ function problemWith(address: string): string {
   return "This is not a web address. Write it in full, as in https://example.org/page.";
 }
 
-/** One address, however it was typed: with no scheme, in brackets, as a DOI, or behind a library's proxy. */
+/** One address, however it was typed: with no scheme, in brackets, as a DOI, or behind a proxy or forwarder. */
 export function readAddress(text: string): Address {
   const cited = text.trim();
   if (cited.length > MOST_ADDRESS_CHARS) {
@@ -76,29 +96,6 @@ export function readReference(text: string, baseUrl: string | undefined): Addres
   const address = /^[^/]*\.(md|py|sh|rs|pl|zip)(#.*)?$/i.test(cited) ? undefined : readAddress(cited);
   if (address?.url) return address;
   return { cited, problem: "This address is relative. Import the page by its URL, so that it can be completed." };
-}
-
-const IN_PROSE =
-  /(?:\b(?:https?|ftp):\/\/|(?<![\w.@/-])www\.(?=[\w-]+\.)|(?<![\w./=-])(?:doi: ?|(?:dx\.)?doi\.org\/)?10\.\d{4,9}\/)[^\s<>"“”«»`，。、；（）「」]+/gi;
-const OPENER: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
-
-/** Leaves off what belongs to the sentence: its punctuation, and a bracket that the address did not open. */
-function withoutPunctuation(found: string): string {
-  let text = found;
-  for (let tries = 0; tries < 8; tries++) {
-    const last = text.at(-1) ?? "";
-    const opener = OPENER[last];
-    if (opener ? text.split(last).length <= text.split(opener).length : !".,;:!?'’*|…\\".includes(last)) break;
-    text = text.slice(0, -1);
-  }
-  return text;
-}
-
-/** The addresses and DOIs that stand in running text. */
-export function* addressesIn(prose: string): Generator<string> {
-  for (const [run] of prose.matchAll(IN_PROSE)) {
-    for (const found of run.split(/[,;|](?=https?:\/\/)/i)) yield withoutPunctuation(found);
-  }
 }
 
 /** Whether a text with spaces is one address all the same, because they fall inside the name of a file. */

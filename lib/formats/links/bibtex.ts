@@ -1,48 +1,13 @@
 // BibTeX and BibLaTeX. An entry with a stray brace spoils only itself.
-import { addressesIn, readAddress } from "./address.ts";
+
+import { readAddress } from "./address.ts";
 import { dateIn, type Gatherer } from "./gatherer.ts";
+import { unbrokenField } from "./line-breaks.ts";
+import { addressesIn } from "./prose.ts";
+import { plainAddress, plainText } from "./tex.ts";
 
 const ENTRY_START = /(?:^|(?<=[})]))[ \t]{0,40}@[ \t]{0,9}([a-z]{2,40})\s{0,9}[{(]/gim;
 const MOST_VALUE_CHARS = 20_000;
-const ACCENTS: Readonly<Record<string, string>> = {
-  ...{ "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", ".": "\u0307", '"': "\u0308" },
-  ...{ u: "\u0306", r: "\u030a", H: "\u030b", v: "\u030c", c: "\u0327", k: "\u0328" },
-};
-const LETTERS = new Map(
-  Object.entries({
-    ss: "ß",
-    ae: "æ",
-    AE: "Æ",
-    oe: "œ",
-    o: "ø",
-    O: "Ø",
-    l: "ł",
-    L: "Ł",
-    aa: "å",
-    AA: "Å",
-    i: "i",
-    TeX: "TeX",
-    LaTeX: "LaTeX",
-  }),
-);
-
-const plainText = (latex = ""): string =>
-  latex
-    .replace(
-      /\\([`'^~=."]|[urHvck](?=[\s{])) ?\{?\\?([a-z])/gi,
-      (_, accent, letter) => letter + (ACCENTS[accent] ?? ""),
-    )
-    .replace(/\\([a-z]+) ?/gi, (_, command) => LETTERS.get(command) ?? "")
-    .replace(/\\(.)|[{}$]|(~)/g, (_, escaped, tie) => escaped ?? (tie ? " " : ""))
-    .replace(/---?/g, (dashes) => (dashes === "--" ? "–" : "—"))
-    .normalize("NFC");
-
-const plainAddress = (latex = ""): string =>
-  latex
-    .replace(/\\(textasciitilde|textunderscore)\s?/g, (_, name) => (name === "textasciitilde" ? "~" : "_"))
-    .replace(/\\href\{([^{}]*)\}\{[^{}]*\}|\\url\{([^{}]*)\}/g, " $1$2 ")
-    .replace(/[{}\\]/g, "")
-    .trim();
 
 export function readBibtex(text: string, found: Gatherer): void {
   const macros = new Map<string, string>();
@@ -60,12 +25,13 @@ export function readBibtex(text: string, found: Gatherer): void {
 function addEntry(body: string, macros: ReadonlyMap<string, string>, found: Gatherer): void {
   const fields = fieldsOf(body, macros);
   const key = /^[^,={}]{0,200}/.exec(body)?.[0].trim() ?? "";
-  const url = plainAddress(fields.get("url"));
-  const asides = ["howpublished", "note", "ee", "bdsk-url-1"].map((name) => plainAddress(fields.get(name)));
+  const addressIn = (name: string): string => unbrokenField(plainAddress(fields.get(name)));
+  const url = addressIn("url");
+  const asides = ["howpublished", "note", "ee", "bdsk-url-1"].map(addressIn);
   const within = [...addressesIn(url || asides.join(" "))];
   const cited = url && (within.length === 0 || !/\s/.test(url)) ? [url] : within;
   const title = plainText(fields.get("title"));
-  found.addRecord(`entry ${key}`, [...cited, plainAddress(fields.get("doi"))].filter(Boolean).map(readAddress), {
+  found.addRecord(`entry ${key}`, [...cited, addressIn("doi")].filter(Boolean).map(readAddress), {
     title,
     tags: plainText(fields.get("keywords")).split(/[,;]/, 50),
     citedBy: { recordId: key, title },

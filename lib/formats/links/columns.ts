@@ -10,9 +10,10 @@ const HEADINGS = {
     /^(title|name|name title|(link|anchor|page|site|asset|database|resource) (text|title|name)|label|titel|titre|t[ií]tulo|titolo|nom|nombre|tytuł)$/,
   /** The title in KBART, but in Zotero that of the journal. */
   publication: /^publication title$/,
-  link: /^(.*\b(urls?|uris?|href|hyperlinks?)\b.*|((web|perma|resource|site|page) ?)?links?|link attachments|((web|internet) )?address|web ?(site|page)s?|home ?page|seeds?|doi|856 ?u?|lien|enlace|webseite|adresse|ссылка)$/,
+  /** Before `link`, since "URL notes" are notes. */
   notes:
-    /^((coverage |public |internal )?notes?|description|comments?|annotation|remarks?|notizen|beschreibung|notas?)$/,
+    /^((\S+ ){0,2}(notes?|comments?|descriptions?|remarks?)( \d+| \w\w)?|annotations?|summary|notiz(en)?|(an|be)merkung(en)?|kommentare?|beschreibung|remarques?|commentaires?|notas?|observaciones|comentarios?|descripción|opmerking(en)?|uwagi|примечани[ея])$/,
+  link: /^(.*\b(urls?|uris?|href|hyperlinks?)\b.*|((web|perma|resource|site|page) ?)?links?|link attachments|((web|internet) )?address|web ?(site|page)s?|home ?page|seeds?|doi|856 ?u?|lien|enlace|webseite|adresse|ссылка)$/,
   tags: /^((manual )?tags?|keywords?|subjects?|folders?|groups?|category|categories|topics?)$/,
   owner: /^(owner( name| e ?mail)?|curator|librarian|maintainer|selector|responsible|assigned to)$/,
   recordId: /^(id|key|(record|title|asset|seed|bib|mms|item|link) (id|number|no)|oclc( number)?|001)$/,

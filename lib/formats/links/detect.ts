@@ -8,6 +8,10 @@ export type Detected = Readonly<{ format: Exclude<LinkFormat, "xlsx" | "pdf">; d
 
 const HEAD_CHARS = 256 * 1024;
 
+/** An object's first key, or an array's first string. A Markdown link's text may be in quotes too. */
+const JSON_START =
+  /^[\s[]*(?:\{\s*"(?:[^"\\]|\\.)*"\s*:|\[\s*"(?:[^"\\]|\\.)*"\s*(?:,|\](?![([:])))|^\s*(?:\[\s*\]|\{\s*\})\s*$/;
+
 const FORMAT_BY_ROOT = new Map<string, Detected["format"]>([
   ["urlset", "sitemap"],
   ["sitemapindex", "sitemap"],
@@ -50,6 +54,7 @@ function declaredFormat(head: string): Detected["format"] | undefined {
     const kind = root ? `XML of a kind (<${root.slice(0, 40)}>) that linkdrift does not read` : "XML that is damaged";
     throw new RefusalError("invalid", `This is ${kind}. Export it as CSV, RIS, BibTeX, MARCXML, OPML or a sitemap.`);
   }
+  if (JSON_START.test(opening)) return "json";
   if (/^=(LDR|000) {2}/m.test(opening)) return "marc";
   if (/^ ?TY[ \t]{1,3}- /m.test(opening)) return "ris";
   const isFenced = /^```/m.test(head);

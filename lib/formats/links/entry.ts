@@ -28,6 +28,7 @@ export type LinkFormat =
   | "html"
   | "bookmarks"
   | "csv"
+  | "json"
   | "xlsx"
   | "opml"
   | "sitemap"

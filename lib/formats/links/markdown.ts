@@ -1,7 +1,8 @@
-import MarkdownIt, { type Token } from "markdown-it";
-import { addressesIn, readAddress, readReference } from "./address.ts";
+import MarkdownIt, { type StateInline, type Token } from "markdown-it";
+import { readAddress, readReference } from "./address.ts";
 import { type Gatherer, tooManyBytes } from "./gatherer.ts";
 import { anchorsOf, isInternal } from "./html.ts";
+import { addressesIn } from "./prose.ts";
 
 /** The parser holds some fifty times the text in memory. */
 const MOST_MARKDOWN_BYTES = 5 * 1024 * 1024;
@@ -13,6 +14,7 @@ export async function readMarkdown(text: string, found: Gatherer): Promise<void>
   if (text.length > MOST_MARKDOWN_BYTES) throw tooManyBytes(MOST_MARKDOWN_BYTES);
   const markdown = new MarkdownIt({ html: true });
   markdown.normalizeLink = (asWritten) => asWritten;
+  markdown.inline.ruler.before("strikethrough", "address", marksInAddress);
   const tokens = markdown.parse(text, {});
   let [heading, line] = ["", 1];
   for (const [index, token] of tokens.entries()) {
@@ -25,6 +27,17 @@ export async function readMarkdown(text: string, found: Gatherer): Promise<void>
       found.add(`line ${line}`, address, { title, tags: [heading], citedBy: { url: found.baseUrl } });
     }
   }
+}
+
+/** Underscores, stars and tildes within a bare address, as in `/__init__.py`, are no emphasis. */
+function marksInAddress(state: StateInline, silent: boolean): boolean {
+  const marks = /^[_*~]+(?=\.?[\p{L}\p{N}/])/u.exec(
+    state.src.slice(state.pos, Math.min(state.pos + 9, state.posMax)),
+  )?.[0];
+  if (silent || !marks || !/https?:\/\/\S*$/i.test(state.pending.slice(-2000))) return false;
+  state.pending += marks;
+  state.pos += marks.length;
+  return true;
 }
 
 const textOf = ({ type, content }: Token): string =>

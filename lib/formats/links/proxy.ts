@@ -1,19 +1,26 @@
 // Libraries wrap links so that readers sign in first. We check the page itself, and wrap its new address the same way.
 import { parse } from "tldts";
+import { forwardedTo } from "./forwarders.ts";
 
 export type Unwrapped = Readonly<{ address: string; wrap(address: string): string }>;
 
-const MOST_WRAPPERS = 3;
+const MOST_WRAPPERS = 10;
 const PROXY_LABEL = /proxy|^ezp|ezp\d*$|^ezaccess/;
 const GENERIC_SUFFIX = /\.(com|org|net|edu|gov|info)$/;
 
-/** Takes off EZproxy and OpenAthens. An address with neither comes back as it is. */
+/** Takes off EZproxy, OpenAthens and forwarders. An address with none of them comes back as it is. */
 export function unwrap(address: string, wrappersLeft: number = MOST_WRAPPERS): Unwrapped {
   const url = wrappersLeft > 0 ? URL.parse(address) : null;
-  const outer = url && (byPrefix(address, url) ?? byHost(url));
+  const outer = url && (byForwarder(url) ?? byPrefix(address, url) ?? byHost(url));
   if (!outer) return { address, wrap: (same) => same };
   const inner = unwrap(outer.address, wrappersLeft - 1);
   return { address: inner.address, wrap: (next) => outer.wrap(inner.wrap(next)) };
+}
+
+/** Nobody meant to cite a forwarder, so it is not put back. */
+function byForwarder(url: URL): Unwrapped | undefined {
+  const address = forwardedTo(url);
+  return address === undefined ? undefined : { address, wrap: (same) => same };
 }
 
 function byPrefix(address: string, url: URL): Unwrapped | undefined {

@@ -13,6 +13,7 @@ import { type Detected, detect } from "./detect.ts";
 import type { LinkList } from "./entry.ts";
 import { Gatherer, MOST_LIST_BYTES, tooManyBytes } from "./gatherer.ts";
 import { readBookmarks, readHtml } from "./html.ts";
+import { readJson } from "./json.ts";
 import { readMarc, readMarcText } from "./marc.ts";
 import { readRis } from "./ris.ts";
 import { readFeed, readOpml, readSitemap } from "./syndication.ts";
@@ -32,6 +33,7 @@ type Reader = (text: string, found: Gatherer, delimiter?: string) => void | Prom
 const READERS: Readonly<Record<Detected["format"], Reader>> = {
   text: readText,
   csv: (text, found, delimiter) => readRows(readTable(text, delimiter), found),
+  json: readJson,
   html: readHtml,
   bookmarks: readBookmarks,
   sitemap: readSitemap,

@@ -1,5 +1,7 @@
-import { addressesIn, readAddress } from "./address.ts";
+import { readAddress } from "./address.ts";
 import { dateIn, type Gatherer, linesOf } from "./gatherer.ts";
+import { unbrokenField } from "./line-breaks.ts";
+import { addressesIn } from "./prose.ts";
 
 const TAGGED_LINE = /^ ?([A-Z][A-Z\d])[ \t]{1,3}-(?:[ \t](.*))?$/s;
 const WANTED_TAG = /^(UR|DO|L[124K]|TI|T1|CT|BT|KW|ID|AN|Y2)$/;
@@ -27,9 +29,10 @@ export function readRis(text: string, found: Gatherer): void {
 function addReference(where: string, record: ReadonlyMap<string, string[]>, found: Gatherer): void {
   const first = (...tags: string[]): string[] =>
     tags.map((tag) => record.get(tag)).find((values) => values?.length) ?? [];
-  const links = first("UR").flatMap((value) =>
-    /\s|;https?:/i.test(value) && /\/\//.test(value) ? [...addressesIn(value)] : value,
-  );
+  const links = unbrokenField(first("UR").join("\n"))
+    .split("\n")
+    .filter(Boolean)
+    .flatMap((value) => (/\s|;https?:/i.test(value) && /\/\//.test(value) ? [...addressesIn(value)] : value));
   // These mostly hold local files and link resolvers, so they count only where there is nothing better.
   const others = ["L2", "L1", "LK"].flatMap((tag) => first(tag)).filter((value) => /^https?:/i.test(value));
   const title = first("TI", "T1", "CT", "BT").join(" ");

@@ -1,12 +1,27 @@
 // Links in the rows of a CSV file or a worksheet.
+
 import { layoutsOf } from "../csv.ts";
+import { hyperlinkIn } from "../hyperlink-formula.ts";
 import type { SheetRow } from "../xlsx-read.ts";
-import { type Address, addressesIn, isSpacedAddress, readAddress } from "./address.ts";
+import { type Address, isSpacedAddress, MOST_ADDRESS_CHARS, readAddress } from "./address.ts";
 import { type Role, roleOf } from "./columns.ts";
 import { type Details, dateIn, type Gatherer, MOST_TAGS } from "./gatherer.ts";
+import { unbrokenField } from "./line-breaks.ts";
+import { addressesIn } from "./prose.ts";
 
 const MOST_ROWS_ABOVE_HEADER = 20;
 const SAMPLE_ROWS = 200;
+/** An address in such a column is only mentioned. */
+const NOT_FOR_LINKS = new Set<Role | undefined>([
+  "ignored",
+  "notes",
+  "tags",
+  "owner",
+  "citerUrl",
+  "citerTitle",
+  "recordId",
+]);
+const UNKNOWN_TARGET = "The address comes from a formula that linkdrift cannot work out. Put it in a cell of its own.";
 
 const beginsAsAddress = (cell: string): boolean => /^["'<\s]{0,3}(https?:\/|www\.)/i.test(cell);
 const isAddress = (cell: string): boolean => cell.includes(".") && readAddress(cell).url !== undefined;
@@ -41,7 +56,8 @@ export function delimiterByHeader(text: string): string | undefined {
 
 /** The delimiter that splits nearly every line alike. Addresses hold commas too, so a list of them is no table. */
 export function delimiterByShape(text: string, name: string): string | undefined {
-  return layoutsOf(text).find(({ delimiter, sample, regularity }) => {
+  // The semicolons of entities, and of DOIs that end like "3.0.CO;2-9", divide nothing.
+  return layoutsOf(text.replace(/(&amp|&[lg]t|\d\.\d\.CO);/gi, "$1")).find(({ delimiter, sample, regularity }) => {
     const lines = sample.map(({ cells }) => cells.join(delimiter));
     const isList = lines.every(
       (line) => /^https?:\/\/[^\s/,;|]+\/\S*[^\s,;|]$/i.test(line) && !/[,;|]https?:/i.test(line),
@@ -52,7 +68,25 @@ export function delimiterByShape(text: string, name: string): string | undefined
   })?.delimiter;
 }
 
-export function readRows(rows: readonly SheetRow[], found: Gatherer, sheet?: string): void {
+/** A CSV file may hold the formulas themselves, for a spreadsheet to run when it opens. */
+function withFormulasRun(rows: readonly SheetRow[]): readonly SheetRow[] {
+  const isFormula = (cell: string): boolean => /^=\s*HYPERLINK\(/i.test(cell);
+  if (!rows.some(({ cells }) => cells.some(isFormula))) return rows;
+  const byNumber = new Map(rows.map(({ number, cells }) => [number, cells]));
+  return rows.map((row) => {
+    const hyperlinks = new Map(row.hyperlinks);
+    const cells = row.cells.map((cell, column) => {
+      const link =
+        isFormula(cell) && hyperlinkIn(cell, (at) => (at.sheet ? undefined : byNumber.get(at.row)?.[at.column]));
+      if (link) hyperlinks.set(column, link.target ?? "");
+      return link ? link.label || link.target || cell : cell;
+    });
+    return hyperlinks.size > 0 ? { ...row, cells, hyperlinks } : row;
+  });
+}
+
+export function readRows(written: readonly SheetRow[], found: Gatherer, sheet?: string): void {
+  const rows = withFormulasRun(written);
   const header = headerOf(rows);
   const body = header ? rows.slice(rows.indexOf(header) + 1) : rows;
   const roles = rolesOf(header?.cells ?? [], body.slice(0, SAMPLE_ROWS));
@@ -60,7 +94,7 @@ export function readRows(rows: readonly SheetRow[], found: Gatherer, sheet?: str
     if (header && row.cells.every((cell, column) => cell === header.cells[column])) continue;
     const where = sheet ? `${sheet}, row ${row.number}` : `row ${row.number}`;
     const addresses = row.cells.flatMap((cell, column) =>
-      addressesOf(cell, row.hyperlinks?.get(column), roles[column]),
+      addressesOf(cell, row.hyperlinks?.get(column), roles[column], roles.includes("link")),
     );
     const valid = addresses.filter(({ url, cited }) => url || beginsAsAddress(cited));
     if (valid.length === 0 && !roles.includes("link"))
@@ -88,11 +122,19 @@ function rolesOf(headings: readonly string[], sample: readonly SheetRow[]): (Rol
   return roles;
 }
 
-function addressesOf(cell: string, hyperlink: string | undefined, role: Role | undefined): Address[] {
-  if (role === "ignored" || role === "citerUrl" || role === "citerTitle" || role === "recordId") return [];
+function addressesOf(
+  written: string,
+  hyperlink: string | undefined,
+  role: Role | undefined,
+  hasLinkColumn: boolean,
+): Address[] {
+  // A record's number is often the text of its link.
+  if (NOT_FOR_LINKS.has(role) && !(role === "recordId" && hyperlink && !hasLinkColumn)) return [];
+  const cell = written.length < MOST_ADDRESS_CHARS ? unbrokenField(written) : written;
+  if (hyperlink === "" && !isAddress(cell)) return [{ cited: cell, problem: UNKNOWN_TARGET }];
   // A cell that shows an address in full means that one: spreadsheets keep the old target when it is retyped.
   if (hyperlink && !(/^https?:\/\//i.test(cell) && !/(…|\.\.\.)$/.test(cell))) return [readAddress(hyperlink)];
-  if (role !== "link" && !hyperlink)
+  if (role !== "link" && hyperlink === undefined)
     return role !== "title" && /^https?:\/\/\S+$/i.test(cell) ? [readAddress(cell)] : [];
   if (!/[\s,;|]/.test(cell)) return cell ? [readAddress(cell)] : [];
   const whole = readAddress(cell);
@@ -103,16 +145,19 @@ function addressesOf(cell: string, hyperlink: string | undefined, role: Role | u
 }
 
 function detailsOf({ cells, hyperlinks }: SheetRow, roles: readonly (Role | undefined)[]): Details {
-  const all = (role: Role): string[] => cells.filter((cell, column) => cell && roles[column] === role);
+  const details = detailsBy((role) => cells.filter((cell, column) => cell && roles[column] === role));
   const [linkText] = [...(hyperlinks?.keys() ?? [])]
-    .flatMap((column) => cells[column] || [])
+    .flatMap((column) => (NOT_FOR_LINKS.has(roles[column]) ? [] : cells[column] || []))
     .filter((cell) => !isAddress(cell));
-  return {
-    title: all("title")[0] ?? all("publication")[0] ?? linkText,
-    notes: all("notes").join(" "),
-    tags: all("tags").flatMap((cell) => cell.split(/[;|]/.test(cell) ? /[;|]/ : ",", MOST_TAGS)),
-    owner: all("owner").find((cell) => cell.includes("@")) ?? all("owner")[0],
-    citedBy: { recordId: all("recordId")[0], title: all("citerTitle")[0], url: all("citerUrl")[0] },
-    citedAt: all("citedAt").map(dateIn).find(Boolean),
-  };
+  return { ...details, title: details.title ?? linkText };
 }
+
+/** `all` gives the values of a record that have a role. */
+export const detailsBy = (all: (role: Role) => string[]): Details => ({
+  title: all("title")[0] ?? all("publication")[0],
+  notes: all("notes").join(" "),
+  tags: all("tags").flatMap((cell) => cell.split(/[;|]/.test(cell) ? /[;|]/ : ",", MOST_TAGS)),
+  owner: all("owner").find((cell) => cell.includes("@")) ?? all("owner")[0],
+  citedBy: { recordId: all("recordId")[0], title: all("citerTitle")[0], url: all("citerUrl")[0] },
+  citedAt: all("citedAt").map(dateIn).find(Boolean),
+});

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import type { Iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { addressesIn } from "../links/address.ts";
+import { addressesIn } from "../links/prose.ts";
 
 export type StorySource = "storify" | "moment" | "x";
 

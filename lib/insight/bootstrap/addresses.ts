@@ -24,10 +24,6 @@ const SITE_TRACKERS = new Map([
   ["theguardian.com", /^cmp=/i],
 ]);
 
-/** Pages that only pass a reader on to the address in their query. */
-const FORWARDER =
-  /^https?:\/\/(?:lm?\.(?:facebook|instagram)\.com\/|out\.reddit\.com\/|(?:www\.)?(?:google\.[a-z.]+\/url|youtube\.com\/redirect)\?|[\w.]+\.safelinks\.protection\.outlook\.com\/)/;
-
 /** These also give out names that are plain words, as in bit.ly/report. */
 const SHORTENERS = new Set(
   `t.co bit.ly bitly.com j.mp goo.gl tinyurl.com ow.ly buff.ly is.gd v.gd dlvr.it ift.tt trib.al lnkd.in fb.me wp.me
@@ -41,13 +37,10 @@ export const isShortened = (url: string): boolean =>
   SHORT_LOOK.test(url) || (SHORTENERS.has(hostOf(url).replace(/^www\./, "")) && new URL(url).pathname !== "/");
 
 function unwrapped(url: string): string {
-  const { hostname, pathname, search, searchParams } = new URL(url);
+  const { hostname, pathname, search } = new URL(url);
   if (hostname === "youtu.be" && pathname !== "/")
     return `https://www.youtube.com/watch?v=${pathname.slice(1)}${search.replace("?", "&")}`;
-  const target = FORWARDER.test(url)
-    ? ["url", "u", "q"].map((name) => searchParams.get(name)).find(Boolean)
-    : undefined;
-  return readAddress(target ?? originalOf(url)).url ?? url;
+  return readAddress(originalOf(url)).url ?? url;
 }
 
 /** Without wrappers, trackers or a password. Undefined unless it is a web address. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { addressesIn, readAddress } from "../../../lib/formats/links/address.ts";
+import { readAddress } from "../../../lib/formats/links/address.ts";
+import { addressesIn } from "../../../lib/formats/links/prose.ts";
 import { isPermalink, readdress } from "../../../lib/formats/links/readdress.ts";
 import { rewriterFor } from "../../../lib/formats/links/rewrite.ts";
 
