@@ -8,6 +8,7 @@ import { needsPage, type State, step } from "../judge/step.ts";
 import type { Expectation } from "../judge/terms.ts";
 import { normalizeUrl } from "../page/address.ts";
 import { type Exchange, headerFacts } from "../page/exchange.ts";
+import { hashOf } from "../page/fingerprint.ts";
 import type { Focus, Page } from "../page/page.ts";
 import { readPage } from "../page/read.ts";
 import { iso } from "../ports/clock.ts";
@@ -100,6 +101,7 @@ export async function storeCapture(
     exchange,
     assessment,
     title,
+    bodyHash: body && hashOf(body),
     fingerprint,
     denied,
     archive,

@@ -7,12 +7,14 @@ import { messageOf, won } from "../ports/errors.ts";
 import type { Received } from "../ports/queue.ts";
 import { rowAbsent, type Table } from "../ports/table.ts";
 import type { Deferred } from "../web/contract.ts";
+import { withSteadyMove } from "../web/visit/new-address.ts";
 import { anchorsSeen, citedFragments } from "./anchors.ts";
 import { denialSeen } from "./denial.ts";
 import type { Home } from "./home.ts";
 import { type Look, type LookRequest, look, titleOf } from "./look.ts";
 import { type NetworkTally, newTally, saveTally, tallyVisit, unlessIntercepted } from "./outage.ts";
 import { type Visit, visits, visitsOf } from "./records/visit.ts";
+import { withKnownFingerprint } from "./same-file.ts";
 import { parseOrder, type VisitOrder, visitAgain } from "./schedule.ts";
 import { storeSnapshot } from "./snapshots.ts";
 import { isShutOut, markUnvisited } from "./unvisited.ts";
@@ -47,7 +49,7 @@ function visitOf(seen: Look, watched: Watched, times: Pick<Visit, "dueAt" | "tim
     ...times,
     lens,
     revision: resource.revision,
-    exchange,
+    exchange: withSteadyMove(exchange, last?.exchange),
     assessment,
     bodyHash,
     title: same?.title ?? titleOf(page),
@@ -91,8 +93,9 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
   if (seen.outcome === "deferred") return defer(home, order, seen);
 
   const { patienceMs, signal } = options;
+  const times = { dueAt: order.dueAt, time: iso(clock.nowMs()) };
   const visit = await unlessIntercepted(table, {
-    ...visitOf(seen, watched, { dueAt: order.dueAt, time: iso(clock.nowMs()) }, last),
+    ...(await withKnownFingerprint(home, visitOf(seen, watched, times, last), last)),
     anchors: await anchorsSeen(seen, resource, last),
     denied: await denialSeen(home, seen, last, { ignoreRobots: collection.ignoreRobots, patienceMs, signal }),
   });

@@ -20,11 +20,13 @@ export type Exchange = Readonly<{
   /** Why there is no page. `reason` is a sentence for a librarian. */
   failure?: Readonly<{ kind: FailureKind; reason: string }>;
   redirects?: number;
-  /** Where the leading run of permanent redirects (301, 308) ended. */
+  /** Where the leading run of permanent redirects (301, 308) ended, as it should be cited. */
   movedTo?: string;
   contentType?: string;
   etag?: string;
   lastModified?: string;
+  /** The server answered 304, and sent no body. The status is that of the answer which still stands. */
+  notModified?: true;
   /** The vendor of a bot challenge that the headers gave away. */
   challenge?: string;
   /** How the answer for a made-up address beside this one compared, when that shows a soft 404. */

@@ -1,4 +1,5 @@
 import { decodeText } from "./charset.ts";
+import { fileFingerprint } from "./file-fingerprint.ts";
 import { fingerprintOf, hashOf } from "./fingerprint.ts";
 import { parseMarkup } from "./html/parse.ts";
 import { HtmlReader } from "./html/reader.ts";
@@ -36,15 +37,24 @@ async function readContent(kind: Page["kind"], body: Uint8Array, options: ReadOp
   return kind === "pdf" && !options.cutShort ? (await import("./pdf.ts")).readPdf(body) : undefined;
 }
 
+/** What is read of these leaves out things that matter: pictures, the order and times of data, or all past a limit. */
+const isFile = (kind: Page["kind"], { cutShort }: Content, options: ReadOptions): boolean =>
+  kind === "pdf" ||
+  (kind === "text" &&
+    !options.cutShort &&
+    (cutShort === true || /csv|tab-separated|octet-stream/i.test(options.contentType ?? "")));
+
 /** Reads any body into a page. No body makes it throw: what cannot be read is watched by its hash. */
 export async function readPage(body: Uint8Array, options: ReadOptions): Promise<Page> {
   const kind = sniffKind(body, options.contentType);
   const content = await readContent(kind, body, options);
   const size = { bodyBytes: body.length, ...(options.cutShort && { cutShort: true as const }) };
   if (content && (kind !== "pdf" || content.blocks.length > 0)) {
-    return { kind, ...content, ...size, fingerprint: fingerprintOf(content) };
+    const fingerprint = isFile(kind, content, options) ? fileFingerprint(body) : fingerprintOf(content);
+    return { kind, ...content, ...size, fingerprint };
   }
   // Where a download was stopped varies from visit to visit, so only its start can be compared.
-  const fingerprint = hashOf(options.cutShort ? body.subarray(0, SNIFF_BYTES) : body);
+  const compared = options.cutShort ? body.subarray(0, SNIFF_BYTES) : body;
+  const fingerprint = kind === "pdf" && !options.cutShort ? fileFingerprint(body) : hashOf(compared);
   return { kind: "other", title: content?.title ?? "", blocks: [], links: [], markup: NO_MARKUP, ...size, fingerprint };
 }

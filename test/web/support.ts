@@ -32,18 +32,18 @@ export function openWeb({ ports = testPorts(), settings = {}, create = createWeb
   return { web, ports, ask, visit };
 }
 
-/** A network without sockets, on the ports' clock. `answer(url)` may give `{ status, headers, body, tookMs }`. */
+/** A network without sockets, on the ports' clock. `answer(url)` may give `{ status, headers, body, cut, tookMs }`. */
 export function simulatedNetwork(clock, answer = () => undefined) {
   const requests = [];
   async function transport({ url, signal, ...rest }) {
     const request = { ...rest, url, startMs: clock.nowMs(), endMs: Number.POSITIVE_INFINITY };
     requests.push(request);
     const ordinary = /robots\.txt$|[a-z]{25}$/.test(url) ? { status: 404 } : {};
-    const { status = 200, headers = {}, body = article(), tookMs = 50 } = answer(url) ?? ordinary;
+    const { status = 200, headers = {}, body = article(), cut, tookMs = 50 } = answer(url) ?? ordinary;
     await clock.sleep(tookMs, signal);
     request.endMs = clock.nowMs();
     signal?.throwIfAborted();
-    return { status, headers, body: Buffer.from(body) };
+    return { status, headers, body: Buffer.from(body), cut };
   }
   /** The times between the end of one request to a host and the start of the next. */
   function gapsMs(host) {

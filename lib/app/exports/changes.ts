@@ -6,6 +6,7 @@ import type { Entry } from "../../monitor/catalogue.ts";
 import { healthOf } from "../../monitor/health.ts";
 import { type Citation, type Resource, resources } from "../../monitor/records/resource.ts";
 import { visits, visitsOf } from "../../monitor/records/visit.ts";
+import { normalizeUrl } from "../../page/address.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 
@@ -56,7 +57,10 @@ async function changesOf(ports: Ports, entry: Entry, link: Resource): Promise<Ch
 async function leadingTo({ table }: Ports, link: Resource, formerUrls: readonly string[]): Promise<string[]> {
   const leads = new Map<string, boolean>();
   for await (const { exchange, assessment } of visits.all(table, visitsOf(link.id))) {
-    leads.set(exchange.url, assessment.condition === "ok" && [exchange.finalUrl, exchange.movedTo].includes(link.url));
+    leads.set(
+      exchange.url,
+      assessment.condition === "ok" && [exchange.finalUrl, normalizeUrl(exchange.movedTo ?? "")].includes(link.url),
+    );
   }
   return formerUrls.filter((url) => leads.get(url));
 }

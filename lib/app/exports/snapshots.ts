@@ -1,25 +1,52 @@
 import type { Exchanged } from "../../formats/warc/write.ts";
 import type { Entry } from "../../monitor/catalogue.ts";
-import { visits, visitsOf } from "../../monitor/records/visit.ts";
+import { type Visit, visits, visitsOf } from "../../monitor/records/visit.ts";
 import { loadBody } from "../../monitor/snapshots.ts";
 import { masked } from "../../page/credentials.ts";
+import { hashOf } from "../../page/fingerprint.ts";
+import { collect, groupBy } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
+import { hasCopy } from "../../repair/history.ts";
+import { endsProperly, wasCutOff } from "../../web/visit/body.ts";
+
+/** Visits that read the same share one copy, which holds the bytes that were served to only some of them. */
+function kinshipOf({ bodyHash, rendered, exchange }: Visit, copyHash: string): Exchanged["kinship"] {
+  if (rendered || bodyHash !== copyHash) return "similar";
+  return exchange.notModified ? "not-modified" : undefined;
+}
+
+function* capturesWith(body: Uint8Array, alike: readonly Visit[]): Generator<Exchanged> {
+  const copyHash = hashOf(body);
+  const captures = alike.map((visit): Exchanged => {
+    const { url, finalUrl, status, contentType } = masked(visit.exchange);
+    const headers = {
+      ...(contentType && { "Content-Type": contentType }),
+      ...(finalUrl !== url && { "Content-Location": finalUrl }),
+    };
+    // A long document that was only read in part may have been kept whole.
+    const cutShort = visit.archive ? visit.cutShort && !endsProperly(body) : wasCutOff(visit.exchange);
+    return {
+      url,
+      timeMs: Date.parse(visit.time),
+      status,
+      headers,
+      body,
+      cutShort,
+      kinship: kinshipOf(visit, copyHash),
+    };
+  });
+  // The copy is written for the first, and the others refer to it.
+  yield* captures.filter(({ kinship }) => !kinship);
+  yield* captures.filter(({ kinship }) => kinship);
+}
 
 /** One capture for each visit whose body is kept, under the address that was asked for. */
 export async function* capturesOf({ table, blobs }: Ports, entries: readonly Entry[]): AsyncGenerator<Exchanged> {
   for (const { id } of entries) {
-    let loaded: Readonly<{ fingerprint: string; body?: Uint8Array }> | undefined;
-    for await (const visit of visits.all(table, visitsOf(id))) {
-      const { fingerprint, fleeting, time, cutShort, exchange } = visit;
-      if (fingerprint === undefined || fleeting) continue;
-      if (fingerprint !== loaded?.fingerprint) loaded = { fingerprint, body: await loadBody(blobs, visit) };
-      if (!loaded.body) continue;
-      const { url, finalUrl, status, contentType } = masked(exchange);
-      const headers = {
-        ...(contentType && { "Content-Type": contentType }),
-        ...(finalUrl !== url && { "Content-Location": finalUrl }),
-      };
-      yield { url, timeMs: Date.parse(time), status, headers, body: loaded.body, cutShort };
+    const kept = (await collect(visits.all(table, visitsOf(id)))).filter(hasCopy);
+    for (const alike of groupBy(kept, ({ exchange, fingerprint }) => `${exchange.url} ${fingerprint}`).values()) {
+      const body = alike[0] && (await loadBody(blobs, alike[0]));
+      if (body) yield* capturesWith(body, alike);
     }
   }
 }

@@ -35,6 +35,7 @@ export const scorePagesJob = defineJob<Scoring, { scoredUrls: readonly number[];
     let problem: string | undefined;
     const sources = await Promise.all(files.map(({ key, name }) => blobSource(home.blobs, key, name)));
     const all = readCaptures(sources, {
+      isUpload: true,
       onProblem: ({ file, offset, message }) => {
         problem = `${file}, at byte ${offset}: ${message}`;
       },

@@ -19,7 +19,7 @@ const FORMATS = {
   Spreadsheets: "CSV, TSV and XLSX, also from LibGuides, Archive-It, KBART and Zotero",
   Documents: "Text, Markdown, HTML, browser bookmarks and PDF",
   "Catalogues and citations": "MARC, OAI-PMH, BibTeX, RIS and DOIs",
-  "Feeds and lists": "RSS, Atom, OPML, sitemaps and urlwatch",
+  "Feeds and lists": "RSS, Atom, OPML, sitemaps, JSON and urlwatch",
 };
 const INTERVALS = { 24: "Every day", 168: "Every week", 1: "Every hour" } as const;
 

@@ -25,6 +25,15 @@ export const tooManyBytes = (mostBytes: number = MOST_LIST_BYTES): RefusalError 
     `The file is larger than ${mostBytes / 2 ** 20} MB unpacked. Split it, and import each part.`,
   );
 
+/** The parsers of Markdown and YAML spend far more on a bracket than on any other character. */
+export function limitBrackets(text: string, most: number): void {
+  if (text.length - text.replace(/[[{]+/g, "").length <= most) return;
+  throw new RefusalError(
+    "too-large",
+    `There are more than ${grouped(most)} brackets. Split the file, or save its links as a plain list.`,
+  );
+}
+
 const tidy = (text: string | undefined, chars: number): string | undefined =>
   (text && shorten(squeeze(text.slice(0, 4 * chars).replace(/\p{Cc}/gu, " ")), chars)) || undefined;
 

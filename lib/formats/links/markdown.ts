@@ -1,17 +1,19 @@
 import MarkdownIt, { type StateInline, type Token } from "markdown-it";
 import { readAddress, readReference } from "./address.ts";
-import { type Gatherer, tooManyBytes } from "./gatherer.ts";
+import { type Gatherer, limitBrackets, tooManyBytes } from "./gatherer.ts";
 import { anchorsOf, isInternal } from "./html.ts";
 import { addressesIn } from "./prose.ts";
 
 /** The parser holds some fifty times the text in memory. */
 const MOST_MARKDOWN_BYTES = 5 * 1024 * 1024;
+const MOST_BRACKETS = 400_000;
 
 type Mention = { cited: string; title: string; isBare?: boolean };
 
 /** Links, autolinks, anchors and bare addresses, tagged with the heading above. Images and code are not links. */
 export async function readMarkdown(text: string, found: Gatherer): Promise<void> {
   if (text.length > MOST_MARKDOWN_BYTES) throw tooManyBytes(MOST_MARKDOWN_BYTES);
+  limitBrackets(text, MOST_BRACKETS);
   const markdown = new MarkdownIt({ html: true });
   markdown.normalizeLink = (asWritten) => asWritten;
   markdown.inline.ruler.before("strikethrough", "address", marksInAddress);

@@ -1,14 +1,16 @@
 // The jobs file of urlwatch and webchanges. Jobs are only read: no command is run, and no alias is expanded.
 import { isMap, isScalar, isSeq, parseAllDocuments, type YAMLMap } from "yaml";
 import { type Address, readAddress } from "./address.ts";
-import { type Gatherer, tooManyBytes } from "./gatherer.ts";
+import { type Gatherer, limitBrackets, tooManyBytes } from "./gatherer.ts";
 
 const MOST_YAML_BYTES = 2 * 1024 * 1024;
+const MOST_BRACKETS = 100_000;
 
 const textOf = (node: unknown): string | undefined => (isScalar(node) && node.value ? String(node.value) : undefined);
 
 export function readUrlwatch(text: string, found: Gatherer): void {
   if (text.length > MOST_YAML_BYTES) throw tooManyBytes(MOST_YAML_BYTES);
+  limitBrackets(text, MOST_BRACKETS);
   let count = 0;
   // Checking that keys are unique takes quadratic time.
   for (const { contents, errors } of parseAllDocuments(text, {

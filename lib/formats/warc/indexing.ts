@@ -12,6 +12,8 @@ export type WarcProblem = Readonly<{ file: string; offset: number; message: stri
 
 export type IndexOptions = Readonly<{
   keep?: (url: string) => boolean;
+  /** The files are someone's upload, and may not take all of the memory. */
+  isUpload?: boolean;
   /** The message names the file and the offset. */
   onProblem?: (problem: WarcProblem) => void;
 }>;
@@ -25,6 +27,8 @@ export type Indexed = Readonly<{
   /** Only on a revisit: the names by which it may know its original, best first. */
   repeats?: readonly string[];
   notModified?: boolean;
+  /** Only on a resource record, which holds a body of this type and no HTTP head. */
+  contentType?: string;
 }>;
 
 export type WarcIndex = Readonly<{ byUrl: Map<string, Indexed[]>; originals: Map<string, Indexed> }>;
@@ -32,16 +36,33 @@ export type WarcIndex = Readonly<{ byUrl: Map<string, Indexed[]>; originals: Map
 /** A WACZ should store its WARCs as they are. One that packs them more tightly than this is a bomb. */
 const MOST_PACKING_RATIO = 200;
 
+/** An index takes about `RECORD_BYTES` for each record, and twice the length of the fields that name it. */
+const MOST_UPLOADED_INDEX_BYTES = 400 * 2 ** 20;
+const RECORD_BYTES = 700;
+const indexBytesOf = ({ fields }: Scanned): number =>
+  Object.entries(fields).reduce(
+    (sum, [name, value]) => sum + (/uri$|-id$|-to$|payload-digest$|content-type/.test(name) ? 2 * value.length : 0),
+    RECORD_BYTES,
+  );
+
 export function report({ onProblem }: IndexOptions, file: string, offset: number, what: string): void {
   onProblem?.({ file, offset, message: `${file}, at byte ${offset}: ${what}` });
 }
 
 export async function indexWarcs(sources: readonly Source[], options: IndexOptions, spool: Spool): Promise<WarcIndex> {
   const index: WarcIndex = { byUrl: new Map(), originals: new Map() };
+  let indexBytes = 0;
   for (const source of sources) {
     for await (const warc of warcsIn(source, spool)) {
       const onDamage = (offset: number, what: string): void => report(options, warc.name, offset, what);
       for await (const record of scanRecords(warc, { wanted: isHttpCapture, onDamage, spool })) {
+        indexBytes += options.isUpload ? indexBytesOf(record) : 0;
+        if (indexBytes > MOST_UPLOADED_INDEX_BYTES) {
+          throw new RefusalError(
+            "too-large",
+            `${source.name} holds too many captures to read at once. Split it, or give fewer files.`,
+          );
+        }
         const fault = addRecord(index, record, options.keep);
         if (fault) onDamage(record.offset, fault);
       }
@@ -66,7 +87,8 @@ async function* warcsIn(source: Source, spool: Spool): AsyncGenerator<Source> {
 }
 
 const isHttpCapture = (fields: Headers): boolean =>
-  /^(response|revisit)$/i.test(fields["warc-type"] ?? "") && /^<?https?:/i.test(fields["warc-target-uri"] ?? "");
+  /^(response|resource|revisit)$/i.test(fields["warc-type"] ?? "") &&
+  /^<?https?:/i.test(fields["warc-target-uri"] ?? "");
 
 /** Some versions of Wget put addresses in angle brackets. */
 const urlIn = (field: string | undefined): string | undefined =>
@@ -97,6 +119,8 @@ function addRecord(index: WarcIndex, record: Scanned, keep: IndexOptions["keep"]
     const repeats = known(notModified ? undefined : digest, fields["warc-refers-to"], byTime);
     indexed = { ...indexed, repeats, notModified };
   } else {
+    if (fields["warc-type"]?.toLowerCase() === "resource")
+      indexed = { ...indexed, contentType: detached(fields["content-type"] ?? "") };
     for (const name of known(digest, fields["warc-record-id"], nameByTime(url, timeMs))) {
       if (index.originals.get(name)?.cutShort ?? true) index.originals.set(name, indexed);
     }

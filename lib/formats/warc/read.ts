@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type { Source } from "../source.ts";
 import { type Body, decodeBody, type Headers, parseResponse, type Response } from "./http.ts";
 import { type Indexed, type IndexOptions, indexWarcs, report, type WarcIndex } from "./indexing.ts";
-import { readBlock } from "./scan.ts";
+import { letOthersIn, readBlock } from "./scan.ts";
 import { Spool } from "./spool.ts";
 
 export type { WarcProblem } from "./indexing.ts";
@@ -47,8 +47,11 @@ export async function* readCaptures(sources: readonly Source[], options: ReadOpt
 /** A response that has a body of its own. */
 type Original = Readonly<{ record: Indexed; status: number; headers: Headers; digest: string; body: Body }>;
 
-const responseAt = async (record: Indexed): Promise<Response | undefined> =>
-  parseResponse(await readBlock(record.place));
+async function responseAt({ place, contentType }: Indexed): Promise<Response | undefined> {
+  const block = await readBlock(place);
+  if (contentType === undefined) return parseResponse(block);
+  return { status: 200, headers: { "content-type": contentType }, payload: block };
+}
 
 async function* historyOf(
   url: string,
@@ -68,6 +71,7 @@ async function* historyOf(
   }
 
   for (const record of records) {
+    await letOthersIn();
     const own = await responseAt(record);
     if (!own && !record.repeats) {
       report(options, record.place.source.name, record.offset, "This record holds no HTTP response, and is left out.");

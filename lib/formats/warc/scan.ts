@@ -1,4 +1,5 @@
 // The index pass: one read of a file that notes each record's fields, and where its block can be read again.
+import { setImmediate } from "node:timers/promises";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { RefusalError } from "../../ports/errors.ts";
 import { readRange, type Source } from "../source.ts";
@@ -21,6 +22,16 @@ const MOST_BLOCK_BYTES = MOST_BODY_BYTES + 4 * MOST_HEAD_BYTES;
 const MOST_DAMAGED_PLACES = 100;
 
 const beginsRecord = (bytes: Buffer): boolean => /^WARC\/\d\.\d+\r?\n/.test(bytes.toString("latin1", 0, 12));
+
+const TURN_MS = 20;
+let turnEndsMs = 0;
+
+/** One read of a packed file may hold minutes of work, during which a server must still answer its other requests. */
+export async function letOthersIn(): Promise<void> {
+  if (performance.now() < turnEndsMs) return;
+  await setImmediate();
+  turnEndsMs = performance.now() + TURN_MS;
+}
 
 export async function readBlock({ source, start, end, skipBytes, blockBytes }: Place): Promise<Buffer> {
   const bytes = await readRange(source, { start, end });
@@ -51,6 +62,7 @@ class Cursor {
 
   async more(): Promise<boolean> {
     if (this.atGap) return false;
+    await letOthersIn();
     const { value, done } = await this.#segments.next();
     if (done) return false;
     this.segment = value;
@@ -94,6 +106,7 @@ export async function* scanRecords(source: Source, options: ScanOptions): AsyncG
     await cursor.skipLineEnds();
     if (!cursor.atGap && cursor.bytes.toString("latin1", 0, 5) !== "WARC/") throw notWarc(source);
     for (let damaged = 0; await cursor.skipLineEnds(); ) {
+      await letOthersIn();
       const { offset } = cursor;
       const record = await nextRecord(cursor, source, options);
       if (typeof record === "object") yield record;

@@ -13,15 +13,27 @@ export type Exchanged = Readonly<{
   headers?: Headers;
   body: Uint8Array | string;
   cutShort?: boolean;
+  /**
+   * Absent when `body` is what was served. With `not-modified` the server only said that it still stood. With `similar`
+   * other bytes were served, or may have been, and `body` is a copy that reads the same.
+   */
+  kinship?: "not-modified" | "similar";
 }>;
 
 type Fields = Readonly<Record<string, string | number | undefined>>;
 
-const IDENTICAL_PAYLOAD = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest";
+const PROFILES = {
+  identical: "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest",
+  "not-modified": "http://netpreserve.org/warc/1.1/revisit/server-not-modified",
+  // The standard has no profile for this, and lets a program name its own.
+  similar: "urn:linkdrift:revisit:same-content",
+};
 const DESCRIBES_TRANSFER = /^(content-length|content-encoding|transfer-encoding)$/i;
 
 const oneLine = (text: string | number): string => String(text).replace(/[\r\n]+/g, " ");
 const digestOf = (bytes: Uint8Array): string => `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
+
+const newRecordId = (): string => `<urn:uuid:${randomUUID()}>`;
 
 const linesOf = (fields: Fields): string =>
   Object.entries(fields)
@@ -30,7 +42,7 @@ const linesOf = (fields: Fields): string =>
 
 function record(fields: Fields, block: Buffer): Buffer {
   const head = linesOf({
-    "WARC-Record-ID": `<urn:uuid:${randomUUID()}>`,
+    "WARC-Record-ID": newRecordId(),
     ...fields,
     "WARC-Block-Digest": digestOf(block),
     "Content-Length": block.length,
@@ -44,30 +56,43 @@ export function warcInfo(timeMs: number, about: Fields): Buffer {
   return record(fields, Buffer.from(linesOf({ software: "linkdrift", format: "WARC File Format 1.1", ...about })));
 }
 
-/** Give each URL's captures together: a body that its URL has had before then becomes a revisit record. */
+/**
+ * Give each URL's captures together: a body that its URL has had before then becomes a revisit record.
+ * Only a whole body that was served as it is written gets a payload digest.
+ */
 export async function* writeWarc(captures: Iterable<Exchanged> | AsyncIterable<Exchanged>): AsyncGenerator<Buffer> {
-  let seen = { url: "", timeByDigest: new Map<string, number>() };
-  for await (const { url, timeMs, status = 200, headers = {}, body, cutShort } of captures) {
-    if (url !== seen.url) seen = { url, timeByDigest: new Map() };
+  let seen = { url: "", originals: new Map<string, Fields>() };
+  for await (const { url, timeMs, status = 200, headers = {}, body, cutShort, kinship } of captures) {
+    if (url !== seen.url) seen = { url, originals: new Map() };
     const payload = typeof body === "string" ? Buffer.from(body) : body;
     const digest = digestOf(payload);
-    const kept = Object.fromEntries(Object.entries(headers).filter(([name]) => !DESCRIBES_TRANSFER.test(name)));
-    const lines = linesOf({ ...kept, "Content-Length": payload.length });
+    const isExact = !kinship && !cutShort;
+    const kept = Object.entries(headers).filter(([name]) => !DESCRIBES_TRANSFER.test(name));
+    const lines = linesOf({ ...Object.fromEntries(kept), "Content-Length": kinship ? undefined : payload.length });
     const head = Buffer.from(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? "Unknown"}\r\n${lines}\r\n`);
     const fields = {
+      "WARC-Record-ID": newRecordId(),
       "WARC-Target-URI": url,
       "WARC-Date": iso(timeMs),
-      "WARC-Payload-Digest": digest,
+      "WARC-Payload-Digest": isExact ? digest : undefined,
       "Content-Type": "application/http; msgtype=response",
     };
-    const firstMs = seen.timeByDigest.get(digest);
-    if (firstMs === undefined) {
-      seen.timeByDigest.set(digest, timeMs);
-      const truncated = cutShort ? "length" : undefined;
-      yield record({ "WARC-Type": "response", ...fields, "WARC-Truncated": truncated }, Buffer.concat([head, payload]));
-    } else {
-      const original = { "WARC-Refers-To-Target-URI": url, "WARC-Refers-To-Date": iso(firstMs) };
-      yield record({ "WARC-Type": "revisit", "WARC-Profile": IDENTICAL_PAYLOAD, ...original, ...fields }, head);
+    const original = seen.originals.get(digest);
+    if (original) {
+      const profile = PROFILES[kinship ?? (isExact ? "identical" : "similar")];
+      yield record({ "WARC-Type": "revisit", "WARC-Profile": profile, ...original, ...fields }, head);
+      continue;
     }
+    seen.originals.set(digest, {
+      "WARC-Refers-To": fields["WARC-Record-ID"],
+      "WARC-Refers-To-Target-URI": url,
+      "WARC-Refers-To-Date": iso(timeMs),
+    });
+    const first = { ...fields, "WARC-Truncated": cutShort ? "length" : undefined };
+    const type = kept.find(([name]) => /^content-type$/i.test(name))?.[1] ?? "application/octet-stream";
+    // A resource record holds content without claiming that it was a server's response.
+    yield kinship
+      ? record({ "WARC-Type": "resource", ...first, "Content-Type": type }, Buffer.from(payload))
+      : record({ "WARC-Type": "response", ...first }, Buffer.concat([head, payload]));
   }
 }

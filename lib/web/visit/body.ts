@@ -1,4 +1,6 @@
 // What to make of a body that may not be whole. Where it was cut must not make a page look changed or emptied.
+import { type Exchange, headerFacts } from "../../page/exchange.ts";
+import { fileFingerprint } from "../../page/file-fingerprint.ts";
 import { hashOf } from "../../page/fingerprint.ts";
 import { NO_MARKUP, type Page } from "../../page/page.ts";
 import type { ReadOptions, ReadPage } from "../../page/read.ts";
@@ -20,7 +22,7 @@ export type Content = Readonly<{
   warning?: string;
 }>;
 
-const endsProperly = (body: Uint8Array): boolean =>
+export const endsProperly = (body: Uint8Array): boolean =>
   /(<\/html>|%%EOF)\s*$/i.test(Buffer.from(body.subarray(-256)).toString("latin1"));
 
 const isBlank = (bytes: Uint8Array): boolean => bytes.every((byte) => byte === 0x20 || (byte >= 9 && byte <= 13));
@@ -60,8 +62,23 @@ export function contentOf(response: WireResponse): Content {
   const readable = kind === "html" || kind === "text";
   if (readable && cut === "size") return { body, bodyHash: hashOf(body), extent: "start", stalled, warning };
   const bodyHash = hashOf(`${headers["content-length"]} ${hashOf(body.subarray(0, STEADY_START_BYTES))}`);
-  return { body: readable ? body : sample, bodyHash, extent: "start", stalled, warning };
+  if (readable) return { body, bodyHash, extent: "start", stalled, warning };
+  // Of what lies past the part that we read, only the server's validator can tell.
+  const { etag, lastModified } = headerFacts(headers);
+  const more = [etag ?? lastModified, cut === "size" ? body : undefined].map((part) => (part ? hashOf(part) : ""));
+  return { body: sample, bodyHash: [bodyHash, ...more].join("."), extent: "start", stalled, warning };
 }
+
+/** The hash of a file that was not read whole has parts, and one that either visit lacks is not compared. */
+export function isSameBody(before: string | undefined, now: string | undefined): boolean {
+  if (before === undefined || now === undefined) return false;
+  const parts = now.split(".");
+  return before.split(".").every((part, at) => !part || !parts[at] || part === parts[at]);
+}
+
+/** Whether the download was stopped before the body's end, which the warnings above say. */
+export const wasCutOff = ({ warnings = [] }: Exchange): boolean =>
+  warnings.some((warning) => /only its (start|presence) is watched/.test(warning));
 
 export async function pageOf(readPage: ReadPage, content: Content, options: ReadOptions): Promise<Page> {
   const { body, bodyHash, extent } = content;
@@ -69,7 +86,9 @@ export async function pageOf(readPage: ReadPage, content: Content, options: Read
   if (extent === "start") {
     const page = await readPage(body, { ...options, cutShort: true });
     if (content.stalled && page.kind === "html" && page.blocks.length === 0) throw noPage();
-    return page.kind === "other" ? { ...page, fingerprint: bodyHash } : page;
+    const fingerprint = bodyHash.includes(".") ? fileFingerprint(Buffer.from(bodyHash)) : bodyHash;
+    if (page.kind === "other") return { ...page, fingerprint };
+    return page;
   }
   const nothing = { title: "", blocks: [], links: [], markup: NO_MARKUP };
   return { kind: "other", ...nothing, bodyBytes: body.length, cutShort: true, fingerprint: bodyHash };

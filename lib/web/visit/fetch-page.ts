@@ -9,7 +9,7 @@ import { textOf } from "../../page/text.ts";
 import type { Visited, VisitRequest } from "../contract.ts";
 import { addressInHeader, isFetchable, isSuccess } from "../wire/headers.ts";
 import type { HeaderMap, WireResponse } from "../wire/transport.ts";
-import { contentOf, pageOf } from "./body.ts";
+import { contentOf, isSameBody, pageOf } from "./body.ts";
 import type { Ask, Errand } from "./errand.ts";
 import { follow } from "./follow.ts";
 import { frameToRead, withFrame } from "./frame.ts";
@@ -52,7 +52,7 @@ function notModified({ exchange, bodyHash }: NonNullable<Previous>, response: Wi
     exchange.warnings?.find((warning) => warning !== CHAIN_WARNING),
   );
   return {
-    facts: { status, contentType, etag, lastModified, probe, titleDigest, warnings },
+    facts: { status, contentType, etag, lastModified, probe, titleDigest, warnings, notModified: true },
     bodyHash,
     unchanged: true,
   };
@@ -71,7 +71,7 @@ async function read(
   const content = contentOf(response);
   const { body, bodyHash } = content;
   const facts = factsOf(response, content.warning);
-  if (before?.bodyHash === bodyHash && before.exchange.status === response.status) {
+  if (before && isSameBody(before.bodyHash, bodyHash) && before.exchange.status === response.status) {
     const { probe, titleDigest } = before.exchange;
     return { facts: { ...facts, probe, titleDigest }, bodyHash, unchanged: true };
   }

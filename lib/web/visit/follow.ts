@@ -14,8 +14,10 @@ import {
 } from "../wire/headers.ts";
 import { FetchFailure, type HeaderMap, type WireResponse } from "../wire/transport.ts";
 import type { Ask, Errand, TimeLeft } from "./errand.ts";
+import { type Hop, newAddress } from "./new-address.ts";
 
 const MOST_RETRIES = 2;
+const MOST_FRAGMENT_CHARS = 500;
 /** The pause after a 429 that does not say how long. */
 const UNSTATED_SLOWING_MS = 10 * SECOND_MS;
 
@@ -81,6 +83,11 @@ function redirectTarget(url: string, { headers }: WireResponse): string {
   return location.includes("#") ? target : target + new URL(url).hash;
 }
 
+function fragmentOf(url: string, { headers: { location = "" } }: WireResponse): string | undefined {
+  if (!location.includes("#")) return undefined;
+  return URL.parse(Buffer.from(location, "latin1").toString(), url)?.hash.slice(0, MOST_FRAGMENT_CHARS) || "#";
+}
+
 /** Credentials in an address go to its own origin only. */
 class Credentials {
   readonly #byOrigin = new Map<string, string>();
@@ -98,8 +105,8 @@ export async function follow(errand: Errand, start: string, plan: Plan): Promise
   const time = { ms: plan.totalMs };
   const credentials = new Credentials();
   const asked: string[] = [];
+  const hops: Hop[] = [];
   let route: Route = { finalUrl: withoutCredentials(start), redirects: 0 };
-  let permanent = true;
   try {
     for (let address = start; ; ) {
       const url = route.finalUrl;
@@ -113,7 +120,12 @@ export async function follow(errand: Errand, start: string, plan: Plan): Promise
       const ask = { ...planned, headers: { ...planned.headers, ...credentials.headersFor(address) } };
       const response = await sendWithRetries(errand, url, ask, plan, time);
       const next = isRedirect(response) ? redirectTarget(url, response) : await plan.onward?.(url, response);
-      if (next === undefined) return { ...route, response };
+      if (next === undefined)
+        return {
+          ...route,
+          movedTo: hops.length > 0 ? newAddress(withoutCredentials(start), hops) : undefined,
+          response,
+        };
       if (route.redirects === MOST_REDIRECTS) {
         throw new FetchFailure("redirects", `It redirects more than ${MOST_REDIRECTS} times.`);
       }
@@ -121,8 +133,9 @@ export async function follow(errand: Errand, start: string, plan: Plan): Promise
       await errand.keepCookies(url, response);
       address = next;
       const finalUrl = withoutCredentials(next);
-      permanent &&= response.status === 301 || response.status === 308;
-      route = { finalUrl, redirects: route.redirects + 1, movedTo: permanent ? finalUrl : route.movedTo };
+      const isPermanent = response.status === 301 || response.status === 308;
+      hops.push({ url: finalUrl, isPermanent, fragment: fragmentOf(url, response) });
+      route = { finalUrl, redirects: hops.length };
     }
   } catch (error) {
     if (error instanceof FetchFailure) return { ...route, failure: error };

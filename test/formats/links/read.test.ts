@@ -98,6 +98,9 @@ test.each([
     file: () => xlsx('<row><c t="s"><v>0</v></c></row>'.repeat(999), `<si><t>${"a".repeat(200_000)}</t></si>`),
     message: /Split it/,
   },
+  { name: "YAML of brackets", file: () => `url: ${A}\na: ${"[".repeat(2_000_000)}`, message: /100,000 brackets/ },
+  { name: "Markdown of brackets", file: () => `[a](${A})\n${"[".repeat(3_900_000)}`, message: /400,000 brackets/ },
+  { name: "deep JSON", file: () => `${'{"a":'.repeat(5000)}1${"}".repeat(5000)}`, message: /nests over/ },
   { name: "deep XML", file: () => `<urlset>${"<a>".repeat(100_000)}`, message: /nests over/ },
   {
     name: "a ZIP that is no workbook",

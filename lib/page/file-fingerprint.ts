@@ -1,0 +1,18 @@
+// A file is known by its bytes, since its text says nothing of its pictures, or of the pages past those that are read.
+import { bufferOf } from "./charset.ts";
+import { hashOf } from "./fingerprint.ts";
+
+/** Tells these apart from the fingerprints of a file's text, which stored visits may have. */
+const MARK = ".file";
+
+/** A server that makes a PDF afresh for each reader gives it new dates and ids, and nothing else. */
+const PDF_STAMP =
+  /\/(?:CreationDate|ModDate) ?\([^()]{0,60}\)|\/ID ?\[[\s<>\da-fA-F]{0,200}\]|:(?:(?:Create|Modify|Metadata)Date|(?:Document|Instance)ID)(?:>|=")[\w:.+-]{0,80}/g;
+
+export function fileFingerprint(body: Uint8Array): string {
+  const bytes = bufferOf(body);
+  const isPdf = bytes.subarray(0, 1024).includes("%PDF-");
+  return hashOf(isPdf ? Buffer.from(bytes.toString("latin1").replace(PDF_STAMP, ""), "latin1") : bytes) + MARK;
+}
+
+export const isFileFingerprint = (fingerprint: string | undefined): boolean => fingerprint?.endsWith(MARK) ?? false;
