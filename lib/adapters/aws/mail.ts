@@ -7,11 +7,10 @@ import { CLIENT_CONFIG, errorName, unavailable } from "./calls.ts";
 /** The first is also what SES's sandbox says of a recipient who is not verified. */
 const FINAL_ERRORS = ["MessageRejected", "BadRequestException"];
 
-/** SES rejects every letter until the sender is verified. The administrator can mend that, and the letter must outlive it. */
+/** A rejection that names the sender, as when it is not yet verified, is one that the administrator can mend. */
 function isFinal(error: unknown, sender: string): boolean {
   const message = messageOf(error).toLowerCase();
-  const awaitsSender = message.includes("not verified") && message.split(/[\s,<>]+/).includes(sender.toLowerCase());
-  return FINAL_ERRORS.includes(errorName(error)) && !awaitsSender;
+  return FINAL_ERRORS.includes(errorName(error)) && !message.split(/[\s,<>]+/).includes(sender.toLowerCase());
 }
 
 function sesMail(from: string): Mail {
