@@ -40,13 +40,13 @@ const REFUSING = [
 ];
 
 /** The arguments of each call of a command. One that is not here is given arguments by their names. */
-function callsOf({ cli, site, link, list, hook, shown, incident }) {
+function callsOf({ cli, site, link, list, hook, shown, incident, batch }) {
   const out = (name) => join(cli.dir, `out-${name}`);
   const warc = out("copies.warc.gz");
   const backup = join(cli.dir, "backup");
   const byName = {
     ...{ collection: "guides", url: shown.link, "url-or-file": link, "url-or-warc": link, "warc-or-wacz": warc, warc },
-    ...{ email: "ann@example.org", host: "example.org", id: "none", incident: incident.id },
+    ...{ email: "ann@example.org", host: "example.org", id: "none", incident: incident.id, batch },
     ...{ "on-or-off": "off", "adaptive-or-fixed": "fixed" },
   };
   const byCommand = {
@@ -150,8 +150,8 @@ async function browse(api, email, jobs) {
   for (const path of new Set(routes.map((route) => route.path))) {
     if (/^\/(assets|oidc|sign-in|unsubscribe)\b/.test(path)) continue;
     const statuses = [];
-    for (const job of path.includes(":job") ? jobs : [""]) {
-      const address = path.replace(":id", idFor(api, path)).replace(":job", job);
+    for (const job of path.includes(":job") || (path.includes(":id") && !idFor(api, path)) ? jobs : [""]) {
+      const address = path.replace(":id", idFor(api, path) ?? job).replace(":job", job);
       statuses.push((await api.send(address, { headers: { cookie } })).status);
     }
     if (statuses.every((status) => status >= 400)) unopened.push(path);
@@ -174,6 +174,7 @@ test("no operation, screen, download or log line shows a secret", async () => {
     ["measureDynamics", {}],
     ["measureStatistics", {}],
     ["findReplacements", { id: api.link }],
+    ["startResourceBatch", { action: "check", ids: [api.link] }],
   ]) {
     const job = await finished(await call(name, { id, ...input }));
     jobs.push(job);

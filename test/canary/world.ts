@@ -100,6 +100,8 @@ export async function makeWorld() {
     redirect(`/sign-in?next=${encodeURIComponent(url)}&was=${TWIN_KEY}`)(response);
   await run("run", "--all");
   await run("run", "--all");
+  await run("rewrite", "guides", "/item", "/entry");
+  const { batchId: batch } = (await run("activity", "guides")).rows.find((row) => row.batchId);
   const incident = (await run("incidents")).rows.find(({ url }) => url === shown.link);
 
   function expectNoLeak() {
@@ -123,5 +125,5 @@ export async function makeWorld() {
   }
 
   const showFile = (path) => show(path, textOfFile(readFileSync(path)));
-  return { cli, site, link, list, hook, shown, incident, run, show, showFile, expectNoLeak };
+  return { cli, site, link, list, hook, shown, incident, batch, run, show, showFile, expectNoLeak };
 }
