@@ -78,12 +78,15 @@ export const listResources = onCollection({
   output: pageOf(standingView).extend({ total: z.int() }),
   async run({ home, actor, collection }, input) {
     const matches = matcher(input);
-    const typed = input.url && typedUrl(input.url);
+    // A stored address may be one that would be read differently today, such as a forwarder's.
+    const typed = input.url ? [typedUrl(input.url), input.url] : undefined;
     // A viewer is not told whether a guess at a credential is right.
-    const url = atLeast(roleIn(actor, collection.id), "curator") ? typed : masked(typed);
+    const urls = atLeast(roleIn(actor, collection.id), "curator") ? typed : masked(typed);
     const found = (await readCatalogue(home, collection.id)).filter(
       (entry) =>
-        (!url || isAddress(entry.url, url)) && (!input.health || healthOf(entry) === input.health) && matches(entry),
+        (urls?.some((url) => isAddress(entry.url, url)) ?? true) &&
+        (!input.health || healthOf(entry) === input.health) &&
+        matches(entry),
     );
     const { items, cursor } = sliceByAddress(found, input);
     const standing = await heads.getMany(

@@ -65,7 +65,7 @@ export type Page = Readonly<{
   omittedChars?: number;
   /**
    * Equal for two pages that differ only in clocks, tokens, markup or the order of their blocks.
-   * For the kind `other`, a hash of the bytes.
+   * For a PDF or another file, a hash of the bytes.
    */
   fingerprint: string;
 }>;

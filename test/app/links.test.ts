@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { addLinks } from "../../lib/monitor/links.ts";
 import { collect } from "../../lib/ports/many.ts";
 import { everyItem } from "../../lib/ports/records.ts";
 import { testHome } from "../support/home.ts";
@@ -150,4 +151,12 @@ test.each([
   { input: { name: "Guides", watching: { everyHours: 0.5 } }, says: "watching.everyHours: must be at least 1" },
 ])("a refusal says $says", async ({ input, says }) => {
   await expect(testHome().call("createCollection", input)).rejects.toThrow(says);
+});
+
+test("a link that was stored under a forwarder's address is found by that address", async () => {
+  const { call, home } = testHome();
+  const { id } = await call("createCollection", { name: "Guides" });
+  const url = `https://www.google.com/url?q=${URL}`;
+  await addLinks(home, id, [{ where: "row 1", cited: url, url }]);
+  expect((await call("listResources", { id, url })).items).toMatchObject([{ url }]);
 });

@@ -99,6 +99,7 @@ export const backfillFilesJob = defineJob<
     let { read, tally } = checkpoint ?? { read: 0, tally: NOTHING_YET };
     let [done, total] = [0, 0];
     const captures = readCaptures(await Promise.all(files.map(({ key, name }) => blobSource(home.blobs, key, name))), {
+      isUpload: true,
       keep: (url) => idOf(url) !== undefined,
       onCount: (count) => {
         total = count;

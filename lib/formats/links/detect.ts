@@ -54,7 +54,7 @@ function declaredFormat(head: string): Detected["format"] | undefined {
     const kind = root ? `XML of a kind (<${root.slice(0, 40)}>) that linkdrift does not read` : "XML that is damaged";
     throw new RefusalError("invalid", `This is ${kind}. Export it as CSV, RIS, BibTeX, MARCXML, OPML or a sitemap.`);
   }
-  if (JSON_START.test(opening)) return "json";
+  if (JSON_START.test(opening.replace(/^[ \t]*(\/\/|#).*/gm, ""))) return "json";
   if (/^=(LDR|000) {2}/m.test(opening)) return "marc";
   if (/^ ?TY[ \t]{1,3}- /m.test(opening)) return "ris";
   const isFenced = /^```/m.test(head);

@@ -1,5 +1,6 @@
+import { stripVTControlCharacters } from "node:util";
 import { shorten, squeeze } from "../../page/text.ts";
-import { type Iso, iso } from "../../ports/clock.ts";
+import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { grouped } from "../../stats/figures.ts";
 import type { Address } from "./address.ts";
@@ -35,7 +36,8 @@ export function limitBrackets(text: string, most: number): void {
 }
 
 const tidy = (text: string | undefined, chars: number): string | undefined =>
-  (text && shorten(squeeze(text.slice(0, 4 * chars).replace(/\p{Cc}/gu, " ")), chars)) || undefined;
+  (text && shorten(squeeze(stripVTControlCharacters(text.slice(0, 4 * chars)).replace(/\p{Cc}/gu, " ")), chars)) ||
+  undefined;
 
 /** Undefined when every field is. */
 function filled<T extends object>(fields: T): T | undefined {
@@ -88,9 +90,20 @@ export class Gatherer {
   }
 }
 
-/** Only dates that can be read one way: year first, or with the month named. Without a zone, they are in UTC. */
+/** Dots mean that the day comes first. With slashes or hyphens, only a number above 12 tells the day from the month. */
+function yearFirst(date: string): string {
+  const [whole, first = "", mark, second = "", year] = /^(\d\d?)([./-])(\d\d?)\2(\d{4})\b/.exec(date) ?? [];
+  const isDayFirst = mark === "." || Number(first) > 12 || first === second;
+  if (!whole || (!isDayFirst && Number(second) <= 12)) return date;
+  const [day, month] = isDayFirst ? [first, second] : [second, first];
+  return `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
+}
+
+/** Only dates that can be read one way. Without a zone, they are in UTC. */
 export function dateIn(text: string | undefined): Iso | undefined {
-  const written = text?.trim().slice(0, 64) ?? "";
+  const written = yearFirst(text?.trim().slice(0, 64) ?? "");
+  // Spreadsheets keep a date as the number of days since 30 December 1899.
+  if (/^\d{5}(\.\d+)?$/.test(written)) return dateAt(Date.UTC(1899, 11, 30) + Math.round(Number(written) * DAY_MS));
   const numeric = /^(\d{4})[-/](\d\d)[-/](\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?/.exec(
     written,
   );

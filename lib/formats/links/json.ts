@@ -16,7 +16,9 @@ const isWebAddress = (text: unknown): text is string =>
 const textsOf = (value: unknown): string[] =>
   [value].flat().flatMap((each) => (typeof each === "string" || typeof each === "number" ? String(each) || [] : []));
 
-function parse(text: string): unknown {
+/** People who edit JSON leave lines of comment in it, and a comma after the last item. */
+function parse(written: string): unknown {
+  const text = written.replace(/^[ \t]*(?:\/\/|#).*|("(?:[^"\\\n]|\\.){0,9999}")|,(?=\s*[\]}])/gm, "$1");
   try {
     return JSON.parse(text);
   } catch (cause) {

@@ -35,10 +35,11 @@ export function unbrokenPage(text: string): string {
 function wasWrapped(line: string, nextLine: string): boolean {
   const start = ADDRESS_AT_END.exec(line.slice(-2000))?.[0];
   const next = /^\S{1,2000}/.exec(nextLine)?.[0];
-  if (!start || !next || BEGINS_ANEW.test(next) || /:\/\/|^mailto:/i.test(next)) return false;
+  if (!start || !next || /:\/\/|^(mailto:|doi:|\[\d)/i.test(next)) return false;
+  if (/(^\w+:\/{0,2}|www\.|doi\.org\/|\b10\.\d{4,9}\/)$/i.test(start)) return true;
   // RFC 3986, appendix C: between angle brackets, white space is no part of an address.
   if (/<(URL:)?$/.test(line.slice(0, -start.length)) && !start.includes(">")) return /^[^\s<]+(>|$)/.test(nextLine);
-  if (/(:\/{0,2}|www\.|doi\.org\/|10\.\d+\/)$/i.test(start)) return true;
+  if (BEGINS_ANEW.test(next)) return false;
   if (/^(n\/a|and\/or|[ei]\.[ge]\.|\d\d?[/.]\d\d?[/.]\d+)\W*$|^[#;]|^\/\/|^[-*+]+$|\w@\w/i.test(next)) return false;
   if (readAddress(next).url || /\S+[,;\t]https?:/.test(line)) return false;
   const isWord = /^\p{Lu}\p{L}*\W*$/u.test(next);

@@ -71,6 +71,7 @@ test.each([
   [`Bees, https://doi.org/${SICI.replace("<", "&lt;").replace(">", "&gt;")}7`, atResolver(`${SICI}7`)],
   ["Bees (10.1890/0012-9658(2001)082[0290:FMM]2.0.CO;2).", atResolver("10.1890/0012-9658(2001)082[0290:FMM]2.0.CO;2")],
   [`${SICI}7`, atResolver(`${SICI}7`)],
+  ["Bees. https://doi.org/10.1000/\n182.", atResolver("10.1000/182")],
   ["https://doi.org/https://doi.org/10.1000/182.", atResolver("10.1000/182")],
   ["Bees. https://doi.org/ 10.1000/182", atResolver("10.1000/182")],
   [`See ${SITE}/a<br>and more`, `${SITE}/a`],
@@ -157,6 +158,7 @@ test.each([
   { name: "an array of addresses", file: JSON.stringify([A, B]).replaceAll("/", "\\/") },
   { name: "records", file: JSON.stringify([{ title: "Ants", url: A, notes: `${SITE}/old` }, { URL: B }], null, 2) },
   { name: "bookmarks", file: JSON.stringify({ roots: { bar: { children: bookmarks } } }) },
+  { name: "a comment and a last comma", file: `// Mine\n[\n  "${A}",\n  "${B}",\n]` },
   { name: "lines", file: `{"url":"${A}","finalUrl":"${SITE}/c"}\n{"url":"${B}"}\n` },
   { name: "titles and addresses", file: JSON.stringify({ Ants: A, Bees: B }) },
   {
@@ -182,4 +184,15 @@ test.each([
 ])("a list's encoding may be $name", async ({ options, title, name, ...expected }) => {
   const list = await readLinks(Buffer.from(`Title,URL\nMañana in Èze,${A}`, "latin1"), options);
   expect(list).toMatchObject({ ...expected, entries: [{ title }] });
+});
+
+test.each([
+  ["15/03/2024", "2024-03-15"],
+  ["3/15/2024 9:41", "2024-03-15"],
+  ["01.02.2024", "2024-02-01"],
+  ["45366", "2024-03-15"],
+  ["01/02/2024", undefined],
+])("the date %s is %s", async (date, day) => {
+  const [{ citedAt }] = await entriesOf(`URL,Date added\n${A},${date}`);
+  expect(citedAt?.slice(0, 10)).toBe(day);
 });
