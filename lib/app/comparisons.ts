@@ -1,7 +1,7 @@
 // Looking at snapshots: two compared, or one as it was laid out.
 import { z } from "zod";
 import { type Visit, visits, visitsOf } from "../monitor/records/visit.ts";
-import { loadBody, loadPage } from "../monitor/snapshots.ts";
+import { loadBody, loadPageToShow } from "../monitor/snapshots.ts";
 import type { Row } from "../page/diff.ts";
 import { shorten } from "../page/text.ts";
 import { type OnResource, onResource } from "./operation.ts";
@@ -82,7 +82,7 @@ export const compareVisits = onResource({
     const after = await requireVisit(context, input.id);
     const before = await (input.before ? requireVisit(context, input.before) : versionBefore(context, after));
     const [old, now] = await Promise.all(
-      [before, after].map((visit) => (visit && !visit.fleeting ? loadPage(context.home.blobs, visit) : undefined)),
+      [before, after].map((visit) => visit && loadPageToShow(context.home.blobs, visit)),
     );
     const nothing = { blocks: [], links: [] };
     const { comparePages } = await import("../page/diff.ts");

@@ -3,13 +3,13 @@
 // they never lag; the sweep folds the notes in, so they stay few.
 import type { Condition, Problem } from "../judge/terms.ts";
 import type { Iso } from "../ports/clock.ts";
-import { GuardFailedError, untilUncontested, won } from "../ports/errors.ts";
+import { GuardFailedError, RefusalError, untilUncontested, won } from "../ports/errors.ts";
 import { newId } from "../ports/ids.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { recordType } from "../ports/records.ts";
 import { fieldIs, type Write } from "../ports/table.ts";
-import { packList, unpackJson } from "./packing.ts";
+import { packList, unlessDamaged, unpackJson } from "./packing.ts";
 import { collectionFolder, collectionPk } from "./records/collection.ts";
 import type { Incident } from "./records/incident.ts";
 import type { Resource } from "./records/resource.ts";
@@ -98,7 +98,12 @@ async function readEdition({ blobs }: Ports, blob: string | undefined): Promise<
   if (known) return remember(blob, known);
   const bytes = await blobs.get(blob);
   if (!bytes) throw new GuardFailedError("The catalogue was replaced while it was being read.");
-  return remember(blob, await unpackJson<Entry[]>(bytes));
+  const entries = await unlessDamaged(unpackJson<Entry[]>(bytes));
+  if (entries) return remember(blob, entries);
+  throw new RefusalError(
+    "conflict",
+    `The store's file ${blob}, a collection's list of links, is damaged. Make a backup and restore it into an empty store, which rebuilds the list.`,
+  );
 }
 
 const byAddress = (a: Entry, b: Entry): number => (a.url < b.url ? -1 : Number(a.url > b.url));

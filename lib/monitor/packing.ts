@@ -10,6 +10,7 @@ import {
   constants,
   createBrotliCompress,
 } from "node:zlib";
+import { RefusalError } from "../ports/errors.ts";
 import { chunks } from "../ports/many.ts";
 import { FORMAT, refuseNewerFormat } from "../ports/records.ts";
 
@@ -48,6 +49,13 @@ export function packList(items: readonly unknown[]): Promise<Buffer> {
   }
   return pipeline(json, createBrotliCompress({ params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } }), buffer);
 }
+
+/** Undefined if the bytes do not unpack, as when a full or failing disk has cut them short. */
+export const unlessDamaged = <T>(unpacking: Promise<T>): Promise<T | undefined> =>
+  unpacking.catch((error) => {
+    if (error instanceof RefusalError) throw error;
+    return undefined;
+  });
 
 export async function unpackJson<T>(bytes: Uint8Array): Promise<T> {
   const { v, value } = JSON.parse((await decompress(bytes)).toString());

@@ -4,8 +4,9 @@ import { echoMaskOf } from "../page/credentials.ts";
 import { jsonOfPage } from "../page/json.ts";
 import type { Page } from "../page/page.ts";
 import { type Blobs, SCRATCH } from "../ports/blobs.ts";
+import { RefusalError } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
-import { compress, decompress, packJsonText, unpackJson } from "./packing.ts";
+import { compress, decompress, packJsonText, unlessDamaged, unpackJson } from "./packing.ts";
 import { resourceFolder } from "./records/resource.ts";
 import { publicIdOf, type Visit } from "./records/visit.ts";
 
@@ -37,20 +38,40 @@ async function partsOf(blobs: Blobs, visit: Sighted): Promise<{ page: Uint8Array
   const key = snapshotKey(visit);
   const bytes = key === undefined ? undefined : await blobs.get(key);
   if (!bytes) return undefined;
-  const end = LENGTH_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0);
+  const end =
+    LENGTH_BYTES + (bytes.length < LENGTH_BYTES ? 0 : new DataView(bytes.buffer, bytes.byteOffset).getUint32(0));
   return { page: bytes.subarray(LENGTH_BYTES, end), body: bytes.subarray(end) };
 }
 
-/** Undefined when the visit had no page, or its snapshot is not kept. A credential that the page repeats is masked. */
+/** Undefined when the visit had no page, or its snapshot is not kept or is damaged. A credential that the page repeats is masked. */
 export async function loadPage(blobs: Blobs, visit: Loadable): Promise<Page | undefined> {
   const parts = await partsOf(blobs, visit);
-  const page = parts && (await unpackJson<Page>(parts.page));
+  const page = parts && (await unlessDamaged(unpackJson<Page>(parts.page)));
   return echoMaskOf(visit.exchange.url)?.data(page) ?? page;
 }
 
 /** The bytes of a visit with this fingerprint, which may differ from this visit's own in clocks and markup. */
 export async function loadBody(blobs: Blobs, visit: Loadable): Promise<Uint8Array | undefined> {
   const parts = await partsOf(blobs, visit);
-  const body = parts?.body.length ? await decompress(parts.body) : undefined;
+  const body = parts?.body.length ? await unlessDamaged(decompress(parts.body)) : undefined;
   return body && (echoMaskOf(visit.exchange.url)?.bytes(body) ?? body);
+}
+
+/** Why a visit's snapshot cannot be read whole, if it cannot. Ask when a part of it did not load. */
+export async function snapshotFault(blobs: Blobs, visit: Sighted): Promise<"missing" | "damaged" | undefined> {
+  const parts = await partsOf(blobs, visit);
+  if (!parts) return "missing";
+  const unpacking = Promise.all([unpackJson(parts.page), parts.body.length > 0 && decompress(parts.body)]);
+  return (await unlessDamaged(unpacking)) ? undefined : "damaged";
+}
+
+/** For a person who has asked to see the page, and must not take a damaged copy for one that was never kept. */
+export async function loadPageToShow(blobs: Blobs, visit: Loadable & Pick<Visit, "time">): Promise<Page | undefined> {
+  if (visit.fleeting) return undefined;
+  const page = await loadPage(blobs, visit);
+  if (page || (await snapshotFault(blobs, visit)) !== "damaged") return page;
+  throw new RefusalError(
+    "conflict",
+    `The copy of ${visit.exchange.url} from ${visit.time} is damaged. It is the store's file ${snapshotKey(visit)}, which an earlier backup may hold whole.`,
+  );
 }

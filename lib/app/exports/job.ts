@@ -13,6 +13,7 @@ import type { Ports } from "../../ports/ports.ts";
 import { defineJob } from "../jobs/job.ts";
 import { matcher } from "../search.ts";
 import { CHANGE_COLUMNS, changeRows } from "./changes.ts";
+import type { Losses } from "./losses.ts";
 import { REPORT_COLUMNS, reportRows } from "./report.ts";
 import { capturesOf } from "./snapshots.ts";
 
@@ -33,7 +34,7 @@ type Bytes = AsyncIterable<Uint8Array>;
 type Exporter = Readonly<{
   linksPerPart: number;
   /** Answers with how many rows or captures the part holds. */
-  stage(ports: Ports, entries: readonly Entry[], key: string): Promise<number>;
+  stage(ports: Ports, entries: readonly Entry[], key: string, onLost: (copy: string) => void): Promise<number>;
   join(ports: Ports, parts: AsyncIterable<Bytes>, input: ExportInput): Bytes;
 }>;
 
@@ -60,10 +61,10 @@ function tableOf<Row extends Partial<Record<keyof Row, Field>>>(
 
 const archive: Exporter = {
   linksPerPart: 20,
-  async stage(ports, entries, key) {
+  async stage(ports, entries, key, onLost) {
     let count = 0;
     async function* records(): Bytes {
-      for await (const record of writeWarc(capturesOf(ports, entries))) {
+      for await (const record of writeWarc(capturesOf(ports, entries, onLost))) {
         count++;
         yield record;
       }
@@ -95,7 +96,9 @@ async function* partsAt(blobs: Blobs, keys: readonly string[]): AsyncGenerator<B
   }
 }
 
-export const exportJob = defineJob<ExportInput, { after: string; parts: number; rows: number }>({
+const MOST_LOST_NAMED = 10;
+
+export const exportJob = defineJob<ExportInput, { after: string; parts: number; rows: number } & Losses>({
   kind: "export",
   async *run(home, { id, input, checkpoint, collectionId = "" }) {
     const { blobs } = home;
@@ -104,14 +107,18 @@ export const exportJob = defineJob<ExportInput, { after: string; parts: number; 
     const chosen = (await readCatalogue(home, collectionId)).filter(
       (entry) => (!input.health || healthOf(entry) === input.health) && matches(entry),
     );
-    let { after, parts, rows } = checkpoint ?? { after: "", parts: 0, rows: 0 };
+    let { after = "", parts = 0, rows = 0, lost, lostExamples } = checkpoint ?? {};
+    function onLost(copy: string): void {
+      lost = (lost ?? 0) + 1;
+      lostExamples = [...(lostExamples ?? []), copy].slice(0, MOST_LOST_NAMED);
+    }
     const left = chosen.filter(({ url }) => url > after);
     let done = chosen.length - left.length;
     for (const entries of chunks(left, exporter.linksPerPart)) {
-      rows += await exporter.stage(home, entries, partKey(id, parts++));
+      rows += await exporter.stage(home, entries, partKey(id, parts++), onLost);
       after = entries.at(-1)?.url ?? after;
       done += entries.length;
-      yield { checkpoint: { after, parts, rows }, done, total: chosen.length };
+      yield { checkpoint: { after, parts, rows, lost, lostExamples }, done, total: chosen.length };
     }
 
     const keys = Array.from({ length: parts }, (_, part) => partKey(id, part));
@@ -119,6 +126,6 @@ export const exportJob = defineJob<ExportInput, { after: string; parts: number; 
     const isJoined = (await blobs.sizeBytes(exportKey(id))) !== undefined;
     if (!isJoined) await blobs.put(exportKey(id), exporter.join(home, partsAt(blobs, keys), input));
     await blobs.deleteMany(keys);
-    return { filename: input.filename, rows, sizeBytes: await blobs.sizeBytes(exportKey(id)) };
+    return { filename: input.filename, rows, sizeBytes: await blobs.sizeBytes(exportKey(id)), lost, lostExamples };
   },
 });

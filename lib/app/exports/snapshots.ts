@@ -1,7 +1,7 @@
 import type { Exchanged } from "../../formats/warc/write.ts";
 import type { Entry } from "../../monitor/catalogue.ts";
 import { type Visit, visits, visitsOf } from "../../monitor/records/visit.ts";
-import { loadBody } from "../../monitor/snapshots.ts";
+import { loadBody, snapshotFault } from "../../monitor/snapshots.ts";
 import { masked } from "../../page/credentials.ts";
 import { hashOf } from "../../page/fingerprint.ts";
 import { collect, groupBy } from "../../ports/many.ts";
@@ -40,13 +40,19 @@ function* capturesWith(body: Uint8Array, alike: readonly Visit[]): Generator<Exc
   yield* captures.filter(({ kinship }) => kinship);
 }
 
-/** One capture for each visit whose body is kept, under the address that was asked for. */
-export async function* capturesOf({ table, blobs }: Ports, entries: readonly Entry[]): AsyncGenerator<Exchanged> {
+/** One capture for each visit whose body is kept, under the address that was asked for. `onLost` hears of each copy that cannot be read. */
+export async function* capturesOf(
+  { table, blobs }: Ports,
+  entries: readonly Entry[],
+  onLost: (copy: string) => void,
+): AsyncGenerator<Exchanged> {
   for (const { id } of entries) {
     const kept = (await collect(visits.all(table, visitsOf(id)))).filter(hasCopy);
     for (const alike of groupBy(kept, ({ exchange, fingerprint }) => `${exchange.url} ${fingerprint}`).values()) {
-      const body = alike[0] && (await loadBody(blobs, alike[0]));
+      const [first] = alike;
+      const body = first && (await loadBody(blobs, first));
       if (body) yield* capturesWith(body, alike);
+      else if (first && (await snapshotFault(blobs, first))) onLost(`${masked(first.exchange.url)} (${first.time})`);
     }
   }
 }

@@ -1,8 +1,9 @@
+import { describeLosses } from "../../app/exports/losses.ts";
 import type { RewriteRow } from "../../app/exports/rewriting.ts";
 import type { InputOf } from "../../app/registry.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { counted } from "../../stats/figures.ts";
-import { type Cli, command, option } from "../command.ts";
+import { type Cli, command, EXIT, option } from "../command.ts";
 import { type SearchOptions, searchOf, searchOptions } from "./links.ts";
 
 type Export = InputOf<"startExport">;
@@ -49,6 +50,9 @@ function declareExport(cli: Cli): void {
         ["file", "rows", "sizeBytes"],
         [{ file: path, rows: result?.rows, sizeBytes: result?.sizeBytes }],
       );
+      const losses = describeLosses(result ?? {});
+      if (losses) session.say(losses);
+      return losses ? EXIT.failed : EXIT.done;
     },
   });
 }

@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
 import { exportJob } from "../../app/exports/index.ts";
+import { describeLosses } from "../../app/exports/losses.ts";
 import type { JobView } from "../../app/jobs/job.ts";
 import { counted } from "../../stats/figures.ts";
 import { collectionOf, collectionPath, mayCurate, showCollection } from "../collections/frame.tsx";
@@ -114,9 +115,10 @@ async function start(c: Ctx, form: Posted): Promise<Response> {
 }
 
 function Ready({ collection, job }: { collection: CollectionView; job: JobView }): Child {
-  const file = fileOf(job);
+  const [file, losses] = [fileOf(job), describeLosses(job.result ?? {})];
   return (
     <Card title="Your file is ready" hint={`${file.filename}, ${counted(file.rows, "record")}, ${sizeOf(file)}`}>
+      {losses && <Callout tone="warn">{losses}</Callout>}
       <div class="row">
         <a class="button primary" href={downloadPath(collection, job)}>
           Download
