@@ -34,6 +34,8 @@ test("a whole group is decided, undone and rewritten, while another tab goes sta
   await see(page, "120 selected");
   await page.locator("[name=ids]").last().uncheck();
   await see(page, "4 selected");
+  await page.locator("[name=ids]").last().check();
+  await see(page, "5 selected");
   await group.check();
   await audit(page);
   await press(other, "Real problem");

@@ -146,3 +146,20 @@ test("a host's ban is replaced only after a question, survives an old form, and 
   await question.press("Save");
   expect(await rules()).toEqual([{ host: "vendor.example", dailyBudget: 40 }]);
 });
+
+test("an import's preview is carried out once, and not after a newer import of its list", async () => {
+  const { call, id, runJobs } = await curated([URL]);
+  const urls = async () => (await call("listResources", { id, health: "waiting" })).items.map(({ url }) => url);
+  async function bring(input) {
+    const job = await call("startImport", { id, ...input });
+    await runJobs();
+    return job.id;
+  }
+  const first = await bring({ text: SECOND, source: "list", dryRun: true });
+  const second = await bring({ text: SECOND, source: "list", dryRun: true });
+  expect(await bring({ preview: first, retire: true })).toBe(await bring({ preview: first, retire: true }));
+  await bring({ text: `${SECOND}\n${THIRD}`, source: "list" });
+  await bring({ preview: first, retire: true });
+  await expect(bring({ preview: second, retire: true })).rejects.toThrow(/imported again since/);
+  expect(await urls()).toEqual([SECOND, THIRD]);
+});

@@ -15,7 +15,7 @@ import { chunks } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { batches, storeBatch } from "../batches/record.ts";
 import { runBatch } from "../batches/run.ts";
-import { defineJob, type JobView, jobView, jobViewOf, keyedJobId, type Progress, startJob } from "../jobs/job.ts";
+import { confirmationOf, defineJob, type JobView, jobView, type Progress, startJob } from "../jobs/job.ts";
 import { jobs } from "../jobs/record.ts";
 import { type InCollection, onCollection } from "../operation.ts";
 
@@ -111,11 +111,9 @@ export const rewriteJob = defineJob<RewriteInput, { done: number; rewritten: num
 /** Carries out what a preview listed, and nothing else. Asked again, it answers with the same job. */
 async function confirm(context: InCollection, input: RewriteInput, previewId: string): Promise<JobView> {
   const { home, collection } = context;
-  const [confirmed, preview] = await jobs.getMany(home.table, [
-    { id: keyedJobId(rewriteJob, collection.id, previewId) },
-    { id: previewId },
-  ]);
-  if (confirmed && confirmed.state !== "failed") return jobViewOf(confirmed);
+  const confirmed = await confirmationOf(context, rewriteJob, previewId);
+  if (confirmed) return confirmed;
+  const preview = await jobs.get(home.table, { id: previewId });
   const isPreview = preview?.kind === rewriteJob.kind && preview.collectionId === collection.id && preview.input.dryRun;
   if (!isPreview || preview.state !== "done" || !(await home.blobs.get(planKey(previewId))))
     throw new RefusalError("conflict", "That preview is not finished, or has expired. Preview the rewrite again.");

@@ -3,7 +3,7 @@ import { RefusalError } from "../../ports/errors.ts";
 import { chunks } from "../../ports/many.ts";
 import { defineJob, type Progress, tallied } from "../jobs/job.ts";
 import { type Gathered, gather, type Origin, type Staged } from "./gather.ts";
-import { type Memory, recall, remember } from "./memory.ts";
+import { editionOf, type Memory, recall, remember } from "./memory.ts";
 import { addEntries, citedIn, dropStaleCitations, type Importing, type ImportRow, linksCitedBy } from "./reconcile.ts";
 
 export type ImportInput = Origin &
@@ -32,6 +32,7 @@ export const importJob = defineJob<ImportInput, Checkpoint>({
     const list = yield* gather(home, preview?.jobId ?? id, input, preview ?? checkpoint ?? { pages: 0 });
     if (list.entries.length === 0) throw new RefusalError("invalid", `${source ?? "The text"} holds no links.`);
 
+    const edition = dryRun && source !== undefined ? await editionOf(home, collectionId, source) : undefined;
     const importing = {
       ports: home,
       collectionId,
@@ -44,7 +45,7 @@ export const importJob = defineJob<ImportInput, Checkpoint>({
     const { added = 0, reviewed = 0, tally = NOTHING } = checkpoint ?? {};
     let reached = yield* addAll(importing, list.entries, { pages: list.pages, added, reviewed, tally });
     if (source !== undefined) reached = yield* review(importing, source, list, reached);
-    return { ...reached.tally, ...list.kind, pages: list.pages, source };
+    return { ...reached.tally, ...list.kind, pages: list.pages, source, edition };
   },
 });
 

@@ -5,6 +5,7 @@ import { readCatalogue } from "../../monitor/catalogue.ts";
 import { packJson, unpackJson } from "../../monitor/packing.ts";
 import { collectionFolder } from "../../monitor/records/collection.ts";
 import { resources } from "../../monitor/records/resource.ts";
+import { hashOf } from "../../page/fingerprint.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { chunks } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
@@ -17,6 +18,11 @@ const memoryKey = (collectionId: string, source: string): string =>
 
 export async function remember({ blobs }: Ports, collectionId: string, source: string, memory: Memory): Promise<void> {
   await blobs.put(memoryKey(collectionId, source), await packJson([...memory]));
+}
+
+/** Changes when an import of the list brings other links than the last. */
+export async function editionOf({ blobs }: Ports, collectionId: string, source: string): Promise<string> {
+  return hashOf((await blobs.get(memoryKey(collectionId, source))) ?? "");
 }
 
 /** The first import of a list learns from the links themselves, since `add` may have brought the same list in. */

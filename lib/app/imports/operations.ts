@@ -8,11 +8,12 @@ import { RefusalError } from "../../ports/errors.ts";
 import { newId } from "../../ports/ids.ts";
 import { recordActivity } from "../activity.ts";
 import { line } from "../fields.ts";
-import { jobView, startJob } from "../jobs/job.ts";
+import { confirmationOf, jobView, startJob } from "../jobs/job.ts";
 import { requireJob } from "../jobs/operations.ts";
 import { type InCollection, onCollection } from "../operation.ts";
 import { listAt } from "./followed.ts";
 import { type ImportInput, importJob } from "./job.ts";
+import { editionOf } from "./memory.ts";
 
 export const uploadKey = (collectionId: string, upload: string): string =>
   `${SCRATCH}uploads/${collectionId}/${upload}`;
@@ -87,6 +88,9 @@ async function previewed(context: InCollection, jobId: string, encoding?: string
     throw new RefusalError("conflict", "That job is not a finished preview of an import into this collection.");
   }
   if (encoding !== undefined) return { ...(input as ImportInput), preview: undefined, encoding };
+  // The newer import may have brought links that this preview would retire without having listed them.
+  if (result?.edition && result.edition !== (await editionOf(context.home, collectionId, String(input.source))))
+    throw new RefusalError("conflict", "The list has been imported again since this preview. Preview it anew.");
   return { preview: { jobId, pages: Number(result?.pages) }, ...(input as ImportInput) };
 }
 
@@ -108,12 +112,15 @@ export const startImport = onCollection({
     if (given.preview !== undefined && encoding !== undefined && !dryRun) {
       throw new RefusalError("invalid", "A preview is imported as it was shown. Preview it in that encoding first.");
     }
+    const key = dryRun ? undefined : given.preview;
+    const confirmed = key && (await confirmationOf(context, importJob, key));
+    if (confirmed) return confirmed;
     const origin = await originOf(context, given, await chosenEncoding(encoding));
     const source = named && isMasked(named) ? (await listAt(context, named)).source : (named ?? origin.source);
     if (retire && source === undefined) {
       throw new RefusalError("invalid", "To retire links, name the list that they came from as the source.");
     }
-    const job = await startJob(context, importJob, { ...origin, name: source, source, dryRun, retire });
+    const job = await startJob(context, importJob, { ...origin, name: source, source, dryRun, retire }, { key });
     if (!dryRun)
       await recordActivity(context, `imported ${source ?? "a list"}${retire ? ", retiring what it has dropped" : ""}`);
     return job;

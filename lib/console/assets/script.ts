@@ -18,7 +18,7 @@ document.addEventListener("change", ({ target }) => {
   if (everything && !target.checked) everything.checked = false;
   for (const master of all("[data-pick-all]").reverse()) {
     const boxes = boxesOf(master);
-    master.checked = boxes.every((box) => box.checked);
+    master.checked = (master.checked || !master.dataset.more) && boxes.every((box) => box.checked);
     master.indeterminate = !master.checked && boxes.some((box) => box.checked);
   }
   const ticked = all("[name=ids]:checked, [name=groups]:checked").reduce((sum, box) => sum + Number(box.dataset.more ?? 1), 0);

@@ -67,7 +67,7 @@ function Outcome({ collection, pattern, job }: Props & Readonly<{ job: JobView }
           fields={{ content: "changes", format: "xlsx" }}
           look="primary"
         >
-          Export the old and new addresses
+          Export the changes
         </PostButton>
       </Card>
     );
