@@ -1,7 +1,7 @@
 // Looking at snapshots: two compared, or one as it was laid out.
 import { z } from "zod";
 import { type Visit, visits, visitsOf } from "../monitor/records/visit.ts";
-import { loadBody, loadPageToShow } from "../monitor/snapshots.ts";
+import { describeDamage, loadBody, loadPage } from "../monitor/snapshots.ts";
 import type { Row } from "../page/diff.ts";
 import { shorten } from "../page/text.ts";
 import { type OnResource, onResource } from "./operation.ts";
@@ -29,6 +29,7 @@ const comparisonView = z
     after: visitView,
     rows: z.array(rowView).describe("The blocks that changed, each with the block on either side."),
     cutShort: z.boolean().describe("More changed than is listed."),
+    damage: z.string().optional().describe("Says which of the two snapshots is damaged, if one is."),
     linksAdded: z.array(z.string()),
     linksRemoved: z.array(z.string()),
   })
@@ -82,8 +83,13 @@ export const compareVisits = onResource({
     const after = await requireVisit(context, input.id);
     const before = await (input.before ? requireVisit(context, input.before) : versionBefore(context, after));
     const [old, now] = await Promise.all(
-      [before, after].map((visit) => visit && loadPageToShow(context.home.blobs, visit)),
+      [before, after].map((visit) => (visit && !visit.fleeting ? loadPage(context.home.blobs, visit) : undefined)),
     );
+    const { blobs } = context.home;
+    const damage = [
+      !old && before && (await describeDamage(blobs, before)),
+      !now && (await describeDamage(blobs, after)),
+    ];
     const nothing = { blocks: [], links: [] };
     const { comparePages } = await import("../page/diff.ts");
     const { rows, linksAdded, linksRemoved } = comparePages(old ?? nothing, now ?? nothing);
@@ -92,6 +98,7 @@ export const compareVisits = onResource({
       before: before && { ...visitViewOf(before), hasSnapshot: old !== undefined },
       after: { ...visitViewOf(after), hasSnapshot: now !== undefined },
       ...aroundChanges(rows),
+      damage: damage.filter(Boolean).join(" ") || undefined,
       linksAdded: linksAdded.slice(0, COMPARISON_LIMITS.links),
       linksRemoved: linksRemoved.slice(0, COMPARISON_LIMITS.links),
     };

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { LABELS } from "../judge/terms.ts";
 import { parsePublicId, publicIdOf, type Visit, visits, visitsOf } from "../monitor/records/visit.ts";
 import { visitRowOf } from "../monitor/rows.ts";
-import { loadPageToShow } from "../monitor/snapshots.ts";
+import { describeDamage, loadPage } from "../monitor/snapshots.ts";
 import type { Page } from "../page/page.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { condition, sentences, time, verdict } from "./fields.ts";
@@ -56,9 +56,10 @@ export async function requireVisit({ home, resource }: OnResource, id: string): 
 }
 
 export async function requirePage(context: OnResource, visit: Visit): Promise<Page> {
-  const page = await loadPageToShow(context.home.blobs, visit);
-  if (!page) throw new RefusalError("not-found", `No copy of the page is kept from the visit of ${visit.time}.`);
-  return page;
+  const page = visit.fleeting ? undefined : await loadPage(context.home.blobs, visit);
+  if (page) return page;
+  const damage = await describeDamage(context.home.blobs, visit);
+  throw new RefusalError("not-found", damage ?? `No copy of the page is kept from the visit of ${visit.time}.`);
 }
 
 export const listVisits = onResource({

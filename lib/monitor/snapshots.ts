@@ -4,7 +4,6 @@ import { echoMaskOf } from "../page/credentials.ts";
 import { jsonOfPage } from "../page/json.ts";
 import type { Page } from "../page/page.ts";
 import { type Blobs, SCRATCH } from "../ports/blobs.ts";
-import { RefusalError } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
 import { compress, decompress, packJsonText, unlessDamaged, unpackJson } from "./packing.ts";
 import { resourceFolder } from "./records/resource.ts";
@@ -65,13 +64,11 @@ export async function snapshotFault(blobs: Blobs, visit: Sighted): Promise<"miss
   return (await unlessDamaged(unpacking)) ? undefined : "damaged";
 }
 
-/** For a person who has asked to see the page, and must not take a damaged copy for one that was never kept. */
-export async function loadPageToShow(blobs: Blobs, visit: Loadable & Pick<Visit, "time">): Promise<Page | undefined> {
-  if (visit.fleeting) return undefined;
-  const page = await loadPage(blobs, visit);
-  if (page || (await snapshotFault(blobs, visit)) !== "damaged") return page;
-  throw new RefusalError(
-    "conflict",
-    `The copy of ${visit.exchange.url} from ${visit.time} is damaged. It is the store's file ${snapshotKey(visit)}, which an earlier backup may hold whole.`,
+/** A sentence for a person who asked for the page, and must not take a damaged copy for one that was never kept. */
+export async function describeDamage(blobs: Blobs, visit: Visit): Promise<string | undefined> {
+  if ((await snapshotFault(blobs, visit)) !== "damaged") return undefined;
+  return (
+    `The copy of ${visit.exchange.url} from ${visit.time} is damaged. ` +
+    `It is the store's file ${snapshotKey(visit)}, which an earlier backup may hold whole.`
   );
 }

@@ -5,7 +5,8 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { testCli } from "../support/cli.ts";
-import { guide } from "../support/pages.ts";
+import { testConsole } from "../support/console.ts";
+import { GONE, guide } from "../support/pages.ts";
 import { startSite } from "../support/server.ts";
 
 /** Two links with a snapshot each, of which `spoil` is given the first one's. */
@@ -77,4 +78,20 @@ test("a damaged list of a collection's links is named, and a backup rebuilds it"
   await cli.run("backup", backup, "--data", first);
   await cli.run("restore", backup, "--data", second);
   expect((await cli.run("status", "guides", "--data", second)).rows).toHaveLength(100);
+});
+
+test("an incident whose last good snapshot is damaged can still be opened, and says so", async () => {
+  const { home, pages, collect, run, pass, call, signIn } = testConsole();
+  pages.set("https://site.example/a", guide());
+  await collect(["https://site.example/a"]);
+  await run();
+  const key = (await home.blobs.list("")).items.find((name) => name.includes("/snapshots/"));
+  await home.blobs.put(key, (await home.blobs.get(key)).subarray(0, 100));
+  pages.set("https://site.example/a", GONE);
+  await pass(72, 6);
+  const [{ id }] = (await call("listIncidents", {})).items;
+  expect(await (await signIn()).get(`/incidents/${id}`)).toMatchObject({
+    status: 200,
+    text: expect.stringContaining("is damaged"),
+  });
 });

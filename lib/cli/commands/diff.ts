@@ -22,10 +22,11 @@ export function declareDiff(cli: Cli): void {
       const id = options.after ?? (await session.call("listVisits", { id: link.id, limit: 1 })).items[0]?.id;
       if (id === undefined) return session.say("It has not been visited yet.");
       if (!id.startsWith(`${link.id}-`)) throw new Error(`${link.url} has no visit with the id "${id}".`);
-      const { before, after, rows, cutShort, ...links } = await session.call("compareVisits", {
+      const { before, after, rows, cutShort, damage, ...links } = await session.call("compareVisits", {
         id,
         before: options.before,
       });
+      if (damage) throw new Error(damage);
       if (!before) return session.say("No earlier visit saw another version of the page.");
       const changes = [
         ...rows

@@ -3,7 +3,7 @@ import type { Child } from "hono/jsx";
 import type { ComparedRow, ComparisonView } from "../../app/comparisons.ts";
 import type { VisitView } from "../../app/visits.ts";
 import { counted } from "../../stats/figures.ts";
-import { Badge, Disclosure } from "./page.tsx";
+import { Badge, Callout, Disclosure } from "./page.tsx";
 import { Moment } from "./time.tsx";
 
 /** One side shows the words that were removed, and the other those that were added. */
@@ -90,12 +90,13 @@ function Addresses({ urls, did }: { urls: readonly string[]; did: string }): Chi
 }
 
 export function Comparison({ comparison }: { comparison: ComparisonView }): Child {
-  const { before, after, rows, cutShort, linksAdded, linksRemoved } = comparison;
+  const { before, after, rows, cutShort, damage, linksAdded, linksRemoved } = comparison;
   const both = before?.hasSnapshot && after.hasSnapshot;
   // Set against nothing, every word would be marked.
   const shown = both ? "diff-body" : "diff-body unmarked";
   return (
     <>
+      {damage && <Callout tone="warn">{damage}</Callout>}
       <div class="diff">
         <div class="diff-head">
           <Heading name="Before" visit={before} />
