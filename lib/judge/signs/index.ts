@@ -1,4 +1,5 @@
 // Asks what is new on a changed page: a few added words or links can be grave, however usual the size of the change.
+import { normalizeUrl } from "../../page/address.ts";
 import type { Page } from "../../page/page.ts";
 import { type FrontPageMemory, frontPageSign, rememberPlace } from "./front-page.ts";
 import { type NoticeMemory, noticeSign, rememberNotices } from "./notice.ts";
@@ -23,8 +24,11 @@ export const remember = (page: Page, previous: SignMemory = {}): SignMemory => (
 });
 
 /** At most one sign of each kind, the strongest first. */
-export const graveSigns = (memory: SignMemory, page: Page, context: SignContext): readonly GraveSign[] =>
-  [noticeSign, redirectSign, frontPageSign, plantedLinksSign]
+export function graveSigns(memory: SignMemory, page: Page, given: SignContext): readonly GraveSign[] {
+  // A program that calls `judgePage` may name its page by something that is no address.
+  const context = { ...given, url: normalizeUrl(given.url ?? "") };
+  return [noticeSign, redirectSign, frontPageSign, plantedLinksSign]
     .flatMap((signOf) => signOf(memory, page, context) ?? [])
     .filter(({ strength }) => strength >= LEAST_STRENGTH)
     .sort((a, b) => b.strength - a.strength);
+}
