@@ -1,5 +1,5 @@
 // Uploads large and hostile files to `serve`, and measures the longest that another request waits meanwhile.
-// node bench/uploads.mjs [part of a name]
+// node bench/uploads.mjs [pattern of names]
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -37,7 +37,7 @@ const FILES = {
   "text of one line": () => filled(LINK, "(", 50),
   "story of arrays": () => gzipSync(`${filled('{"a":[', "[],", 120)}1]}`),
   "WARC of blanks": () => Buffer.concat([gzipSync(record(0)), ...Array(60).fill(gzipSync("\n".repeat(16e6)))]),
-  "WARC of records": () => Buffer.concat(Array(20).fill(gzipSync(record(0).repeat(1e5)))),
+  "WARC of records": () => Buffer.concat(Array(200_000).fill(gzipSync(record("a".repeat(8000))))),
 };
 
 function jobFor(name, upload) {
@@ -65,7 +65,7 @@ async function api(path, body) {
 
 try {
   const { id } = await api("collections", { name: "Uploads" });
-  for (const [name, make] of Object.entries(FILES).filter(([name]) => name.includes(process.argv[2] ?? ""))) {
+  for (const [name, make] of Object.entries(FILES).filter(([name]) => new RegExp(process.argv[2] ?? "").test(name))) {
     const body = Buffer.from(make());
     const { upload, url } = await api(`collections/${id}/uploads`, { sizeBytes: body.length });
     await fetch(new URL(url, origin), { method: "PUT", body });

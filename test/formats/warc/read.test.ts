@@ -208,3 +208,10 @@ test("what is written is read back, by warcio too", async () => {
     ["revisit", ""],
   ]);
 });
+
+test("an upload whose index would fill the memory is refused", async () => {
+  const member = gzipSync(record({ fields: `WARC-Record-ID: <urn:x:${"a".repeat(250_000)}>\r\n` }));
+  await expect(read([Buffer.concat(Array(1000).fill(member))], { isUpload: true })).rejects.toThrow(
+    /too many captures/,
+  );
+});
