@@ -27,7 +27,7 @@ async function stateOf(world, index) {
     paused,
     health,
     formerUrls,
-    incident: incident && (await world.call("getIncident", { id: incident.id })),
+    incident: incident && { ...(await world.call("getIncident", { id: incident.id })), title: undefined },
   };
 }
 
