@@ -1,83 +1,101 @@
 // How well is a page's condition told? Cross-validated by site, beside naive Bayes. See docs/conditions.md.
-// node bench/conditions.mjs [--data DIR] [--verbose]
-import { statSync } from "node:fs";
+// node bench/conditions.mjs [--data DIR] [--clones DIR] [--held-out] [--verbose]
 import { parseArgs } from "node:util";
 import { assessContent } from "../dist/lib/judge/condition/content.js";
+import { groupOf } from "../dist/lib/judge/terms.js";
 import { textOf } from "../dist/lib/page/text.js";
 import { words } from "../dist/lib/page/tokens.js";
 import { mean, range } from "../dist/lib/stats/descriptive.js";
 import { confusionOf, scoresOf } from "../dist/lib/stats/scores.js";
-import { examplesOf, fitWeights } from "./lib/condition-model.mjs";
-import { conditionPages, crawledPages, FOLDS, HELD_OUT_FOLD, historyPages } from "./lib/labelled-pages.mjs";
+import { fitModel } from "./lib/condition-model.mjs";
+import { isHeldOut } from "./lib/held-out.mjs";
+import { FOLDS, TRAINING_OPTIONS, trainingData } from "./lib/labelled-pages.mjs";
 import { trainNaiveBayes } from "./lib/naive-bayes.mjs";
 
-const { data, verbose } = parseArgs({
-  options: { data: { type: "string", default: "../shared/data" }, verbose: { type: "boolean" } },
-}).values;
-const labelled = await conditionPages(data);
-const crawled = await crawledPages(data);
-const histories = await historyPages(data, 3);
-const all = [...labelled, ...crawled, ...histories];
-const examples = new Map(all.map((sample) => [sample, examplesOf(sample)]));
+const flag = { type: "boolean" };
+const options = parseArgs({ options: { ...TRAINING_OPTIONS, "held-out": flag, verbose: flag } }).values;
+const { samples, everyday } = await trainingData(options);
+const development = samples.filter(({ site }) => !isHeldOut(site));
+const inSet = (name, among) => among.filter(({ set }) => set === name);
 const round = (value) => Number(value.toFixed(3));
 
-function ours(inTraining) {
-  const weights = fitWeights(all.filter(inTraining).flatMap((sample) => examples.get(sample)));
-  // The labels have no "needs-browser": a page without text is blank there.
-  return ({ page }) => assessContent(page, weights)?.condition.replace("needs-browser", "blank") ?? "ok";
+async function ours(training) {
+  const fitted = await fitModel(training, everyday);
+  return ({ page, url }) => assessContent(page, url, fitted)?.condition ?? "ok";
 }
 
-const naiveBayes = (textFrom) => (inTraining) => {
-  const training = labelled.filter(inTraining).map(({ page, label }) => ({ tokens: words(textFrom(page)), label }));
-  const classify = trainNaiveBayes(training);
+const naiveBayes = (textFrom) => (training) => {
+  const classify = trainNaiveBayes(
+    inSet("pages", training).map(({ page, label }) => ({ tokens: words(textFrom(page)), label })),
+  );
   return ({ page }) => classify(words(textFrom(page)));
 };
 
-function crossValidate(train, samples) {
-  const models = range(FOLDS).map((fold) => train((sample) => sample.fold !== fold));
-  return samples.map((sample) => ({ ...sample, guess: models[sample.fold](sample) }));
+/** No page is guessed by a model that saw its site. */
+async function crossValidate(train, training, tested) {
+  const models = await Promise.all(
+    range(FOLDS).map((fold) => train(training.filter((sample) => sample.fold !== fold))),
+  );
+  return tested.map((sample) => ({ ...sample, guess: models[sample.fold](sample) }));
 }
 
 const f1 = (results, belongs) =>
   scoresOf(confusionOf(results.map(({ label, guess }) => ({ actual: belongs(label), predicted: belongs(guess) })))).f1;
-const f1ByLabel = (results) =>
-  Object.fromEntries(
-    [...new Set(results.map(({ label }) => label))].map((one) => [one, round(f1(results, (label) => label === one))]),
-  );
 
-const figuresOf = (results) => ({
-  pages: results.length,
-  "problem-or-not F1": round(f1(results, (label) => label !== "ok")),
-  "macro F1": round(mean(Object.values(f1ByLabel(results)))),
-  "soft-404 F1": f1ByLabel(results)["soft-404"],
-  "healthy flagged": round(
-    mean(results.filter(({ label }) => label === "ok").map(({ guess }) => Number(guess !== "ok"))),
-  ),
-});
+function byCondition(guessed) {
+  // These labels have no "needs-browser": a page without text is blank there.
+  const results = guessed.map((result) => ({ ...result, guess: result.guess.replace("needs-browser", "blank") }));
+  const labels = [...new Set(results.map(({ label }) => label))];
+  return {
+    "problem-or-not F1": round(f1(results, (label) => label !== "ok")),
+    "macro F1": round(mean(labels.map((one) => f1(results, (label) => label === one)))),
+    "soft-404 F1": round(f1(results, (label) => label === "soft-404")),
+    "healthy flagged": round(
+      mean(results.filter(({ label }) => label === "ok").map(({ guess }) => Number(guess !== "ok"))),
+    ),
+  };
+}
 
-const results = crossValidate(ours, all);
-const onLabelled = results.slice(0, labelled.length);
-console.table(f1ByLabel(onLabelled));
+function inTheWild(results) {
+  const count = (among, test) => `${among.filter(test).length} of ${among.length}`;
+  const random = results.filter(({ stratum }) => stratum === "random");
+  const isFlagged = ({ guess }) => guess !== "ok";
+  const isWall = (condition) => groupOf(condition) === "cannot-tell";
+  return {
+    "healthy flagged": count(
+      random.filter(({ label }) => label === "ok"),
+      isFlagged,
+    ),
+    "wrong or walled passed": count(
+      random.filter(({ label }) => label !== "ok"),
+      (one) => !isFlagged(one),
+    ),
+    "spam and parked caught": count(
+      results.filter(({ label }) => label === "spam" || label === "parked"),
+      isFlagged,
+    ),
+    "walls called dead": count(
+      results.filter(({ label }) => isWall(label)),
+      (one) => isFlagged(one) && !isWall(one.guess),
+    ),
+  };
+}
+
+const keyworded = inSet("pages", samples);
+const outOfFold = await crossValidate(ours, development, [...inSet("wild", development), ...keyworded]);
+const [byTitle, byText] = [(page) => page.title, (page) => `${page.title}\n${textOf(page)}`].map(naiveBayes);
 console.table({
-  linkdrift: figuresOf(onLabelled),
-  "linkdrift, held-out sites": figuresOf(onLabelled.filter(({ fold }) => fold === HELD_OUT_FOLD)),
-  "naive Bayes, titles": figuresOf(
-    crossValidate(
-      naiveBayes((page) => page.title),
-      labelled,
-    ),
-  ),
-  "naive Bayes, full text": figuresOf(
-    crossValidate(
-      naiveBayes((page) => `${page.title}\n${textOf(page)}`),
-      labelled,
-    ),
-  ),
+  linkdrift: byCondition(inSet("pages", outOfFold)),
+  "naive Bayes, titles": byCondition(await crossValidate(byTitle, keyworded, keyworded)),
+  "naive Bayes, full text": byCondition(await crossValidate(byText, keyworded, keyworded)),
 });
-const flagged = (from, to) => results.slice(from, to).filter(({ guess }) => guess !== "ok").length;
-console.log(`Crawled pages flagged: ${flagged(labelled.length, -histories.length)} of ${crawled.length}`);
-console.log(`Versions of page histories flagged: ${flagged(-histories.length)} of ${histories.length}`);
-console.log(`Model: ${statSync("lib/judge/condition/classifier.weights.json").size} bytes`);
-for (const { id, label, guess, page } of verbose ? results : []) {
+const wild = { "development sites, out of fold": inSet("wild", outOfFold) };
+if (options["held-out"]) {
+  const classify = await ours(development);
+  const unseen = inSet("wild", samples).filter(({ site }) => isHeldOut(site));
+  wild["held-out sites"] = unseen.map((sample) => ({ ...sample, guess: classify(sample) }));
+}
+console.table(Object.fromEntries(Object.entries(wild).map(([name, results]) => [name, inTheWild(results)])));
+for (const { id, label, guess, page } of options.verbose ? [...outOfFold, ...(wild["held-out sites"] ?? [])] : []) {
   if (label !== guess) console.log(`${id} is ${label}, not ${guess}: ${page.title}`);
 }

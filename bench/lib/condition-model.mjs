@@ -1,11 +1,17 @@
-// Fits the weights of lib/judge/condition/classifier.ts.
+// Fits the weights and the vocabulary of lib/judge/condition/classifier.ts.
 import { termsOf } from "../../dist/lib/judge/condition/classifier.js";
 import { outlineOf } from "../../dist/lib/judge/condition/outline.js";
+import { spamAnchorsOf } from "../../dist/lib/judge/condition/planted-signs.js";
 import { candidatesOf } from "../../dist/lib/judge/condition/signs.js";
+import { spamSigns } from "../../dist/lib/judge/condition/spam-signs.js";
+import { KINDS } from "../../dist/lib/judge/condition/wordings.js";
+import { FOLDS } from "./labelled-pages.mjs";
+import { madeNotices } from "./made-notices.mjs";
+import { learnVocabulary } from "./spam-vocabulary.mjs";
 
 /**
- * What each sign is believed to be worth, in log odds, before any page is seen. A few hundred pages cannot teach
- * every weight, so training is pulled towards these rather than towards zero.
+ * What each sign is believed to be worth, in log odds, before any page is seen. Some kinds of page are too rare to teach
+ * their weights, so training is pulled towards these rather than towards zero.
  */
 const PRIOR = {
   notice: -1,
@@ -30,19 +36,33 @@ const PRIOR = {
   size: -0.5,
   links: -0.2,
   dated: -2,
-  "login-wall/notice": -2,
-  spam: -8,
-  "spam-title": 1,
-  "spam-density": 1.3,
-  "spam-variety": 0.8,
-  "spam-links": 0.7,
-  "spam-hidden": 1,
+  share: 1,
+  "sign-in/notice": -2,
+  shell: 1,
+  "shell-text": -1,
+  "shell-links": -0.7,
+  "shell-images": -0.5,
+  "shell-asks": 1.5,
+  "shell-mount": 1.5,
+  spam: -6.5,
+  "spam-title": 1.2,
+  "spam-density": 1,
+  "spam-variety": 1,
   "spam-selling": 0.8,
+  "spam-learnt": 1,
+  "spam-share": 2,
+  planted: -4.5,
+  "planted-anchors": 2,
+  "planted-hosts": 2,
+  "planted-variety": 1,
+  "planted-hidden": 1.5,
+  "planted-dated": -2,
 };
-const PULL = { shared: 1, ownCondition: 3 };
-/** Healthy pages outnumber the rest five to one, and each brings three variants. */
+/** The signs of spam rise and fall together, and its pages come from few sites, so they are held more tightly. */
+const PULL = { shared: 1, ownKind: 3, spam: 6 };
+/** Healthy pages far outnumber the rest, and each brings three variants. */
 const WEIGHT = { problem: 2, healthy: 1, variant: 0.1 };
-const STEPS = 600;
+const STEPS = 250;
 
 /** The data has few short healthy pages, and the web has many. The opening of a long one stands in. */
 function openingOf(page, blockCount) {
@@ -71,7 +91,14 @@ const LOOKALIKES = [
   ["We have moved to a larger building", "Letters will be forwarded."],
   ["Council rejects plan for seafront casino", "The casino would have offered blackjack to tourists."],
   ["Viagra at twenty-five", "Sildenafil began as a drug for the heart."],
-  ["Regulator caps the cost of payday loans", "A payday loan may no longer double in a year."],
+  ["Gambling among students", "Our survey asked about online gambling, slot machines and betting apps."],
+  ["Sildenafil: uses and side effects", "Like tadalafil, it is unsafe to take without a prescription."],
+  ["Contract cheating in universities", "Firms that sell custom essays promise plagiarism-free work."],
+  ["This paper was retracted. Why is it still cited?", "An article that has been withdrawn lives on in references."],
+  [
+    "Regulator caps the cost of payday loans",
+    "A payday loan, offered with no credit check, may no longer double in a year.",
+  ],
 ];
 const ASIDES = ["Coming soon", "Under construction", "Log in", "Please sign in to comment", "Video unavailable"];
 const LENGTHS = [6, 9, 25];
@@ -90,50 +117,88 @@ function withAside(page) {
   return { ...page, blocks: [...page.blocks, blockOf("More", "h2"), blockOf(pickFor(page, ASIDES), "p")] };
 }
 
-function exampleOf(page, label, weight) {
-  const candidates = candidatesOf(page, outlineOf(page));
-  const truth = candidates.findIndex(({ condition }) => condition === label);
-  return candidates.length > 0 && (label === "ok" || truth >= 0)
-    ? [{ terms: candidates.map(termsOf), truth, weight }]
-    : [];
-}
-
-/** What one labelled page teaches. A page with no sign of its own condition teaches nothing. */
-export function examplesOf({ page, label }) {
+/** A page and its variants, with their candidates. Those of spam depend on the vocabulary, and are added later. */
+function viewsOf({ page, label, url }) {
   const opening = openingOf(page, 8);
   const variants = label === "ok" && page.blocks.length > 20 ? [opening, withAside(opening), lookalikeOf(page)] : [];
-  return [
-    ...exampleOf(page, label, label === "ok" ? WEIGHT.healthy : WEIGHT.problem),
-    ...variants.flatMap((variant) => exampleOf(variant, label, WEIGHT.variant)),
-  ];
+  return [page, ...variants].map((view, index) => {
+    const outline = outlineOf(view);
+    const fixed = candidatesOf(view, outline, url, new Set()).filter(({ features }) => !features.spam);
+    const weight = index > 0 ? WEIGHT.variant : label === "ok" ? WEIGHT.healthy : WEIGHT.problem;
+    return { view, outline, anchors: spamAnchorsOf(view), fixed, weight };
+  });
 }
 
-function gradientOf(examples, weights) {
-  const gradient = {};
-  for (const [name, weight] of Object.entries(weights)) {
-    gradient[name] = (weight - (PRIOR[name] ?? 0)) * (name.includes("/") ? PULL.ownCondition : PULL.shared);
-  }
-  for (const { terms, truth, weight } of examples) {
-    const odds = terms.map((own) => Math.exp(own.reduce((sum, [name, value]) => sum + weights[name] * value, 0)));
+const known = new WeakMap();
+
+/** What one labelled page teaches. A page with no sign of its own condition teaches nothing. */
+function examplesOf(sample, vocabulary) {
+  if (!known.has(sample)) known.set(sample, viewsOf(sample));
+  return known.get(sample).flatMap(({ view, outline, anchors, fixed, weight }) => {
+    const candidates = [...fixed, spamSigns(view, outline, anchors, vocabulary)].filter(Boolean);
+    const right = candidates.map(({ kind }) => KINDS[kind][0] === sample.label);
+    const teaches = candidates.length > 0 && (sample.label === "ok" || right.includes(true));
+    return teaches ? [{ terms: candidates.map(termsOf), right, weight }] : [];
+  });
+}
+
+/** `examples` name their weights by index. Where several candidates are right, the truth is shared by their odds. */
+function addSlopes(examples, weights, slopes) {
+  for (const { terms, right, weight } of examples) {
+    const odds = terms.map((own) => Math.exp(own.reduce((sum, [at, value]) => sum + weights[at] * value, 0)));
     const total = odds.reduce((sum, one) => sum + one, 1);
+    const rightTotal = odds.reduce((sum, one, i) => sum + (right[i] ? one : 0), 0);
     for (const [i, own] of terms.entries()) {
-      for (const [name, value] of own) gradient[name] += weight * (odds[i] / total - Number(i === truth)) * value;
+      const error = odds[i] / total - (right[i] ? odds[i] / rightTotal : 0);
+      for (const [at, value] of own) slopes[at] += weight * error * value;
     }
   }
-  return gradient;
+  return slopes;
 }
 
 /** The most probable weights under a Gaussian prior, by AdaGrad. */
-export function fitWeights(examples) {
-  const names = examples.flatMap(({ terms }) => terms.flat().map(([name]) => name));
-  const weights = { ...Object.fromEntries(names.map((name) => [name, 0])), ...PRIOR };
-  const squares = {};
+function fitWeights(examples) {
+  const used = examples.flatMap(({ terms }) => terms.flat().map(([name]) => name));
+  const names = [...new Set([...used, ...Object.keys(PRIOR)])].sort();
+  const indexOf = new Map(names.map((name, at) => [name, at]));
+  const indexed = examples.map((example) => ({
+    ...example,
+    terms: example.terms.map((own) =>
+      own.filter(([, value]) => value).map(([name, value]) => [indexOf.get(name), value]),
+    ),
+  }));
+  const prior = Float64Array.from(names, (name) => PRIOR[name] ?? 0);
+  const pulls = names.map((name) =>
+    name.includes("/") ? PULL.ownKind : /^(?:spam|planted)-/.test(name) ? PULL.spam : PULL.shared,
+  );
+  const [weights, squares] = [prior.slice(), prior.map(() => 1e-6)];
   for (let step = 0; step < STEPS; step++) {
-    for (const [name, slope] of Object.entries(gradientOf(examples, weights))) {
-      squares[name] = (squares[name] ?? 1e-6) + slope ** 2;
-      weights[name] -= (0.3 * slope) / Math.sqrt(squares[name]);
+    const slopes = addSlopes(
+      indexed,
+      weights,
+      weights.map((weight, at) => (weight - prior[at]) * pulls[at]),
+    );
+    for (const [at, slope] of slopes.entries()) {
+      squares[at] += slope ** 2;
+      weights[at] -= (0.4 * slope) / Math.sqrt(squares[at]);
     }
   }
-  const rounded = Object.entries(weights).map(([name, weight]) => [name, Number(weight.toFixed(2))]);
-  return Object.fromEntries(rounded.filter(([, weight]) => weight !== 0).sort(([a], [b]) => a.localeCompare(b)));
+  const rounded = names.map((name, at) => [name, Number(weights[at].toFixed(2))]);
+  return Object.fromEntries(rounded.filter(([, weight]) => weight !== 0));
+}
+
+/** Each page is weighed under a vocabulary learnt without its site, as a new page will be. */
+export async function fitModel(real, everyday) {
+  const samples = [
+    ...real,
+    ...(await madeNotices(real.filter(({ label, stratum }) => label === "ok" && stratum === "random"))),
+  ];
+  const without = Array.from({ length: FOLDS }, (_, fold) =>
+    learnVocabulary(
+      samples.filter((one) => one.fold !== fold),
+      everyday,
+    ),
+  );
+  const weights = fitWeights(samples.flatMap((sample) => examplesOf(sample, without[sample.fold])));
+  return { weights, vocabulary: learnVocabulary(samples, everyday) };
 }

@@ -4,10 +4,12 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { domainOf, hostOf } from "../../dist/lib/page/address.js";
 import { readPage } from "../../dist/lib/page/read.js";
+import { DATA_OPTION, labelledPages } from "./data.mjs";
+import { gatheredFiles } from "./gathered-pages.mjs";
+import { everydayWords } from "./spam-vocabulary.mjs";
 
 export const FOLDS = 5;
-/** The pages of this fold were not read while the signs were written. */
-export const HELD_OUT_FOLD = 4;
+export const TRAINING_OPTIONS = { ...DATA_OPTION, clones: { type: "string", default: "../clones" } };
 
 const PLACEHOLDER = "https://www.site.example/resources/page";
 
@@ -25,13 +27,13 @@ function siteOf({ markup, links, title, fingerprint }) {
   return top?.[0] ?? (title.toLowerCase() || fingerprint);
 }
 
-async function sample({ id, label, url, body, charset, site }) {
+async function sample({ url, body, charset, site, ...rest }) {
   const contentType = charset ? `text/html; charset=${charset}` : "text/html";
   const page = await readPage(body, { url, contentType });
   const home = site ?? siteOf(page);
   return {
-    id,
-    label,
+    ...rest,
+    url,
     page,
     site: home,
     fold: foldOf(home),
@@ -55,16 +57,32 @@ export async function crawledPages(dataDir) {
   );
 }
 
-/** Up to `most` evenly spaced versions of each page history, leaving out its odd days. */
-export async function historyPages(dataDir, most) {
-  const samples = [];
-  for (const { slug, site, days, open } of (await packReaders(dataDir)).readHistories(dataDir)) {
-    const versions = [...new Set(days.filter((_, day) => !open.some(({ from, to }) => day >= from && day <= to)))];
-    const step = Math.ceil(versions.length / most);
-    for (const html of versions.filter((_, i) => i % step === 0)) {
-      const url = `https://${slug}.example/`;
-      samples.push(await sample({ id: slug, label: "ok", url, body: Buffer.from(html), charset: "utf-8", site }));
-    }
-  }
-  return samples;
+const CONDITION_OF_KIND = { "removed-notice": "soft-404", paywall: "login-wall" };
+
+/** Pages as crawls found them, model-labelled, without those that could be either healthy or not. */
+function wildPages(dataDir) {
+  const labelled = labelledPages(dataDir, "wild.br").filter(({ label }) => label !== "either");
+  return labelled.map(({ kind = "ok", sha1, ...page }) => ({
+    ...page,
+    id: sha1.slice(0, 8),
+    label: CONDITION_OF_KIND[kind] ?? kind,
+  }));
+}
+
+/** Every page that the classifier learns from, each with the name of its `set`, and the everyday words of their languages. */
+export async function trainingData({ data, clones }) {
+  const files = gatheredFiles(clones);
+  const read = (set, pages) => Promise.all(pages.map((page) => sample({ ...page, set, url: PLACEHOLDER })));
+  const samples = [
+    ...(await read("wild", wildPages(data))),
+    ...(await conditionPages(data)).map((page) => ({ ...page, set: "pages" })),
+    ...(await read(
+      "gathered",
+      files.filter(({ label }) => label !== "words"),
+    )),
+  ];
+  return {
+    samples,
+    everyday: everydayWords(files.filter(({ label }) => label === "words").map(({ body }) => String(body))),
+  };
 }

@@ -1,8 +1,10 @@
 // What the server's answer says before the page is read: failures, statuses and where the redirects led.
 import { hostOf } from "../../page/address.ts";
 import type { Exchange, FailureKind } from "../../page/exchange.ts";
+import type { Page } from "../../page/page.ts";
 import type { Assessment, Condition } from "../terms.ts";
-import { saying } from "./content.ts";
+import { assessmentOf, saying } from "./content.ts";
+import type { Kind } from "./wordings.ts";
 
 const CONDITION_OF_FAILURE: Partial<Record<FailureKind, Condition>> = {
   invalid: "invalid",
@@ -32,7 +34,7 @@ function meaningOf(status: number): readonly [Condition, string] | undefined {
   return ["blocked", "The site refused our robot, though the page may work in a browser"];
 }
 
-export function assessAnswer({ failure, status, challenge }: Exchange): Assessment | undefined {
+export function assessAnswer({ failure, status, challenge }: Partial<Exchange>): Assessment | undefined {
   if (challenge)
     return saying("blocked", `A check against robots (${challenge}) stands before the page. It may work in a browser.`);
   if (failure) return saying(CONDITION_OF_FAILURE[failure.kind] ?? "unreachable", failure.reason);
@@ -45,8 +47,24 @@ const HOME_PATH =
   /^(?:\/[a-z]{2}(?:[-_][a-z]{2})?)?(?:\/(?:index|default|home(?:page)?|main|start(?:seite)?|welcome|accueil|inicio)(?:[._][a-z]{2})?(?:\.\w{2,5})?){0,2}\/?$/i;
 const NAMES_A_PAGE = /[?&](?:p|page|title|article|\w{0,12}id)=/i;
 const SIGN_IN_ADDRESS =
-  /^(?:login|signin|sso|idp|auth|cas)\.|\/(?:(?:wp-|service)?log[-_]?[io]n|sign[-_]?in|sso|saml2?|idp|authwall|shibboleth\.sso|wayf)(?:[/.;]|$)/i;
+  /^(?:login|signin|sso|idp|auth|cas|wayf)\.|\/(?:(?:wp-|service)?log[-_]?[io]n|sign[-_]?in|sso|saml2?|idp|authwall|shibboleth\.sso|wayf|discovery-?service|ssostart)(?:[/.;]|$)/i;
 const ERROR_PATH = /(?:^[^/]+\/404|\/errors?[-_/]?404|\/404(?=\.)|\/(?:page[-_]?)?not[-_]?found)(?:\.\w{2,5}|\/)?$/i;
+/** Addresses that say what stands there. Each is matched against the host and path. */
+const TELLING_ADDRESSES: readonly (readonly [RegExp, Kind])[] = [
+  [
+    /^(?:consent|guce|myprivacy|cookiewall)\.|\/(?:(?:collect)?consent|cookie-?(?:absent|wall|consent|check)|(?:no|enable)[-_]?cookies|cookies[-_]?(?:required|disabled)|age[-_]?(?:gate|check|verification))(?:\.\w{2,5}|\/)?$/i,
+    "consent",
+  ],
+  [/\/(?:paywall|regwall|subscriber-only|access[-_]?denied|no[-_]?access)(?:\.\w{2,5}|\/)?$/i, "restricted"],
+  [
+    /\/(?:sorry\/index|(?:show)?captcha|geo[-_]?block(?:ed)?|rate[-_]?limit(?:ed)?)(?:\.\w{2,5}|\/)?$|\.queue-it\.net\//i,
+    "blocked",
+  ],
+];
+const PLACEHOLDER_FILE =
+  /(?:^|[/_-])(?:removed|deleted|placeholder|unavailable|not[-_]?(?:found|available)|no[-_]?(?:image|photo|picture|hotlink(?:ing)?)|hotlink)(?:[-_]\w{1,8})?\.(?:png|gif|jpe?g|webp|svg|pdf)$/i;
+/** A picture that is smaller than this has a pixel or two. */
+const LEAST_PICTURE_BYTES = 100;
 
 export function isHome(url: string): boolean {
   const { pathname, search, hash } = new URL(url);
@@ -62,12 +80,24 @@ export function assessRedirect({ url, finalUrl }: Exchange): Assessment | undefi
   const arrivesAt = (place: RegExp): boolean =>
     place.test(to.host + to.pathname) && !place.test(from.host + from.pathname);
   if (arrivesAt(SIGN_IN_ADDRESS)) return saying("login-wall", `The link leads to a sign-in page at ${to.host}.`);
+  const [, kind] = TELLING_ADDRESSES.find(([place]) => arrivesAt(place)) ?? [];
+  if (kind) return assessmentOf(kind, `The link leads to ${to.origin}${to.pathname}`);
+  if (arrivesAt(PLACEHOLDER_FILE)) return saying("soft-404", `The link leads to the host's placeholder, ${finalUrl}.`);
   if (arrivesAt(ERROR_PATH))
     return saying("soft-404", `The link leads to the site's page for missing addresses, ${finalUrl}.`);
   if (bareHost(url) === bareHost(finalUrl) && isHome(finalUrl) && !isHome(url)) {
     return saying("soft-404", "The link now leads to the site's home page instead of the page itself.");
   }
   return undefined;
+}
+
+export function assessFile(
+  { contentType = "" }: Exchange,
+  { kind, bodyBytes, cutShort }: Page,
+): Assessment | undefined {
+  if (kind !== "other" || cutShort || bodyBytes >= LEAST_PICTURE_BYTES || !/^image\/(?:gif|png)/i.test(contentType))
+    return undefined;
+  return saying("blank", "The picture is empty, as a host's stand-in for a deleted one is.");
 }
 
 export function assessProbe({ probe }: Exchange): Assessment | undefined {

@@ -1,7 +1,7 @@
 import type { Exchange } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import { type Assessment, type Expectation, groupOf } from "../terms.ts";
-import { assessAnswer, assessProbe, assessRedirect } from "./answer.ts";
+import { assessAnswer, assessFile, assessProbe, assessRedirect } from "./answer.ts";
 import { assessContent, saying } from "./content.ts";
 import { assessCitation } from "./not-cited.ts";
 import { vendorsOf } from "./vendors.ts";
@@ -10,17 +10,26 @@ const OK = saying("ok");
 /** An error page with more blocks than this is the site's own, not a vendor's challenge. */
 const CHALLENGE_BLOCKS = 40;
 
-/** Challenges come under any status, 503 and 404 among them. */
-function challengeIn(page: Page | undefined): string | undefined {
-  if (!page || page.blocks.length > CHALLENGE_BLOCKS) return undefined;
-  const vendor = vendorsOf(page).find(({ condition }) => condition === "blocked");
-  return vendor?.name;
+/** Challenges and rate limits come under any status, 503 and 404 among them. */
+function assessRefusal(exchange: Exchange, page: Page | undefined, refusal: Assessment): Assessment {
+  if (!page || page.blocks.length > CHALLENGE_BLOCKS || exchange.challenge) return refusal;
+  const challenge = vendorsOf(page).find(({ kind }) => kind === "blocked")?.name;
+  if (challenge) return assessAnswer({ ...exchange, challenge }) ?? refusal;
+  // A 404 is believed over its page, since servers word it as "not found or forbidden".
+  const content = refusal.condition === "server-error" ? assessContent(page, exchange.finalUrl) : undefined;
+  return content?.condition === "blocked" ? content : refusal;
+}
+
+function assessFrame({ frame }: Exchange): Assessment | undefined {
+  const refusal = frame && assessAnswer(frame);
+  return refusal && saying(refusal.condition, `The page only shows ${frame.url} in a frame.`, ...refusal.reasons);
 }
 
 function assessVisit(exchange: Exchange, page: Page | undefined, expectation: Expectation): Assessment {
   const refusal = assessAnswer(exchange);
-  if (refusal) return assessAnswer({ ...exchange, challenge: exchange.challenge ?? challengeIn(page) }) ?? refusal;
-  const content = page && assessContent(page);
+  if (refusal) return assessRefusal(exchange, page, refusal);
+  const content =
+    page && (assessContent(page, exchange.finalUrl) ?? assessFrame(exchange) ?? assessFile(exchange, page));
   const redirect = assessRedirect(exchange);
   // An application's shell is the same at every address, so the probe says nothing of it.
   if (content?.condition === "needs-browser") return redirect ?? content;

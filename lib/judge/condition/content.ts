@@ -1,50 +1,70 @@
 // What a page that was served without error has become, from its title, text and markup.
 import type { Page } from "../../page/page.ts";
+import { shorten } from "../../page/text.ts";
 import type { Assessment, Condition } from "../terms.ts";
-import { likeliest, type Weights } from "./classifier.ts";
+import { likeliest, type Model, SHIPPED } from "./classifier.ts";
+import { consentRequestIn } from "./consent.ts";
 import { type Outline, outlineOf } from "./outline.ts";
-import { NEEDS_SCRIPT } from "./phrases/barred.ts";
-import { fold } from "./phrases/notation.ts";
-import { candidatesOf, leadsOn } from "./signs.ts";
+import { candidatesOf, onwardOf, QUOTE_CHARS } from "./signs.ts";
+import { KINDS, type Kind } from "./wordings.ts";
 
-const MEANINGS: Partial<Record<Condition, string>> = {
-  "soft-404": "The server reports success, but the page says that what was asked for is missing.",
-  "error-page": "The page shows an error, or a notice that the site is out of service.",
-  parked: "The domain appears to be parked or for sale.",
-  "default-page": "The page is a placeholder, such as a server or host shows before a site is put there.",
-  "directory-listing": "The address shows a bare list of files.",
-  "redirect-stub": "The page only points to another address.",
-  blocked: "The site turned our robot away, so the page could not be checked. It may work in a browser.",
-  "login-wall": "The site asks readers to sign in, so the page could not be checked.",
-  spam: "The page appears to be spam, or to have been taken over.",
-};
-const SHELL_CHARS = 200;
-const FRAMES_AND_MEDIA = ["frame", "iframe", "embed", "object", "video", "audio"];
+/** A PDF with more text than this is a document, whatever it says. */
+const MOST_NOTICE_CHARS = 500;
+const FRAMES_AND_MEDIA = ["frame", "iframe", "embed", "object", "video", "audio", "img"];
+
+/** The first that matches a service's error gives its condition. */
+const SERVICE_ERRORS: readonly (readonly [RegExp, Condition])[] = [
+  [
+    /\b429\b|rate.?limit|too.?many.?requests|quota|throttl|slow.?down|over.?query.?limit|your (?:country|region)/i,
+    "blocked",
+  ],
+  [
+    /\b(?:40[13]|49[89])\b|token|api.?key|unauthori[sz]ed|authenticat|credential|forbidden|denied|permission|log.?in/i,
+    "login-wall",
+  ],
+  [/\b4(?:04|10)\b|not.?found|no.?such|not.?defined|(?:not|n't).?exist/i, "soft-404"],
+];
 
 export const saying = (condition: Condition, ...reasons: string[]): Assessment => ({ condition, reasons });
+const quoting = (text: string): string => `It says "${shorten(text, QUOTE_CHARS)}".`;
 
-function assessEmptiness(page: Page, { visibleChars, lead }: Outline): Assessment | undefined {
-  if (visibleChars > SHELL_CHARS || page.cutShort) return undefined;
-  const { tags } = page.markup;
-  if (visibleChars === 0 && leadsOn(page) && page.bodyBytes < 4096)
-    return saying("redirect-stub", MEANINGS["redirect-stub"] ?? "");
-  if (FRAMES_AND_MEDIA.some((tag) => tags[tag]) && !tags.noscript) return undefined;
-  const notices = page.blocks.filter(({ tag }) => tag === "noscript" && visibleChars < 60).slice(0, 5);
-  const lines = [...lead.map(({ folded }) => folded), ...notices.map(({ text }) => fold(text.slice(0, SHELL_CHARS)))];
-  const asksForScript = lines.some((line) => line.search(NEEDS_SCRIPT) >= 0 && /^[^j]|enabl|requir|disabl/.test(line));
-  const illustrated = tags.img !== undefined && (page.links.length > 0 || !tags.script);
-  if (tags.script && (asksForScript || (visibleChars === 0 && !illustrated))) {
-    return saying("needs-browser", "The page is built by scripts, so only a browser can tell what it shows.");
-  }
-  return visibleChars === 0 && !illustrated ? saying("blank", "The page is empty.") : undefined;
+export function assessmentOf(kind: Kind, ...evidence: (string | undefined)[]): Assessment {
+  const [condition, meaning] = KINDS[kind];
+  return saying(condition, meaning, ...evidence.filter((sentence): sentence is string => Boolean(sentence)));
 }
 
-/** Undefined when nothing is wrong. `weights` replaces the shipped model, for cross-validation. */
-export function assessContent(page: Page, weights?: Weights): Assessment | undefined {
-  if (page.kind === "other" || page.kind === "pdf") return undefined;
+function assessServiceError(words: string): Assessment {
+  const condition = SERVICE_ERRORS.find(([pattern]) => pattern.test(words))?.[1] ?? "error-page";
+  return saying(
+    condition,
+    "The service answered with an error in place of its data.",
+    ...(words ? [quoting(words)] : []),
+  );
+}
+
+/** A notice of a move, or a tracker's, usually has one link in its own text. */
+function destinationOf(page: Page): string | undefined {
+  const inText = page.links.filter(({ block }) => page.blocks[block ?? -1]?.region === "main");
+  const spelt = inText.find(({ url, text }) => text.includes("/") && url.includes(text));
+  const url = onwardOf(page) ?? (inText.length === 1 ? inText[0] : spelt)?.url;
+  return url && `It leads to ${url}`;
+}
+
+function assessEmptiness(page: Page, { visibleChars }: Outline): Assessment | undefined {
+  if (visibleChars > 0 || page.cutShort) return undefined;
+  if (FRAMES_AND_MEDIA.some((tag) => page.markup.tags[tag])) return undefined;
+  return page.markup.tags.script ? assessmentOf("shell") : saying("blank", "The page is empty.");
+}
+
+/** Undefined when nothing is wrong. `model` replaces the shipped one, for cross-validation. */
+export function assessContent(page: Page, url: string, model: Model = SHIPPED): Assessment | undefined {
+  if (page.markup.serviceError !== undefined) return assessServiceError(page.markup.serviceError);
+  if (page.kind === "other" || (page.kind === "pdf" && page.blocks.length > 10)) return undefined;
   const outline = outlineOf(page);
-  const found = likeliest(candidatesOf(page, outline), weights);
-  return found
-    ? saying(found.condition, MEANINGS[found.condition] ?? "", found.evidence)
-    : assessEmptiness(page, outline);
+  if (page.kind === "pdf" && outline.visibleChars > MOST_NOTICE_CHARS) return undefined;
+  const found = likeliest(candidatesOf(page, outline, url, model.vocabulary), model.weights);
+  const request = !found || found.kind === "shell" ? consentRequestIn(page, outline) : undefined;
+  if (request) return assessmentOf("consent", quoting(request));
+  if (!found) return assessEmptiness(page, outline);
+  return assessmentOf(found.kind, found.evidence, found.kind === "redirect" ? destinationOf(page) : undefined);
 }

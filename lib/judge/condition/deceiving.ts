@@ -7,16 +7,13 @@ import { saying } from "./content.ts";
 import trained from "./deceiving.weights.json" with { type: "json" };
 import { type Child, neighbourhoodFeatures } from "./neighbourhood.ts";
 import { fold } from "./phrases/notation.ts";
-import { spamSigns } from "./spam-signs.ts";
+import { smellsOfSpam } from "./spam-signs.ts";
 
 export const FOREST_LIMIT = 0.6;
 
 /** An honest page may have one link to a domain that spammers took. The forest alone accuses too many, so it only seconds. */
 export const linksBetray = (spamChildren: number, forestChance: number): boolean =>
   spamChildren > 1 || (spamChildren === 1 && forestChance >= FOREST_LIMIT);
-
-/** Has several of spam's words, though too few to be called spam by them alone. */
-const smellsOfSpam = (page: Page): boolean => (spamSigns(page)?.features["spam-variety"] ?? 0) > 1;
 
 export const isSuspect = (page: Page, { condition }: Assessment): boolean =>
   page.kind === "html" && (condition === "off-topic" || (condition === "ok" && smellsOfSpam(page)));

@@ -33,7 +33,7 @@ export function isDenial(
   const isRefusal = status === 401 || status === 403;
   if (challenge || (condition !== "blocked" && condition !== "login-wall") || (status >= 400 && !isRefusal))
     return false;
-  if (page && vendorsOf(page).some((vendor) => vendor.condition === "blocked")) return false;
+  if (page && vendorsOf(page).some((vendor) => vendor.kind === "blocked")) return false;
   // The site's own menus and footer speak of regions and cookies on every page.
   const blocks = page?.blocks.filter(({ region }) => region === "main").slice(0, 60) ?? [];
   const text = fold(`${page?.title ?? ""}\n${textOf({ blocks })}`.slice(0, READ_CHARS));

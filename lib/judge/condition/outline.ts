@@ -14,6 +14,11 @@ export type Outline = Readonly<{
   headings: readonly Line[];
   /** The first lines of the page's own text, without menus and links. */
   lead: readonly Line[];
+  /** The title, headings and lead, folded, one to a line. */
+  folded: string;
+  /** The main text, without menus and links. */
+  own: readonly Block[];
+  ownChars: number;
   /** Visible text of any kind. */
   visibleChars: number;
   /** Text in paragraphs, outside menus and links. */
@@ -25,7 +30,7 @@ export type Outline = Readonly<{
 const lineOf = (text: string): Line => ({ text, folded: fold(text.slice(0, LINE_CHARS)) });
 
 /** A Chinese, Japanese or Korean character says as much as two or three letters. A long run of code says nothing. */
-function lengthOf(text: string): number {
+export function lengthOf(text: string): number {
   if (text.charCodeAt(text.length >> 1) >= 0x3000) return text.length * 2.5;
   return text.length >= 80 && /^[!-~]{80}/.test(text) ? 1 : text.length;
 }
@@ -67,12 +72,21 @@ function longestRun(blocks: readonly Block[]): number {
   return longest;
 }
 
+export const isDated = ({ markup: { meta } }: Page): boolean =>
+  "article:published_time" in meta || "datepublished" in meta || "citation_title" in meta;
+
+/** Counts on a scale that rises ever more slowly from 0, and is level from `most` on. */
+export const level = (count: number, most: number): number => Math.log2(1 + Math.min(count, most));
+
+const isMain = ({ region, tag }: Block): boolean => region === "main" || tag === "h1";
+
 export function outlineOf(page: Page): Outline {
   const visible = page.blocks.filter((block) => !block.hidden);
   const omitted = page.omittedChars ?? 0;
   const visibleChars = omitted + totalLength(visible);
-  const own = visibleChars < 300 ? visible : ownBlocks(page);
-  const main = own.filter(({ region, tag }) => region === "main" || tag === "h1");
+  const unlinked = ownBlocks(page);
+  const own = visibleChars < 300 ? visible : unlinked;
+  const main = own.filter(isMain);
   const content = totalLength(main) >= 60 ? main : own;
   const proseChars =
     omitted +
@@ -81,10 +95,17 @@ export function outlineOf(page: Page): Outline {
       PROSE_CHARS,
     );
   const headings = content.filter(({ tag }) => tag === "h1" || tag === "h2" || tag === "h3").slice(0, MOST.headings);
-  return {
+  const lines = {
     title: lineOf(page.title),
     headings: headings.map(({ text }) => lineOf(text)),
     lead: leadOf(content, proseChars > LONG_PAGE_CHARS ? MOST.leadCharsOfLongPage : MOST.leadChars),
+  };
+  const ownMain = unlinked.filter(isMain);
+  return {
+    ...lines,
+    folded: [lines.title, ...lines.headings, ...lines.lead].map(({ folded }) => folded).join("\n"),
+    own: ownMain,
+    ownChars: omitted + totalLength(ownMain),
     visibleChars,
     proseChars,
     articleChars: longestRun(main),

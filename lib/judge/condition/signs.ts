@@ -2,55 +2,35 @@
 // learns from English soft 404s also holds for a Korean parking page that it has never seen.
 import type { Page } from "../../page/page.ts";
 import { shorten } from "../../page/text.ts";
-import type { Condition } from "../terms.ts";
-import type { Line, Outline } from "./outline.ts";
-import { BLOCKED, BLOCKED_HINTS, SIGN_IN, SIGN_IN_HINTS } from "./phrases/barred.ts";
-import { BROKEN, BROKEN_HINTS, NOT_FOUND, NOT_FOUND_HINTS } from "./phrases/missing.ts";
+import { isDated, type Line, level, type Outline } from "./outline.ts";
 import { phrases } from "./phrases/notation.ts";
-import { DEFACED, DEFACED_HINTS } from "./phrases/spam.ts";
-import * as vacant from "./phrases/vacant.ts";
-import { spamSigns } from "./spam-signs.ts";
+import { plantedSigns, spamAnchorsOf } from "./planted-signs.ts";
+import { shellSigns } from "./shell-signs.ts";
+import { spamSigns, type Vocabulary } from "./spam-signs.ts";
 import { vendorsOf } from "./vendors.ts";
+import { type Kind, WORDINGS, type Wording } from "./wordings.ts";
 
 export type Features = Record<string, number>;
-/** A condition for which there is some sign, and the clearest of them as a sentence. */
-export type Candidate = Readonly<{ condition: Condition; features: Readonly<Features>; evidence: string }>;
-
-type Wording = Readonly<{ condition: Condition; says: RegExp; hints: RegExp }>;
-const WORDINGS: readonly Wording[] = [
-  { condition: "soft-404", says: NOT_FOUND, hints: NOT_FOUND_HINTS },
-  { condition: "error-page", says: BROKEN, hints: BROKEN_HINTS },
-  { condition: "parked", says: vacant.PARKED, hints: vacant.PARKED_HINTS },
-  { condition: "default-page", says: vacant.DEFAULT_PAGE, hints: vacant.DEFAULT_PAGE_HINTS },
-  { condition: "directory-listing", says: vacant.LISTING, hints: vacant.LISTING_HINTS },
-  { condition: "redirect-stub", says: vacant.REDIRECTING, hints: vacant.REDIRECTING_HINTS },
-  { condition: "blocked", says: BLOCKED, hints: BLOCKED_HINTS },
-  { condition: "login-wall", says: SIGN_IN, hints: SIGN_IN_HINTS },
-  { condition: "spam", says: DEFACED, hints: DEFACED_HINTS },
-];
+/** A kind of page for which there is some sign, and the clearest of them as a sentence. A `vague` one gives way to others. */
+export type Candidate = Readonly<{ kind: Kind; features: Readonly<Features>; evidence: string; vague?: boolean }>;
 
 const SMALL_PAGE_CHARS = 2500;
 const BARE_PAGE_CHARS = 600;
 /** A page with more blocks than this only keeps a sign-in box in a corner. */
 const FORM_PAGE_BLOCKS = 150;
-const QUOTE_CHARS = 140;
+const CHALLENGE_LINKS = 30;
+export const QUOTE_CHARS = 140;
 const CLAUSE_END = / [-–—|:·•»«/]{1,2} |[|!。]|[.?] /;
 /** "The site is under construction" says more than "under construction" does. */
 const THE_SITE = phrases(
   "(?:web ?)?(?:site|page|server)|blog|journal|account|domain|[a-z]{0,9}(?:seite|präsenz)|siti?o|página|stron[ay]|serwis|сайт|サイト|网站|網站|사이트",
 );
-const BARE_CODE: Partial<Record<Condition, RegExp>> = {
-  "soft-404": /^\W*404\W*$/,
-  "error-page": /^\W*(?:50[0234]|error|fehler|erreur|blad|ошибка)\W*$/,
-  blocked: /^\W*403\W*$/,
-};
 
 type Sighting = Readonly<{ line: Line; phrase: string; whole: boolean }>;
 
 /** A notice is mostly its phrase ("Page not found | Site"). An article only uses it ("Why pages are not found"). */
-function sight(line: Line, { condition, says }: Wording): Sighting[] {
+function sight(line: Line, { says, bare }: Wording): Sighting[] {
   const found = line.folded.match(says) ?? [];
-  const bare = BARE_CODE[condition];
   if (found.length === 0) return bare?.test(line.folded) ? [{ line, phrase: line.folded, whole: true }] : [];
   const clauses = line.folded.split(CLAUSE_END);
   return found.map((phrase) => {
@@ -65,16 +45,20 @@ function sight(line: Line, { condition, says }: Wording): Sighting[] {
 const namesSite = ({ line, whole }: Sighting): boolean =>
   (whole || line.folded.length < 70) && line.folded.search(THE_SITE) >= 0;
 
-/** 0 for one, rising ever more slowly, and level from `most` on. */
-const several = (count: number, most: number): number => Math.log2(Math.min(Math.max(count, 1), most));
+const charsIn = (lines: readonly Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
 
 function wordingSigns(outline: Outline, wording: Wording): { features: Features; evidence?: string } {
   const { title, headings, lead } = outline;
-  const places = { title: [title], heading: headings, text: lead };
+  const places: Record<string, readonly Line[]> =
+    outline.folded.search(wording.says) >= 0 || wording.bare?.test(outline.folded)
+      ? { title: [title], heading: headings, text: lead }
+      : {};
   const features: Features = {};
   const all: Sighting[] = [];
   for (const [place, lines] of Object.entries(places)) {
-    const seen = lines.flatMap((line) => sight(line, wording));
+    // In a full page's text, a bare "404" is a cell of a table.
+    const bare = place === "text" && outline.ownChars > BARE_PAGE_CHARS ? undefined : wording.bare;
+    const seen = lines.flatMap((line) => sight(line, { ...wording, bare }));
     if (seen.length > 0) features[`${place}-has`] = 1;
     if (seen.some(({ whole }) => whole)) features[`${place}-is`] = 1;
     all.push(...seen);
@@ -86,10 +70,15 @@ function wordingSigns(outline: Outline, wording: Wording): { features: Features;
   // A title that only uses the phrase, over running text, is an article about the thing.
   if (features["title-has"] && outline.articleChars > 0 && !features["title-is"]) features.headline = 1;
   // One line under a page's other headings, such as "Speakers: coming soon", is not about the page.
-  if (!features["title-has"] && !features["heading-has"]) features["other-headings"] = several(headings.length + 1, 4);
+  if (!features["title-has"] && !features["heading-has"])
+    features["other-headings"] = level(Math.max(headings.length - 0.5, 0), 3);
   if (all.some(namesSite)) features["names-site"] = 1;
-  features.hints = several(hints.size + 1, 6);
-  features.phrases = several(new Set(all.map(({ phrase }) => phrase)).size, 4);
+  features.hints = level(hints.size, 5);
+  // A notice has little else to say, whereas a dialog or a form's message stands beside a page's own text.
+  features.share =
+    charsIn(lead.filter((line) => hinted.includes(line) || all.some((one) => one.line === line))) /
+    Math.max(outline.ownChars, charsIn(lead), 1);
+  features.phrases = level(Math.max(new Set(all.map(({ phrase }) => phrase)).size - 1, 0), 3);
   // Hints alone are worth weighing only in the title, or when a page has little else: a registrar's shop is full of them.
   const telling = hinted[0] === title || (hints.size > 1 && outline.visibleChars < BARE_PAGE_CHARS);
   const line = all.find(({ whole }) => whole)?.line ?? all[0]?.line ?? (telling ? hinted[0] : undefined);
@@ -99,11 +88,8 @@ function wordingSigns(outline: Outline, wording: Wording): { features: Features;
   };
 }
 
-const SCRIPT_REDIRECT = /\blocation(?:\.href)? ?= ?["'`h]|\blocation\.(?:replace|assign) ?\(/;
-
-/** Whether the page sends a browser elsewhere by itself. */
-export const leadsOn = ({ markup }: Page): boolean =>
-  markup.refresh !== undefined || SCRIPT_REDIRECT.test(markup.script ?? "");
+/** Where the page sends a browser by itself. */
+export const onwardOf = ({ markup }: Page): string | undefined => (markup.refresh ?? markup.scriptRedirect)?.url;
 
 /** A listing's links are its files, each labelled with its own name. */
 function shareOfFileLinks({ links }: Page): number {
@@ -114,8 +100,8 @@ function shareOfFileLinks({ links }: Page): number {
   return files.length / Math.max(sample.length, 3);
 }
 
-function markupSigns(page: Page, outline: Outline, condition: Condition): { features: Features; evidence?: string } {
-  if (condition === "login-wall" && page.markup.password) {
+function markupSigns(page: Page, outline: Outline, kind: Kind): { features: Features; evidence?: string } {
+  if (kind === "sign-in" && page.markup.password) {
     // Many sites keep a sign-in box folded away on every page, along with most of their text.
     if (page.blocks.length > FORM_PAGE_BLOCKS) return { features: {} };
     return {
@@ -123,39 +109,44 @@ function markupSigns(page: Page, outline: Outline, condition: Condition): { feat
       evidence: outline.proseChars < BARE_PAGE_CHARS ? "It asks for a password." : undefined,
     };
   }
-  if (condition === "redirect-stub" && outline.visibleChars < BARE_PAGE_CHARS && leadsOn(page)) {
-    return {
-      features: { "leads-on": 1 },
-      evidence: `It sends browsers on to ${page.markup.refresh?.url ?? "another address"}.`,
-    };
+  if (kind === "redirect" && outline.visibleChars < BARE_PAGE_CHARS && onwardOf(page)) {
+    return { features: { "leads-on": 1 }, evidence: "It sends browsers on by itself." };
   }
-  return { features: condition === "directory-listing" ? { files: shareOfFileLinks(page) } : {} };
+  return { features: kind === "listing" ? { files: shareOfFileLinks(page) } : {} };
 }
 
 /** What makes any page less likely to be a stand-in, whatever words it uses. */
-function substanceOf({ markup, links }: Page, { proseChars, visibleChars, articleChars }: Outline): Features {
-  const { meta } = markup;
+function substanceOf(page: Page, { proseChars, visibleChars, articleChars }: Outline): Features {
   return {
-    prose: Math.log2(1 + Math.min(proseChars, 8000) / 250),
-    article: Math.log2(1 + Math.min(articleChars, 3000) / 200),
-    size: Math.log2(1 + Math.min(visibleChars, 4000) / 125),
-    links: Math.log2(1 + Math.min(links.length, 80) / 10),
-    dated: Number("article:published_time" in meta || "datepublished" in meta || "citation_title" in meta),
+    prose: level(proseChars / 250, 32),
+    article: level(articleChars / 200, 15),
+    size: level(visibleChars / 125, 32),
+    links: level(page.links.length / 10, 8),
+    dated: Number(isDated(page)),
   };
 }
 
-export function candidatesOf(page: Page, outline: Outline): Candidate[] {
+export function candidatesOf(page: Page, outline: Outline, url: string, vocabulary: Vocabulary): Candidate[] {
   const substance = substanceOf(page, outline);
   const vendors = outline.visibleChars < SMALL_PAGE_CHARS ? vendorsOf(page) : [];
   const candidates = WORDINGS.flatMap((wording): Candidate[] => {
-    const { condition } = wording;
-    const [words, markup] = [wordingSigns(outline, wording), markupSigns(page, outline, condition)];
-    const vendor = vendors.find((one) => one.condition === condition);
+    const { kind } = wording;
+    const [words, markup] = [wordingSigns(outline, wording), markupSigns(page, outline, kind)];
+    // Some vendors load their challenge's script on the pages that they let through.
+    const vendor = vendors.find(
+      (one) => one.kind === kind && (kind !== "blocked" || page.links.length <= CHALLENGE_LINKS),
+    );
     const evidence = vendor ? `It has the marks of ${vendor.name}.` : (words.evidence ?? markup.evidence);
     if (!evidence) return [];
     const features = { notice: 1, ...substance, ...words.features, ...markup.features, ...(vendor && { vendor: 1 }) };
-    return [{ condition, features, evidence }];
+    // A title such as "Error" stands over every kind of notice.
+    return [{ kind, features, evidence, vague: kind === "broken" && outline.folded.search(wording.says) < 0 }];
   });
-  const spam = spamSigns(page, outline);
-  return spam ? [...candidates, { condition: "spam", ...spam }] : candidates;
+  const anchors = spamAnchorsOf(page);
+  const others = [
+    spamSigns(page, outline, anchors, vocabulary),
+    plantedSigns(page, outline, url, anchors),
+    shellSigns(page, outline),
+  ];
+  return [...candidates, ...others.filter((one) => one !== undefined)];
 }

@@ -1,12 +1,20 @@
 // Spam is told by how thickly a page uses the words of its trade, since an article may use any one of them.
+// The plainest of those words are listed as phrases, and the rest are a vocabulary learnt from real spam.
 import type { Page } from "../../page/page.ts";
-import { type Outline, outlineOf } from "./outline.ts";
+import { words } from "../../page/tokens.ts";
+import { level, type Outline } from "./outline.ts";
 import { fold } from "./phrases/notation.ts";
-import { SALES_TALK, SPAM } from "./phrases/spam.ts";
+import { ALSO_HONEST, SALES_TALK, SPAM } from "./phrases/spam.ts";
+import type { Candidate } from "./signs.ts";
 
-const SAMPLE_CHARS = { start: 5000, links: 2500, hidden: 2500 };
+const SAMPLE_CHARS = 6000;
+/** Counts in a shorter text are spread over this length, so that two words in a short article are not thick. */
+const LEAST_CHARS = 2000;
+const MANY_MENTIONS = 10;
 
-function joinUpTo(items: readonly { text: string }[], chars: number): string {
+export type Vocabulary = ReadonlySet<string>;
+
+export function joinUpTo(items: readonly { text: string }[], chars: number): string {
   let joined = "";
   for (const { text } of items) {
     if (joined.length >= chars) break;
@@ -15,53 +23,60 @@ function joinUpTo(items: readonly { text: string }[], chars: number): string {
   return joined;
 }
 
-const level = (count: number, most: number): number => Math.log2(1 + Math.min(count, most));
-
-type SpamSigns = Readonly<{ features: Readonly<Record<string, number>>; evidence: string }>;
-
-/** Every page is asked about twice: for its condition, and for whether its links need a look. */
-const known = new WeakMap<Page, SpamSigns | undefined>();
-
-export function spamSigns(page: Page, outline?: Outline): SpamSigns | undefined {
-  if (!known.has(page)) known.set(page, findSigns(page, outline ?? outlineOf(page)));
-  return known.get(page);
+/** What a page says of itself, and the start of its text, both folded. Sentences come before the labels of a list of games. */
+export function spamSampleOf({ title, markup, blocks }: Page): { heading: string; text: string } {
+  const { description = "", keywords = "" } = markup.meta;
+  const marked = blocks.filter(({ region }) => region === "main");
+  // An unclosed header swallows the whole of a carelessly copied template.
+  const main = marked.length > blocks.length / 20 ? marked : blocks;
+  const inOrder = [...main.filter(({ text }) => text.length >= 40), ...main.filter(({ text }) => text.length < 40)];
+  return { heading: fold(`${title}\n${description}\n${keywords}`), text: fold(joinUpTo(inOrder, SAMPLE_CHARS)) };
 }
 
-function findSigns(page: Page, { title, headings, lead }: Outline): SpamSigns | undefined {
-  // Injected links are mostly at the end.
-  const anchors = fold(joinUpTo(page.links.slice(-100).reverse(), SAMPLE_CHARS.links)).match(SPAM) ?? [];
-  const { description = "", keywords = "" } = page.markup.meta;
-  const opening = [
-    ...[title, ...headings, ...lead].map(({ folded }) => folded),
-    fold(`${description} ${keywords}`),
-  ].join("\n");
-  const unseen =
-    fold(joinUpTo(page.blocks.filter(({ hidden }) => hidden).reverse(), SAMPLE_CHARS.hidden)).match(SPAM) ?? [];
-  if (anchors.length + unseen.length < 2 && opening.search(SPAM) < 0) return undefined;
+/** "Casino" and "casinos" are one phrase. */
+const varietyOf = (phrases: readonly string[]): number =>
+  new Set(phrases.map((phrase) => phrase.replace(/(?<=[^ ]{5})[^ ]+/g, ""))).size;
 
-  const text = fold(
-    joinUpTo(
-      page.blocks.filter(({ region }) => region === "main"),
-      SAMPLE_CHARS.start,
-    ),
-  );
-  const inText = text.match(SPAM) ?? [];
-  const inTitle = title.folded.match(SPAM) ?? [];
-  const kinds = new Set([...(opening.match(SPAM) ?? []), ...inText, ...anchors, ...unseen]);
-  const perThousand = (count: number): number => (count * 1000) / Math.max(text.length, 800);
-  return {
-    features: {
-      spam: 1,
-      "spam-title": level(inTitle.length, 3),
-      "spam-density": level(perThousand(inText.length), 15),
-      "spam-variety": level(kinds.size, 8),
-      "spam-links": level(anchors.length, 30),
-      "spam-hidden": level(unseen.length, 15),
-      "spam-selling": level(perThousand(text.match(SALES_TALK)?.length ?? 0), 7),
-    },
-    evidence: `It keeps using words such as ${[...kinds]
-      .slice(0, 3)
-      .map((word) => `"${word}"`)
-      .join(", ")}.`,
+/** How many different phrases there are that honest pages seldom use. */
+export const tellingVariety = (phrases: readonly string[]): number =>
+  varietyOf(phrases.filter((phrase) => !ALSO_HONEST.test(phrase)));
+
+/** Remembered from each page's assessment, since the second look asks about every page again. */
+const phraseCounts = new WeakMap<Page, number>();
+
+/** An assessed page has several of spam's phrases, though perhaps too few to be called spam by them alone. */
+export const smellsOfSpam = (page: Page): boolean => (phraseCounts.get(page) ?? 0) > 1;
+
+/** `anchors` are the phrases in the page's links. */
+export function spamSigns(
+  page: Page,
+  outline: Outline,
+  anchors: readonly string[],
+  vocabulary: Vocabulary,
+): Candidate | undefined {
+  const learntIn = (text: string): string[] => [...new Set(words(text).filter((word) => vocabulary.has(word)))];
+  const { description = "", keywords = "" } = page.markup.meta;
+  const opening = `${outline.folded}\n${fold(`${description} ${keywords}`)}`;
+  if (anchors.length === 0 && opening.search(SPAM) < 0 && learntIn(outline.title.folded).length === 0) return undefined;
+
+  const { heading, text } = spamSampleOf(page);
+  const [inHeading, inText] = [heading.match(SPAM) ?? [], text.match(SPAM) ?? []];
+  const phrases = [...inHeading, ...inText, ...anchors];
+  const learnt = learntIn(`${heading}\n${text}`);
+  phraseCounts.set(page, varietyOf(phrases));
+  // One phrase, however often it is used, is only a page's subject.
+  if (varietyOf([...phrases, ...learnt]) < 2 && inText.length < MANY_MENTIONS) return undefined;
+  const perThousand = (count: number): number => (count * 1000) / Math.max(text.length, LEAST_CHARS);
+  const features = {
+    spam: 1,
+    "spam-title": level(tellingVariety(inHeading) + inHeading.length / 4, 4),
+    "spam-density": level(perThousand(inText.length), 15),
+    "spam-variety": level(tellingVariety(phrases), 7),
+    "spam-selling": level(perThousand(text.match(SALES_TALK)?.length ?? 0), 7),
+    "spam-learnt": level(learnt.length / 2, 15),
+    // In a page of a few lines, the phrases are all that it has to say.
+    "spam-share": Math.min(1, (inText.join("").length * 4) / Math.max(text.length, 1)),
   };
+  const quoted = [...new Set([...phrases, ...learnt])].slice(0, 3).map((word) => `"${word}"`);
+  return { kind: "spam", features, evidence: `It keeps using words such as ${quoted.join(", ")}.` };
 }

@@ -1,11 +1,11 @@
 // Pages that a vendor serves in place of a site, known by the scripts, frames and images that they load.
 import type { Page } from "../../page/page.ts";
-import type { Condition } from "../terms.ts";
+import type { Kind } from "./wordings.ts";
 
-type Vendor = Readonly<{ condition: Condition; name: string; mark: RegExp }>;
+type Vendor = Readonly<{ kind: Kind; name: string; mark: RegExp }>;
 
-const vendors = (condition: Condition, marks: Readonly<Record<string, RegExp>>): Vendor[] =>
-  Object.entries(marks).map(([name, mark]) => ({ condition, name, mark }));
+const vendors = (kind: Kind, marks: Readonly<Record<string, RegExp>>): Vendor[] =>
+  Object.entries(marks).map(([name, mark]) => ({ kind, name, mark }));
 
 // Each mark belongs to the stand-in page alone: a vendor's sensor script also runs on the pages that it lets through.
 const VENDORS = [
@@ -23,6 +23,13 @@ const VENDORS = [
     Radware: /(?:validate|captcha)\.perfdrive\.com/,
     Fastly: /\/_fs-ch-\w+\/assets\/styles/,
     "Project Shield": /ddos-shield\.appspot\.com/,
+    Kasada: /kpsdk\.(?:now|scriptstart)|\/ips\.js\?kp_uidz/,
+    F5: /window\["bobcmn"\]/,
+    Vercel: /\.well-known\/vercel\/security/,
+    Imunify360: /wsidchk/,
+    "Queue-it": /assets\.queue-it\.net/,
+    "go-away": /\.well-known\/\.git\.gammaspectra/,
+    SafeLine: /\/\.safeline\//,
     "a cookie test": /slowaes\.decrypt/,
   }),
   ...vendors("parked", {
@@ -41,7 +48,7 @@ const VENDORS = [
     "a parking service":
       /\/\/(?:[\w-]+\.)?(?:parklogic|domainsponsor|dsparking|smartname|cashparking|domainnamesales|buydomains|domainmarket|efty|parked)\.com|aftermarket\.pl|parking\.(?:reg|nic)\.ru/,
   }),
-  ...vendors("default-page", {
+  ...vendors("placeholder", {
     cPanel: /cgi-sys\/defaultwebpage\.cgi/,
     Plesk: /assets\.plesk\.com\/static\/default-website/,
     IIS: /\/iis(?:start|-85)\.png/,
@@ -49,12 +56,17 @@ const VENDORS = [
     "a coming-soon plugin":
       /\/plugins\/(?:under-construction-page|coming-soon|cmp-coming-soon[\w-]*)\/(?:themes|public)/,
   }),
-  ...vendors("error-page", { cPanel: /cgi-sys\/suspendedpage\.cgi/ }),
+  ...vendors("broken", { cPanel: /cgi-sys\/suspendedpage\.cgi/ }),
 ];
 
 /** For a page with little text: a full page that mentions a vendor is only talking about it. */
 export function vendorsOf({ markup, links }: Page): Vendor[] {
-  const addresses = [...markup.embeds, ...links.slice(0, 30).map((link) => link.url), markup.refresh?.url];
+  const addresses = [
+    ...markup.embeds,
+    ...links.slice(0, 30).map((link) => link.url),
+    markup.refresh?.url,
+    markup.scriptRedirect?.url,
+  ];
   const code = `${addresses.join(" ")} ${markup.script ?? ""}`.toLowerCase();
   return VENDORS.filter(({ mark }) => mark.test(code));
 }

@@ -19,4 +19,4 @@ export function fold(text: string): string {
 }
 
 export const phrases = (...lines: readonly string[]): RegExp =>
-  new RegExp(`${EDGE}(?:${fold(lines.join("|")).replaceAll("~", GAP)})${EDGE}`, "g");
+  new RegExp(`${EDGE}(?:${fold(lines.join("|")).replaceAll("~", GAP)})${EDGE}`, "gm");

@@ -23,7 +23,7 @@ export const DEFAULT_PAGE = phrases(
   "welcome to (?:nginx|openresty|tengine|centos|caddy|xampp|jboss|wildfly|your new (?:web ?)?site)|apache2? ~(?:default|test) page|test page for|^it works|iis windows(?: server)?|^iis\\d+|internet information services|successfully installed|http server test page|caddy works|web server is (?:running|working|ready)|new web server",
   "default (?:web ?(?:site |server )?|server |hosting |index |home ?)?page|web server's default|placeholder page|(?:site|website|account|host|domain|hosting) ~(?:successfully (?:created|set up|configured)|has been (?:created|set up|activated)|is (?:now )?ready|not (?:yet )?(?:been )?(?:configured|published|set up))|upload your (?:web ?site|files|content|site)|(?:replace|delete) this (?:file|page)|future home of|no (?:web ?)?site (?:is )?(?:configured|at this address)|this is your first post|the install worked successfully",
   "under construction|(?:(?:web)?site |page )?(?:is )?coming soon|(?:launching|opening|available|online) soon|under development|working on (?:our|a|the) new (?:web)?site|doing some work on the site",
-  "hier entsteht|im aufbau|in kürze ~(?:online|verfügbar)|demnächst ~(?:online|verfügbar)|noch keine inhalte|standardseite|en construction|bientôt (?:disponible|en ligne)|page par défaut|en construcción|em construção|in costruzione|in allestimento|próximamente|^em breve|página (?:por defecto|padrão|predeterminada)|in aanbouw|binnenkort (?:online|beschikbaar)",
+  "ihr account wurde freigeschaltet|hier entsteht|im aufbau|in kürze ~(?:online|verfügbar)|demnächst ~(?:online|verfügbar)|noch keine inhalte|standardseite|en construction|bientôt (?:disponible|en ligne)|page par défaut|en construcción|em construção|in costruzione|in allestimento|próximamente|^em breve|página (?:por defecto|padrão|predeterminada)|in aanbouw|binnenkort (?:online|beschikbaar)",
   "under (?:uppbyggnad|konstruktion|opbygning|konstruksjon)|kommer snart|rakenteilla|ve výstavbě|vo výstavbe|fejlesztés alatt|yapım aşamasında|în construcție|υπό κατασκευή",
   "(?:strona |serwis |witryna )?w (?:trakcie )?(?:prze)?budow(?:ie|y)|strona w przygotowaniu|powstaje nowa strona|(?:już|zapraszamy) wkrótce|(?:wkrótce|niedługo) (?:startujemy|ruszamy|nowa strona)|strona domyślna|domyślna strona|serwer ~(?:aktywny|działa)",
   "(?:сайт|страница) ~(?:в разработке|на реконструкции|успешно создан|в розробці)|скоро открытие|工事中|準備中|初期ページ|建设中|建設中|站点创建成功|默认页面?|即将上线|공사 ?중|준비 ?중",
@@ -40,10 +40,12 @@ export const LISTING_HINTS = phrases(
 );
 
 export const REDIRECTING = phrases(
-  "redirecting|(?:be|being|not|automatically) (?:automatically )?(?:redirected|forwarded|transferred)|(?:page|site|website|document|object|blog|we|content) (?:has |have )?(?:been |permanently )?moved|moved (?:permanently|temporarily|here)|^(?:page )?redirect(?:ion)?$|update your bookmarks",
+  "redirecting|(?:be|being|not|automatically) (?:automatically )?(?:redirected|forwarded|transferred)|(?:page|site|website|document|object|blog|we|content) (?:has |have )?(?:been |permanently )?moved|we've moved|moved (?:permanently|temporarily|here)|^(?:page )?redirect(?:ion)?$|update your bookmarks",
+  "(?:can|may) (?:now )?be found (?:here|at)(?=:| https?:| www|$)|(?:is|are) now (?:located|hosted|available|found|living) (?:here|at)|now lives at|has a new (?:home|address)|redirect(?:ion)? (?:notice|warning)|(?:sending|taking|redirect|send|take) you to (?:https?:|www\\.|/|an? (?:external|third|other))|(?:you are|you're) (?:now |about to )?(?:leaving|leave|exiting)|^leaving [a-z\\d.]+$|^external link(?: warning| notice)?$|are you sure you want to (?:leave|go|follow)",
+  "weiterleitungshinweis|sie verlassen (?:jetzt|nun|die)|avertissement de redirection|vous (?:allez quitter|quittez)|aviso de redirec[a-z]+|(?:estás|você está) sa[il]+e?ndo|переход по внешней ссылке|即将(?:离开|跳转)|外部サイトへ",
   "weitergeleitet|weiterleitung|(?:seite|wir) ~umgezogen|redirigée?|a déménagé|redirigid[oa]|redireccionando|redirecionad[oa]|redirecionando|reindirizza[a-z]+|doorgestuurd|omdiriger[a-z]+|przekierowan[a-z]+|strona ~przeniesiona|přesměrov[a-z]+|yönlendiriliyor[a-z]*",
   "перенаправлен|переадресация|сайт переехал|移転しました|移動しました|自動的に~(?:移動|転送|ジャンプ)|リダイレクト|正在跳[转轉]|自[动動]跳[转轉]|자동으로 이동",
 );
 export const REDIRECTING_HINTS = phrases(
-  "click here|please wait|loading|seconds?|new (?:address|location|url)|kliknij|hier klicken|cliquez ici",
+  "click here|go back|previous page|continue|please wait|loading|seconds?|new (?:address|location|url)|kliknij|hier klicken|cliquez ici",
 );

@@ -1,0 +1,35 @@
+// Reads the pages that bench/gathered-pages.tsv lists, from clones of the public repositories that hold them.
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+
+/** A line of two columns names a repository and a commit. The lines under it give a label, a site and a path. */
+function sources() {
+  const found = [];
+  for (const line of readFileSync(new URL("../gathered-pages.tsv", import.meta.url), "utf8").split("\n")) {
+    const [first, second, path] = line.split("\t");
+    if (path) found.at(-1).files.push({ label: first, site: second, path });
+    else if (second) found.push({ repo: first, commit: second, files: [] });
+  }
+  return found;
+}
+
+function withBodies(clones, { repo, commit, files }) {
+  const clone = join(clones, repo);
+  if (!existsSync(clone)) throw new Error(`Run this first: git clone --bare https://github.com/${repo} ${clone}`);
+  const input = files.map(({ path }) => `${commit}:${path}\n`).join("");
+  const output = execFileSync("git", ["-C", clone, "cat-file", "--batch"], { input, maxBuffer: 2 ** 30 });
+  let at = 0;
+  return files.map((file) => {
+    const start = output.indexOf("\n", at) + 1;
+    const [, type, size] = output.toString("utf8", at, start - 1).split(" ");
+    if (type !== "blob") throw new Error(`${clone} lacks ${file.path} at ${commit}.`);
+    const bytes = output.subarray(start, start + Number(size));
+    at = start + bytes.length + 1;
+    return { ...file, body: file.path.endsWith(".gz") ? gunzipSync(bytes) : bytes };
+  });
+}
+
+/** Each file with its `label`, `site` and `body`. Those labelled `words` are lists of a language's commonest words. */
+export const gatheredFiles = (clones) => sources().flatMap((source) => withBodies(clones, source));

@@ -1,0 +1,40 @@
+// A consent page has the same words as a cookie banner. It differs in that no page stands behind it.
+import type { Block, Page } from "../../page/page.ts";
+import { visibleBlocks } from "../../page/text.ts";
+import type { Outline } from "./outline.ts";
+import { CONSENT_BUTTON, CONSENT_TOPIC, POLICY } from "./phrases/gates.ts";
+import { fold } from "./phrases/notation.ts";
+
+const MOST = { chars: 5000, links: 30, buttonChars: 80 };
+const LEAST_SHARE = 0.55;
+const SENTENCE_CHARS = 25;
+
+const has = (text: string, pattern: RegExp): boolean => fold(text).search(pattern) >= 0;
+const charsIn = (blocks: readonly Block[]): number => blocks.reduce((sum, { text }) => sum + text.length, 0);
+
+/** The request's first sentence, if the page is nothing but a request for consent. */
+export function consentRequestIn(page: Page, { title, headings, visibleChars }: Outline): string | undefined {
+  if (visibleChars > MOST.chars || page.links.length > MOST.links || page.omittedChars) return undefined;
+  const blocks = visibleBlocks(page);
+  const isButton = ({ text }: Block): boolean => text.length <= MOST.buttonChars && has(text, CONSENT_BUTTON);
+  const hasForm = page.markup.tags.form !== undefined;
+  const [first = title] = headings;
+  // A form's buttons may be inputs, whose labels are not among the page's text.
+  const asks = blocks.some(isButton) ? hasForm || headings.length > 0 : hasForm && /cookie|consent/.test(first.folded);
+  if (!asks) return undefined;
+  if (has(title.text, POLICY) && has(title.text, CONSENT_TOPIC) && !hasForm) return undefined;
+  const request = blocks.filter(({ text }) => has(text, CONSENT_TOPIC));
+  if (charsIn(request) < LEAST_SHARE * charsIn(blocks)) return undefined;
+  // A main heading on another matter, with its own sentence under it, is a page behind a banner.
+  const hasOwnText = blocks.some((block, at) => {
+    const next = blocks[at + 1];
+    return (
+      block.tag === "h1" &&
+      next &&
+      next.text.length >= SENTENCE_CHARS &&
+      !request.includes(block) &&
+      !request.includes(next)
+    );
+  });
+  return hasOwnText ? undefined : request.find(({ text }) => text.length >= SENTENCE_CHARS)?.text;
+}

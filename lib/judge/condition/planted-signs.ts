@@ -1,0 +1,59 @@
+// A site that was broken into, or rebuilt by whoever bought its domain, keeps its old text and gains a few links.
+import { domainOf, hostOf } from "../../page/address.ts";
+import type { Link, Page } from "../../page/page.ts";
+import { isDated, level, type Outline } from "./outline.ts";
+import { fold } from "./phrases/notation.ts";
+import { SPAM, SPAM_HOST } from "./phrases/spam.ts";
+import type { Candidate } from "./signs.ts";
+import { joinUpTo, tellingVariety } from "./spam-signs.ts";
+
+const MOST = { links: 1000, anchorChars: 60, sampleChars: 3000, hiddenChars: 2500, plainLinks: 2 };
+
+type SpamLink = Readonly<{ domain: string; phrases: readonly string[]; named: boolean }>;
+
+const domainsOf = (links: readonly SpamLink[]): string[] => [...new Set(links.map(({ domain }) => domain))];
+
+/** Links under words of spam's trades, or to a host named after one. */
+function spamLinksIn(links: readonly Link[], url: string): SpamLink[] {
+  const plainLinks = new Map([[domainOf(hostOf(url)), Number.POSITIVE_INFINITY]]);
+  const found = links.flatMap(({ url, text }) => {
+    const domain = domainOf(hostOf(url));
+    const phrases = (text.length < MOST.anchorChars && fold(text).match(SPAM)) || [];
+    if (phrases.length === 0) plainLinks.set(domain, (plainLinks.get(domain) ?? 0) + 1);
+    const named = SPAM_HOST.test(url);
+    return phrases.length > 0 || named ? [{ domain, phrases, named }] : [];
+  });
+  // A site to which the page has many ordinary links is its own, or a partner's.
+  return found.filter(({ domain }) => (plainLinks.get(domain) ?? 0) <= MOST.plainLinks);
+}
+
+/** The phrases of spam in the last links' texts, where planted ones mostly are. */
+export const spamAnchorsOf = ({ links }: Page): string[] =>
+  fold(joinUpTo(links.slice(-MOST.links).reverse(), MOST.sampleChars)).match(SPAM) ?? [];
+
+export function plantedSigns(
+  page: Page,
+  { title }: Outline,
+  url: string,
+  anchors: readonly string[],
+): Candidate | undefined {
+  const latest = page.links.slice(-MOST.links);
+  if (anchors.length === 0 && !latest.some((link) => SPAM_HOST.test(link.url))) return undefined;
+  const planted = spamLinksIn(latest, url);
+  // A page on probability may well link to "Roulette", so one sign alone is never enough.
+  const isNamed = planted.some(({ named, phrases }) => named && (phrases.length > 0 || domainsOf(planted).length > 1));
+  const variety = tellingVariety(planted.flatMap(({ phrases }) => phrases));
+  // A page about such a trade has reason to link to it.
+  if ((!isNamed && variety < 2) || title.folded.search(SPAM) >= 0) return undefined;
+  const hidden = fold(joinUpTo(page.blocks.filter((block) => block.hidden).reverse(), MOST.hiddenChars));
+  const features = {
+    planted: 1,
+    "planted-anchors": level(domainsOf(planted.filter(({ phrases }) => phrases.length > 0)).length, 7),
+    "planted-hosts": level(domainsOf(planted.filter(({ named }) => named)).length, 7),
+    "planted-variety": level(variety, 7),
+    "planted-hidden": level(hidden.match(SPAM)?.length ?? 0, 7),
+    // A newspaper's articles carry their own advertisements.
+    "planted-dated": Number(isDated(page)),
+  };
+  return { kind: "planted", features, evidence: `They lead to ${domainsOf(planted).slice(0, 3).join(", ")}.` };
+}

@@ -1,0 +1,51 @@
+// A shell is a page whose content scripts have yet to fetch. It may still show menus, a footer and a cookie banner.
+import type { Page } from "../../page/page.ts";
+import { lengthOf, level, type Outline } from "./outline.ts";
+import { NEEDS_SCRIPT } from "./phrases/barred.ts";
+import { CONSENT_TOPIC } from "./phrases/gates.ts";
+import { fold } from "./phrases/notation.ts";
+import type { Candidate } from "./signs.ts";
+
+const MOST_CHARS = { all: 3000, withSigns: 120, without: 20 };
+const MOST_LINKS = { withSigns: 70, without: 3 };
+const MEDIA = ["frame", "video", "audio"];
+const FURNITURE = /^(?:skip|jump) to |©|copyright|rights reserved|\{\{.*\}\}|your browser/;
+
+const asksForScript = (line: string): boolean =>
+  line.search(NEEDS_SCRIPT) >= 0 && /^[^j]|enabl|requir|disabl/.test(line);
+
+export function shellSigns(
+  { markup, blocks, links, cutShort, omittedChars }: Page,
+  outline: Outline,
+): Candidate | undefined {
+  const { script = 0, img = 0 } = markup.tags;
+  if (
+    !script ||
+    cutShort ||
+    omittedChars ||
+    outline.visibleChars > MOST_CHARS.all ||
+    links.length > MOST_LINKS.withSigns
+  )
+    return undefined;
+  if (markup.frame || MEDIA.some((tag) => markup.tags[tag])) return undefined;
+  const lines = outline.own.map(({ text }) => fold(text));
+  const contentChars = lines
+    .filter((line) => !FURNITURE.test(line) && !asksForScript(line) && line.search(CONSENT_TOPIC) < 0)
+    .reduce((sum, line) => sum + lengthOf(line), 0);
+  const notices = blocks.filter(({ tag }) => tag === "noscript").slice(0, 5);
+  const asks = [...lines, ...notices.map(({ text }) => fold(text.slice(0, 200)))].some(asksForScript);
+  // Many a short page has a counter's script, so a page with a sentence or links of its own needs a further sign.
+  const signs = asks || markup.mountPoint ? "withSigns" : "without";
+  if (contentChars > MOST_CHARS[signs] || (links.length > MOST_LINKS[signs] && outline.visibleChars > 0))
+    return undefined;
+  const features = {
+    shell: 1,
+    "shell-text": level(contentChars / 15, 8),
+    "shell-links": level(links.length / 2, 40),
+    "shell-images": level(img, 15),
+    "shell-scripts": level(script, 15),
+    "shell-asks": Number(asks),
+    "shell-mount": Number(markup.mountPoint === true),
+  };
+  return { kind: "shell", features, evidence: "", vague: contentChars > 0 };
+}
