@@ -4,10 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openLocal } from "../dist/lib/adapters/local/open.js";
-import { sweepAlerts } from "../dist/lib/monitor/notify/sweep.js";
-import { alerts } from "../dist/lib/monitor/records/alert.js";
-import { collections } from "../dist/lib/monitor/records/collection.js";
+import { sweepAlerts } from "../dist/lib/alerts/sweep.js";
 import { newId } from "../dist/lib/ports/ids.js";
+import { alerts } from "../dist/lib/store/records/alert.js";
+import { collections } from "../dist/lib/store/records/collection.js";
 
 const { values } = parseArgs({ options: { alerts: { type: "string", default: "50000" } } });
 const total = Number(values.alerts);

@@ -7,13 +7,13 @@ import { readCaptures } from "../dist/lib/formats/warc/read.js";
 import { learnThreshold, opinionOf, withLesson } from "../dist/lib/judge/feedback.js";
 import { isPace } from "../dist/lib/judge/incident.js";
 import { raisesAlert } from "../dist/lib/judge/observing.js";
-import { DETECTORS, filterOf } from "../dist/lib/judge/reference/detectors.js";
-import { stepPipeline } from "../dist/lib/judge/reference/pipeline.js";
-import { sketchOf } from "../dist/lib/judge/reference/sketch.js";
 import { accept, needsPage, step } from "../dist/lib/judge/step.js";
-import { sightCapture } from "../dist/lib/monitor/captures.js";
-import { observationOf } from "../dist/lib/monitor/observe.js";
+import { sightCapture } from "../dist/lib/pipeline/captures.js";
+import { observationOf } from "../dist/lib/pipeline/observe.js";
 import { DAY_MS } from "../dist/lib/ports/clock.js";
+import { DETECTORS, filterOf } from "../dist/lib/research/reference/detectors.js";
+import { stepPipeline } from "../dist/lib/research/reference/pipeline.js";
+import { sketchOf } from "../dist/lib/research/reference/sketch.js";
 import { seededRandom, shuffled } from "../dist/lib/stats/random.js";
 
 const { values: options } = parseArgs({

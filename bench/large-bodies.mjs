@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { HOSTS_AT_ONCE } from "../dist/lib/monitor/embedded/lanes.js";
+import { HOSTS_AT_ONCE } from "../dist/lib/pipeline/embedded/lanes.js";
 import { generatedPage, linkdrift, serveHosts, usageIn } from "./lib/command.mjs";
 
 const page = `${generatedPage(1)}<script>${"a".repeat(9e6)}</script>`;

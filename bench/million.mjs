@@ -3,12 +3,12 @@
 // Run it with --max-old-space-size=4096, since the whole table is in memory.
 import { parseArgs } from "node:util";
 import { openMemory } from "../dist/lib/adapters/local/open.js";
-import { newCollection } from "../dist/lib/monitor/collections.js";
-import { dispatch, ROUND_MS } from "../dist/lib/monitor/dispatch.js";
-import { dues } from "../dist/lib/monitor/records/due.js";
-import { readSettings } from "../dist/lib/monitor/settings.js";
+import { dispatch, ROUND_MS } from "../dist/lib/pipeline/dispatch.js";
 import { DAY_MS, iso } from "../dist/lib/ports/clock.js";
 import { idFrom } from "../dist/lib/ports/ids.js";
+import { readSettings } from "../dist/lib/settings/settings.js";
+import { newCollection } from "../dist/lib/store/collections.js";
+import { dues } from "../dist/lib/store/records/due.js";
 import { metered, simulatedClock } from "./lib/meter.mjs";
 import { PRICES, priced } from "./lib/prices.mjs";
 

@@ -1,10 +1,10 @@
 // How well are passages dated, from a history and without one? docs/passage-dates.md explains the method.
 import { parseArgs } from "node:util";
+import { BASELINE_FEATURES } from "../dist/lib/features/passages/features.js";
+import { periodScores } from "../dist/lib/features/passages/model.js";
+import { observeDates } from "../dist/lib/features/passages/observed.js";
+import { passagesOf } from "../dist/lib/features/passages/passage.js";
 import { DAY_MS } from "../dist/lib/ports/clock.js";
-import { BASELINE_FEATURES } from "../dist/lib/repair/passages/features.js";
-import { periodScores } from "../dist/lib/repair/passages/model.js";
-import { observeDates } from "../dist/lib/repair/passages/observed.js";
-import { passagesOf } from "../dist/lib/repair/passages/passage.js";
 import { indexOfMax, mean, range } from "../dist/lib/stats/descriptive.js";
 import { forestProbabilities } from "../dist/lib/stats/forest.js";
 import { randomBelow, seededRandom } from "../dist/lib/stats/random.js";

@@ -1,15 +1,15 @@
 // Is a moved page found again among the rest, and is nothing offered with confidence when it is gone?
 // The pages are real. The sites around them and the search engine are simulated: docs/replacements.md says how.
 import { parseArgs } from "node:util";
+import { contentOf, countsOf } from "../dist/lib/features/replacements/content.js";
+import { findReplacements } from "../dist/lib/features/replacements/find.js";
+import { restorationError } from "../dist/lib/features/replacements/restoration.js";
 import { assess } from "../dist/lib/judge/condition/assess.js";
 import { hostOf, normalizeUrl } from "../dist/lib/page/address.js";
 import { readPage } from "../dist/lib/page/read.js";
 import { textOf } from "../dist/lib/page/text.js";
 import { words } from "../dist/lib/page/tokens.js";
 import { chunks } from "../dist/lib/ports/many.js";
-import { contentOf, countsOf } from "../dist/lib/repair/replacements/content.js";
-import { findReplacements } from "../dist/lib/repair/replacements/find.js";
-import { restorationError } from "../dist/lib/repair/replacements/restoration.js";
 import { mean, sum } from "../dist/lib/stats/descriptive.js";
 import { randomBelow, seededRandom, shuffled } from "../dist/lib/stats/random.js";
 import { DATA_OPTION, labelledPages } from "./lib/data.mjs";

@@ -6,12 +6,12 @@
 import { parseArgs } from "node:util";
 import { raisesAlert } from "../dist/lib/judge/observing.js";
 import { needsPage, step } from "../dist/lib/judge/step.js";
-import { newSuggestion } from "../dist/lib/monitor/adaptive.js";
-import { intervalMsOf } from "../dist/lib/monitor/schedule.js";
 import { readPage } from "../dist/lib/page/read.js";
+import { newSuggestion } from "../dist/lib/pipeline/adaptive.js";
 import { DAY_MS, HOUR_MS } from "../dist/lib/ports/clock.js";
 import { mean, sum } from "../dist/lib/stats/descriptive.js";
 import { seededRandom } from "../dist/lib/stats/random.js";
+import { intervalMsOf } from "../dist/lib/store/schedule.js";
 import { DATA_OPTION, histories } from "./lib/data.mjs";
 
 const text = (value) => ({ type: "string", default: value });

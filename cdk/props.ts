@@ -5,8 +5,8 @@ import type { IManagedPolicy } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
-import { readSettings } from "../lib/monitor/settings.ts";
 import { RefusalError } from "../lib/ports/errors.ts";
+import { readSettings } from "../lib/settings/settings.ts";
 
 export interface LinkdriftProps {
   /** Subscribed to the alerts and to the alarms, and named in the User-Agent unless `LINKDRIFT_CONTACT` is set. */

@@ -6,7 +6,7 @@ import { DynamoEventSource, SqsDlq, SqsEventSource } from "aws-cdk-lib/aws-lambd
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import type { IQueue, Queue } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
-import { ROUND_MS } from "../lib/monitor/dispatch.ts";
+import { ROUND_MS } from "../lib/pipeline/dispatch.ts";
 import { SCRATCH } from "../lib/ports/blobs.ts";
 import { QUEUE_LIMITS } from "../lib/ports/queue.ts";
 import { INDEXES, type Stage } from "../lib/ports/table.ts";

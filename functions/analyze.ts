@@ -1,5 +1,5 @@
 import type { DynamoDBStreamEvent } from "aws-lambda";
-import { analyze } from "../lib/monitor/analyze.ts";
+import { analyze } from "../lib/pipeline/analyze.ts";
 import { handlerOf } from "./support/handler.ts";
 import { homeOf } from "./support/home.ts";
 import { wakeFor } from "./support/wake-ups.ts";

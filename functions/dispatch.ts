@@ -1,6 +1,6 @@
 import { Metrics, MetricUnit } from "@aws-lambda-powertools/metrics";
 import { logMetrics } from "@aws-lambda-powertools/metrics/middleware";
-import { dispatch } from "../lib/monitor/dispatch.ts";
+import { dispatch } from "../lib/pipeline/dispatch.ts";
 import { MINUTE_MS, SECOND_MS } from "../lib/ports/clock.ts";
 import { deadlineMsOf, handlerOf, log } from "./support/handler.ts";
 import { homeOf, kept } from "./support/home.ts";

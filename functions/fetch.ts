@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
-import { fetchVisits } from "../lib/monitor/fetch.ts";
+import { fetchVisits } from "../lib/pipeline/fetch.ts";
 import { SECOND_MS } from "../lib/ports/clock.ts";
 import { handlerOf } from "./support/handler.ts";
 import { homeOf, kept } from "./support/home.ts";

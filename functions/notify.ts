@@ -1,6 +1,6 @@
 import type { DynamoDBBatchResponse, DynamoDBStreamEvent, ScheduledEvent } from "aws-lambda";
-import { notify } from "../lib/monitor/notify/send.ts";
-import { sweep } from "../lib/monitor/sweep.ts";
+import { notify } from "../lib/alerts/send.ts";
+import { sweep } from "../lib/pipeline/sweep.ts";
 import { MINUTE_MS } from "../lib/ports/clock.ts";
 import { carriersOf } from "./support/carriers.ts";
 import { deadlineMsOf, handlerOf } from "./support/handler.ts";

@@ -3,12 +3,12 @@ import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { DATA_OPTION } from "../bench/lib/data.mjs";
 import { backgroundPages } from "../bench/lib/topic-pages.mjs";
-import { backgroundOf } from "../dist/lib/judge/topic/background.js";
+import { backgroundOf } from "../dist/lib/features/topics/classifier/background.js";
 
 const { values } = parseArgs({ options: DATA_OPTION });
 const pages = await backgroundPages(values.data);
 const background = backgroundOf(pages);
-writeFileSync("lib/judge/topic/background.weights.json", `${JSON.stringify(background)}\n`);
+writeFileSync("lib/features/topics/classifier/background.weights.json", `${JSON.stringify(background)}\n`);
 for (const [language, terms] of Object.entries(background)) {
   const count = pages.filter((page) => page.language === language).length;
   console.log(`${language}: ${Object.keys(terms).length} terms from ${count} pages`);

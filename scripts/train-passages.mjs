@@ -5,7 +5,7 @@ import { DATA_OPTION } from "../bench/lib/data.mjs";
 import { readVersions, visitsOf } from "./passages/examples.mjs";
 import { trainModel } from "./passages/training.mjs";
 
-const WEIGHTS = "lib/repair/passages/periods.weights.json";
+const WEIGHTS = "lib/features/passages/periods.weights.json";
 
 const { values: options } = parseArgs({ options: { ...DATA_OPTION, cache: { type: "string" } } });
 const visits = [];

@@ -1,5 +1,5 @@
 // The pages that the topic's background is made from, and those that it is measured on. No page is in both.
-import { termsOf } from "../../dist/lib/judge/topic/terms.js";
+import { termsOf } from "../../dist/lib/features/topics/classifier/terms.js";
 import { domainOf, hostOf } from "../../dist/lib/page/address.js";
 import { readPage } from "../../dist/lib/page/read.js";
 import { histories, labelledPages } from "./data.mjs";

@@ -1,6 +1,6 @@
 import { snsTopic } from "../../lib/adapters/aws/topic.ts";
-import type { Environment } from "../../lib/monitor/environment.ts";
 import type { Ports } from "../../lib/ports/ports.ts";
+import type { Environment } from "../../lib/settings/environment.ts";
 import { fromStack } from "./home.ts";
 import { mailOf } from "./mail.ts";
 

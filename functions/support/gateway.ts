@@ -2,7 +2,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareObj } from "@middy/core";
 import type { APIGatewayProxyResult, LambdaEvent } from "hono/aws-lambda";
-import { settingOf } from "../../lib/monitor/environment.ts";
+import { settingOf } from "../../lib/settings/environment.ts";
 import { log } from "./handler.ts";
 import { kept } from "./home.ts";
 

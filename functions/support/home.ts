@@ -1,10 +1,10 @@
 // The AWS home, as a function's environment describes it.
 import { openAws } from "../../lib/adapters/aws/open.ts";
-import { type Environment, refuseSetting, settingOf } from "../../lib/monitor/environment.ts";
-import type { Home } from "../../lib/monitor/home.ts";
-import { readSettings } from "../../lib/monitor/settings.ts";
 import { MINUTE_MS } from "../../lib/ports/clock.ts";
 import type { Ports } from "../../lib/ports/ports.ts";
+import { type Environment, refuseSetting, settingOf } from "../../lib/settings/environment.ts";
+import type { Home } from "../../lib/settings/home.ts";
+import { readSettings } from "../../lib/settings/settings.ts";
 import { createWeb } from "../../lib/web/web.ts";
 import { log } from "./handler.ts";
 

@@ -2,9 +2,9 @@
 import { setTimeout } from "node:timers/promises";
 import { STATUS_OF } from "../app/failure.ts";
 import { type Call, operations } from "../app/registry.ts";
-import { collectionNames } from "../monitor/records/collection.ts";
 import { messageOf, RefusalError, type RefusalKind } from "../ports/errors.ts";
 import { everyItem } from "../ports/records.ts";
+import { collectionNames } from "../store/records/collection.ts";
 import { ServiceError } from "../web/contract.ts";
 import { requestFor } from "./wire.ts";
 

@@ -1,8 +1,9 @@
 // Who is asking, and what they may do.
-import { findCollection } from "../monitor/collections.ts";
-import type { Collection } from "../monitor/records/collection.ts";
+
 import { RefusalError } from "../ports/errors.ts";
 import type { Table } from "../ports/table.ts";
+import { findCollection } from "../store/collections.ts";
+import type { Collection } from "../store/records/collection.ts";
 
 /** Each may do all that those before it may. A viewer reads, a curator changes links, an admin decides who may. */
 export const ROLES = ["viewer", "curator", "admin"] as const;

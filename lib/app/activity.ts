@@ -1,12 +1,12 @@
 // Who did what in a collection.
 import { z } from "zod";
-import { maskedTarget } from "../monitor/notify/subscribers.ts";
-import { collectionPk } from "../monitor/records/collection.ts";
-import type { Subscription } from "../monitor/records/subscription.ts";
+import { maskedTarget } from "../alerts/subscribers.ts";
 import { DAY_MS, iso, MINUTE_MS } from "../ports/clock.ts";
 import { newId } from "../ports/ids.ts";
 import { recordType, ttlAt } from "../ports/records.ts";
 import type { Table } from "../ports/table.ts";
+import { collectionPk } from "../store/records/collection.ts";
+import type { Subscription } from "../store/records/subscription.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { batches, canBeUndone, KEPT_DAYS } from "./batches/record.ts";
 import { time } from "./fields.ts";

@@ -1,21 +1,22 @@
 // Mends a store that was used while the machine's clock was ahead. Its work would otherwise wait for that time to come.
-import { queuedOrders } from "../monitor/embedded/queueing.ts";
-import { acceptTime, noteTime } from "../monitor/embedded/timekeeping.ts";
-import type { EmbeddedHome } from "../monitor/home.ts";
-import { loadLedger } from "../monitor/ledger.ts";
-import { tellOperator } from "../monitor/notify/send.ts";
-import { alerts, PENDING_ALERTS_PK } from "../monitor/records/alert.ts";
-import { DIGESTS_PK, deliveries, digestParts } from "../monitor/records/delivery.ts";
-import { dues } from "../monitor/records/due.ts";
-import { incidents } from "../monitor/records/incident.ts";
-import { visits, visitsOf } from "../monitor/records/visit.ts";
-import { relearn } from "../monitor/relearn.ts";
-import { moveDue } from "../monitor/schedule.ts";
+
+import { tellOperator } from "../alerts/send.ts";
+import { queuedOrders } from "../pipeline/embedded/queueing.ts";
+import { acceptTime, noteTime } from "../pipeline/embedded/timekeeping.ts";
+import { relearn } from "../pipeline/relearn.ts";
 import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
 import { won } from "../ports/errors.ts";
 import { batches, collect, mapLimited } from "../ports/many.ts";
 import { everyItem } from "../ports/records.ts";
 import type { Row } from "../ports/table.ts";
+import type { EmbeddedHome } from "../settings/home.ts";
+import { loadLedger } from "../store/ledger.ts";
+import { alerts, PENDING_ALERTS_PK } from "../store/records/alert.ts";
+import { DIGESTS_PK, deliveries, digestParts } from "../store/records/delivery.ts";
+import { dues } from "../store/records/due.ts";
+import { incidents } from "../store/records/incident.ts";
+import { visits, visitsOf } from "../store/records/visit.ts";
+import { moveDue } from "../store/schedule.ts";
 import { jobs } from "./jobs/record.ts";
 
 /** Leases, back-offs and answers that are kept until some time. All can be learnt again. */

@@ -1,9 +1,9 @@
 // Looking at snapshots: two compared, or one as it was laid out.
 import { z } from "zod";
-import { type Visit, visits, visitsOf } from "../monitor/records/visit.ts";
-import { describeDamage, loadBody, loadPage } from "../monitor/snapshots.ts";
 import type { Row } from "../page/diff.ts";
 import { shorten } from "../page/text.ts";
+import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
+import { describeDamage, loadBody, loadPage } from "../store/snapshots.ts";
 import { type OnResource, onResource } from "./operation.ts";
 import { requirePage, requireVisit, visitView, visitViewOf } from "./visits.ts";
 

@@ -1,11 +1,11 @@
 // A curator's decisions on one incident, or on many at once.
 import { z } from "zod";
-import { changedSince, type Decision, decide, undoDecision, versionOf } from "../monitor/decisions.ts";
-import { TRIAGE_ACTIONS } from "../monitor/records/incident.ts";
 import { hostOf } from "../page/address.ts";
+import { changedSince, type Decision, decide, undoDecision, versionOf } from "../pipeline/curation/decisions.ts";
 import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
+import { TRIAGE_ACTIONS } from "../store/records/incident.ts";
 import { atLeast, enterCollection, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
 import { STEPS } from "./batches/actions.ts";

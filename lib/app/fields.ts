@@ -4,9 +4,9 @@ import { z } from "zod";
 import { readAddress } from "../formats/links/address.ts";
 import { PROBLEMS } from "../judge/problems.ts";
 import { CONDITIONS, SENSITIVITIES, VERDICTS } from "../judge/terms.ts";
-import { LINK_LIMITS } from "../monitor/links.ts";
-import type { Watching } from "../monitor/records/collection.ts";
 import { messageOf, RefusalError } from "../ports/errors.ts";
+import { LINK_LIMITS } from "../store/links.ts";
+import type { Watching } from "../store/records/collection.ts";
 
 export const time = z.iso.datetime();
 /** A date, or a time with its offset from UTC. */

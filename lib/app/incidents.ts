@@ -2,23 +2,17 @@
 
 import { z } from "zod";
 import { PROBLEM_WORDS, severityRank } from "../judge/problems.ts";
-import { type Entry, readCatalogue } from "../monitor/catalogue.ts";
-import { versionOf } from "../monitor/decisions.ts";
-import type { Collection } from "../monitor/records/collection.ts";
-import {
-  closedIncidentsPk,
-  type Incident,
-  incidents,
-  RESOLUTIONS,
-  TRIAGE_ACTIONS,
-} from "../monitor/records/incident.ts";
-import { type Resource, resources } from "../monitor/records/resource.ts";
-import { publicIdOf } from "../monitor/records/visit.ts";
 import { hostOf } from "../page/address.ts";
 import { masked } from "../page/credentials.ts";
+import { versionOf } from "../pipeline/curation/decisions.ts";
 import { iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
+import { type Entry, readCatalogue } from "../store/catalogue.ts";
+import type { Collection } from "../store/records/collection.ts";
+import { closedIncidentsPk, type Incident, incidents, RESOLUTIONS, TRIAGE_ACTIONS } from "../store/records/incident.ts";
+import { type Resource, resources } from "../store/records/resource.ts";
+import { publicIdOf } from "../store/records/visit.ts";
 import { enterCollection } from "./access.ts";
 import { collectionsOf } from "./collections.ts";
 import { problem, sentences, time } from "./fields.ts";

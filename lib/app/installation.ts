@@ -1,13 +1,13 @@
 // What an administrator sets and sees for the whole installation.
 import { z } from "zod";
-import { readCatalogue } from "../monitor/catalogue.ts";
-import { allCollections } from "../monitor/collections.ts";
-import { BACKLOGS_PK, backlogs } from "../monitor/records/due.ts";
-import { makeDue } from "../monitor/schedule.ts";
-import { markUnvisited } from "../monitor/unvisited.ts";
 import { hostOf } from "../page/address.ts";
 import { iso } from "../ports/clock.ts";
 import { chunks, mapLimited } from "../ports/many.ts";
+import { readCatalogue } from "../store/catalogue.ts";
+import { allCollections } from "../store/collections.ts";
+import { BACKLOGS_PK, backlogs } from "../store/records/due.ts";
+import { makeDue } from "../store/schedule.ts";
+import { markUnvisited } from "../store/unvisited.ts";
 import { hostTerms, listHostRules as storedHostRules, setHostRule as storeHostRule } from "../web/host-rules.ts";
 import { time } from "./fields.ts";
 import { defineJob, startJob } from "./jobs/job.ts";

@@ -2,12 +2,12 @@
 // command line perform the same ones, so who may do what, and what is valid, is decided here alone.
 
 import { z } from "zod";
-import type { Home } from "../monitor/home.ts";
-import type { Collection } from "../monitor/records/collection.ts";
-import { type Resource, resources } from "../monitor/records/resource.ts";
 import { masked } from "../page/credentials.ts";
 import { RefusalError } from "../ports/errors.ts";
+import type { Home } from "../settings/home.ts";
 import { counted } from "../stats/figures.ts";
+import type { Collection } from "../store/records/collection.ts";
+import { type Resource, resources } from "../store/records/resource.ts";
 import { type Actor, enterCollection, type Role, requireRole } from "./access.ts";
 
 export type Context = Readonly<{

@@ -1,9 +1,13 @@
 // Every operation and kind of job, found among the exports of the modules below.
+
+import * as repair from "../features/archives/operations/index.ts";
+import * as bootstrap from "../features/bootstrap/operations/index.ts";
+import * as profile from "../features/profiles/operations/index.ts";
+import * as insight from "../features/topics/operations/index.ts";
 import type { Fields } from "../ports/table.ts";
 import * as accounts from "./accounts/index.ts";
 import * as activity from "./activity.ts";
 import * as batches from "./batches/index.ts";
-import * as bootstrap from "./bootstrap/index.ts";
 import * as collections from "./collections.ts";
 import * as comparisons from "./comparisons.ts";
 import * as decisions from "./decisions.ts";
@@ -11,14 +15,11 @@ import * as exporting from "./exports/index.ts";
 import * as feedback from "./feedback.ts";
 import * as importing from "./imports/index.ts";
 import * as incidents from "./incidents.ts";
-import * as insight from "./insight/index.ts";
 import * as installation from "./installation.ts";
 import type { JobKind } from "./jobs/job.ts";
 import * as jobs from "./jobs/operations.ts";
 import * as links from "./links.ts";
 import type { Context, Operation } from "./operation.ts";
-import * as profile from "./profile/index.ts";
-import * as repair from "./repair/index.ts";
 import * as resources from "./resources.ts";
 import * as subscriptions from "./subscriptions.ts";
 import * as tokens from "./tokens.ts";

@@ -2,15 +2,15 @@
 
 import { z } from "zod";
 import { describeRhythm } from "../judge/step.ts";
-import { requireLedger, standingOf, visitAt } from "../monitor/ledger.ts";
-import { editResource, LINK_LIMITS } from "../monitor/links.ts";
-import { dues } from "../monitor/records/due.ts";
-import { publicIdOf } from "../monitor/records/visit.ts";
-import { removeResource } from "../monitor/removal.ts";
-import { orderVisits } from "../monitor/schedule.ts";
-import { replaceUrl, setPaused } from "../monitor/triage.ts";
-import { reasonsFor } from "../monitor/unvisited.ts";
 import { isAddress } from "../page/credentials.ts";
+import { replaceUrl, setPaused } from "../pipeline/curation/triage.ts";
+import { requireLedger, standingOf, visitAt } from "../store/ledger.ts";
+import { editResource, LINK_LIMITS } from "../store/links.ts";
+import { dues } from "../store/records/due.ts";
+import { publicIdOf } from "../store/records/visit.ts";
+import { removeResource } from "../store/removal.ts";
+import { orderVisits } from "../store/schedule.ts";
+import { reasonsFor } from "../store/unvisited.ts";
 import { recordActivity } from "./activity.ts";
 import {
   changedSettings,

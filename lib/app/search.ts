@@ -1,9 +1,9 @@
 // Narrows a collection's catalogue.
 
 import { z } from "zod";
-import type { Entry } from "../monitor/catalogue.ts";
 import { hostOf } from "../page/address.ts";
 import { masked } from "../page/credentials.ts";
+import type { Entry } from "../store/catalogue.ts";
 
 export const searchInput = {
   q: z.string().max(200).optional().describe("Words that the address, title, owner or tags must all hold."),

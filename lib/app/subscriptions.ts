@@ -1,13 +1,13 @@
 // Who hears of a collection's incidents, and what became of each message.
 import { z } from "zod";
-import { readCatalogue } from "../monitor/catalogue.ts";
-import { LINK_LIMITS } from "../monitor/links.ts";
-import { sendTest } from "../monitor/notify/send.ts";
-import { folded, maskedTarget, shownTarget, subscribe, subscriptionsOf } from "../monitor/notify/subscribers.ts";
-import { type Delivery, deliveries, deliveryListOf } from "../monitor/records/delivery.ts";
-import { CADENCES, CHANNELS, type Channel, type Subscription, subscriptions } from "../monitor/records/subscription.ts";
+import { sendTest } from "../alerts/send.ts";
+import { folded, maskedTarget, shownTarget, subscribe, subscriptionsOf } from "../alerts/subscribers.ts";
 import { RefusalError } from "../ports/errors.ts";
 import type { Paged, Query, Table } from "../ports/table.ts";
+import { readCatalogue } from "../store/catalogue.ts";
+import { LINK_LIMITS } from "../store/links.ts";
+import { type Delivery, deliveries, deliveryListOf } from "../store/records/delivery.ts";
+import { CADENCES, CHANNELS, type Channel, type Subscription, subscriptions } from "../store/records/subscription.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
 import { line, time } from "./fields.ts";

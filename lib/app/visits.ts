@@ -1,11 +1,11 @@
 // A link's history: its visits, and what the page said at each.
 import { z } from "zod";
 import { LABELS } from "../judge/terms.ts";
-import { parsePublicId, publicIdOf, type Visit, visits, visitsOf } from "../monitor/records/visit.ts";
-import { visitRowOf } from "../monitor/rows.ts";
-import { describeDamage, loadPage } from "../monitor/snapshots.ts";
 import type { Page } from "../page/page.ts";
+import { visitRowOf } from "../pipeline/rows.ts";
 import { RefusalError } from "../ports/errors.ts";
+import { parsePublicId, publicIdOf, type Visit, visits, visitsOf } from "../store/records/visit.ts";
+import { describeDamage, loadPage } from "../store/snapshots.ts";
 import { condition, sentences, time, verdict } from "./fields.ts";
 import { type OnResource, onResource } from "./operation.ts";
 import { pageInput, pageOf } from "./paging.ts";

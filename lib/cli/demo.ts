@@ -2,7 +2,7 @@
 import { systemClock } from "../adapters/clock.ts";
 import { openMemory } from "../adapters/local/open.ts";
 import { newDemo } from "../app/demo/demo.ts";
-import { readSettings } from "../monitor/settings.ts";
+import { readSettings } from "../settings/settings.ts";
 import { createWeb } from "../web/web.ts";
 import type { LocalHome } from "./open.ts";
 import type { Session } from "./session.ts";

@@ -3,12 +3,12 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { hasStore, type LocalPorts, openLocal, openMemory } from "../adapters/local/open.ts";
 import { refuseIfHalfRestored } from "../app/backup/unfinished.ts";
-import { noteTime } from "../monitor/embedded/timekeeping.ts";
-import { type Environment, settingOf } from "../monitor/environment.ts";
-import type { EmbeddedHome } from "../monitor/home.ts";
-import { readSettings, type Settings } from "../monitor/settings.ts";
+import { noteTime } from "../pipeline/embedded/timekeeping.ts";
 import { SECOND_MS } from "../ports/clock.ts";
 import type { Log } from "../ports/ports.ts";
+import { type Environment, settingOf } from "../settings/environment.ts";
+import type { EmbeddedHome } from "../settings/home.ts";
+import { readSettings, type Settings } from "../settings/settings.ts";
 import { createWeb } from "../web/web.ts";
 
 export type LocalHome = EmbeddedHome & LocalPorts;

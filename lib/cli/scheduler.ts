@@ -1,13 +1,13 @@
 // What EventBridge does on AWS: starts each piece of regular work when its time comes, until told to stop.
 import { checkClock } from "../app/clock.ts";
 import { runJobs } from "../app/jobs/run.ts";
-import { drainFeed } from "../monitor/embedded/feed.ts";
-import { queueDue } from "../monitor/embedded/queueing.ts";
-import { type Done, Worker } from "../monitor/embedded/worker.ts";
-import type { EmbeddedHome } from "../monitor/home.ts";
-import type { sweep } from "../monitor/sweep.ts";
+import { drainFeed } from "../pipeline/embedded/feed.ts";
+import { queueDue } from "../pipeline/embedded/queueing.ts";
+import { type Done, Worker } from "../pipeline/embedded/worker.ts";
+import type { sweep } from "../pipeline/sweep.ts";
 import { MINUTE_MS, SECOND_MS } from "../ports/clock.ts";
 import { messageOf } from "../ports/errors.ts";
+import type { EmbeddedHome } from "../settings/home.ts";
 
 const VISITS_EVERY_MS = 2 * SECOND_MS;
 const JOBS_EVERY_MS = 5 * SECOND_MS;

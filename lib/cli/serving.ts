@@ -1,9 +1,9 @@
 // What `serve` and `demo` have in common: the server and the scheduler around a home, until Ctrl-C.
 import { newSignInLink } from "../app/accounts/links.ts";
 import { ensureAdmin } from "../app/accounts/people.ts";
-import { readCatalogue } from "../monitor/catalogue.ts";
-import { allCollections } from "../monitor/collections.ts";
-import { type VisitRow, visitRowOf } from "../monitor/rows.ts";
+import { type VisitRow, visitRowOf } from "../pipeline/rows.ts";
+import { readCatalogue } from "../store/catalogue.ts";
+import { allCollections } from "../store/collections.ts";
 import type { LocalHome } from "./open.ts";
 import { VISIT_COLUMNS } from "./output/columns.ts";
 import { reportDeliveries } from "./output/deliveries.ts";

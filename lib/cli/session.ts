@@ -2,12 +2,12 @@
 
 import { setMaxListeners } from "node:events";
 import type { Call, InputOf, OperationName, OutputOf } from "../app/registry.ts";
-import { type Environment, settingOf } from "../monitor/environment.ts";
 import { masked } from "../page/credentials.ts";
 import { messageOf, RefusalError } from "../ports/errors.ts";
 import type { Log } from "../ports/ports.ts";
 import { everyItem } from "../ports/records.ts";
 import type { Paged } from "../ports/table.ts";
+import { type Environment, settingOf } from "../settings/environment.ts";
 import { EXIT } from "./command.ts";
 import type { HomeOptions, LocalHome, Storage } from "./open.ts";
 import { ProgressBar } from "./output/progress.ts";

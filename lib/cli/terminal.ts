@@ -1,5 +1,5 @@
-import type { Environment } from "../monitor/environment.ts";
 import { CONTROLS } from "../page/text.ts";
+import type { Environment } from "../settings/environment.ts";
 
 export type Output = Readonly<{ write(text: string): unknown; isTTY?: boolean; columns?: number }>;
 

@@ -1,9 +1,9 @@
 // What a collection's labels teach its detector. Every rule here assumes that some of the labels are wrong.
 import { groupBy } from "../ports/many.ts";
+import type { Detector } from "../research/reference/detector.ts";
+import type { Reading } from "../research/reference/pipeline.ts";
 import { indexOfMax, range } from "../stats/descriptive.ts";
 import type { Observation } from "./contract.ts";
-import type { Detector } from "./reference/detector.ts";
-import type { Reading } from "./reference/pipeline.ts";
 
 /** One labelled visit, as the detectors saw it. */
 export type Lesson = Readonly<{

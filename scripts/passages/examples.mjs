@@ -1,10 +1,10 @@
 // Turns real histories into passages of known age, as the timestamping pipeline of Zhao and Hauff (2016) does.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { histories } from "../../bench/lib/data.mjs";
+import { featuresOf } from "../../dist/lib/features/passages/features.js";
+import { observeDates } from "../../dist/lib/features/passages/observed.js";
 import { readPage } from "../../dist/lib/page/read.js";
 import { DAY_MS } from "../../dist/lib/ports/clock.js";
-import { featuresOf } from "../../dist/lib/repair/passages/features.js";
-import { observeDates } from "../../dist/lib/repair/passages/observed.js";
 
 /** A passage that is in a history's first copy may be of any age. Visits come late enough for it to be in the last period. */
 export const OLDEST_LIMIT_DAYS = 90;

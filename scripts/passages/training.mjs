@@ -1,7 +1,8 @@
 // Trains the forest and the CRF. The benchmark and the shipped weights both come from here.
+
+import { trainCrf } from "../../dist/lib/features/passages/crf.js";
+import { logVotes } from "../../dist/lib/features/passages/model.js";
 import { groupBy } from "../../dist/lib/ports/many.js";
-import { logVotes } from "../../dist/lib/repair/passages/model.js";
-import { trainCrf } from "../../dist/lib/stats/crf.js";
 import { range } from "../../dist/lib/stats/descriptive.js";
 import { trainForest } from "../../dist/lib/stats/forest.js";
 import { randomBelow, seededRandom } from "../../dist/lib/stats/random.js";

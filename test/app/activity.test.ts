@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { subscriptionsOf, unsubscribeToken } from "../../lib/alerts/subscribers.ts";
 import { callAs } from "../../lib/app/registry.ts";
-import { subscriptionsOf, unsubscribeToken } from "../../lib/monitor/notify/subscribers.ts";
 import { testConsole } from "../support/console.ts";
 
 async function withCollection() {

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { callAs } from "../../lib/app/registry.ts";
-import { learnFromLabel } from "../../lib/monitor/feedback.ts";
-import { referenceModels } from "../../lib/monitor/records/feedback.ts";
-import { parsePublicId, visits } from "../../lib/monitor/records/visit.ts";
-import { opinionOn } from "../../lib/monitor/reference.ts";
-import { loadPage } from "../../lib/monitor/snapshots.ts";
-import { loadWatched } from "../../lib/monitor/watched.ts";
+import { learnFromLabel } from "../../lib/pipeline/curation/feedback.ts";
+import { opinionOn } from "../../lib/research/opinion.ts";
+import { referenceModels } from "../../lib/store/records/feedback.ts";
+import { parsePublicId, visits } from "../../lib/store/records/visit.ts";
+import { loadPage } from "../../lib/store/snapshots.ts";
+import { loadWatched } from "../../lib/store/watched.ts";
 import { testHome } from "../support/home.ts";
 import { newsOn, TAKEN_OVER } from "../support/news.ts";
 

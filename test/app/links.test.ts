@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { addLinks } from "../../lib/monitor/links.ts";
 import { collect } from "../../lib/ports/many.ts";
 import { everyItem } from "../../lib/ports/records.ts";
+import { addLinks } from "../../lib/store/links.ts";
 import { testHome } from "../support/home.ts";
 import { guide } from "../support/pages.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { tellOperator } from "../../lib/alerts/send.ts";
 import { callAs } from "../../lib/app/registry.ts";
-import { tellOperator } from "../../lib/monitor/notify/send.ts";
 import { testHome } from "../support/home.ts";
 
 const HOOK = "https://hooks.example.org/secret-path?key=secret-key";

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { writeWarc } from "../../lib/formats/warc/write.ts";
 import { collect } from "../../lib/ports/many.ts";
 import { range } from "../../lib/stats/descriptive.ts";
-import { daysAgo, HERBARIUM, PARKED, pageOf } from "../repair/support.ts";
+import { daysAgo, HERBARIUM, PARKED, pageOf } from "../features/archives/support.ts";
 import { startArchive } from "../support/archive.ts";
 import { testCli } from "../support/cli.ts";
 import { newsOn, TAKEN_OVER } from "../support/news.ts";

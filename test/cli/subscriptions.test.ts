@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CADENCES, CHANNELS } from "../../lib/monitor/records/subscription.ts";
+import { CADENCES, CHANNELS } from "../../lib/store/records/subscription.ts";
 import { testCli } from "../support/cli.ts";
 import { startSmtp } from "../support/smtp.ts";
 

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { drainFeed } from "../../lib/monitor/embedded/feed.ts";
-import { subscriptionsOf } from "../../lib/monitor/notify/subscribers.ts";
-import { sweepAlerts } from "../../lib/monitor/notify/sweep.ts";
-import { subscriptions } from "../../lib/monitor/records/subscription.ts";
+import { subscriptionsOf } from "../../lib/alerts/subscribers.ts";
+import { sweepAlerts } from "../../lib/alerts/sweep.ts";
+import { drainFeed } from "../../lib/pipeline/embedded/feed.ts";
 import { DAY_MS, HOUR_MS } from "../../lib/ports/clock.ts";
 import { collect } from "../../lib/ports/many.ts";
 import { everyItem } from "../../lib/ports/records.ts";
+import { subscriptions } from "../../lib/store/records/subscription.ts";
 import { testConsole } from "../support/console.ts";
 
 const [ANN, BEN] = ["ann@example.org", "ben@example.org"];

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { sweepAlerts } from "../../lib/monitor/notify/sweep.ts";
-import { alerts } from "../../lib/monitor/records/alert.ts";
+import { sweepAlerts } from "../../lib/alerts/sweep.ts";
 import { iso, MINUTE_MS } from "../../lib/ports/clock.ts";
+import { alerts } from "../../lib/store/records/alert.ts";
 import { testConsole } from "../support/console.ts";
 
 const URL = "https://museum.example.edu/models";

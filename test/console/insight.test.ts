@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { offerLinks } from "../../lib/insight/suggestions/queue.ts";
+import { offerLinks } from "../../lib/features/suggestions/queue.ts";
 import { testConsole } from "../support/console.ts";
 import { apiary, pageOn } from "../support/topics.ts";
 

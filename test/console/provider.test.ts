@@ -3,8 +3,8 @@ import { generateKeyPairSync } from "node:crypto";
 import Provider from "oidc-provider";
 import { describe, expect, test } from "vitest";
 import { people, personIdOf } from "../../lib/app/accounts/people.ts";
-import { readSettings } from "../../lib/monitor/settings.ts";
 import { DAY_MS } from "../../lib/ports/clock.ts";
+import { readSettings } from "../../lib/settings/settings.ts";
 import { ORIGIN, testConsole } from "../support/console.ts";
 import { startSite } from "../support/server.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { daysAgo } from "../repair/support.ts";
+import { daysAgo } from "../features/archives/support.ts";
 import { startArchive } from "../support/archive.ts";
 import { testConsole } from "../support/console.ts";
 import { GONE, guide, PARKED } from "../support/pages.ts";

@@ -1,9 +1,9 @@
 // The screens as a browser without scripts meets them. test/browser walks them in Chromium.
 import { DomUtils, parseDocument } from "htmlparser2";
 import { describe, expect, test } from "vitest";
+import { subscriptionsOf, unsubscribeToken } from "../../lib/alerts/subscribers.ts";
 import { ASSETS } from "../../lib/console/assets/assets.ts";
 import { relativeTime } from "../../lib/console/ui/time.tsx";
-import { subscriptionsOf, unsubscribeToken } from "../../lib/monitor/notify/subscribers.ts";
 import { DAY_MS, HOUR_MS, iso } from "../../lib/ports/clock.ts";
 import { testConsole } from "../support/console.ts";
 import { guide, PARKED } from "../support/pages.ts";

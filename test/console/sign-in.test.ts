@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { MOST_ATTEMPTS } from "../../lib/app/accounts/attempts.ts";
 import { ownPath } from "../../lib/console/accounts/gate.ts";
-import { drainFeed } from "../../lib/monitor/embedded/feed.ts";
+import { drainFeed } from "../../lib/pipeline/embedded/feed.ts";
 import { DAY_MS, MINUTE_MS } from "../../lib/ports/clock.ts";
 import { ORIGIN, testConsole } from "../support/console.ts";
 

@@ -1,6 +1,6 @@
 // A decision or a form means what its screen showed, however long that screen has been open.
 import { expect, test } from "vitest";
-import { offerLinks } from "../../lib/insight/suggestions/queue.ts";
+import { offerLinks } from "../../lib/features/suggestions/queue.ts";
 import { BAKERY, curated } from "../support/curators.ts";
 import { GONE, TAKEOVER } from "../support/pages.ts";
 import { openTab } from "../support/screens.ts";

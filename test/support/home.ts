@@ -1,10 +1,10 @@
 import { OPERATOR } from "../../lib/app/access.ts";
 import { runJobs } from "../../lib/app/jobs/run.ts";
 import { callAs } from "../../lib/app/registry.ts";
-import { runOnce } from "../../lib/monitor/embedded/run.ts";
-import { visitRowOf } from "../../lib/monitor/rows.ts";
-import { readSettings } from "../../lib/monitor/settings.ts";
+import { runOnce } from "../../lib/pipeline/embedded/run.ts";
+import { visitRowOf } from "../../lib/pipeline/rows.ts";
 import { HOUR_MS } from "../../lib/ports/clock.ts";
+import { readSettings } from "../../lib/settings/settings.ts";
 import { createWeb } from "../../lib/web/web.ts";
 import { resolverOf, simulatedNetwork } from "../web/support.ts";
 import { OFFLINE } from "./cli.ts";

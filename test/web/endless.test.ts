@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { look } from "../../lib/monitor/look.ts";
+import { look } from "../../lib/pipeline/look.ts";
 import { startSite } from "../support/server.ts";
 import { article, openWeb } from "./support.ts";
 

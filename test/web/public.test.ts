@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openArchive } from "../../lib/web/archives/open.ts";
+import { openArchive } from "../../lib/features/archives/client/open.ts";
 import { testPorts } from "../support/ports.ts";
 import { openWeb, resolverOf, simulatedNetwork } from "./support.ts";
 

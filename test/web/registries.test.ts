@@ -1,6 +1,6 @@
 // What a video site or a domain registry says, weighed against what the link itself shows.
 import { expect, test } from "vitest";
-import { lookUpDomain } from "../../lib/web/rdap/rdap.ts";
+import { lookUpDomain } from "../../lib/features/domains/rdap.ts";
 import { FetchFailure } from "../../lib/web/wire/transport.ts";
 import { testHome } from "../support/home.ts";
 import { guide } from "../support/pages.ts";

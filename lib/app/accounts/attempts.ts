@@ -1,9 +1,10 @@
 // Limits on attempts to sign in. They are counted in the table, so they hold across processes.
-import type { Home } from "../../monitor/home.ts";
+
 import { MINUTE_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { FORMAT, ttlAt } from "../../ports/records.ts";
+import type { Home } from "../../settings/home.ts";
 
 const WINDOW_MS = 15 * MINUTE_MS;
 /** A whole campus may share one network address, so it is allowed far more than one mailbox is. */

@@ -1,7 +1,8 @@
 // Changing what someone may do. Whatever they set up with a role ends when the role does.
-import { allCollections } from "../../monitor/collections.ts";
-import { folded, subscriptionsOf } from "../../monitor/notify/subscribers.ts";
-import type { Subscription } from "../../monitor/records/subscription.ts";
+
+import { folded, subscriptionsOf } from "../../alerts/subscribers.ts";
+import { allCollections } from "../../store/collections.ts";
+import type { Subscription } from "../../store/records/subscription.ts";
 import { roleIn } from "../access.ts";
 import { whoSubscribed } from "../activity.ts";
 import type { Context } from "../operation.ts";

@@ -1,8 +1,8 @@
 // Operations on who may do what.
 import { z } from "zod";
-import { allCollections } from "../../monitor/collections.ts";
-import type { Collection } from "../../monitor/records/collection.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import { allCollections } from "../../store/collections.ts";
+import type { Collection } from "../../store/records/collection.ts";
 import { ROLES, roleIn } from "../access.ts";
 import { recordActivity } from "../activity.ts";
 import { time } from "../fields.ts";

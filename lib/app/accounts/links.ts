@@ -1,17 +1,18 @@
 // Signing in by a single-use link. Looking a link up does not use it, because mail scanners open every link they see.
-import type { Home } from "../../monitor/home.ts";
-import { sendSoon } from "../../monitor/notify/send.ts";
+
+import { sendSoon } from "../../alerts/send.ts";
+import { DAY_MS, iso, MINUTE_MS } from "../../ports/clock.ts";
+import { RefusalError, won } from "../../ports/errors.ts";
+import { hashOfSecret, newId } from "../../ports/ids.ts";
+import { fieldIs, rowExists } from "../../ports/table.ts";
+import type { Home } from "../../settings/home.ts";
 import {
   issueSignInLink,
   LINK_PLACEHOLDER,
   type NewLink,
   type SignInTerms,
   signInLinks,
-} from "../../monitor/sign-in-links.ts";
-import { DAY_MS, iso, MINUTE_MS } from "../../ports/clock.ts";
-import { RefusalError, won } from "../../ports/errors.ts";
-import { hashOfSecret, newId } from "../../ports/ids.ts";
-import { fieldIs, rowExists } from "../../ports/table.ts";
+} from "../../store/sign-in-links.ts";
 import { countAttempt } from "./attempts.ts";
 import { emailField, ensureAdmin, hasAccess, type Person, people, personIdOf } from "./people.ts";
 import { type OpenedSession, openSession } from "./sessions.ts";

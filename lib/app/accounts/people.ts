@@ -1,12 +1,12 @@
 // The people who may sign in to the console, and their roles.
 import { z } from "zod";
-import type { Home } from "../../monitor/home.ts";
 import { type Iso, iso } from "../../ports/clock.ts";
 import { untilUncontested, won } from "../../ports/errors.ts";
 import { idFrom, newId } from "../../ports/ids.ts";
 import { collect } from "../../ports/many.ts";
 import { recordType } from "../../ports/records.ts";
 import { fieldIs, rowAbsent, type Table } from "../../ports/table.ts";
+import type { Home } from "../../settings/home.ts";
 import { type Actor, higherRole } from "../access.ts";
 
 export type Grant = Pick<Actor, "role" | "roles">;

@@ -1,10 +1,10 @@
 // Signing in through the institution's OpenID Connect provider: the code flow, with PKCE, state and nonce.
 import * as openid from "openid-client";
-import { findCollection } from "../../monitor/collections.ts";
-import type { Home } from "../../monitor/home.ts";
-import type { OidcSettings } from "../../monitor/oidc-settings.ts";
 import { HOUR_MS } from "../../ports/clock.ts";
 import { messageOf, RefusalError } from "../../ports/errors.ts";
+import type { Home } from "../../settings/home.ts";
+import type { OidcSettings } from "../../settings/sign-in.ts";
+import { findCollection } from "../../store/collections.ts";
 import { ServiceError } from "../../web/contract.ts";
 import { revokeTokensOf } from "../tokens.ts";
 import { countAttempt } from "./attempts.ts";

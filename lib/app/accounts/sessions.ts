@@ -1,10 +1,11 @@
 // Console sessions. Roles are read at every request, so a change or a removal takes hold at once.
-import type { Home } from "../../monitor/home.ts";
+
 import { DAY_MS, HOUR_MS, type Iso, iso } from "../../ports/clock.ts";
 import { won } from "../../ports/errors.ts";
 import { hashOfSecret, newSecret } from "../../ports/ids.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
 import { fieldIs } from "../../ports/table.ts";
+import type { Home } from "../../settings/home.ts";
 import type { Actor } from "../access.ts";
 import { actorIdOf, type Grant, groupsSeenAt, joinGrants, nameOf, type Person, people } from "./people.ts";
 

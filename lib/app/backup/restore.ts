@@ -1,13 +1,14 @@
 // Fills an empty store from a backup. Cut off, it can be begun again with the same backup.
-import { foldCatalogue } from "../../monitor/catalogue.ts";
-import { allCollections } from "../../monitor/collections.ts";
-import { COLLECTIONS_PK } from "../../monitor/records/collection.ts";
-import { resources } from "../../monitor/records/resource.ts";
-import { reindex } from "../../monitor/reindex.ts";
+
 import { RefusalError } from "../../ports/errors.ts";
 import { batches, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Row } from "../../ports/table.ts";
+import { foldCatalogue } from "../../store/catalogue.ts";
+import { allCollections } from "../../store/collections.ts";
+import { COLLECTIONS_PK } from "../../store/records/collection.ts";
+import { resources } from "../../store/records/resource.ts";
+import { reindex } from "../../store/reindex.ts";
 import { type Counts, type Header, type Line, readLines } from "./format.ts";
 import { unfinished } from "./unfinished.ts";
 

@@ -1,14 +1,14 @@
 // What each kind of batch does to one link, and how that is undone. Doing a step a second time changes nothing more.
-import { changedSince, type Decision, decide, undoDecision } from "../../monitor/decisions.ts";
-import type { Home } from "../../monitor/home.ts";
-import { requireLedger, visitAt } from "../../monitor/ledger.ts";
-import { type Incident, incidents } from "../../monitor/records/incident.ts";
-import { type Resource, resources } from "../../monitor/records/resource.ts";
-import { parsePublicId } from "../../monitor/records/visit.ts";
-import { removeResource } from "../../monitor/removal.ts";
-import { makeDue, orderVisits } from "../../monitor/schedule.ts";
-import { replaceUrl, restoreUrl, setPaused } from "../../monitor/triage.ts";
+import { changedSince, type Decision, decide, undoDecision } from "../../pipeline/curation/decisions.ts";
+import { replaceUrl, restoreUrl, setPaused } from "../../pipeline/curation/triage.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import type { Home } from "../../settings/home.ts";
+import { requireLedger, visitAt } from "../../store/ledger.ts";
+import { type Incident, incidents } from "../../store/records/incident.ts";
+import { type Resource, resources } from "../../store/records/resource.ts";
+import { parsePublicId } from "../../store/records/visit.ts";
+import { removeResource } from "../../store/removal.ts";
+import { makeDue, orderVisits } from "../../store/schedule.ts";
 import { writeActivity } from "../activity.ts";
 import type { Action, Batch, Target } from "./record.ts";
 

@@ -1,9 +1,9 @@
 // Undoing a decision on many links.
 import { z } from "zod";
-import { findCollection } from "../../monitor/collections.ts";
 import { iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { mapLimited } from "../../ports/many.ts";
+import { findCollection } from "../../store/collections.ts";
 import { requireRole, roleIn } from "../access.ts";
 import { jobView, jobViewOf, keyedJobId } from "../jobs/job.ts";
 import { isUnderWay, jobs } from "../jobs/record.ts";

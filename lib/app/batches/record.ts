@@ -1,12 +1,13 @@
 // A batch is one decision on many links. What it covers is fixed and stored before any is touched, so that it can be
 // carried on after a crash, and undone as one for as long as Activity lists it.
-import { packJson, unpackJson } from "../../monitor/packing.ts";
-import { collectionFolder } from "../../monitor/records/collection.ts";
+
 import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
 import { newId } from "../../ports/ids.ts";
 import { groupBy, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
+import { packJson, unpackJson } from "../../store/packing.ts";
+import { collectionFolder } from "../../store/records/collection.ts";
 
 export const INCIDENT_ACTIONS = ["fine", "problem", "snooze", "stop"] as const;
 export const LINK_ACTIONS = ["pause", "resume", "remove", "check"] as const;

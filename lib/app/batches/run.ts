@@ -1,9 +1,10 @@
 // Carries a batch out, or undoes it, a few links at a time. A link that is refused does not stop the rest.
-import type { Home } from "../../monitor/home.ts";
-import { parsePublicId } from "../../monitor/records/visit.ts";
+
 import { RefusalError } from "../../ports/errors.ts";
 import { chunks, mapLimited } from "../../ports/many.ts";
+import type { Home } from "../../settings/home.ts";
 import { counted } from "../../stats/figures.ts";
+import { parsePublicId } from "../../store/records/visit.ts";
 import { writeActivity } from "../activity.ts";
 import { defineJob, type Progress } from "../jobs/job.ts";
 import { STEPS } from "./actions.ts";

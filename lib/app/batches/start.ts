@@ -1,8 +1,9 @@
 // Starts a batch, within the request or as a job.
-import { collections } from "../../monitor/records/collection.ts";
+
 import { SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
+import { collections } from "../../store/records/collection.ts";
 import { type JobView, jobViewOf, startJob } from "../jobs/job.ts";
 import { isUnderWay, jobs } from "../jobs/record.ts";
 import { runJob } from "../jobs/run.ts";

@@ -1,7 +1,7 @@
 // Fills an empty store with months of history, by running the real pipeline against a made-up web on a clock that is set back.
-import { runOnce } from "../../monitor/embedded/run.ts";
-import type { EmbeddedHome } from "../../monitor/home.ts";
+import { runOnce } from "../../pipeline/embedded/run.ts";
 import { type Clock, DAY_MS, HOUR_MS } from "../../ports/clock.ts";
+import type { EmbeddedHome } from "../../settings/home.ts";
 import type { Transport } from "../../web/wire/transport.ts";
 import { OPERATOR } from "../access.ts";
 import { callAs } from "../registry.ts";

@@ -2,13 +2,13 @@
 import { readAddress } from "../../formats/links/address.ts";
 import { isPermalink, readdress } from "../../formats/links/readdress.ts";
 import type { Columns } from "../../formats/report.ts";
-import type { Entry } from "../../monitor/catalogue.ts";
-import { healthOf } from "../../monitor/health.ts";
-import { type Citation, type Resource, resources } from "../../monitor/records/resource.ts";
-import { visits, visitsOf } from "../../monitor/records/visit.ts";
 import { normalizeUrl } from "../../page/address.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
+import type { Entry } from "../../store/catalogue.ts";
+import { healthOf } from "../../store/health.ts";
+import { type Citation, type Resource, resources } from "../../store/records/resource.ts";
+import { visits, visitsOf } from "../../store/records/visit.ts";
 
 export type ChangeRow = Readonly<
   Record<"oldUrl" | "newUrl" | "id", string> &

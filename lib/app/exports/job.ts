@@ -2,14 +2,14 @@
 
 import { type Columns, type Field, type TableFormat, writeTable } from "../../formats/report.ts";
 import { warcInfo, writeWarc } from "../../formats/warc/write.ts";
-import { type Entry, readCatalogue } from "../../monitor/catalogue.ts";
-import { type Health, healthOf } from "../../monitor/health.ts";
-import { packJson, unpackJson } from "../../monitor/packing.ts";
 import { masked } from "../../page/credentials.ts";
 import { type Blobs, SCRATCH } from "../../ports/blobs.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { chunks, collect } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
+import { type Entry, readCatalogue } from "../../store/catalogue.ts";
+import { type Health, healthOf } from "../../store/health.ts";
+import { packJson, unpackJson } from "../../store/packing.ts";
 import { defineJob } from "../jobs/job.ts";
 import { matcher } from "../search.ts";
 import { CHANGE_COLUMNS, changeRows } from "./changes.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { TABLE_FORMATS } from "../../formats/report.ts";
-import { HEALTHS } from "../../monitor/health.ts";
 import { iso, isoDay, MINUTE_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import { HEALTHS } from "../../store/health.ts";
 import { atLeast, roleIn } from "../access.ts";
 import { time } from "../fields.ts";
 import { jobView, startJob } from "../jobs/job.ts";

@@ -1,12 +1,12 @@
 // Where each link stands, one row to a link.
 import type { Columns } from "../../formats/report.ts";
-import type { Entry } from "../../monitor/catalogue.ts";
-import { healthOf } from "../../monitor/health.ts";
-import { type Head, heads } from "../../monitor/records/head.ts";
-import { type Resource, resources } from "../../monitor/records/resource.ts";
-import { type Visit, visits } from "../../monitor/records/visit.ts";
-import { reasonsFor } from "../../monitor/unvisited.ts";
 import type { Ports } from "../../ports/ports.ts";
+import type { Entry } from "../../store/catalogue.ts";
+import { healthOf } from "../../store/health.ts";
+import { type Head, heads } from "../../store/records/head.ts";
+import { type Resource, resources } from "../../store/records/resource.ts";
+import { type Visit, visits } from "../../store/records/visit.ts";
+import { reasonsFor } from "../../store/unvisited.ts";
 
 type Words = "title" | "condition" | "problem" | "since" | "finalUrl" | "lastVisitAt" | "owner" | "notes";
 type Lists = "reasons" | "tags" | "recordIds";

@@ -1,12 +1,12 @@
 import type { Exchanged } from "../../formats/warc/write.ts";
-import type { Entry } from "../../monitor/catalogue.ts";
-import { type Visit, visits, visitsOf } from "../../monitor/records/visit.ts";
-import { loadBody, snapshotFault } from "../../monitor/snapshots.ts";
 import { masked } from "../../page/credentials.ts";
 import { hashOf } from "../../page/fingerprint.ts";
 import { collect, groupBy } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { hasCopy } from "../../repair/history.ts";
+import type { Entry } from "../../store/catalogue.ts";
+import { hasCopy } from "../../store/history.ts";
+import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
+import { loadBody, snapshotFault } from "../../store/snapshots.ts";
 import { endsProperly, wasCutOff } from "../../web/visit/body.ts";
 
 /** Visits that read the same share one copy, which holds the bytes that were served to only some of them. */

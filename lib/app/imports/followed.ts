@@ -1,9 +1,10 @@
 // The lists that a collection follows, and which list someone means by an address.
-import { collectionPk } from "../../monitor/records/collection.ts";
+
 import { isMasked, masked, NEEDS_WHOLE_ADDRESS } from "../../page/credentials.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
 import { recordType } from "../../ports/records.ts";
+import { collectionPk } from "../../store/records/collection.ts";
 import { withoutCredentials } from "../../web/wire/headers.ts";
 import { typedUrl } from "../fields.ts";
 import { type Job, jobs } from "../jobs/record.ts";

@@ -2,12 +2,12 @@
 
 import type { LinkEntry, LinkList } from "../../formats/links/entry.ts";
 import { MOST_LINKS, MOST_LIST_BYTES, tooManyBytes, tooManyLinks } from "../../formats/links/gatherer.ts";
-import type { Home } from "../../monitor/home.ts";
-import { packJson, unpackJson } from "../../monitor/packing.ts";
 import { echoMaskOf } from "../../page/credentials.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { MINUTE_MS, SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import type { Home } from "../../settings/home.ts";
+import { packJson, unpackJson } from "../../store/packing.ts";
 import { ServiceBusyError, ServiceError } from "../../web/contract.ts";
 import type { Progress } from "../jobs/job.ts";
 

@@ -1,14 +1,14 @@
 // Which link each address of a list became when it was last imported. This is how a later import tells a new address
 // from one that the curator has since replaced or removed, and finds the links that the list has dropped.
 import { readAddress } from "../../formats/links/address.ts";
-import { readCatalogue } from "../../monitor/catalogue.ts";
-import { packJson, unpackJson } from "../../monitor/packing.ts";
-import { collectionFolder } from "../../monitor/records/collection.ts";
-import { resources } from "../../monitor/records/resource.ts";
 import { hashOf } from "../../page/fingerprint.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { chunks } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
+import { readCatalogue } from "../../store/catalogue.ts";
+import { packJson, unpackJson } from "../../store/packing.ts";
+import { collectionFolder } from "../../store/records/collection.ts";
+import { resources } from "../../store/records/resource.ts";
 
 /** Resource ids by address. */
 export type Memory = ReadonlyMap<string, string>;

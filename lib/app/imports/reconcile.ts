@@ -1,10 +1,10 @@
 // Brings a collection into line with a list, without undoing what the curator has done.
 import type { LinkEntry } from "../../formats/links/entry.ts";
-import { type Added, addLinks, editResource, findByUrls } from "../../monitor/links.ts";
-import { type Citation, type Resource, resources } from "../../monitor/records/resource.ts";
-import { setPaused } from "../../monitor/triage.ts";
+import { setPaused } from "../../pipeline/curation/triage.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
+import { type Added, addLinks, editResource, findByUrls } from "../../store/links.ts";
+import { type Citation, type Resource, resources } from "../../store/records/resource.ts";
 import type { Memory } from "./memory.ts";
 
 export type ImportRow = Omit<Added, "outcome" | "where"> &

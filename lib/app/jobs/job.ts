@@ -1,12 +1,12 @@
 // A job is work that outlasts a request. It is written as a generator: each yield may be its last in this
 // process, and it is then started again from the checkpoint that it yielded.
 import { z } from "zod";
-import type { Home } from "../../monitor/home.ts";
-import type { Collection } from "../../monitor/records/collection.ts";
 import { iso } from "../../ports/clock.ts";
 import { untilUncontested } from "../../ports/errors.ts";
 import { idFrom, newId } from "../../ports/ids.ts";
 import { type Fields, fieldIs } from "../../ports/table.ts";
+import type { Home } from "../../settings/home.ts";
+import type { Collection } from "../../store/records/collection.ts";
 import { time } from "../fields.ts";
 import type { Context, InCollection } from "../operation.ts";
 import { JOB_STATES, type Job, jobs } from "./record.ts";

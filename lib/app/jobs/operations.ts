@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { unpackJson } from "../../monitor/packing.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import { unpackJson } from "../../store/packing.ts";
 import { enterCollection, type Role } from "../access.ts";
 import { type Context, onCollection, onOwn } from "../operation.ts";
 import { pageInput, pageOf } from "../paging.ts";

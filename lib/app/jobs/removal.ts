@@ -1,8 +1,9 @@
 // Deletes what a deleted collection's jobs leave behind, which would otherwise stay for a week.
-import type { Home } from "../../monitor/home.ts";
+
 import { type Blobs, SCRATCH } from "../../ports/blobs.ts";
 import { collect, mapLimited } from "../../ports/many.ts";
 import { everyItem } from "../../ports/records.ts";
+import type { Home } from "../../settings/home.ts";
 import { stopJob } from "./job.ts";
 import { jobs, jobsAt, jobsPk } from "./record.ts";
 

@@ -1,7 +1,7 @@
 // Runs the jobs that are waiting. The schedule calls this in both homes.
 import { setTimeout } from "node:timers/promises";
-import type { Home } from "../../monitor/home.ts";
 import { iso, SECOND_MS } from "../../ports/clock.ts";
+import type { Home } from "../../settings/home.ts";
 import { type Job, jobs, runnableJobs } from "./record.ts";
 import type { WorkOptions } from "./worker.ts";
 

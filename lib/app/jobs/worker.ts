@@ -1,11 +1,11 @@
 // Takes a job under a lease, and drives it until it ends or time runs out.
 
-import type { Home } from "../../monitor/home.ts";
-import { packJson } from "../../monitor/packing.ts";
-import { collections } from "../../monitor/records/collection.ts";
 import { iso, MINUTE_MS, SECOND_MS } from "../../ports/clock.ts";
 import { GuardFailedError, messageOf, RefusalError } from "../../ports/errors.ts";
 import { type Fields, fieldIs } from "../../ports/table.ts";
+import type { Home } from "../../settings/home.ts";
+import { packJson } from "../../store/packing.ts";
+import { collections } from "../../store/records/collection.ts";
 import { ServiceBusyError } from "../../web/contract.ts";
 import { type JobKind, type Progress, stopJob } from "./job.ts";
 import { type Job, jobs, rowsKey } from "./record.ts";

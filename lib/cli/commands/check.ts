@@ -23,7 +23,7 @@ async function checkOne(
 ): Promise<CheckRow> {
   const unseen = { url: url ?? cited, finalUrl: null, status: null, title: null };
   if (url === undefined) return { ...unseen, condition: "invalid", reasons: [problem ?? "This is not a web address."] };
-  const { look, PATIENCE_MS } = await import("../../monitor/look.ts");
+  const { look, PATIENCE_MS } = await import("../../pipeline/look.ts");
   const seen = await look(web, { url, ...options, expectation: { title }, patienceMs: PATIENCE_MS });
   if (seen.outcome === "deferred") {
     const isByRule = seen.cause === "left-alone" || seen.cause === "budget";
@@ -69,7 +69,7 @@ async function checkAll(
   ignoreRobots?: boolean,
 ): Promise<CheckRow[]> {
   const [{ Lanes, HOSTS_AT_ONCE }, { hostOf }, { groupBy }, web] = await Promise.all([
-    import("../../monitor/embedded/lanes.ts"),
+    import("../../pipeline/embedded/lanes.ts"),
     import("../../page/address.ts"),
     import("../../ports/many.ts"),
     webUnderRules(session),

@@ -1,7 +1,7 @@
 import type { InputOf } from "../../app/registry.ts";
 import type { VisitView } from "../../app/visits.ts";
-import { DEFAULT_DETECTOR, DETECTOR_NAMES } from "../../judge/reference/names.ts";
 import { LABELS, type Label } from "../../judge/terms.ts";
+import { DEFAULT_DETECTOR, DETECTOR_NAMES } from "../../research/reference/names.ts";
 import { type Cli, command, option } from "../command.ts";
 import type { Columns } from "../output/rows.ts";
 import type { Session } from "../session.ts";

@@ -1,7 +1,7 @@
 import type { Option } from "commander";
 import type { InputOf } from "../../app/registry.ts";
-import type { Totals } from "../../monitor/health.ts";
 import { counted } from "../../stats/figures.ts";
+import type { Totals } from "../../store/health.ts";
 import { type Cli, command, EXIT, option } from "../command.ts";
 import { VISIT_COLUMNS } from "../output/columns.ts";
 import type { Session } from "../session.ts";
@@ -93,7 +93,7 @@ function declareHealth(cli: Cli): void {
         await session.print(["host", "links", "conditions"], hosts, "No link is unchecked.");
         return;
       }
-      const { HEALTHS } = await import("../../monitor/health.ts");
+      const { HEALTHS } = await import("../../store/health.ts");
       const rows = await session.rows<Totals & { date: string }>(["date", ...HEALTHS]);
       for await (const { date, totals } of session.all("listHealth", { id })) rows.write({ date, ...totals });
     },

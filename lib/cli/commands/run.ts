@@ -1,5 +1,5 @@
-import type { Done } from "../../monitor/embedded/worker.ts";
-import type { VisitRow } from "../../monitor/rows.ts";
+import type { Done } from "../../pipeline/embedded/worker.ts";
+import type { VisitRow } from "../../pipeline/rows.ts";
 import type { Table } from "../../ports/table.ts";
 import { counted } from "../../stats/figures.ts";
 import { type Cli, command, EXIT, option } from "../command.ts";
@@ -46,7 +46,7 @@ async function runOnServer(session: Session, collection: string | undefined, { a
 
 async function whyIdle({ terminal, options }: Session, table: Table, all: boolean | undefined): Promise<string> {
   const [{ allCollections }, { dataDirOf }] = await Promise.all([
-    import("../../monitor/collections.ts"),
+    import("../../store/collections.ts"),
     import("../open.ts"),
   ]);
   // Most likely the data folder was mistyped, so it is named.
@@ -61,8 +61,8 @@ async function runHere(session: Session, collection: string | undefined, { all, 
   const [home, { runOnce }, { visitRowOf }, { enterCollection, OPERATOR }, { runJobs }, { checkClock }, tuning] =
     await Promise.all([
       session.home("read"),
-      import("../../monitor/embedded/run.ts"),
-      import("../../monitor/rows.ts"),
+      import("../../pipeline/embedded/run.ts"),
+      import("../../pipeline/rows.ts"),
       import("../../app/access.ts"),
       import("../../app/jobs/run.ts"),
       import("../../app/clock.ts"),

@@ -1,4 +1,4 @@
-import type { VisitRow } from "../../monitor/rows.ts";
+import type { VisitRow } from "../../pipeline/rows.ts";
 import type { Columns } from "./rows.ts";
 
 /** For `run`, `replay` and `backfill`. */

@@ -1,4 +1,4 @@
-import type { sweep } from "../../monitor/sweep.ts";
+import type { sweep } from "../../pipeline/sweep.ts";
 import type { Session } from "../session.ts";
 
 /** Says where each message of a sweep went, or why it did not. */

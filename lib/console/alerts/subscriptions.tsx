@@ -1,13 +1,13 @@
 // Who hears of a collection's incidents, and what became of each message.
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
+import { NOBODY } from "../../alerts/channels.ts";
 import type { CollectionView } from "../../app/collections.ts";
 import { MOST_ITEMS } from "../../app/paging.ts";
 import type { OutputOf } from "../../app/registry.ts";
 import type { DeliveryView, SubscriptionView } from "../../app/subscriptions.ts";
-import { LINK_LIMITS } from "../../monitor/links.ts";
-import { NOBODY } from "../../monitor/notify/channels.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import { LINK_LIMITS } from "../../store/links.ts";
 import { collectionOf, collectionPath, mayCurate, showCollection } from "../collections/frame.tsx";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";

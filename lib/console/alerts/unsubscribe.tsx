@@ -1,10 +1,10 @@
 // The link at the foot of a mail. Its token is all the proof there is: a mail program's one-click post (RFC 8058)
 // comes with no session and no origin. Opening the link changes nothing, since mail scanners open links.
 import { Hono } from "hono";
+import { shownTarget, subscriptionByToken } from "../../alerts/subscribers.ts";
 import type { Actor } from "../../app/access.ts";
 import { endSubscription } from "../../app/subscriptions.ts";
-import { shownTarget, subscriptionByToken } from "../../monitor/notify/subscribers.ts";
-import { collections } from "../../monitor/records/collection.ts";
+import { collections } from "../../store/records/collection.ts";
 import type { ConsoleEnv, Ctx } from "../env.ts";
 import { showBare } from "../frame/screen.tsx";
 import { PostButton } from "../ui/form.tsx";

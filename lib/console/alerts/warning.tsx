@@ -1,9 +1,9 @@
 // What the Overview says when a collection's alerts reach no one, which makes them as good as none.
 import type { Child } from "hono/jsx";
+import { NOBODY } from "../../alerts/channels.ts";
 import type { CollectionView } from "../../app/collections.ts";
 import { MOST_ITEMS } from "../../app/paging.ts";
 import type { DeliveryView, SubscriptionView } from "../../app/subscriptions.ts";
-import { NOBODY } from "../../monitor/notify/channels.ts";
 import { groupBy } from "../../ports/many.ts";
 import { counted } from "../../stats/figures.ts";
 import { collectionPath } from "../collections/frame.tsx";

@@ -1,6 +1,7 @@
 // What single screens need beyond the shared parts.
-import { PROFILE_STYLES } from "../../insight/profile/styles.ts";
-import { REPAIR_STYLES } from "../repair/styles.ts";
+
+import { REPAIR_STYLES } from "../../features/passages/screens/styles.ts";
+import { PROFILE_STYLES } from "../../features/profiles/styles.ts";
 
 export const SCREEN_STYLES = /* css */ `${PROFILE_STYLES}${REPAIR_STYLES}
 .sentence { max-width: 52rem; font: 1.25rem / 1.35 var(--serif); }

@@ -2,8 +2,8 @@
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
 import type { OutputOf } from "../../app/registry.ts";
-import { HEALTHS, type Totals } from "../../monitor/health.ts";
 import { counted, grouped } from "../../stats/figures.ts";
+import { HEALTHS, type Totals } from "../../store/health.ts";
 import { withQuery } from "../frame/viewing.ts";
 import { Chart, type Point, Shape, ShareBar, type Tick, timeAxis } from "../ui/charts.tsx";
 import { Table } from "../ui/table.tsx";

@@ -1,6 +1,6 @@
 import type { IncidentView } from "../../app/incidents.ts";
-import { domainPanel } from "../repair/domains.tsx";
-import { copiesPanel, replacementsPanel } from "../repair/incident.tsx";
+import { copiesPanel, replacementsPanel } from "../../features/archives/screens/incident.tsx";
+import { domainPanel } from "../../features/domains/screens/domains.tsx";
 import type { Panel } from "../resources/panels.ts";
 
 /** Cards on an incident's screen, in this order. */

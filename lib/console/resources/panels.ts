@@ -1,8 +1,8 @@
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
 import type { ResourceView } from "../../app/resources.ts";
+import { dynamicsPanel } from "../../features/dynamics/screens/page-dynamics.tsx";
 import type { Ctx } from "../env.ts";
-import { dynamicsPanel } from "../insight/page-dynamics.tsx";
 
 export type Link = Readonly<{ resource: ResourceView; collection: CollectionView }>;
 

@@ -2,6 +2,7 @@
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { VisitView } from "../../app/visits.ts";
+import { domainPanel } from "../../features/domains/screens/domains.tsx";
 import { PROBLEM_WORDS } from "../../judge/problems.ts";
 import { MINUTE_MS } from "../../ports/clock.ts";
 import { grouped } from "../../stats/figures.ts";
@@ -10,7 +11,6 @@ import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
-import { domainPanel } from "../repair/domains.tsx";
 import { Outside } from "../ui/address.tsx";
 import { Citations } from "../ui/citations.tsx";
 import { Progress } from "../ui/job.tsx";

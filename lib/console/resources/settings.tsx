@@ -1,7 +1,7 @@
 // What the curator says of one link, and how it is watched.
 import { Hono } from "hono";
 import type { ResourceView } from "../../app/resources.ts";
-import { LINK_LIMITS } from "../../monitor/links.ts";
+import { LINK_LIMITS } from "../../store/links.ts";
 import { collectionPath, requireCurator } from "../collections/frame.tsx";
 import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import type { Saved } from "../frame/edits.ts";

@@ -1,6 +1,6 @@
 import type { Child } from "hono/jsx";
-import type { Citation } from "../../monitor/records/resource.ts";
 import { counted } from "../../stats/figures.ts";
+import type { Citation } from "../../store/records/resource.ts";
 import { Outside, shortAddress } from "./address.tsx";
 import { Card } from "./page.tsx";
 

@@ -3,7 +3,7 @@ import type { Child } from "hono/jsx";
 import type { StandingView } from "../../app/links.ts";
 import { PROBLEM_WORDS, severityRank } from "../../judge/problems.ts";
 import { type Condition, groupOf, type Label, type Problem, type Verdict } from "../../judge/terms.ts";
-import type { Health } from "../../monitor/health.ts";
+import type { Health } from "../../store/health.ts";
 import { Badge, type Tone } from "./page.tsx";
 
 export const HEALTH_WORDS: Readonly<Record<Health, Readonly<{ label: string; tone: Tone | "faint"; hint: string }>>> = {

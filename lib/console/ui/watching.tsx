@@ -2,8 +2,8 @@
 import type { Child } from "hono/jsx";
 import type { InputOf } from "../../app/registry.ts";
 import type { Sensitivity } from "../../judge/terms.ts";
-import type { Watching } from "../../monitor/records/collection.ts";
-import { DEFAULT_EVERY_HOURS } from "../../monitor/schedule.ts";
+import type { Watching } from "../../store/records/collection.ts";
+import { DEFAULT_EVERY_HOURS } from "../../store/schedule.ts";
 import type { Saved } from "../frame/edits.ts";
 import type { Edits } from "../frame/submit.ts";
 import { Field, Select } from "./form.tsx";

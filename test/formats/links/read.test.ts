@@ -4,8 +4,8 @@ import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { MOST_LINKS, MOST_LIST_BYTES } from "../../../lib/formats/links/gatherer.ts";
 import { readLinks } from "../../../lib/formats/links/read.ts";
-import { LINK_LIMITS } from "../../../lib/monitor/links.ts";
 import { RefusalError } from "../../../lib/ports/errors.ts";
+import { LINK_LIMITS } from "../../../lib/store/links.ts";
 import { A, B, SAMPLES, xlsx } from "./samples.ts";
 
 const read = (file, options) => readLinks(Buffer.from(file), options);

@@ -1,0 +1,169 @@
+// Gives a resource a past: an archive's copies become its earlier visits, and its model is learnt from them.
+import type { Capture } from "../../formats/warc/read.ts";
+import { assess } from "../../judge/condition/assess.ts";
+import { hostOf } from "../../page/address.ts";
+import { type Sight, type Sighted, sightCapture, storeCapture } from "../../pipeline/captures.ts";
+import { labelVisit } from "../../pipeline/curation/labels.ts";
+import { relearn } from "../../pipeline/relearn.ts";
+import { type VisitRow, visitRowOf } from "../../pipeline/rows.ts";
+import { type Iso, iso } from "../../ports/clock.ts";
+import { RefusalError } from "../../ports/errors.ts";
+import { collect } from "../../ports/many.ts";
+import type { Home } from "../../settings/home.ts";
+import { citedAtOf } from "../../store/citation.ts";
+import { editResource } from "../../store/links.ts";
+import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
+import type { Watched } from "../../store/watched.ts";
+import { hostTerms } from "../../web/host-rules.ts";
+import { isServiceFault, patiently } from "./access.ts";
+import { backdateIncidents } from "./backdate.ts";
+import type { Archive, Memento, Replayed } from "./client/archive.ts";
+import { sampleOf } from "./sample.ts";
+import { describeSpell, spellBeforeAdding, spellsIn } from "./spells.ts";
+import type { Shortfall } from "./tally.ts";
+
+/** `wentWrong` is on the first capture of a problem that the link already had when it was added. */
+export type BackfillRow = VisitRow & Readonly<{ wentWrong?: string }>;
+
+export type Backfilling = Readonly<{ mostCaptures: number; sinceMs?: number }>;
+
+/** How far a link's backfill has got, and what it did not get at that step. */
+export type Tried = Readonly<{ toMs: number; shortfall?: Shortfall }>;
+
+/** After this many copies in a row fail, the archive is taken to be down. */
+const MOST_FAILURES = 3;
+
+const sightFor = ({ resource, focus }: Watched, archive: string): Sight => ({
+  archive,
+  focus,
+  expectation: { title: resource.title },
+});
+
+const historyOf = async ({ table }: Home, { resource, lens }: Watched): Promise<Visit[]> =>
+  (await collect(visits.all(table, visitsOf(resource.id)))).filter((visit) => visit.lens === lens);
+
+/** A host that has asked for no copies to be kept has asked it of archived ones too. */
+export async function mayKeepCopies({ table, clock }: Home, url: string): Promise<boolean> {
+  const { keepNoCopies, statusOnly } = await hostTerms(table, hostOf(url), clock.nowMs());
+  return !keepNoCopies && !statusOnly;
+}
+
+/** Keeps the date for the link's passages and copies too. A date that came with a citation still comes first. */
+export async function citedOn(home: Home, watched: Watched, citedAt: Iso | undefined): Promise<Watched> {
+  if (citedAt === undefined || citedAt === watched.resource.citedAt) return watched;
+  try {
+    return { ...watched, resource: await editResource(home, watched.resource.id, (link) => ({ ...link, citedAt })) };
+  } catch (error) {
+    // A link that has just been removed must not end the backfill of the others.
+    if (error instanceof RefusalError) return watched;
+    throw error;
+  }
+}
+
+async function sightReplayed(
+  watched: Watched,
+  sight: Sight,
+  { timeMs, exchange: seen, body }: Replayed,
+): Promise<Sighted> {
+  const { url } = watched.resource;
+  const exchange = { ...seen, url, finalUrl: seen.redirects ? seen.finalUrl : url };
+  const headers = { "content-type": seen.contentType ?? "" };
+  const capture = { url: exchange.finalUrl, timeMs, status: seen.status ?? 200, headers, digest: "", cutShort: false };
+  const sighted = await sightCapture({ ...capture, body: async () => body }, undefined, sight);
+  return seen.redirects
+    ? { ...sighted, exchange, assessment: assess(exchange, sighted.page, sight.expectation) }
+    : sighted;
+}
+
+/** An equal digest spares a request, but says nothing of where a redirect led. */
+const repeats = (memento: Memento, last: Sighted | undefined): last is Sighted =>
+  last !== undefined &&
+  last.digest === memento.digest &&
+  !last.exchange.redirects &&
+  (memento.status ?? last.exchange.status) === last.exchange.status;
+
+/**
+ * Stores a sample of the archive's copies from before our own first visit, and yields after each that it has tried.
+ * It can be broken off and begun again: those that are stored, and those up to `triedToMs`, are not asked for twice.
+ */
+export async function* storeFromArchive(
+  home: Home,
+  archive: Archive,
+  watched: Watched,
+  options: Backfilling,
+  triedToMs = Number.NEGATIVE_INFINITY,
+): AsyncGenerator<Tried> {
+  const { clock } = home;
+  const { resource } = watched;
+  const history = await historyOf(home, watched);
+  const firstLive = history.find((visit) => visit.archive === undefined);
+  const period = { fromMs: options.sinceMs, toMs: firstLive ? Date.parse(firstLive.dueAt) - 1 : clock.nowMs() };
+  const listed = await patiently(clock, () => archive.list(resource.url, period));
+  // A job that is resumed just after this has counted it already.
+  if (!listed && triedToMs === Number.NEGATIVE_INFINITY) yield { toMs: 0, shortfall: { kind: "withheld" } };
+  const citedMs = Date.parse(citedAtOf(resource) ?? resource.addedAt);
+  const stored = new Set(history.map(({ time }) => time));
+  let [last, failures]: [Sighted | undefined, number] = [undefined, 0];
+
+  async function sight(memento: Memento): Promise<Sighted | Shortfall> {
+    if (repeats(memento, last)) return { ...last, time: iso(memento.timeMs), unchanged: true };
+    try {
+      const replayed = await patiently(clock, () => archive.replay(memento));
+      failures = 0;
+      if (!replayed || replayed.timeMs > period.toMs) return { kind: "unserved" };
+      const digest = (replayed.timeMs === memento.timeMs && memento.digest) || "";
+      return { ...(await sightReplayed(watched, sightFor(watched, archive.name), replayed)), digest };
+    } catch (error) {
+      if (!isServiceFault(error) || ++failures === MOST_FAILURES) throw error;
+      return { kind: "unfetched", problem: error.message };
+    }
+  }
+
+  for (const memento of sampleOf(listed ?? [], options.mostCaptures, citedMs)) {
+    if (memento.timeMs <= triedToMs || stored.has(iso(memento.timeMs))) continue;
+    const outcome = await sight(memento);
+    last = "kind" in outcome ? undefined : outcome;
+    if (last) await storeCapture(home, watched, last);
+    yield { toMs: memento.timeMs, shortfall: "kind" in outcome ? outcome : undefined };
+  }
+}
+
+/** Stores a capture from a file as one of the resource's own address. `last` is what this answered for the one before. */
+export async function storeFromFile(
+  home: Home,
+  watched: Watched,
+  capture: Capture,
+  last: Sighted | undefined,
+): Promise<Sighted> {
+  const sighted = await sightCapture({ ...capture, url: watched.resource.url }, last, sightFor(watched, "a WARC file"));
+  await storeCapture(home, watched, sighted);
+  return sighted;
+}
+
+/** Whoever cited a page vouched for it as it then was, whatever had stood at its address before. */
+async function acceptAsCited(home: Home, history: readonly Visit[], citedAt: Iso): Promise<boolean> {
+  const until = history.filter(({ time }) => time <= citedAt);
+  const [cited, spell] = [until.at(-1), spellsIn(until).at(-1)];
+  if (!cited?.archive || cited.label || cited.assessment.condition !== "ok" || !spell || spell.ended) return false;
+  await labelVisit(home, cited, { label: "fine", by: "its citation" });
+  return true;
+}
+
+/** Learns from what was stored, without sending anything, and answers with every capture as it was judged. */
+export async function finishBackfill(home: Home, watched: Watched): Promise<BackfillRow[]> {
+  const { resource } = watched;
+  const citedAt = citedAtOf(resource);
+  if (!(await historyOf(home, watched)).some(({ archive }) => archive !== undefined)) return [];
+  await relearn(home, resource.id);
+  let history = await historyOf(home, watched);
+  if (citedAt && (await acceptAsCited(home, history, citedAt))) history = await historyOf(home, watched);
+  const spells = spellsIn(history);
+  await backdateIncidents(home.table, resource.id, spells);
+  const spell = spellBeforeAdding(spells, resource.addedAt, citedAt);
+  return history
+    .filter(({ archive }) => archive !== undefined)
+    .map((visit) => ({
+      ...visitRowOf(visit),
+      wentWrong: spell?.from === visit.time ? describeSpell(spell, citedAt) : undefined,
+    }));
+}

@@ -1,0 +1,101 @@
+// The best archived copy of a link: the one nearest to when it was last known to be good, that is not itself broken.
+import { assess } from "../../judge/condition/assess.ts";
+import type { Page } from "../../page/page.ts";
+import { readPage } from "../../page/read.ts";
+import { titleOf } from "../../pipeline/look.ts";
+import { type Iso, iso, MINUTE_MS } from "../../ports/clock.ts";
+import { recordType } from "../../ports/records.ts";
+import type { Home } from "../../settings/home.ts";
+import { cosine } from "../../stats/sparse.ts";
+import { citedAtOf } from "../../store/citation.ts";
+import { lastGoodVisit, wholePage } from "../../store/history.ts";
+import type { Ledger } from "../../store/ledger.ts";
+import { resourcePk } from "../../store/records/resource.ts";
+import { ServiceError } from "../../web/contract.ts";
+import { type Content, contentOf } from "../replacements/content.ts";
+import { sameSite } from "../replacements/leads.ts";
+import { patiently } from "./access.ts";
+import type { Archive, Memento } from "./client/archive.ts";
+
+export type ArchivedCopy = Readonly<{ url: string; time: Iso; title?: string }>;
+
+/** The outcome of the last search for a copy of `url`. */
+export type CopySearch = Readonly<{
+  resourceId: string;
+  url: string;
+  searchedAt: Iso;
+  copy?: ArchivedCopy;
+  /** The archive refused to list its copies. */
+  withheld?: boolean;
+}>;
+
+export const copySearches = recordType<CopySearch, { resourceId: string }>(({ resourceId }) => ({
+  pk: resourcePk(resourceId),
+  sk: "archived-copy",
+}));
+
+const MOST_COPIES_TRIED = 12;
+/** A search is one step of a job, however slow the archive is. */
+const MOST_SEARCHING_MS = 2 * MINUTE_MS;
+/** Two editions of a front page share about this much of their vocabulary. A page that took over its address shares less. */
+const LEAST_COSINE = 0.3;
+
+/** The last copy by `goodMs`, the next, then back in doubling steps, so that years of a parking page cost few requests. */
+function inOrderOfPromise(mementos: readonly Memento[], goodMs: number): Memento[] {
+  const usable = mementos.filter(({ status = 200 }) => status < 400);
+  const last = usable.findLastIndex(({ timeMs }) => timeMs <= goodMs);
+  const steps = [1, 2, 4, 8, 16, 32, 64, 256, 1024];
+  const order = last < 0 ? [0, ...steps] : [last, last + 1, ...steps.map((step) => Math.max(0, last - step)), 0];
+  return [...new Set(order)].flatMap((at) => usable[at] ?? []).slice(0, MOST_COPIES_TRIED);
+}
+
+function isTheSamePage(known: Content | undefined, page: Page, movedOffSite: boolean): boolean {
+  if (!known || known.counts.size === 0) return !movedOffSite;
+  return cosine(known.counts, contentOf(page).counts) >= LEAST_COSINE;
+}
+
+export type GoodCopy = ArchivedCopy & Readonly<{ page: Page; finalUrl: string }>;
+
+/** Looks, and notes the outcome for `copySearches`. */
+export async function findArchivedCopy(home: Home, archive: Archive, ledger: Ledger): Promise<GoodCopy | undefined> {
+  const { table, clock } = home;
+  const { resource } = ledger;
+  const good = await lastGoodVisit(table, ledger);
+  const own = good && (await wholePage(home, good));
+  const known = own && contentOf(own);
+  const endMs = clock.nowMs() + MOST_SEARCHING_MS;
+  const inTime = <T>(ask: () => Promise<T>): Promise<T> =>
+    patiently(clock, async () => {
+      if (clock.nowMs() >= endMs) throw new ServiceError(`${archive.name} is answering too slowly. Try again later.`);
+      return ask();
+    });
+  const listed = await inTime(() => archive.list(resource.url, { toMs: clock.nowMs() }));
+  const refused = new Set<string | undefined>();
+  let found: GoodCopy | undefined;
+  const goodMs = Date.parse(good?.time ?? citedAtOf(resource) ?? resource.addedAt);
+  for (const memento of inOrderOfPromise(listed ?? [], goodMs)) {
+    if (memento.digest && refused.has(memento.digest)) continue;
+    const replayed = await inTime(() => archive.replay(memento));
+    if (!replayed) continue;
+    const { exchange, body, viewUrl, timeMs } = replayed;
+    const { finalUrl, contentType } = exchange;
+    const page = await readPage(body, { url: finalUrl, contentType });
+    const healthy = assess(exchange, page, { title: resource.title }).condition === "ok";
+    if (healthy && isTheSamePage(known, page, !sameSite(resource.url, finalUrl))) {
+      found = { url: viewUrl, time: iso(timeMs), title: titleOf(page), page, finalUrl };
+      break;
+    }
+    refused.add(memento.digest);
+  }
+  const copy = found && { url: found.url, time: found.time, title: found.title };
+  await table.put(
+    copySearches.toRow({
+      resourceId: resource.id,
+      url: resource.url,
+      searchedAt: iso(clock.nowMs()),
+      copy,
+      withheld: !listed,
+    }),
+  );
+  return found;
+}

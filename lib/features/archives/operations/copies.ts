@@ -1,0 +1,158 @@
+// The last good copies of a link: our own, and an archive's.
+
+import { z } from "zod";
+import { time } from "../../../app/fields.ts";
+import { defineJob, jobView, startJob } from "../../../app/jobs/job.ts";
+import { latestJob, latestJobView } from "../../../app/jobs/latest.ts";
+import { type OnResource, onResource } from "../../../app/operation.ts";
+import { mayBeShareLink } from "../../../page/credentials.ts";
+import { excerptOf } from "../../../page/text.ts";
+import { RefusalError } from "../../../ports/errors.ts";
+import { collect } from "../../../ports/many.ts";
+import type { Home } from "../../../settings/home.ts";
+import { seededRandom, shuffled } from "../../../stats/random.ts";
+import { readCatalogue } from "../../../store/catalogue.ts";
+import { citedAtOf } from "../../../store/citation.ts";
+import { lastGoodVisit, lastHealthyAt } from "../../../store/history.ts";
+import { loadLedger, requireLedger } from "../../../store/ledger.ts";
+import { publicIdOf, visits, visitsOf } from "../../../store/records/visit.ts";
+import { loadPage } from "../../../store/snapshots.ts";
+import { isServiceFault, mayAskArchive } from "../access.ts";
+import { openArchive } from "../client/open.ts";
+import { copySearches, findArchivedCopy } from "../copies.ts";
+import { robustLink } from "../robust-link.ts";
+import { describeSpell, spellBeforeAdding, spellsIn } from "../spells.ts";
+
+const EXCERPT_CHARS = 400;
+/** So that a `run` from cron is not held up for long. The rest wait for the next hour's pass. */
+const MOST_COPIES_A_PASS = 20;
+
+async function searchFor(home: Home, resourceId: string): Promise<boolean> {
+  const ledger = await loadLedger(home.table, resourceId);
+  return Boolean(ledger && (await findArchivedCopy(home, openArchive({ web: home.web }), ledger)));
+}
+
+export const findCopyJob = defineJob<{ resourceId: string }>({
+  kind: "find-copy",
+  async *run(home, { input }) {
+    yield { note: "Looking for an archived copy" };
+    try {
+      return { found: await searchFor(home, input.resourceId) };
+    } catch (error) {
+      throw isServiceFault(error) ? new RefusalError("conflict", error.message, { cause: error }) : error;
+    }
+  },
+});
+
+/**
+ * Repeats for each collection, so that an incident has its archived copy by the time someone looks. Since nobody has
+ * asked for it, it leaves out any address that might hold a secret which we cannot recognize.
+ */
+export const findCopiesJob = defineJob<{ collectionId: string }>({
+  kind: "find-copies",
+  async *run(home, { input }) {
+    const troubled = (await readCatalogue(home, input.collectionId)).filter(
+      ({ url, standing }) => standing?.incident && mayAskArchive(home.settings, url) && !mayBeShareLink(url),
+    );
+    const searched = await copySearches.getMany(
+      home.table,
+      troubled.map(({ id }) => ({ resourceId: id })),
+    );
+    const unsearched = troubled.filter(
+      ({ url, standing }, at) =>
+        searched[at]?.url !== url || searched[at].searchedAt < (standing?.incident?.since ?? ""),
+    );
+    // In a new order each time, or a few links that the archive always fails on would end every pass at its start.
+    const waiting = shuffled(unsearched, seededRandom(home.clock.nowMs())).slice(0, MOST_COPIES_A_PASS);
+    const tally = { found: 0, failed: 0 };
+    for (const [done, { id }] of waiting.entries()) {
+      yield { done, total: waiting.length };
+      try {
+        tally.found += Number(await searchFor(home, id));
+      } catch (error) {
+        if (!isServiceFault(error)) throw error;
+        if (++tally.failed === 3) return { ...tally, problem: error.message };
+      }
+    }
+    return tally;
+  },
+});
+
+export const findCopy = onResource({
+  method: "POST",
+  path: "/resources/{id}/copies",
+  summary: "Look for the best archived copy of a link now",
+  status: 202,
+  needs: "curator",
+  input: {},
+  output: jobView,
+  async run(context) {
+    const { home, resource } = context;
+    openArchive({ web: home.web });
+    if (!mayAskArchive(home.settings, resource.url))
+      throw new RefusalError(
+        "invalid",
+        `${resource.url} holds a credential or is not on a public domain, so no archive is asked about it.`,
+      );
+    return startJob(context, findCopyJob, { resourceId: resource.id }, { key: resource.id });
+  },
+});
+
+async function wentWrongBeforeAdding({ home, resource }: OnResource, lens: string): Promise<string | undefined> {
+  const first = await visits.query(home.table, { ...visitsOf(resource.id), limit: 1 });
+  if (!first.items[0]?.archive) return undefined;
+  const history = (await collect(visits.all(home.table, visitsOf(resource.id)))).filter((visit) => visit.lens === lens);
+  const citedAt = citedAtOf(resource);
+  const spell = spellBeforeAdding(spellsIn(history), resource.addedAt, citedAt);
+  return spell && describeSpell(spell, citedAt);
+}
+
+export const getCopies = onResource({
+  method: "GET",
+  path: "/resources/{id}/copies",
+  summary: "Show a link's last good snapshot and its best archived copy",
+  needs: "viewer",
+  input: {},
+  output: z.object({
+    own: z.object({ visitId: z.string(), time, title: z.string().optional(), excerpt: z.string() }).optional(),
+    healthyAt: time.optional().describe("When the page was last seen healthy, even if no copy of it is kept."),
+    archived: z.object({ url: z.string(), time, title: z.string().optional() }).optional(),
+    robustLink: z.string().optional().describe("HTML to paste where the link is cited."),
+    searchedAt: time.optional().describe("When the archive was last asked."),
+    withheld: z.boolean().optional().describe("The archive then refused to list its copies."),
+    canSearch: z.boolean().describe("Whether there is an archive that may be asked about this link."),
+    wentWrong: z
+      .string()
+      .optional()
+      .describe("When it went wrong, if a backfill shows that this was before it was added."),
+    job: latestJobView,
+  }),
+  async run(context) {
+    const { home, resource } = context;
+    const job = await latestJob(context, findCopyJob, resource.id);
+    const ledger = await requireLedger(home.table, resource.id);
+    const [good, stored] = await Promise.all([
+      lastGoodVisit(home.table, ledger),
+      copySearches.get(home.table, { resourceId: resource.id }),
+    ]);
+    const page = good && (await loadPage(home.blobs, good));
+    const search = stored?.url === resource.url ? stored : undefined;
+    return {
+      own: good &&
+        page && {
+          visitId: publicIdOf(good),
+          time: good.time,
+          title: good.title,
+          excerpt: excerptOf(page, EXCERPT_CHARS),
+        },
+      healthyAt: good?.time ?? (await lastHealthyAt(home.table, ledger)),
+      archived: search?.copy,
+      robustLink: search?.copy && robustLink({ ...resource, broken: ledger.incident !== undefined }, search.copy),
+      searchedAt: search?.searchedAt,
+      withheld: search?.withheld,
+      canSearch: mayAskArchive(home.settings, resource.url),
+      wentWrong: await wentWrongBeforeAdding(context, ledger.lens),
+      job,
+    };
+  },
+});

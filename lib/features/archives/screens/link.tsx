@@ -1,0 +1,64 @@
+// A link's "Archives" tab: its last good copies, and learning from older ones.
+import { Hono } from "hono";
+import { isUnderWay } from "../../../app/jobs/record.ts";
+import { mayCurate } from "../../../console/collections/frame.tsx";
+import { asked, type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts";
+import { goTo } from "../../../console/frame/notice.ts";
+import { type Posted, submit } from "../../../console/frame/submit.ts";
+import { allowUploads } from "../../../console/frame/uploads.ts";
+import { withQuery } from "../../../console/frame/viewing.ts";
+import { linkOf, resourcePath, showResource } from "../../../console/resources/frame.tsx";
+import { Card } from "../../../console/ui/page.tsx";
+import { BACKFILL_KINDS, BACKFILL_PURPOSE, Backfilled, BackfillForm, startBackfill, tallyOf } from "./backfill.tsx";
+import { copiesCard } from "./copies.tsx";
+import { Working } from "./parts.tsx";
+
+const archivesPath = (c: Ctx): string => resourcePath({ id: idOf(c) }, "/archives");
+
+async function archivesScreen(c: Ctx): Promise<Response> {
+  const link = await linkOf(c);
+  const { resource, collection } = link;
+  const jobId = asked(c, "job");
+  const named = jobId === undefined ? undefined : await c.var.call("getJob", { id: jobId });
+  const job = named && BACKFILL_KINDS.includes(named.kind) ? named : undefined;
+  await allowUploads(c, collection);
+  return showResource(
+    c,
+    link,
+    "Archives",
+    <>
+      {await copiesCard(c, link, resourcePath(resource, "/copies"))}
+      {mayCurate(collection) && (
+        <Card id="backfill" title="Learn from its past" hint={BACKFILL_PURPOSE}>
+          <Working job={job} label="Reading old copies" />
+          {job && <Backfilled job={job} />}
+          {job && Boolean(tallyOf(job)?.captures) && (
+            <p>
+              See them on <a href={resourcePath(resource)}>its timeline</a>, or see{" "}
+              <a href={resourcePath(resource, "/passages")}>when each passage appeared</a>.
+            </p>
+          )}
+          {!isUnderWay(job) && (
+            <BackfillForm c={c} action={resourcePath(resource, "/backfill")} collectionId={collection.id} />
+          )}
+        </Card>
+      )}
+    </>,
+  );
+}
+
+async function findCopy(c: Ctx): Promise<Response> {
+  await c.var.call("findCopy", { id: idOf(c) });
+  return goTo(c, archivesPath(c));
+}
+
+async function backfill(c: Ctx, form: Posted): Promise<Response> {
+  const { collectionId, url } = await c.var.call("getResource", { id: idOf(c) });
+  const job = await startBackfill(c, form, collectionId, url);
+  return goTo(c, withQuery(archivesPath(c), { job: job.id }));
+}
+
+export const linkArchiveRoutes = new Hono<ConsoleEnv>()
+  .get("/resources/:id/archives", archivesScreen)
+  .post("/resources/:id/copies", submit(findCopy, archivesScreen))
+  .post("/resources/:id/backfill", submit(backfill, archivesScreen));

@@ -1,0 +1,174 @@
+// Which of a collection's domains are about to lapse or have changed hands, and telling its curators once.
+
+import { administrator, post, subscriber, TOPIC } from "../../alerts/attempt.ts";
+import { folded, subscriptionsOf } from "../../alerts/subscribers.ts";
+import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
+import { idFrom } from "../../ports/ids.ts";
+import { groupBy } from "../../ports/many.ts";
+import { recordType } from "../../ports/records.ts";
+import type { Table } from "../../ports/table.ts";
+import type { Home } from "../../settings/home.ts";
+import type { Entry } from "../../store/catalogue.ts";
+import { newestVisitsFirst } from "../../store/history.ts";
+import { editResource } from "../../store/links.ts";
+import { type Collection, collectionPk } from "../../store/records/collection.ts";
+import { resources } from "../../store/records/resource.ts";
+import { mayAskAbout } from "../../web/public.ts";
+import { registeredDomainOf } from "./rdap.ts";
+import { type Domain, domains, isLapsing } from "./registrations.ts";
+
+/** Worst first. */
+export const WARNINGS = ["registered-anew", "lapsed", "expiring"] as const;
+type Warning = (typeof WARNINGS)[number];
+
+/** Most owners renew in the last month, so curators are not written to until this close to the end. */
+const TELL_WITHIN_DAYS = 14;
+const MOST_LISTED = 50;
+const NOT_FOR_SALE = /\.(gov|edu|mil|int)$/;
+
+export type Standing = Readonly<{ domain: string; links: readonly Entry[]; known?: Domain }>;
+export type Warned = Readonly<{ warning: Warning; reason: string }>;
+
+/** What a collection was last told of a domain. */
+const notices = recordType<
+  { collectionId: string; domain: string; reason: string },
+  { collectionId: string; domain: string }
+>(({ collectionId, domain }) => ({ pk: collectionPk(collectionId), sk: `domain#${idFrom(domain)}` }));
+
+/** Whether the link's name still led to a server at its latest visit. */
+async function hasServer(table: Table, { id, url }: Entry): Promise<boolean> {
+  for await (const { archive, exchange } of newestVisitsFirst(table, id)) {
+    if (archive === undefined)
+      return exchange.url === url && (exchange.failure?.kind !== "dns" || !!exchange.redirects);
+  }
+  return false;
+}
+
+/** A name that leads to a server is registered somewhere, whatever the registry that was asked says. */
+async function believed(table: Table, known: Domain | undefined, links: readonly Entry[]): Promise<Domain | undefined> {
+  if (known?.state !== "unregistered") return known;
+  for (const link of links) if (await hasServer(table, link)) return { ...known, state: "unknown" };
+  return known;
+}
+
+/** The domains that RDAP may be asked about, in alphabetical order. */
+export async function domainsOf({ table, settings }: Home, entries: readonly Entry[]): Promise<Standing[]> {
+  const askable = entries.filter(({ url, paused }) => !paused && mayAskAbout(settings, "rdapUrl", url));
+  const groups = [...groupBy(askable, ({ url }) => registeredDomainOf(url))]
+    .flatMap(([domain, links]) => (domain ? { domain, links } : []))
+    .sort((a, b) => (a.domain < b.domain ? -1 : 1));
+  const known = await domains.getMany(table, groups);
+  return Promise.all(
+    groups.map(async (group, at) => ({ ...group, known: await believed(table, known[at], group.links) })),
+  );
+}
+
+const addedBeforeRegistration = ({ links, known }: Standing): Entry[] =>
+  links.filter(({ addedAt }) => addedAt < (known?.registeredAt ?? ""));
+
+/** A link that was given this address after the registration, as when its site moved to a new domain, lost nothing by it. */
+async function hadAddressAt({ table }: Home, { id, url }: Entry, time: Iso): Promise<boolean> {
+  const resource = await resources.get(table, { id });
+  if (!resource?.formerUrls?.length) return resource !== undefined;
+  for await (const visit of newestVisitsFirst(table, id)) {
+    if (visit.time < time && !visit.archive) return registeredDomainOf(visit.exchange.url) === registeredDomainOf(url);
+  }
+  return false;
+}
+
+/** Marks the links whose domain was registered anew, for the judge to weigh at their next visits. */
+export async function markRegisteredAnew(home: Home, standing: Standing): Promise<void> {
+  const reregisteredAt = standing.known?.registeredAt ?? "";
+  for (const link of addedBeforeRegistration(standing)) {
+    const before = await resources.get(home.table, link);
+    if (before?.reregisteredAt === reregisteredAt || !(await hadAddressAt(home, link, reregisteredAt))) continue;
+    await editResource(home, link.id, (resource) =>
+      resource.url === link.url ? { ...resource, reregisteredAt } : resource,
+    );
+  }
+}
+
+export async function warningOf({ table, clock }: Home, standing: Standing): Promise<Warned | undefined> {
+  const { domain, known } = standing;
+  if (!known) return undefined;
+  const [registered, expires] = [known.registeredAt?.slice(0, 10), known.expiresAt?.slice(0, 10)];
+  const older = await resources.getMany(table, addedBeforeRegistration(standing));
+  if (older.some((resource) => resource?.reregisteredAt !== undefined))
+    return {
+      warning: "registered-anew",
+      reason: `${domain} was registered anew on ${registered}, so it may have a new owner.`,
+    };
+  if (known.state === "unregistered") {
+    const risk = NOT_FOR_SALE.test(domain) ? "" : " Anyone can buy it.";
+    return { warning: "lapsed", reason: `${domain} is not registered.${risk}` };
+  }
+  if (known.beingDeleted)
+    return { warning: "lapsed", reason: `${domain} was not renewed, and is about to be released.` };
+  if (!isLapsing(known, clock.nowMs())) return undefined;
+  return {
+    warning: "expiring",
+    reason: `${domain} is paid for only until ${expires}, and will lapse unless its owner renews it.`,
+  };
+}
+
+type News = Standing & Warned;
+
+function letterAbout({ name }: Collection, news: readonly News[]): Readonly<{ subject: string; text: string }> {
+  const items = news.slice(0, MOST_LISTED).map(({ reason, links }) => {
+    const others = links.length > 1 ? ` and ${links.length - 1} more` : "";
+    return `${reason}\n  ${links[0]?.url}${others}`;
+  });
+  const rest = news.length > MOST_LISTED ? [`There are ${news.length - MOST_LISTED} more.`] : [];
+  return {
+    subject: `Early warning for ${news.length === 1 ? news[0]?.domain : `${news.length} domains`} (${name})`,
+    text: [
+      `Links in the collection “${name}” depend on domains that may change hands.`,
+      ...items,
+      ...rest,
+      'Check that each link still leads where it should, and that an archive has a copy. "linkdrift domains" lists them all.',
+    ].join("\n\n"),
+  };
+}
+
+async function tell(home: Home, collection: Collection, news: readonly News[]): Promise<void> {
+  const subscriptions = (await subscriptionsOf(home, collection.id)).filter(({ disabled }) => !disabled);
+  const fallback = subscriptions.some(({ owner }) => owner === undefined) ? undefined : administrator(home);
+  const audiences = [
+    ...subscriptions.map((subscription) => ({ to: subscriber(subscription), owner: subscription.owner })),
+    ...[fallback, home.topic && TOPIC].flatMap((to) => (to ? { to, owner: undefined } : [])),
+  ];
+  for (const { to, owner } of audiences) {
+    const theirs = news
+      .map((one) => ({
+        ...one,
+        links: one.links.filter((link) => !owner || folded(link.owner ?? "") === folded(owner)),
+      }))
+      .filter(({ links }) => links.length > 0);
+    if (theirs.length === 0) continue;
+    const id = idFrom("domains", collection.id, to.subscriptionId ?? to.channel, ...theirs.map(({ reason }) => reason));
+    const content = { kind: "domains", ...letterAbout(collection, theirs) } as const;
+    await post(home, { ...to, id, collectionId: collection.id, content }, "notify");
+  }
+}
+
+/** Sends one message about whatever the collection has not been told yet. Answers with the number of warnings that stand. */
+export async function warnCollection(
+  home: Home,
+  collection: Collection,
+  standings: readonly Standing[],
+): Promise<number> {
+  const { table, clock } = home;
+  const warned: News[] = [];
+  for (const standing of standings) {
+    const found = await warningOf(home, standing);
+    if (found) warned.push({ ...standing, ...found });
+  }
+  const soon = iso(clock.nowMs() + TELL_WITHIN_DAYS * DAY_MS);
+  const urgent = warned.filter(({ warning, known }) => warning !== "expiring" || (known?.expiresAt ?? "") <= soon);
+  const noticeOf = ({ domain, reason }: News) => ({ collectionId: collection.id, domain, reason });
+  const told = await notices.getMany(table, urgent.map(noticeOf));
+  const news = urgent.filter(({ reason }, at) => told[at]?.reason !== reason);
+  if (news.length > 0) await tell(home, collection, news);
+  await table.putMany(news.map((one) => notices.toRow(noticeOf(one))));
+  return warned.length;
+}

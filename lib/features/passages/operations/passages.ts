@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { moment, time } from "../../../app/fields.ts";
+import { onResource } from "../../../app/operation.ts";
+import { SECOND_MS } from "../../../ports/clock.ts";
+import { citedAtOf } from "../../../store/citation.ts";
+import { watchedOf } from "../../../store/watched.ts";
+import { datePassages } from "../date.ts";
+import type { Version } from "../observed.ts";
+import { storedVersions } from "../versions.ts";
+
+/** Half of what a request may take on AWS. Passages that are older than the last copy read are then dated "by" it. */
+const MOST_DATING_MS = 15 * SECOND_MS;
+
+const passageView = z
+  .object({
+    text: z.string(),
+    block: z.int().describe("Its index among the blocks of the snapshot."),
+    firstSeen: time,
+    method: z.enum(["observed", "inferred"]),
+    after: time.optional().describe("It appeared after this. Absent when it may be of any age."),
+    by: time.describe("It was there by this time."),
+    editedAt: time.optional().describe("When it took its present wording, if it was first seen in another."),
+    confidence: z.number().optional().describe("Of an inferred period. Chance is 0.2."),
+    addedSince: z.boolean().describe("Whether it is known to have appeared after `since`."),
+  })
+  .meta({ id: "Passage" });
+
+export const getPassages = onResource({
+  method: "GET",
+  path: "/resources/{id}/passages",
+  summary: "Date each passage of a link's last healthy copy by the copies before it, or by inference if there are none",
+  needs: "viewer",
+  input: { since: moment.optional().describe("The default is when the link was first cited, or else added.") },
+  output: z.object({
+    items: z.array(passageView),
+    since: time,
+    seenAt: time.optional().describe("The time of the copy that was dated. Absent when there is none."),
+    oldestCopyAt: time.optional(),
+  }),
+  async run({ home, resource, collection }, input) {
+    const since = new Date(input.since ?? citedAtOf(resource) ?? resource.addedAt).toISOString();
+    const endMs = home.clock.nowMs() + MOST_DATING_MS;
+    const times: string[] = [];
+    async function* inTime(): AsyncGenerator<Version> {
+      for await (const version of storedVersions(home, watchedOf(resource, collection))) {
+        times.push(new Date(version.timeMs).toISOString());
+        yield version;
+        if (home.clock.nowMs() > endMs) return;
+      }
+    }
+    const dated = (await datePassages(inTime())) ?? [];
+    const items = dated.map((passage) => ({
+      ...passage,
+      addedSince: passage.method === "observed" && (passage.after ?? "") >= since,
+    }));
+    return { items, since, seenAt: times[0], oldestCopyAt: times.at(-1) };
+  },
+});

@@ -1,0 +1,48 @@
+// Keeps each link's interval in step with how often it changes, where its collection allows that.
+import { hoursWorthWaiting } from "../judge/interval.ts";
+import type { Track } from "../judge/step.ts";
+import { HOUR_MS } from "../ports/clock.ts";
+import { won } from "../ports/errors.ts";
+import { rowExists, type Table } from "../ports/table.ts";
+import type { Collection } from "../store/records/collection.ts";
+import { type Due, dues } from "../store/records/due.ts";
+import type { Head } from "../store/records/head.ts";
+import { DEFAULT_EVERY_HOURS, intervalMsOf, moveDue } from "../store/schedule.ts";
+
+/** Each write is billed, and an interval that is off by this factor costs only 2.5% more delay and visits together. */
+const WORTH_A_WRITE = 1.25;
+
+/** The interval to store, if it has moved by enough or has reached a bound. */
+export function newSuggestion(
+  due: Pick<Due, "everyHours" | "suggestedHours" | "relevantLinksPerDay">,
+  collection: Pick<Collection, "adaptive" | "watching">,
+  track: Track | undefined,
+): number | undefined {
+  const { adaptive, watching } = collection;
+  if (!adaptive || due.everyHours !== undefined) return undefined;
+  const ideal = hoursWorthWaiting(track, watching.everyHours ?? DEFAULT_EVERY_HOURS, due.relevantLinksPerDay);
+  const hours = intervalMsOf({ suggestedHours: Math.round(ideal) }, collection) / HOUR_MS;
+  const moved = Math.abs(Math.log((hours * HOUR_MS) / intervalMsOf(due, collection)));
+  const atBound = hours === adaptive.minHours || hours === adaptive.maxHours;
+  return moved >= Math.log(WORTH_A_WRITE) || (atBound && moved > 0) ? hours : undefined;
+}
+
+/**
+ * One read, and a write only if the interval moves. A shorter one brings the next visit forward, as do `newBounds`
+ * that it falls outside. A longer one begins after the next visit.
+ */
+export async function adaptInterval(
+  table: Table,
+  collection: Collection,
+  head: Head,
+  newBounds = false,
+): Promise<void> {
+  const due = await dues.get(table, head);
+  if (!due || head.lastVisitAt === undefined) return;
+  const suggested = newSuggestion(due, collection, head.track);
+  if (suggested === undefined && !newBounds) return;
+  const suggestedHours = suggested ?? due.suggestedHours;
+  if (suggested !== undefined) await won(table.update(dues.key(due), { set: { suggestedHours } }, rowExists));
+  const latestMs = Date.parse(head.lastVisitAt) + intervalMsOf({ ...due, suggestedHours }, collection);
+  if (!due.reserved && Date.parse(due.dueAt) > latestMs) await won(moveDue(table, due, latestMs));
+}

@@ -1,0 +1,85 @@
+// Dispatch on one machine. A host's lane paces its visits, so they need no slots and are all queued at once.
+import { iso } from "../../ports/clock.ts";
+import { chunks } from "../../ports/many.ts";
+import type { EmbeddedHome } from "../../settings/home.ts";
+import { readCatalogue } from "../../store/catalogue.ts";
+import { allCollections } from "../../store/collections.ts";
+import { type Due, dues } from "../../store/records/due.ts";
+import { parseOrder, type VisitOrder } from "../../store/schedule.ts";
+import { carryOut, duePages, type Plan, paces } from "../dispatch.ts";
+
+const PAGE_SIZE = 1000;
+
+export type Queued = Readonly<{ id: string; order: VisitOrder }>;
+
+function orderIn(body: string): VisitOrder | undefined {
+  try {
+    return parseOrder(body);
+  } catch {
+    return undefined;
+  }
+}
+
+/** What waits in the queue, for one collection or for all. */
+export async function* queuedOrders({ inbox }: EmbeddedHome, collectionId?: string): AsyncGenerator<Queued> {
+  for (let page = await inbox.peek(PAGE_SIZE); page.length > 0; page = await inbox.peek(PAGE_SIZE, page.at(-1)?.id)) {
+    for (const { id, body } of page) {
+      const order = orderIn(body);
+      if (!order) await inbox.fail(id);
+      else if ((collectionId ?? order.collectionId) === order.collectionId) yield { id, order };
+    }
+  }
+}
+
+async function* everyDue(home: EmbeddedHome, collectionId?: string): AsyncGenerator<Due[]> {
+  for (const { id } of await allCollections(home.table)) {
+    if ((collectionId ?? id) !== id) continue;
+    for (const entries of chunks(await readCatalogue(home, id), PAGE_SIZE)) {
+      const found = await dues.getMany(
+        home.table,
+        entries.map((entry) => ({ resourceId: entry.id })),
+      );
+      yield found.filter((due) => due !== undefined);
+    }
+  }
+}
+
+export type QueueingOptions = Readonly<{
+  collectionId?: string;
+  /** Every link, due or not. */
+  all?: boolean;
+  /** A regular visit that is due within this time counts as due. */
+  aheadMs?: number;
+}>;
+
+/** Queues a visit for each link that is due and has none waiting. */
+export async function queueDue(
+  home: EmbeddedHome,
+  { collectionId, all, aheadMs = 0 }: QueueingOptions = {},
+): Promise<void> {
+  const nowMs = home.clock.nowMs();
+  const paceOf = paces(home.table);
+  let waiting: Set<string> | undefined;
+
+  for await (const page of all ? everyDue(home, collectionId) : duePages(home.table, nowMs + aheadMs)) {
+    if (!waiting) {
+      waiting = new Set();
+      for await (const { order } of queuedOrders(home, collectionId)) waiting.add(order.resourceId);
+    }
+    const plans: Plan[] = [];
+    for (const due of page) {
+      const dueMs = Date.parse(due.dueAt);
+      // A confirming visit that came early would confirm nothing.
+      const isDue = dueMs <= nowMs + (due.reserved ? 0 : aheadMs);
+      if ((!isDue && !all) || (collectionId ?? due.collectionId) !== due.collectionId) continue;
+      const { intervalMs, resting } = await paceOf(due);
+      const send = { dueAt: all || dueMs > nowMs ? iso(nowMs) : due.dueAt, delayMs: 0 };
+      plans.push({
+        due,
+        nextMs: isDue ? Math.max(dueMs, nowMs) + intervalMs : undefined,
+        send: resting || waiting.has(due.resourceId) ? undefined : send,
+      });
+    }
+    await carryOut(home, plans, PAGE_SIZE);
+  }
+}

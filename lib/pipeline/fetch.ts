@@ -1,0 +1,149 @@
+// The second stage: visits a page, and stores the visit and, if the page is new, its snapshot.
+
+import { fingerprintToCompare } from "../judge/observing.ts";
+import type { Page } from "../page/page.ts";
+import { iso, MINUTE_MS, SECOND_MS } from "../ports/clock.ts";
+import { messageOf, won } from "../ports/errors.ts";
+import type { Received } from "../ports/queue.ts";
+import { rowAbsent, type Table } from "../ports/table.ts";
+import type { Home } from "../settings/home.ts";
+import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
+import { parseOrder, type VisitOrder, visitAgain } from "../store/schedule.ts";
+import { storeSnapshot } from "../store/snapshots.ts";
+import { isShutOut, markUnvisited } from "../store/unvisited.ts";
+import { type CollectionReader, collectionReader, loadWatched, type Watched } from "../store/watched.ts";
+import type { Deferred } from "../web/contract.ts";
+import { withSteadyMove } from "../web/visit/new-address.ts";
+import { anchorsSeen, citedFragments } from "./anchors.ts";
+import { denialSeen } from "./denial.ts";
+import { type Look, type LookRequest, look, titleOf } from "./look.ts";
+import { type NetworkTally, newTally, saveTally, tallyVisit, unlessIntercepted } from "./outage.ts";
+import { withKnownFingerprint } from "./same-file.ts";
+
+export type Fetched =
+  Readonly<{ outcome: "visited"; visit: Visit; page?: Page }> | Readonly<{ outcome: "unwanted" }> | Deferred;
+
+async function latestVisit(table: Table, resourceId: string): Promise<Visit | undefined> {
+  const { items } = await visits.query(table, { ...visitsOf(resourceId), reverse: true, limit: 1 });
+  return items[0];
+}
+
+/** A message that comes twice, or after the page has been visited for another, asks for nothing new. */
+const satisfies = (visit: Visit | undefined, order: VisitOrder): boolean =>
+  visit !== undefined && (visit.dueAt >= order.dueAt || visit.time > order.dueAt);
+
+/** The last visit, if seeing the same bytes again would lead to the same snapshot and the same condition. */
+function shortcutFrom(last: Visit | undefined, { lens, resource }: Watched): Partial<LookRequest> {
+  if (!last?.bodyHash || !last.fingerprint || last.lens !== lens || last.revision !== resource.revision) return {};
+  if (last.fleeting || last.rendered || last.exchange.registry) return {};
+  if (!last.anchors && citedFragments(resource).length > 0) return {};
+  return { previous: { exchange: last.exchange, bodyHash: last.bodyHash }, previousAssessment: last.assessment };
+}
+
+function visitOf(seen: Look, watched: Watched, times: Pick<Visit, "dueAt" | "time">, last: Visit | undefined): Visit {
+  const { exchange, assessment, page, bodyHash } = seen;
+  const { resource, lens } = watched;
+  const same = seen.unchanged ? last : undefined;
+  return {
+    resourceId: resource.id,
+    ...times,
+    lens,
+    revision: resource.revision,
+    exchange: withSteadyMove(exchange, last?.exchange),
+    assessment,
+    bodyHash,
+    title: same?.title ?? titleOf(page),
+    fingerprint: same?.fingerprint ?? fingerprintToCompare(exchange, assessment, page),
+    cutShort: same?.cutShort ?? page?.cutShort,
+    rendered: seen.rendered,
+    fleeting: !seen.mayKeepCopy || undefined,
+  };
+}
+
+/** Its message may have been queued long before the pause. */
+const isPaused = ({ resource, collection }: Watched): boolean => Boolean(resource.paused || collection.paused);
+
+export type FetchOptions = Readonly<{
+  patienceMs: number;
+  tally: NetworkTally;
+  signal?: AbortSignal;
+  readCollection?: CollectionReader;
+}>;
+
+export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOptions): Promise<Fetched> {
+  const { table, blobs, clock } = home;
+  const [watched, last] = await Promise.all([
+    loadWatched(table, order.resourceId, options.readCollection),
+    latestVisit(table, order.resourceId),
+  ]);
+  if (!watched || isPaused(watched) || satisfies(last, order)) return { outcome: "unwanted" };
+
+  const { resource, collection, focus } = watched;
+  const seen = await look(home.web, {
+    url: resource.url,
+    ignoreRobots: collection.ignoreRobots,
+    focus,
+    expectation: { title: resource.title },
+    ...shortcutFrom(last, watched),
+    patienceMs: options.patienceMs,
+    signal: options.signal,
+    // Another process may have made this visit while we waited for the host.
+    stillWanted: async () => !satisfies(await latestVisit(table, resource.id), order),
+  });
+  if (seen.outcome === "deferred") return defer(home, order, seen);
+
+  const { patienceMs, signal } = options;
+  const times = { dueAt: order.dueAt, time: iso(clock.nowMs()) };
+  const visit = await unlessIntercepted(table, {
+    ...(await withKnownFingerprint(home, visitOf(seen, watched, times, last), last)),
+    anchors: await anchorsSeen(seen, resource, last),
+    denied: await denialSeen(home, seen, last, { ignoreRobots: collection.ignoreRobots, patienceMs, signal }),
+  });
+  const { page, body } = seen;
+  if (page && isNewSnapshot(visit, last))
+    await home.web.whileStoring(body, () => storeSnapshot(blobs, visit, page, body));
+  if (!(await won(table.put(visits.toRow(visit), rowAbsent)))) return { outcome: "unwanted" };
+  tallyVisit(options.tally, visit, last);
+  return { outcome: "visited", visit, page };
+}
+
+const isNewSnapshot = (visit: Visit, last: Visit | undefined): boolean =>
+  Boolean(visit.fleeting || last?.fleeting) || visit.fingerprint !== last?.fingerprint;
+
+/** The resource becomes due again. A message is never sent from here, since Lambda would take that for a loop. */
+async function defer({ table, clock }: Home, order: VisitOrder, deferred: Deferred): Promise<Fetched> {
+  if (deferred.cause === "unwanted") return { outcome: "unwanted" };
+  if (deferred.cause === "left-alone") await markUnvisited(table, order.resourceId, "disallowed");
+  else {
+    if (deferred.cause === "slowed" && isShutOut(deferred.untilMs, clock.nowMs()))
+      await markUnvisited(table, order.resourceId, "blocked");
+    const atMs = Math.max(deferred.untilMs, clock.nowMs() + MINUTE_MS, Date.parse(order.dueAt) + MINUTE_MS);
+    await visitAgain(table, order, atMs, deferred.cause === "busy");
+  }
+  return deferred;
+}
+
+/** Slots keep a host's visits apart, so a wait longer than one of them is not worth paying for. */
+const LAMBDA_PATIENCE_MS = 4 * SECOND_MS;
+
+/** Fetches a batch side by side. `signal` puts off what is not done. Answers with the ids of the messages that should come again. */
+export async function fetchVisits(home: Home, messages: readonly Received[], signal?: AbortSignal): Promise<string[]> {
+  const tally = newTally();
+  const options = { patienceMs: LAMBDA_PATIENCE_MS, tally, signal, readCollection: collectionReader(home.table) };
+  const failed = await Promise.all(
+    messages.map(async ({ id, body }) => {
+      try {
+        await fetchVisit(home, parseOrder(body), options);
+        return [];
+      } catch (error) {
+        home.log.error(`A visit failed and will be tried again: ${messageOf(error)}`, { messageId: id, error });
+        return [id];
+      }
+    }),
+  );
+  // The visits are stored. Failing the batch over its tidying up would only send them round again.
+  for (const tidied of await Promise.allSettled([home.web.release(), saveTally(home, tally)])) {
+    if (tidied.status === "rejected") home.log.warn(`Tidying up after a batch failed: ${messageOf(tidied.reason)}`);
+  }
+  return failed.flat();
+}

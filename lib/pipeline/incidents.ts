@@ -1,0 +1,91 @@
+// Keeps the stored incident in line with what the judge holds open, and words its alert.
+import type { IncidentEvent } from "../judge/contract.ts";
+import { isOtherContent } from "../judge/incident.ts";
+import { raisesAlert } from "../judge/observing.ts";
+import type { Problem } from "../judge/terms.ts";
+import { hostOf } from "../page/address.ts";
+import { excerptOf } from "../page/text.ts";
+import { iso } from "../ports/clock.ts";
+import { idFrom } from "../ports/ids.ts";
+import type { Ports } from "../ports/ports.ts";
+import type { Write } from "../ports/table.ts";
+import { type Ledger, visitAt } from "../store/ledger.ts";
+import { alerts } from "../store/records/alert.ts";
+import type { Incident } from "../store/records/incident.ts";
+import { publicIdOf, type Visit } from "../store/records/visit.ts";
+import { loadPage } from "../store/snapshots.ts";
+
+const EXCERPT_CHARS = 400;
+
+export type Finding = Readonly<{
+  /** The judged visit that the finding comes from. */
+  visit: Visit;
+  open: Problem | undefined;
+  event?: IncidentEvent;
+  /** A curator has called the page that the incident shows fine, or a later one. */
+  accepted?: boolean;
+}>;
+
+/** The judge holds nothing open. That ends an incident about content only if the judge saw it end, or a curator ended it. */
+function afterAllClear(incident: Incident, { visit, event, accepted }: Finding): Incident | undefined {
+  if (accepted) return { ...incident, closedAt: visit.label?.at ?? visit.time, resolution: "fine" };
+  const { problem, unreviewed } = incident;
+  if (problem === "changed" || (!event && isOtherContent(problem))) return undefined;
+  if (unreviewed) return { ...incident, ...unreviewed, problem: "changed", unreviewed: undefined, triage: undefined };
+  return { ...incident, closedAt: visit.time, resolution: event?.type === "recovered" ? "recovered" : "settled" };
+}
+
+/** The incident as it should now be, or undefined if it needs no change. */
+export function reviseIncident({ resource, head, incident }: Ledger, finding: Finding): Incident | undefined {
+  const { visit, open, event } = finding;
+  if (open === undefined) return incident && afterAllClear(incident, finding);
+  if (incident?.problem === open && !raisesAlert(event?.type)) return undefined;
+  const shown = { problem: open, reasons: visit.judged?.reasons ?? [], shownAt: visit.dueAt };
+  if (incident) {
+    const { problem, reasons, shownAt } = incident;
+    const unreviewed = problem === "changed" && open !== "changed" ? { reasons, shownAt } : incident.unreviewed;
+    // A different problem or page deserves a fresh look, whatever was decided about the last.
+    return { ...incident, ...shown, unreviewed, triage: undefined };
+  }
+  return {
+    id: publicIdOf(visit),
+    collectionId: resource.collectionId,
+    resourceId: resource.id,
+    url: resource.url,
+    since: event ? iso(event.sinceMs) : visit.time,
+    openedAt: visit.time,
+    goodAt: head.goodAt,
+    ...shown,
+  };
+}
+
+export async function alertOf(
+  { table, blobs, clock }: Ports,
+  { resource, incident: earlier }: Ledger,
+  incident: Incident,
+  visit: Visit,
+  event: IncidentEvent["type"],
+): Promise<Write> {
+  const good = await visitAt(table, resource.id, incident.goodAt);
+  const [before, now] = await Promise.all([good && loadPage(blobs, good), loadPage(blobs, visit)]);
+  return {
+    put: alerts.toRow({
+      id: idFrom(publicIdOf(visit), event),
+      event,
+      problem: (raisesAlert(event) ? incident : (earlier ?? incident)).problem,
+      collectionId: resource.collectionId,
+      resourceId: resource.id,
+      incidentId: incident.id,
+      url: resource.url,
+      host: hostOf(resource.url),
+      title: resource.title ?? good?.title,
+      owner: resource.owner,
+      since: incident.since,
+      raisedAt: iso(clock.nowMs()),
+      reasons: visit.judged?.reasons ?? [],
+      usedToSay: before && excerptOf(before, EXCERPT_CHARS),
+      nowSays: now && !visit.fleeting ? excerptOf(now, EXCERPT_CHARS) : undefined,
+      fromTheStart: incident.goodAt === undefined || undefined,
+    }),
+  };
+}

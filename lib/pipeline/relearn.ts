@@ -1,0 +1,185 @@
+// Rebuilds a resource's model by replaying its stored visits through the same step that judged them.
+import { isDeepStrictEqual } from "node:util";
+import { raisesAlert } from "../judge/observing.ts";
+import { decodeModel, needsPage, openProblem, type State, step } from "../judge/step.ts";
+import { meansFine } from "../judge/terms.ts";
+import { untilUncontested } from "../ports/errors.ts";
+import { collect, mapLimited } from "../ports/many.ts";
+import type { Ports } from "../ports/ports.ts";
+import { rowExists } from "../ports/table.ts";
+import { commit, type Ledger, loadLedger, saveModel, stampFor } from "../store/ledger.ts";
+import { checkpoints } from "../store/records/checkpoint.ts";
+import type { Incident } from "../store/records/incident.ts";
+import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
+import { visitAgain } from "../store/schedule.ts";
+import { loadPage } from "../store/snapshots.ts";
+import { alertOf, type Finding, reviseIncident } from "./incidents.ts";
+import { judgedOf, observationOf } from "./observe.ts";
+
+type Replayed = {
+  state: State;
+  /** The visits as the replay judged them, in order of time. */
+  judged: Visit[];
+  good?: Visit;
+  /** The last time that an incident opened, changed or closed. */
+  turn?: Omit<Finding, "open">;
+  confirmAtMs?: number;
+};
+
+async function replay(
+  { blobs }: Ports,
+  { rules, resource }: Ledger,
+  history: readonly Visit[],
+  from: State = {},
+): Promise<Replayed> {
+  const replayed: Replayed = { state: from, judged: [] };
+  for (const stored of history) {
+    const { state } = replayed;
+    const advice = stored.judged?.advice;
+    const beforeAdding = stored.archive !== undefined && stored.time < resource.addedAt;
+    const observation = { ...observationOf(stored, advice, resource), beforeAdding };
+    const wanted = needsPage(state.track, observation, rules);
+    const page = wanted ? await loadPage(blobs, stored) : undefined;
+    // A snapshot that was not kept leaves a visit with no page.
+    const outcome = step(
+      state,
+      wanted && !page ? { ...observation, fingerprint: undefined } : { ...observation, page },
+      rules,
+    );
+    const visit = { ...stored, judged: judgedOf(outcome, advice) };
+    replayed.state = { track: outcome.track, model: outcome.model ?? state.model };
+    replayed.confirmAtMs = outcome.confirmAtMs;
+    replayed.judged.push(visit);
+    if (outcome.good) replayed.good = visit;
+    if (outcome.event) replayed.turn = { visit, event: outcome.event };
+  }
+  return replayed;
+}
+
+/** What a curator was told of a live visit stays as it was. Captures and late visits take the replay's verdicts. */
+async function saveVerdicts({ table }: Ports, history: readonly Visit[], judged: readonly Visit[]): Promise<void> {
+  const changed = judged.filter((visit, i) => {
+    const stored = history[i]?.judged;
+    return !stored || (visit.archive !== undefined && !visit.label && !isDeepStrictEqual(stored, plain(visit.judged)));
+  });
+  await mapLimited(changed, 50, (visit) =>
+    table.update(visits.key(visit), { set: { judged: visit.judged } }, rowExists),
+  );
+}
+
+/** As the table would give it back: without its undefined fields. */
+const plain = <T>(value: T): T => JSON.parse(JSON.stringify(value));
+
+/** The checkpoint stands in for the visits that were thinned. Captures from that time are judged among themselves. */
+async function replayKept(
+  ports: Ports,
+  ledger: Ledger,
+  lenses: readonly string[],
+  history: readonly Visit[],
+): Promise<Replayed> {
+  const { table } = ports;
+  const { resourceId } = ledger.head;
+  const stored = await checkpoints.get(table, { resourceId, stage: "in-force" });
+  const checkpoint = stored?.lens !== undefined && lenses.includes(stored.lens) ? stored : undefined;
+  const through = checkpoint?.through ?? "";
+  const early = history.filter(({ dueAt, archive }) => dueAt <= through && archive !== undefined);
+  if (early.some(({ judged }) => !judged))
+    await saveVerdicts(ports, early, (await replay(ports, ledger, early)).judged);
+
+  // A model that was made with other features cannot be read. The visits since are then enough to learn from.
+  const model = checkpoint?.model && decodeModel(checkpoint.model);
+  const recent = history.filter(({ dueAt }) => dueAt > through);
+  const replayed = await replay(ports, ledger, recent, model && { track: checkpoint?.track, model });
+  await saveVerdicts(ports, recent, replayed.judged);
+  // The next checkpoint was taken from a history that has changed since.
+  await table.delete(checkpoints.key({ resourceId, stage: "next" }));
+  return { ...replayed, good: replayed.good ?? history.find(({ dueAt }) => dueAt === checkpoint?.goodAt) };
+}
+
+/**
+ * New selectors start a page's habit afresh, and whatever it shows next is taken for good. So a page that is wrong, or
+ * suspected of it, goes on being judged by what was learnt of it through the old ones.
+ */
+function inheritedLenses({ head, incident, lens, resource }: Ledger, past: readonly Visit[]): string[] {
+  const isWrong = (incident && incident.problem !== "changed") || head.track?.suspicion !== undefined;
+  if (!isWrong && head.lens !== lens) return [];
+  const shown = past.find(({ dueAt }) => dueAt === incident?.shownAt);
+  const wanted = [...(head.inherited ?? []), ...(isWrong ? [head.lens, shown?.lens] : [])];
+  const here = new Set(past.filter(({ exchange }) => exchange.url === resource.url).map((visit) => visit.lens));
+  return [...here].filter((other) => other !== lens && wanted.includes(other));
+}
+
+/** What a replay makes of the incident. An event counts only if it came after the visit that the incident shows. */
+function incidentAfter(ledger: Ledger, { state, judged, turn }: Replayed): Incident | undefined {
+  const open = openProblem(state.track);
+  const { incident } = ledger;
+  const shown = judged.find(({ dueAt }) => dueAt === incident?.shownAt);
+  const coversShown = ({ dueAt, fingerprint }: Visit): boolean =>
+    shown !== undefined && (dueAt >= shown.dueAt || (fingerprint !== undefined && fingerprint === shown.fingerprint));
+  const fine = judged.findLast((visit) => visit.label && meansFine(visit.label.label) && coversShown(visit));
+  if (fine && open === undefined) return reviseIncident(ledger, { visit: fine, open, accepted: true });
+  const isLater = turn !== undefined && incident !== undefined && turn.visit.dueAt > incident.shownAt;
+  if (open === incident?.problem && !isLater) return undefined;
+  if (turn && (open !== undefined || turn.visit.dueAt >= (incident?.shownAt ?? ""))) {
+    return reviseIncident(ledger, { ...turn, open });
+  }
+  const last = judged.at(-1);
+  return last && reviseIncident(ledger, { visit: last, open });
+}
+
+/**
+ * Replays everything up to the cursor, and any captures after it. No mail is sent, unless `alerting` and the replay
+ * confirms a problem that nobody has been told of.
+ */
+export async function replayHistory(ports: Ports, ledger: Ledger, { alerting = false } = {}): Promise<Ledger> {
+  const { table } = ports;
+  const { resource, head, lens } = ledger;
+  const all = await collect(visits.all(table, visitsOf(resource.id)));
+  const cursor = all.findLast(({ dueAt, archive }) => archive !== undefined || dueAt <= (head.cursor ?? ""))?.dueAt;
+  const past = all.filter(({ dueAt }) => dueAt <= (cursor ?? ""));
+  const inherited = inheritedLenses(ledger, past);
+  const lenses = [lens, ...inherited];
+  const history = past
+    .filter((visit) => lenses.includes(visit.lens))
+    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+
+  const replayed = await replayKept(ports, ledger, lenses, history);
+  const { state, judged, good, turn, confirmAtMs } = replayed;
+  const stamp = state.model && stampFor(ledger, `replay of ${past.length}`);
+  if (state.model && stamp) await saveModel(table, ledger, stamp, state.model);
+
+  const last = judged.at(-1);
+  if (last && confirmAtMs !== undefined) await visitAgain(table, last, confirmAtMs);
+  const open = openProblem(state.track);
+  const incident = incidentAfter({ ...ledger, head: { ...head, goodAt: good?.dueAt } }, replayed);
+  const event = turn?.event?.type;
+  const news = alerting && incident && open !== undefined && turn && event && raisesAlert(event);
+
+  return commit(table, ledger, {
+    head: {
+      cursor: cursor ?? head.cursor,
+      visits: Math.max(head.visits, past.length),
+      lastVisitAt: last?.time,
+      condition: last?.judged?.condition,
+      verdict: last?.judged?.verdict,
+      lens,
+      inherited: inherited.length > 0 ? inherited : undefined,
+      track: state.track,
+      model: stamp,
+      goodAt: good?.dueAt,
+      stale: undefined,
+    },
+    visit: last,
+    pageTitle: good?.title,
+    incident,
+    writes: news ? [await alertOf(ports, ledger, incident, turn.visit, event)] : [],
+  });
+}
+
+/** Silently rebuilds a resource's model, after captures were added to its history or a visit was labelled. */
+export function relearn(ports: Ports, resourceId: string): Promise<void> {
+  return untilUncontested(async () => {
+    const ledger = await loadLedger(ports.table, resourceId);
+    if (ledger) await replayHistory(ports, ledger);
+  });
+}

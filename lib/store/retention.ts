@@ -1,0 +1,72 @@
+// Keeps a resource's history bounded: recent visits all stay, and older ones are thinned. docs/storage.md has the rule.
+import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
+import { collect } from "../ports/many.ts";
+import type { Home } from "../settings/home.ts";
+import type { Ledger } from "./ledger.ts";
+import { type Checkpoint, checkpoints } from "./records/checkpoint.ts";
+import { models } from "./records/head.ts";
+import { INCIDENT_PREFIX, incidents } from "./records/incident.ts";
+import { resourcePk } from "./records/resource.ts";
+import { type Visit, visits, visitsOf } from "./records/visit.ts";
+import { snapshotKey } from "./snapshots.ts";
+
+/** Looking costs a read, so it is done at every so many visits. */
+const VISITS_BETWEEN_LOOKS = 30;
+const MONTHLY_FOR_MS = 2 * 365 * DAY_MS;
+
+/** The due times of the visits that something else refers to. */
+async function referredTo({ table }: Home, { head }: Ledger, checkpoint: Checkpoint): Promise<Set<Iso | undefined>> {
+  const all = await collect(incidents.all(table, { pk: resourcePk(head.resourceId), prefix: INCIDENT_PREFIX }));
+  return new Set([
+    head.goodAt,
+    checkpoint.goodAt,
+    ...all.flatMap((it) => [it.goodAt, it.shownAt, it.triage?.labelledAt]),
+  ]);
+}
+
+/** Of visits in order of time, those that may go. */
+function surplusOf(old: readonly Visit[], referred: ReadonlySet<Iso | undefined>, nowMs: number): Visit[] {
+  const monthlySince = iso(nowMs - MONTHLY_FOR_MS);
+  const periodOf = ({ time }: Visit): string => time.slice(0, time >= monthlySince ? "yyyy-mm".length : "yyyy".length);
+  const standIns = new Map<string, Visit>();
+  for (const visit of old.filter(({ archive }) => archive === undefined)) {
+    const known = standIns.get(periodOf(visit));
+    // The first of each period that has a snapshot, so the very first snapshot is among them.
+    if (!known || (known.fingerprint === undefined && visit.fingerprint !== undefined))
+      standIns.set(periodOf(visit), visit);
+  }
+  const kept = new Set(standIns.values());
+  return old.filter(
+    (visit) => !(kept.has(visit) || referred.has(visit.dueAt) || visit.label || visit.judged?.event || visit.archive),
+  );
+}
+
+async function thin(home: Home, ledger: Ledger, checkpoint: Checkpoint): Promise<void> {
+  const { table, blobs, clock } = home;
+  const all = await collect(visits.all(table, visitsOf(checkpoint.resourceId)));
+  const old = all.filter(({ dueAt }) => dueAt <= checkpoint.through);
+  const surplus = new Set(surplusOf(old, await referredTo(home, ledger, checkpoint), clock.nowMs()));
+  const needed = new Set(all.filter((visit) => !surplus.has(visit)).map(snapshotKey));
+  const unneeded = new Set([...surplus].flatMap((visit) => snapshotKey(visit) ?? []).filter((key) => !needed.has(key)));
+  // Blobs first: once its rows are gone, nothing would name one that was left behind.
+  await blobs.deleteMany([...unneeded]);
+  await table.deleteMany([...surplus].map(visits.key));
+}
+
+/** Called after each commit. Copying the present state, and using it once it is old, spares a replay to find it. */
+export async function tendHistory(home: Home, ledger: Ledger): Promise<void> {
+  const { table, clock, settings } = home;
+  const { resourceId, visits: count, cursor, lens, track, goodAt } = ledger.head;
+  if (count % VISITS_BETWEEN_LOOKS !== 0 || cursor === undefined) return;
+  const next = await checkpoints.get(table, { resourceId, stage: "next" });
+  if (next && clock.nowMs() - Date.parse(next.through) < settings.keepDays * DAY_MS) return;
+  if (next) {
+    await table.put(checkpoints.toRow({ ...next, stage: "in-force" }));
+    await thin(home, ledger, next);
+  }
+  const model = ledger.head.model === undefined ? undefined : await models.get(table, { resourceId });
+  if (model?.stamp !== ledger.head.model) return;
+  await table.put(
+    checkpoints.toRow({ resourceId, stage: "next", through: cursor, lens, track, model: model?.bytes, goodAt }),
+  );
+}
