@@ -1,0 +1,73 @@
+#!/usr/bin/env node
+// Rebuilds the labelled page histories that more-histories.jsonl lists, from clones of their public repositories.
+//
+//   node bench/rebuild-histories.mjs --clones DIR --out DIR
+//
+// The clone of github.com/owner/name is DIR/owner/name. The result is the folder `natural` in --out, with
+// manifest.json, labels.json and a pack for each history.
+//
+// Each line of the list is a stretch of one page's history. It is visited `visits` times, every `everyDays` days from
+// `start`, and `versions` pairs the first visit that gets a version with that version's commit. Stretches whose `sample`
+// is "random" were drawn by lot. The others were cut around a drop in size or similarity, a new redirect or a new notice.
+// The labels are model-labelled, by one reader, from short excerpts and without running linkdrift: `bad` is a change that
+// someone who cited the page would want to hear of, `fine` is a big change that does no harm, and `either` is arguable.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { brotliCompressSync, constants } from "node:zlib";
+import { readObjects } from "./lib/clones.mjs";
+
+const { values: options } = parseArgs({ options: { clones: { type: "string" }, out: { type: "string" } } });
+if (!options.clones || !options.out)
+  throw new Error("Name the folder of clones with --clones, and the output with --out.");
+
+/** Empties long scripts, styles and data: URIs, which are most of some pages and none of their text. */
+function slim(body) {
+  const html = body
+    .toString("latin1")
+    .replace(/(<(script|style)\b[^>]*>)(.*?)(<\/\2\s*>)/gis, (all, open, _, code, close) =>
+      code.length > 4000 ? open + close : all,
+    )
+    .replace(/data:[\w/+.-]+;base64,[\w+/=]{200,}/g, "data:,");
+  return Buffer.from(html, "latin1");
+}
+
+/** In the form that lib/data.mjs reads. */
+function writePack(file, about, bodies) {
+  const head = `${JSON.stringify({ ...about, lengths: bodies.map(({ length }) => length) })}\n`;
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 5 };
+  writeFileSync(file, brotliCompressSync(Buffer.concat([Buffer.from(head), ...bodies]), { params }));
+}
+
+const folder = join(options.out, "natural");
+mkdirSync(folder, { recursive: true });
+const [histories, labels] = [[], {}];
+for (const line of readFileSync(new URL("more-histories.jsonl", import.meta.url), "utf8")
+  .trim()
+  .split("\n")) {
+  const { versions, visits, labels: spans, ...history } = JSON.parse(line);
+  const { slug, repo, path } = history;
+  const commits = versions.map(([, commit]) => commit);
+  const bodies = readObjects(
+    join(options.clones, repo),
+    commits.map((commit) => `${commit}:${path}`),
+  );
+  writePack(join(folder, `${slug}.br`), { slug, repo, path }, bodies.map(slim));
+  labels[slug] = spans;
+  histories.push({
+    ...history,
+    capture: "published",
+    url: new URL(path.replace(/(^|\/)index\.html$/, "$1"), `https://${slug}.example/`).href,
+    slimmed: true,
+    commits,
+    versionOfVisit: Array.from({ length: visits }, (_, visit) => versions.findLastIndex(([first]) => first <= visit)),
+  });
+}
+writeFileSync(
+  join(folder, "manifest.json"),
+  JSON.stringify({ about: "The pages belong to their authors.", histories }),
+);
+writeFileSync(join(folder, "labels.json"), JSON.stringify({ about: "Model-labelled, from excerpts.", labels }));
+console.log(
+  `Wrote ${histories.length} histories of ${new Set(histories.map(({ site }) => site)).size} sites to ${folder}.`,
+);
