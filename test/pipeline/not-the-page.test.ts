@@ -66,10 +66,12 @@ describe("a page that is closed to readers", () => {
     { name: "access denied", answer: refusal("Access denied") },
     { name: "a bare 401", answer: { status: 401, body: "" } },
     { name: "a sign-in form", answer: SIGN_IN },
+    { name: "a redirect to a sign-in that scripts build", answer: { status: 302, headers: { location: "/login" } } },
   ])("$name for a week, after weeks of reading, alerts once", async ({ answer }) => {
     const { pages, pass, call } = await watching();
     await pass(20 * DAY);
     pages.set(URL, answer);
+    pages.set(`${SITE}/login`, html("Accounts", '<div id="app"></div><script src="/app.js"></script>'));
     expect(alerts(await pass(7 * DAY))).toEqual([]);
     const raised = alerts(await pass(14 * DAY));
     expect(raised).toHaveLength(1);

@@ -3,7 +3,6 @@ import type { Exchange } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import { textOf } from "../../page/text.ts";
 import type { Assessment } from "../terms.ts";
-import { SIGN_IN } from "./phrases/barred.ts";
 import { fold, phrases } from "./phrases/notation.ts";
 import { vendorsOf } from "./vendors.ts";
 
@@ -39,5 +38,5 @@ export function isDenial(
   const text = fold(`${page?.title ?? ""}\n${textOf({ blocks })}`.slice(0, READ_CHARS));
   if (condition === "login-wall" && page?.markup.password) return true;
   if (has(text, ABOUT_THE_VISITOR)) return false;
-  return isRefusal || has(text, DENIED) || (condition === "login-wall" && (!page || has(text, SIGN_IN)));
+  return isRefusal || condition === "login-wall" || has(text, DENIED);
 }
