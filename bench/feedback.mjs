@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { fileSource } from "../dist/lib/formats/source.js";
 import { readCaptures } from "../dist/lib/formats/warc/read.js";
-import { learnThreshold, opinionOf, withLesson } from "../dist/lib/judge/feedback.js";
+import { learnThreshold, withLesson } from "../dist/lib/judge/feedback.js";
 import { isPace } from "../dist/lib/judge/incident.js";
 import { raisesAlert } from "../dist/lib/judge/observing.js";
 import { accept, needsPage, step } from "../dist/lib/judge/step.js";
@@ -14,6 +14,7 @@ import { DAY_MS } from "../dist/lib/ports/clock.js";
 import { DETECTORS, filterOf } from "../dist/lib/research/reference/detectors.js";
 import { stepPipeline } from "../dist/lib/research/reference/pipeline.js";
 import { sketchOf } from "../dist/lib/research/reference/sketch.js";
+import { opinionOf } from "../dist/lib/research/reference/taught.js";
 import { seededRandom, shuffled } from "../dist/lib/stats/random.js";
 
 const { values: options } = parseArgs({

@@ -1,7 +1,7 @@
 // Is a moved page found again among the rest, and is nothing offered with confidence when it is gone?
 // The pages are real. The sites around them and the search engine are simulated: docs/replacements.md says how.
 import { parseArgs } from "node:util";
-import { contentOf, countsOf } from "../dist/lib/features/replacements/content.js";
+import { contentOf, countsOf } from "../dist/lib/features/archives/content.js";
 import { findReplacements } from "../dist/lib/features/replacements/find.js";
 import { restorationError } from "../dist/lib/features/replacements/restoration.js";
 import { assess } from "../dist/lib/judge/condition/assess.js";

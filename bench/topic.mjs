@@ -1,7 +1,8 @@
 // Cross-validates the topic classifier. Each fold chooses its own vocabulary, and calibrates on its own training pages.
 import { parseArgs } from "node:util";
-import { isRelevant, relevanceOf } from "../dist/lib/features/topics/classifier/model.js";
+import { relevanceOf } from "../dist/lib/features/topics/classifier/model.js";
 import { trainTopic } from "../dist/lib/features/topics/classifier/train.js";
+import { isRelevant } from "../dist/lib/judge/relevance.js";
 import { groupBy } from "../dist/lib/ports/many.js";
 import { range } from "../dist/lib/stats/descriptive.js";
 import { seededRandom, shuffled } from "../dist/lib/stats/random.js";

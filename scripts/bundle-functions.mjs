@@ -2,9 +2,34 @@
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { filesOfPart, readSources } from "./lib/sources.mjs";
 
 // CommonJS packages call require() for Node's own modules, and an ES module has none.
 const REQUIRE = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
+
+/** The parts of the features that a function loads, beside the advisers that any stage may. */
+const FEATURE_PARTS = { api: ["operations", "screens", "styles"], jobs: ["operations"] };
+const sources = readSources();
+
+/**
+ * Stands in for the list of features, whose import() of every part would put them all in every bundle, in a hundred
+ * more files. Here each wanted part is one module that gathers it from all the features.
+ */
+const featureParts = (wanted) => ({
+  name: "feature-parts",
+  setup(bundler) {
+    const loaders = wanted.map((part) => `${part}: () => import("part:${part}")`);
+    bundler.onLoad({ filter: /features[/\\]list\.ts$/ }, () => ({
+      contents: `export const loadParts = async (name) => (await { ${loaders} }[name]()).default;`,
+    }));
+    bundler.onResolve({ filter: /^part:/ }, ({ path }) => ({ path: path.slice("part:".length), namespace: "part" }));
+    bundler.onLoad({ filter: /./, namespace: "part" }, ({ path: part }) => {
+      const files = filesOfPart(part, sources);
+      const imports = files.map((file, at) => `import * as m${at} from "./${file}";`).join("");
+      return { contents: `${imports} export default [${files.map((_, at) => `m${at}`)}];`, resolveDir: "." };
+    });
+  },
+});
 
 async function bundle(name) {
   const outdir = `dist/lambda/${name}`;
@@ -24,6 +49,7 @@ async function bundle(name) {
     target: "node20",
     mainFields: ["module", "main"],
     alias: { "@aws-sdk/credential-provider-node": "./functions/support/credentials.ts" },
+    plugins: [featureParts(["adviser", ...(FEATURE_PARTS[name] ?? [])])],
     banner: { js: REQUIRE },
     minify: true,
     // For stack traces, and for errors that are told apart by their class's name.

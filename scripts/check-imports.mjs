@@ -1,6 +1,15 @@
-// Fails when an import points the wrong way. docs/architecture.md explains the layers.
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+// Fails when an import points the wrong way. docs/architecture.md explains the layers and the features.
+import { basename } from "node:path";
+import {
+  featureOf,
+  filesOfPart,
+  importsOf,
+  LIST,
+  listedIn,
+  needsOf,
+  readSources,
+  withDependents,
+} from "./lib/sources.mjs";
 
 /** A folder of the core may import from itself and from any earlier layer. */
 const LAYERS = [
@@ -15,41 +24,34 @@ const LAYERS = [
   ["cli", "functions"],
 ];
 const CHOOSE_ADAPTERS = ["cli", "functions"];
-/** The folders of a feature, and the part of the core that each extends. The rest of a feature is its logic. */
-const FEATURE_PARTS = { operations: "app", screens: "console", commands: "cli" };
+/** A feature's folders, and the layer that each belongs to. The rest of a feature belongs to the pipeline's. */
+const FEATURE_FOLDERS = { operations: "app", screens: "console", commands: "cli" };
 
-/** These still import a feature. The features also still import each other's files. */
-const EXCEPTIONS = [
-  "lib/app/collections.ts",
-  "lib/app/registry.ts",
-  "lib/app/schedule.ts",
-  "lib/cli/program.ts",
-  "lib/console/assets/screen-styles.ts",
-  "lib/console/collections/overview.tsx",
-  "lib/console/console.ts",
-  "lib/console/incidents/panels.ts",
-  "lib/console/resources/panels.ts",
-  "lib/console/resources/resource.tsx",
-  "lib/console/transfer/import.tsx",
-  "lib/app/feedback.ts",
-  "lib/cli/commands/feedback.ts",
-  "lib/judge/feedback.ts",
+const REGISTRY = "lib/app/registry.ts";
+/** Each loads one part of every feature. */
+const READ_THE_LIST = [
   "lib/pipeline/advice.ts",
-  "lib/pipeline/analyze.ts",
-  "lib/store/records/feedback.ts",
+  REGISTRY,
+  "lib/console/console.ts",
+  "lib/console/assets/assets.ts",
+  "lib/cli/program.ts",
 ];
+/** The only package that may be loaded before a command runs. */
+const LOADED_FOR_HELP = "commander";
 
+const sources = readSources();
+const needs = needsOf(sources);
 const layerOf = (part) => LAYERS.findIndex((layer) => layer.includes(part));
 
-function placeOf(path) {
-  const [top, next, ...rest] = path.split(sep);
-  if (top !== "lib") return { part: top };
-  const [feature, folder] = next === "features" ? rest : next === "research" ? [next, ...rest] : [];
-  return feature ? { feature, part: FEATURE_PARTS[folder] ?? "pipeline" } : { part: next };
+function partOf(file) {
+  const feature = featureOf(file);
+  if (feature) return FEATURE_FOLDERS[file.slice(feature.folder.length).split("/")[0]] ?? "pipeline";
+  const [top, next] = file.split("/");
+  return top === "lib" ? next : top;
 }
 
-function mayImport(from, to) {
-  if (from === to) return true;
+function layerAllows(from, to) {
+  if (from === to || to === "package.json") return true;
   if (from === "adapters") return to === "ports";
   if (from === "cdk") return ["ports", "settings", "pipeline"].includes(to);
   if (from === "index.ts") return ["page", "ports", "judge"].includes(to);
@@ -57,26 +59,74 @@ function mayImport(from, to) {
   return layerOf(to) >= 0 && layerOf(to) < layerOf(from);
 }
 
-function faultsOf(file) {
-  const from = placeOf(file);
-  const specifiers = [...readFileSync(file, "utf8").matchAll(/\b(?:from|import)\s*\(?\s*"([^"\s]+)"/g)];
-  return specifiers.flatMap(([, specifier]) => {
-    if (specifier.startsWith("@aws-sdk/") && from.part !== "adapters")
-      return [`${file}: only adapters may use ${specifier}`];
-    if (!specifier.startsWith(".")) return [];
-    const to = placeOf(join(dirname(file), specifier));
-    if (to.feature && !from.feature)
-      return EXCEPTIONS.includes(file) ? [] : [`${file}: the core may not import a feature (${specifier})`];
-    return to.part === "package.json" || mayImport(from.part, to.part)
-      ? []
-      : [`${file}: ${from.part} may not import ${to.part} (${specifier})`];
-  });
+function faultOf(file, { specifier, target, when }) {
+  if (specifier.startsWith("@aws-sdk/") && partOf(file) !== "adapters") return "only adapters may use the AWS SDK";
+  if (!target || partOf(file) === "features") return undefined;
+  if (target === LIST) return READ_THE_LIST.includes(file) ? undefined : "only the frames read the list of features";
+  const [from, to] = [featureOf(file), featureOf(target)];
+  if (to?.name === "topics" && file === "lib/pipeline/analyze.ts") return undefined;
+  if (to && !from) return "the core may not import a feature";
+  if (to && to.name !== from.name) {
+    if (!needs.get(from.name)?.includes(to.name)) return `${from.name} does not list ${to.name} among its needs`;
+    if (basename(target) !== "index.ts") return "a feature imports another only through an index.ts";
+  }
+  // A feature's declaration names all of its parts.
+  if (from && file === `${from.folder}feature.ts`) return undefined;
+  // The registry waits for the operations to load, so one that waited for the registry would never finish.
+  if (target === REGISTRY && when === "at once" && from && partOf(file) === "app")
+    return "a feature's operations may import only types from the registry";
+  return layerAllows(partOf(file), partOf(target)) ? undefined : `${partOf(file)} may not import ${partOf(target)}`;
 }
 
-const faults = readdirSync(".")
-  .filter((name) => ["lib", "functions", "cdk"].includes(name))
-  .flatMap((root) => readdirSync(root, { recursive: true }).map((name) => join(root, name)))
-  .filter((file) => /\.tsx?$/.test(file))
-  .flatMap(faultsOf);
+function* importFaults() {
+  for (const [file, text] of sources) {
+    for (const each of importsOf(file, text)) {
+      const fault = faultOf(file, each);
+      if (fault) yield `${file}: ${fault} (${each.specifier})`;
+    }
+  }
+}
+
+/** Screens and commands call operations by name, which makes a dependency without an import. */
+function* callFaults() {
+  const owners = new Map();
+  for (const [file, text] of sources) {
+    for (const [, name] of text.matchAll(/^export const (\w+) = on[A-Z]\w+\(\{/gm)) owners.set(name, featureOf(file));
+  }
+  for (const [file, text] of sources) {
+    const caller = featureOf(file)?.name;
+    for (const [, name] of text.matchAll(/"(\w+)"/g)) {
+      const owner = owners.get(name)?.name;
+      if (owner && owner !== caller && !needs.get(caller)?.includes(owner))
+        yield `${file}: ${name} is an operation of ${owner}, which ${caller ?? "the core"} does not have among its needs`;
+    }
+  }
+}
+
+function* listFaults() {
+  const listed = listedIn(sources);
+  for (const name of listed) {
+    for (const needed of needs.get(name) ?? []) {
+      if (!listed.includes(needed)) yield `${LIST}: ${name} needs ${needed}, which is not in the list`;
+      if (withDependents(name, needs).has(needed)) yield `${LIST}: ${name} and ${needed} need each other`;
+    }
+  }
+}
+
+/** Follows everything that is loaded before the help can be printed. */
+function* helpFaults() {
+  const declarations = filesOfPart("commands", sources);
+  const loaded = new Set(["lib/cli/main.ts", ...declarations]);
+  for (const file of loaded) {
+    for (const { specifier, target, when } of importsOf(file, sources.get(file) ?? "")) {
+      if (when !== "at once") continue;
+      if (target) loaded.add(target);
+      else if (specifier !== LOADED_FOR_HELP && !specifier.startsWith("node:"))
+        yield `${file}: a command's declaration loads this file, and with it ${specifier}. Use import() in the command`;
+    }
+  }
+}
+
+const faults = [...importFaults(), ...callFaults(), ...listFaults(), ...helpFaults()];
 console.log(faults.length > 0 ? faults.join("\n") : "Every import points the right way.");
 process.exitCode = faults.length > 0 ? 1 : 0;

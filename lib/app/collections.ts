@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { startUpkeep } from "../features/archives/operations/upkeep.ts";
 import { isoDay } from "../ports/clock.ts";
 import { mapLimited } from "../ports/many.ts";
 import { readCatalogue } from "../store/catalogue.ts";
@@ -10,6 +9,7 @@ import { removeCollection } from "../store/removal.ts";
 import { intervalMsOf } from "../store/schedule.ts";
 import { ROLES, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
+import { announce, COLLECTION_MADE } from "./events.ts";
 import { changedSettings, checkSelectors, line, patched, time, watching, watchingChange } from "./fields.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
 import { removeJobsOf } from "./jobs/removal.ts";
@@ -82,7 +82,7 @@ export const createCollection = onInstallation({
     await checkSelectors(input.watching);
     const collection = await newCollection(context.home, input);
     await recordActivity({ ...context, collection }, "made the collection");
-    await startUpkeep({ ...context, collection });
+    await announce(COLLECTION_MADE, { ...context, collection });
     return viewOf(context, collection);
   },
 });

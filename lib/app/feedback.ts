@@ -1,22 +1,17 @@
-// Labels on visits and incidents, and the detector that learns from them.
+// Labels on visits and incidents, which the judge learns from.
 import { z } from "zod";
 import { LABELS, type Label, meansFine } from "../judge/terms.ts";
 import { decide, showSamePage, undoDecision } from "../pipeline/curation/decisions.ts";
-import { lessonsOf } from "../pipeline/curation/feedback.ts";
 import { labelVisit as setLabel } from "../pipeline/curation/labels.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
-import type { Table } from "../ports/table.ts";
-import { DEFAULT_DETECTOR, DETECTOR_NAMES } from "../research/reference/names.ts";
-import { editCollection } from "../store/collections.ts";
 import { requireLedger, visitAt } from "../store/ledger.ts";
-import type { Collection } from "../store/records/collection.ts";
 import { INCIDENT_PREFIX, type Incident, incidents } from "../store/records/incident.ts";
 import { resourcePk } from "../store/records/resource.ts";
 import { publicIdOf, type Visit } from "../store/records/visit.ts";
 import { recordActivity } from "./activity.ts";
 import { requireIncident } from "./incidents.ts";
-import { type OnResource, onCollection, onResource } from "./operation.ts";
+import { type OnResource, onResource } from "./operation.ts";
 import { requireVisit, type VisitView, visitView, visitViewOf } from "./visits.ts";
 
 const label = z
@@ -124,49 +119,4 @@ export const unlabelIncident = onResource({
   input: {},
   output: visitView,
   run: (context, { id }) => relabelIncident(context, id, undefined),
-});
-
-const detectorView = z
-  .object({
-    detector: z.string(),
-    labels: z.int().describe("How many labels are in its training set."),
-    threshold: z.number().optional().describe("The score above which the default judge calls a change abnormal."),
-  })
-  .meta({ id: "Detector" });
-
-async function detectorOf(
-  table: Table,
-  { id, detector, threshold = 1 }: Collection,
-): Promise<z.infer<typeof detectorView>> {
-  const lessons = await lessonsOf(table, id);
-  if (detector) return { detector, labels: lessons.filter(({ reading }) => reading).length };
-  return { detector: DEFAULT_DETECTOR, labels: lessons.filter(({ reading }) => !reading).length, threshold };
-}
-
-export const getDetector = onCollection({
-  method: "GET",
-  path: "/collections/{id}/detector",
-  summary: "Show which detector judges a collection's changes, and what it has learnt",
-  needs: "viewer",
-  input: {},
-  output: detectorView,
-  run: ({ home, collection }) => detectorOf(home.table, collection),
-});
-
-export const setDetector = onCollection({
-  method: "PUT",
-  path: "/collections/{id}/detector",
-  summary: "For research: have a reference detector judge a collection's changes, or go back to the default",
-  needs: "admin",
-  input: { detector: z.enum([DEFAULT_DETECTOR, ...DETECTOR_NAMES]) },
-  output: detectorView,
-  async run(context, { detector }) {
-    const { table } = context.home;
-    const collection = await editCollection(table, context.collection.id, (before) => ({
-      ...before,
-      detector: detector === DEFAULT_DETECTOR ? undefined : detector,
-    }));
-    await recordActivity(context, `chose the detector ${detector}`);
-    return detectorOf(table, collection);
-  },
 });

@@ -1,9 +1,6 @@
-// Every operation and kind of job, found among the exports of the modules below.
+// Every operation, kind of job and listener, found among the exports of the modules below and of the features.
 
-import * as repair from "../features/archives/operations/index.ts";
-import * as bootstrap from "../features/bootstrap/operations/index.ts";
-import * as profile from "../features/profiles/operations/index.ts";
-import * as insight from "../features/topics/operations/index.ts";
+import { loadParts } from "../features/list.ts";
 import type { Fields } from "../ports/table.ts";
 import * as accounts from "./accounts/index.ts";
 import * as activity from "./activity.ts";
@@ -11,6 +8,7 @@ import * as batches from "./batches/index.ts";
 import * as collections from "./collections.ts";
 import * as comparisons from "./comparisons.ts";
 import * as decisions from "./decisions.ts";
+import type { Listener } from "./events.ts";
 import * as exporting from "./exports/index.ts";
 import * as feedback from "./feedback.ts";
 import * as importing from "./imports/index.ts";
@@ -21,11 +19,12 @@ import * as jobs from "./jobs/operations.ts";
 import * as links from "./links.ts";
 import type { Context, Operation } from "./operation.ts";
 import * as resources from "./resources.ts";
+import * as schedule from "./schedule.ts";
 import * as subscriptions from "./subscriptions.ts";
 import * as tokens from "./tokens.ts";
 import * as visits from "./visits.ts";
 
-const offered = {
+const core = {
   ...collections,
   ...links,
   ...resources,
@@ -39,16 +38,23 @@ const offered = {
   ...subscriptions,
   ...importing,
   ...exporting,
-  ...repair,
-  ...insight,
-  ...bootstrap,
-  ...profile,
+  ...schedule,
   ...jobs,
   ...accounts,
   ...tokens,
   ...installation,
 };
-type Offered = typeof offered;
+const offered: object[] = [core, ...(await loadParts("operations"))];
+
+/** Each feature adds the type of its operations' module here, so that a call by name is checked like any other. */
+// biome-ignore lint/suspicious/noEmptyInterface: the features declare its members
+export interface OfferedByFeatures {}
+
+/** Turns `A | B` into `A & B`. */
+type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+type Offered = AllOf<typeof core | OfferedByFeatures[keyof OfferedByFeatures]>;
 
 export type OperationName = {
   [Name in keyof Offered]: Offered[Name] extends { type: "operation" } ? Name : never;
@@ -60,7 +66,7 @@ export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Offered[Na
 export type Call = <Name extends OperationName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;
 
 const ofType = (type: string): [string, unknown][] =>
-  Object.entries<unknown>(offered).filter(([, value]) => (value as { type?: unknown } | undefined)?.type === type);
+  offered.flatMap(Object.entries).filter(([, value]) => value?.type === type);
 
 /** The names are the API's operation ids, so they cannot change. */
 export const operations = Object.fromEntries(ofType("operation")) as Record<OperationName, Operation<object>>;
@@ -70,6 +76,8 @@ export const jobKinds: ReadonlyMap<string, JobKind<Fields, Fields>> = new Map(
     .map(([, value]) => value as JobKind<Fields, Fields>)
     .map((kind) => [kind.kind, kind]),
 );
+
+export const listeners = ofType("listener").map(([, value]) => value as Listener);
 
 export const callAs =
   (context: Context): Call =>

@@ -1,6 +1,5 @@
 // The bounds within which each page is visited as often as it is worth.
 import { z } from "zod";
-import { batchesOf, requireCollection } from "../features/topics/operations/common.ts";
 import { adaptInterval } from "../pipeline/adaptive.ts";
 import { DAY_MS } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
@@ -15,6 +14,7 @@ import { recordActivity } from "./activity.ts";
 import { watching } from "./fields.ts";
 import { defineJob, type JobView, startJob } from "./jobs/job.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "./jobs/latest.ts";
+import { batchesOf, requireCollection } from "./jobs/walk.ts";
 import { type InCollection, onCollection } from "./operation.ts";
 
 const DEFAULT_LONGEST_HOURS = 7 * 24;

@@ -1,11 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { declareRepair } from "../features/archives/commands/declare.ts";
-import { declareReplay } from "../features/archives/commands/declare-replay.ts";
-import { declareBootstrap } from "../features/bootstrap/commands/declare.ts";
-import { declareProfile } from "../features/profiles/commands/declare.ts";
-import { declareInsight } from "../features/topics/commands/declare.ts";
-import { declareEvaluate } from "../research/commands/declare.ts";
+import { loadParts } from "../features/list.ts";
 import { type Cli, EXIT } from "./command.ts";
 import { declareAdd } from "./commands/add.ts";
 import { declareBackup } from "./commands/backup.ts";
@@ -38,16 +33,11 @@ const DECLARATIONS: readonly ((cli: Cli) => void)[] = [
   declareIncidents,
   declareDiff,
   declareFeedback,
-  declareRepair,
-  declareReplay,
-  declareBootstrap,
-  declareInsight,
-  declareProfile,
+  ...(await loadParts("commands")).map(({ declareCommands }) => declareCommands),
   declareMembers,
   declareTokens,
   declareInstallation,
   declareBackup,
-  declareEvaluate,
 ];
 
 const EXAMPLES = `

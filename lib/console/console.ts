@@ -1,12 +1,8 @@
 // The console: screens drawn on the server, which perform the same operations as the API and the command line.
+
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { repairRoutes } from "../features/archives/screens/routes.ts";
-import { bootstrapRoutes } from "../features/bootstrap/screens/find.tsx";
-import { dynamicsRoutes } from "../features/dynamics/screens/dynamics.tsx";
-import { profileRoutes } from "../features/profiles/screens/profile.tsx";
-import { suggestionRoutes } from "../features/suggestions/screens/suggestions.tsx";
-import { topicRoutes } from "../features/topics/screens/topic.tsx";
+import { loadParts } from "../features/list.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { sameOriginOnly, signedIn } from "./accounts/gate.ts";
 import { memberRoutes } from "./accounts/members.tsx";
@@ -37,6 +33,8 @@ import { importRoutes } from "./transfer/import.tsx";
 import { importedRoutes } from "./transfer/imported.tsx";
 import { rewriteRoutes } from "./transfer/rewrite.tsx";
 
+const features = (await loadParts("screens")).map(({ screens }) => screens);
+
 const SCREENS = [
   inboxRoutes,
   incidentRoutes,
@@ -49,17 +47,12 @@ const SCREENS = [
   exportRoutes,
   rewriteRoutes,
   alertRoutes,
-  bootstrapRoutes,
-  profileRoutes,
-  topicRoutes,
-  suggestionRoutes,
-  dynamicsRoutes,
   activityRoutes,
   collectionSettingsRoutes,
   resourceRoutes,
   visitRoutes,
   resourceSettingsRoutes,
-  repairRoutes,
+  ...features.flatMap(({ routes }) => routes),
   hostRoutes,
   memberRoutes,
   peopleRoutes,
@@ -82,6 +75,7 @@ export function createConsole(deps: ConsoleDeps): Hono<ConsoleEnv> {
   app.onError(showError);
   app.use(safeHeaders, (c, next) => {
     c.set("deps", deps);
+    c.set("features", features);
     return next();
   });
   app.use(bodyLimit({ maxSize: MOST_FORM_BYTES, onError: refuseLargeForm }));

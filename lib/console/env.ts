@@ -2,6 +2,8 @@ import type { Context as HonoContext } from "hono";
 import type { Actor } from "../app/access.ts";
 import type { Context } from "../app/operation.ts";
 import type { Call } from "../app/registry.ts";
+import type { ServiceName } from "../web/services.ts";
+import type { Screens } from "./slots.ts";
 
 export type ConsoleDeps = Omit<Context, "actor"> &
   Readonly<{
@@ -15,7 +17,9 @@ export type ConsoleDeps = Omit<Context, "actor"> &
 export type Refused = Readonly<{ action: string; typed: FormData; message: string }>;
 
 /** What a screen is given. `actor` and `call` are there once its visitor is signed in. */
-export type ConsoleEnv = { Variables: { deps: ConsoleDeps; actor: Actor; call: Call; refused?: Refused } };
+export type ConsoleEnv = {
+  Variables: { deps: ConsoleDeps; features: readonly Screens[]; actor: Actor; call: Call; refused?: Refused };
+};
 
 export type Ctx = HonoContext<ConsoleEnv>;
 
@@ -25,3 +29,6 @@ export const idOf = (c: Ctx): string => c.req.param("id") ?? "";
 /** A field of the query. A filter that is left empty counts as absent. */
 export const asked = <Value extends string = string>(c: Ctx, name: string): Value | undefined =>
   (c.req.query(name)?.trim() || undefined) as Value | undefined;
+
+/** Whether an outside service is set up. */
+export const isSet = (c: Ctx, service: ServiceName): boolean => Boolean(c.var.deps.home.settings.services[service]);

@@ -1,9 +1,19 @@
 // What a collection's labels teach its detector. Every rule here assumes that some of the labels are wrong.
 import { groupBy } from "../ports/many.ts";
-import type { Detector } from "../research/reference/detector.ts";
-import type { Reading } from "../research/reference/pipeline.ts";
+
+/** What a reference detector is told of a new version of a page. It is stored with the label on that version. */
+export type Reading = Readonly<{
+  /** The prediction error, in standard deviations above the mean of the page's earlier errors. */
+  standardized: number;
+  /** The error along each principal component, as a multiple of that mean. */
+  components: readonly number[];
+  /** The page's recent errors, with this one last. Empty until there are enough to standardize. */
+  errors: readonly number[];
+  cosineToFirst: number;
+  cosineToPrevious: number;
+}>;
+
 import { indexOfMax, range } from "../stats/descriptive.ts";
-import type { Observation } from "./contract.ts";
 
 /** One labelled visit, as the detectors saw it. */
 export type Lesson = Readonly<{
@@ -24,7 +34,7 @@ const MOST_LESSONS_PER_PAGE = 3;
 export const withLesson = (lessons: readonly Lesson[], id: string, lesson?: Lesson): Lesson[] =>
   [...lessons.filter((other) => other.id !== id), ...(lesson ? [lesson] : [])].slice(-MOST_LESSONS);
 
-function latestOfEachPage(lessons: readonly Lesson[]): Lesson[] {
+export function latestOfEachPage(lessons: readonly Lesson[]): Lesson[] {
   const byPage = [...groupBy(lessons, ({ resourceId }) => resourceId).values()];
   const kept = new Set(byPage.flatMap((ofPage) => ofPage.slice(-MOST_LESSONS_PER_PAGE)));
   return lessons.filter((lesson) => kept.has(lesson));
@@ -46,24 +56,4 @@ export function learnThreshold(lessons: readonly Lesson[]): number {
     return COST_OF_A_MISS * misses + (wrong.length - misses) + COST_PER_UNIT_MOVED * Math.abs(threshold - 1);
   }
   return THRESHOLDS[indexOfMax(THRESHOLDS.map((threshold) => -costOf(threshold)))] ?? 1;
-}
-
-/** Some of the paper's detectors are blinded by a single wrong label, so an error this far out is always abnormal. */
-const UNDENIABLE_DEVIATIONS = 8;
-
-/** What a reference detector, taught by the lessons, makes of a reading. It has no opinion of a page too new to have a usual error. */
-export function opinionOf(untaught: Detector, lessons: readonly Lesson[], reading: Reading): Observation["opinion"] {
-  if (reading.errors.length === 0) return undefined;
-  const examples = latestOfEachPage(lessons.filter((lesson) => lesson.reading)).flatMap(({ reading, abnormal }) =>
-    reading ? [{ reading, abnormal }] : [],
-  );
-  const { standardized } = reading;
-  const margin = Math.max(untaught.learn(examples).margin(reading), standardized - UNDENIABLE_DEVIATIONS);
-  const distance = `${Math.abs(standardized).toFixed(1)} standard deviations ${standardized < 0 ? "less" : "more"}`;
-  return {
-    abnormal: margin > 0,
-    // A margin of 0 is the limit of normal, which a score puts at 1.
-    score: Number((2 / (1 + Math.exp(-margin))).toFixed(2)),
-    reason: `The page strayed from its prediction by ${distance} than it usually does.`,
-  };
 }

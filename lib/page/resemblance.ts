@@ -47,3 +47,7 @@ export function sketchResemblance(a: readonly number[], b: readonly number[]): n
   const [inA, inB] = [new Set(a), new Set(b)];
   return sample.length && sample.filter((shingle) => inA.has(shingle) && inB.has(shingle)).length / sample.length;
 }
+
+/** With one word in ten changed, two texts still have about this resemblance. */
+export const SAME_RESEMBLANCE = 0.5;
+/** Sibling pages of one site can be half alike, so a page under another title must be much more so. */

@@ -1,21 +1,35 @@
 // What the rest of the installation knows that bears on a visit's verdict.
 
-import { topicalAdvice } from "../features/topics/store.ts";
+import { loadParts } from "../features/list.ts";
+import type { Reading } from "../judge/feedback.ts";
 import type { Page } from "../page/page.ts";
 import type { Ports } from "../ports/ports.ts";
+import type { Table } from "../ports/table.ts";
+import type { Ledger } from "../store/ledger.ts";
 import type { Advice, Visit } from "../store/records/visit.ts";
 import type { Watched } from "../store/watched.ts";
 import { isExcused } from "./outage.ts";
 
+/** A feature's part in judging. Any of its calls may be repeated for one visit. */
+export type Adviser = Readonly<{
+  /** What it makes of a changed page, before the judge sees that. */
+  advise(ports: Ports, watched: Watched, page: Page, visit: Visit): Promise<Advice | undefined>;
+  /** Called once a visit has its verdict, before the commit. `ledger` is from before the visit. */
+  afterVerdict?(ports: Ports, ledger: Ledger, visit: Visit, good: boolean): Promise<void>;
+  /** What its own detector saw in a visit, so that a label on the visit can teach that detector. */
+  readingAt?(table: Table, visit: Visit): Promise<Reading | undefined>;
+}>;
+
+export const advisers: readonly Adviser[] = (await loadParts("adviser")).map(({ adviser }) => adviser);
+
 /** `page` is given when it differs from those that the judge has just seen. A visit may be advised on twice. */
 export async function adviceOn(ports: Ports, watched: Watched, visit: Visit, page?: Page): Promise<Advice | undefined> {
   if (await isExcused(ports.table, visit)) return { excused: true };
-  const { collection } = watched;
-  // Few collections choose a reference detector, so the others are spared loading them.
-  const opinion =
-    page && collection.detector !== undefined
-      ? await (await import("../research/opinion.ts")).opinionOn(ports.table, collection, visit, page)
-      : undefined;
-  const topical = page && (await topicalAdvice(ports, watched, page));
-  return opinion ? { ...topical, opinion } : topical;
+  if (!page) return undefined;
+  let all: Advice | undefined;
+  for (const adviser of advisers) {
+    const advice = await adviser.advise(ports, watched, page, visit);
+    if (advice) all = { ...all, ...advice };
+  }
+  return all;
 }

@@ -1,17 +1,18 @@
 // What a collection's reference detector makes of a changed page.
 import type { Observation } from "../judge/contract.ts";
-import { opinionOf } from "../judge/feedback.ts";
+import type { Reading } from "../judge/feedback.ts";
 import type { Page } from "../page/page.ts";
 import { lessonsOf } from "../pipeline/curation/feedback.ts";
 import { fieldIs, type Table } from "../ports/table.ts";
 import type { Collection } from "../store/records/collection.ts";
-import { referenceModels } from "../store/records/feedback.ts";
 import type { Visit } from "../store/records/visit.ts";
+import { referenceModels } from "./record.ts";
 import { DETECTORS, filterOf } from "./reference/detectors.ts";
 import type { Filter } from "./reference/filters.ts";
 import { isDetectorName } from "./reference/names.ts";
-import { decodeTrack, encodeTrack, type Reading, stepPipeline } from "./reference/pipeline.ts";
+import { decodeTrack, encodeTrack, stepPipeline } from "./reference/pipeline.ts";
 import { sketchOf } from "./reference/sketch.ts";
+import { opinionOf } from "./reference/taught.ts";
 
 /** A label on an older version of a page than this teaches the detector nothing. */
 const MOST_VERSIONS = 20;

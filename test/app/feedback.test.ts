@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { callAs } from "../../lib/app/registry.ts";
 import { learnFromLabel } from "../../lib/pipeline/curation/feedback.ts";
 import { opinionOn } from "../../lib/research/opinion.ts";
-import { referenceModels } from "../../lib/store/records/feedback.ts";
+import { referenceModels } from "../../lib/research/record.ts";
 import { parsePublicId, visits } from "../../lib/store/records/visit.ts";
 import { loadPage } from "../../lib/store/snapshots.ts";
 import { loadWatched } from "../../lib/store/watched.ts";

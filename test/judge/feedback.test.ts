@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { type Lesson, learnThreshold, opinionOf, withLesson } from "../../lib/judge/feedback.ts";
+import { type Lesson, learnThreshold, withLesson } from "../../lib/judge/feedback.ts";
 import { DETECTORS } from "../../lib/research/reference/detectors.ts";
 import { DETECTOR_NAMES } from "../../lib/research/reference/names.ts";
+import { opinionOf } from "../../lib/research/reference/taught.ts";
 import { range } from "../../lib/stats/descriptive.ts";
 import { readingAt } from "../support/readings.ts";
 

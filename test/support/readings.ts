@@ -1,4 +1,4 @@
-import type { Reading } from "../../lib/research/reference/pipeline.ts";
+import type { Reading } from "../../lib/judge/feedback.ts";
 
 /** A reading of a page whose earlier errors were 10 ± 1, with its latest that many deviations from the mean. */
 export function readingAt(deviations: number): Reading {

@@ -1,8 +1,6 @@
-import type { InputOf } from "../../app/registry.ts";
 import type { VisitView } from "../../app/visits.ts";
 import { LABELS, type Label } from "../../judge/terms.ts";
-import { DEFAULT_DETECTOR, DETECTOR_NAMES } from "../../research/reference/names.ts";
-import { type Cli, command, option } from "../command.ts";
+import { type Cli, command } from "../command.ts";
 import type { Columns } from "../output/rows.ts";
 import type { Session } from "../session.ts";
 
@@ -34,19 +32,6 @@ export function declareFeedback(cli: Cli): void {
     async run(session, [label, ids]) {
       if (!CHOICES.includes(label)) throw new Error(`The label must be one of ${CHOICES.join(", ")}.`);
       return (await import("../each.ts")).actOnEach(session, COLUMNS, ids, (id) => relabel(session, id, label));
-    },
-  });
-  command<[string], { use?: InputOf<"setDetector">["detector"] }>(cli, {
-    usage: "detector <collection>",
-    summary: "show or choose the detector that judges a collection's changes",
-    group: "Research",
-    examples: ["detector guides", "detector guides --use svm-ramp", "detector guides --use default"],
-    options: [option("--use <detector>", "the one to use from now on").choices([DEFAULT_DETECTOR, ...DETECTOR_NAMES])],
-    async run(session, [id], { use }) {
-      const row = await (use
-        ? session.call("setDetector", { id, detector: use })
-        : session.call("getDetector", { id }));
-      await session.print(["detector", "labels", "threshold"], [row]);
     },
   });
 }

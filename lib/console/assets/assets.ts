@@ -1,5 +1,7 @@
 // The console's three files. Each path holds a hash of the content, so browsers may keep them for good.
+
 import { Hono } from "hono";
+import { loadParts } from "../../features/list.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { BASE_STYLES } from "./base-styles.ts";
 import { PART_STYLES } from "./part-styles.ts";
@@ -19,8 +21,10 @@ const asset = (extension: string, type: string, body: string): Asset => ({
   body,
 });
 
+const featureStyles = (await loadParts("styles")).map(({ STYLES }) => STYLES).join("");
+
 export const ASSETS = {
-  styles: asset("css", "text/css", BASE_STYLES + PART_STYLES + SCREEN_STYLES),
+  styles: asset("css", "text/css", BASE_STYLES + PART_STYLES + featureStyles + SCREEN_STYLES),
   script: asset("js", "text/javascript", SCRIPT),
   icon: asset("svg", "image/svg+xml", ICON),
 } as const;

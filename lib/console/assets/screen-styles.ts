@@ -1,9 +1,12 @@
 // What single screens need beyond the shared parts.
 
-import { REPAIR_STYLES } from "../../features/passages/screens/styles.ts";
-import { PROFILE_STYLES } from "../../features/profiles/styles.ts";
-
-export const SCREEN_STYLES = /* css */ `${PROFILE_STYLES}${REPAIR_STYLES}
+export const SCREEN_STYLES = /* css */ `
+.stack.tight { align-items: flex-start; gap: 0.4rem; }
+.stack.tight > :not(form) { align-self: stretch; }
+.offer { display: flex; flex-wrap: wrap; align-items: center; gap: 0.5rem 1.5rem; }
+.offer > div { flex: 1 1 20rem; min-width: 0; }
+.recent { padding: 0; line-height: 1.6rem; list-style: none; }
+.since .field { flex: 0 1 11rem; }
 .sentence { max-width: 52rem; font: 1.25rem / 1.35 var(--serif); }
 .reasons { max-width: 52rem; color: var(--soft); overflow-wrap: anywhere; }
 .lines { white-space: pre-line; }

@@ -1,29 +1,24 @@
 // The heading and tabs that a collection's screens share.
+
 import type { Child } from "hono/jsx";
-import { atLeast, type Role, requireRole } from "../../app/access.ts";
+import { atLeast, requireRole } from "../../app/access.ts";
 import type { CollectionView } from "../../app/collections.ts";
 import { type Ctx, idOf } from "../env.ts";
 import { show } from "../frame/screen.tsx";
+import type { Tab } from "../slots.ts";
 import { Badge, PageHeader, Tabs } from "../ui/page.tsx";
 
-/** `path` follows `/collections/<id>`. */
-const TABS = [
+const tabsOf = (c: Ctx): readonly Tab[] => [
   { label: "Overview", path: "", needs: "viewer" },
   { label: "Links", path: "/links", needs: "viewer" },
   { label: "Import", path: "/import", needs: "curator" },
   { label: "Export", path: "/export", needs: "viewer" },
   { label: "Alerts", path: "/alerts", needs: "viewer" },
-  { label: "Preservation", path: "/preservation", needs: "viewer" },
-  { label: "Profile", path: "/profile", needs: "viewer" },
-  { label: "Topic", path: "/topic", needs: "viewer" },
-  { label: "Suggestions", path: "/suggestions", needs: "viewer" },
-  { label: "Dynamics", path: "/dynamics", needs: "viewer" },
+  ...c.var.features.flatMap(({ collectionTabs = [] }) => collectionTabs),
   { label: "Activity", path: "/activity", needs: "viewer" },
   { label: "Members", path: "/members", needs: "admin" },
   { label: "Settings", path: "/settings", needs: "curator" },
-] as const satisfies readonly Readonly<{ label: string; path: string; needs: Role }>[];
-
-export type CollectionTab = (typeof TABS)[number]["label"];
+];
 
 export const collectionPath = ({ id }: Readonly<{ id: string }>, rest = ""): string =>
   `/collections/${encodeURIComponent(id)}${rest}`;
@@ -38,14 +33,16 @@ export const requireCurator = ({ role, name }: CollectionView): void =>
   requireRole(role, "curator", `in the collection "${name}"`);
 
 /** Refuses someone whose role does not reach the tab. */
-export function showCollection(c: Ctx, collection: CollectionView, tab: CollectionTab, content: Child): Response {
+export function showCollection(c: Ctx, collection: CollectionView, tab: string, content: Child): Response {
   const { name, description, paused, role } = collection;
-  requireRole(role, TABS.find(({ label }) => label === tab)?.needs ?? "admin", `in the collection "${name}"`);
-  const tabs = TABS.filter(({ needs }) => atLeast(role, needs)).map(({ label, path }) => ({
-    label,
-    href: collectionPath(collection, path),
-    current: label === tab,
-  }));
+  requireRole(role, tabsOf(c).find(({ label }) => label === tab)?.needs ?? "admin", `in the collection "${name}"`);
+  const tabs = tabsOf(c)
+    .filter(({ needs }) => atLeast(role, needs))
+    .map(({ label, path }) => ({
+      label,
+      href: collectionPath(collection, path),
+      current: label === tab,
+    }));
   return show(
     c,
     { title: `${tab} · ${name}`, section: "collections" },

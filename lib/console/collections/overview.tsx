@@ -3,12 +3,12 @@ import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
 import type { OutputOf } from "../../app/registry.ts";
-import { findPath } from "../../features/bootstrap/screens/offer.tsx";
 import { counted, grouped } from "../../stats/figures.ts";
 import { warningOnAlerts } from "../alerts/warning.tsx";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { withQuery } from "../frame/viewing.ts";
+import { FIRST_LINKS_BUTTONS } from "../slots.ts";
 import { PostButton } from "../ui/form.tsx";
 import { Progress } from "../ui/job.tsx";
 import { Card, Empty, Live, Pager } from "../ui/page.tsx";
@@ -80,15 +80,13 @@ function Unchecked({ collection, hosts }: Props & Readonly<{ hosts: OutputOf<"li
   );
 }
 
-function NoLinks({ collection }: Props): Child {
+function NoLinks({ collection, otherWays }: Props & Readonly<{ otherWays: Child }>): Child {
   const start = mayCurate(collection) && (
     <>
       <a class="button primary" href={collectionPath(collection, "/import")}>
         Import links
       </a>
-      <a class="button" href={findPath(collection)}>
-        Start from an article or a search
-      </a>
+      {otherWays}
     </>
   );
   return (
@@ -101,7 +99,10 @@ function NoLinks({ collection }: Props): Child {
 async function overview(c: Ctx): Promise<Response> {
   const collection = await collectionOf(c);
   const { id, links } = collection;
-  if (links === 0) return showCollection(c, collection, "Overview", <NoLinks collection={collection} />);
+  if (links === 0) {
+    const otherWays = await FIRST_LINKS_BUTTONS.draw(c, collection);
+    return showCollection(c, collection, "Overview", <NoLinks collection={collection} otherWays={otherWays} />);
+  }
   const [days, hosts, warning] = await Promise.all([
     c.var.call("listHealth", { id, limit: CHARTED_DAYS }),
     c.var.call("listHosts", { id, health: "unchecked", limit: HOSTS_PER_PAGE, cursor: asked(c, "cursor") }),

@@ -19,3 +19,6 @@ export function searchOf(c: Ctx): InputOf<"listIncidents"> {
   const { state = "new", collection, problem, q, host } = filtersOf(c);
   return { collection, q, host, owner: ownerAsked(c), ...({ state, problem } as InputOf<"listIncidents">) };
 }
+
+/** An incident's address, which keeps the inbox's filters. */
+export const incidentPath = (c: Ctx, id: string, rest = ""): string => filtered(c, `/incidents/${id}${rest}`);

@@ -12,6 +12,7 @@ import { show } from "../frame/screen.tsx";
 import { type Posted, submit } from "../frame/submit.ts";
 import { CHARTED_VISITS, ChangeCard } from "../resources/change-chart.tsx";
 import { linkOf, resourcePath } from "../resources/frame.tsx";
+import { INCIDENT_CARDS } from "../slots.ts";
 import { nameOf, Outside } from "../ui/address.tsx";
 import { Citations } from "../ui/citations.tsx";
 import { Comparison } from "../ui/comparison.tsx";
@@ -22,7 +23,6 @@ import { ProblemBadge } from "../ui/terms.tsx";
 import { Ago, Moment } from "../ui/time.tsx";
 import { DecisionButtons, didTo, RESOLUTION_WORDS } from "./decisions.tsx";
 import { filtered, inboxPath, searchOf } from "./filters.ts";
-import { INCIDENT_PANELS } from "./panels.ts";
 
 /** How far into the inbox an incident's neighbours are looked for. */
 const NEIGHBOURHOOD = 200;
@@ -133,7 +133,7 @@ async function incidentScreen(c: Ctx): Promise<Response> {
     ofPace && c.var.call("listVisits", { id: incident.resourceId, limit: CHARTED_VISITS }),
   ]);
   const { resource, collection } = link;
-  const panels = await Promise.all(INCIDENT_PANELS.map((panel) => panel(c, { ...link, incident })));
+  const panels = await INCIDENT_CARDS.draw(c, { ...link, incident });
   const action = mayCurate(collection) ? filtered(c, `/incidents/${id}/decision`) : undefined;
   const name = nameOf({ title: resource.title, url });
   // With no page to compare, the ways to mend the link come first.

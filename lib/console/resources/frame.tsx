@@ -1,13 +1,15 @@
 // The heading and tabs that a link's screens share.
+
 import type { Child } from "hono/jsx";
+import { atLeast } from "../../app/access.ts";
 import { collectionPath, mayCurate } from "../collections/frame.tsx";
 import { type Ctx, idOf } from "../env.ts";
 import { show } from "../frame/screen.tsx";
+import type { Link, Tab } from "../slots.ts";
 import { nameOf, Outside } from "../ui/address.tsx";
 import { PostButton } from "../ui/form.tsx";
 import { PageHeader, Tabs } from "../ui/page.tsx";
 import { StandingBadge } from "../ui/terms.tsx";
-import type { Link } from "./panels.ts";
 
 export const resourcePath = ({ id }: Readonly<{ id: string }>, rest = ""): string => `/resources/${id}${rest}`;
 
@@ -17,13 +19,12 @@ export async function linkOf(c: Ctx, id = idOf(c)): Promise<Link> {
   return { resource, collection: await c.var.call("getCollection", { id: resource.collectionId }) };
 }
 
-const TABS = {
-  Overview: "",
-  Compare: "/compare",
-  Passages: "/passages",
-  Archives: "/archives",
-  Settings: "/settings",
-} as const;
+const tabsOf = (c: Ctx): readonly Tab[] => [
+  { label: "Overview", path: "", needs: "viewer" },
+  { label: "Compare", path: "/compare", needs: "viewer" },
+  ...c.var.features.flatMap(({ linkTabs = [] }) => linkTabs),
+  { label: "Settings", path: "/settings", needs: "curator" },
+];
 
 function Actions({ resource }: Pick<Link, "resource">): Child {
   const { paused } = resource;
@@ -41,15 +42,15 @@ function Actions({ resource }: Pick<Link, "resource">): Child {
   );
 }
 
-export function showResource(c: Ctx, { resource, collection }: Link, tab: keyof typeof TABS, content: Child): Response {
+export function showResource(c: Ctx, { resource, collection }: Link, tab: string, content: Child): Response {
   const curates = mayCurate(collection);
   const trail = [
     { label: collection.name, href: collectionPath(collection) },
     { label: "Links", href: collectionPath(collection, "/links") },
   ];
-  const tabs = Object.entries(TABS)
-    .filter(([label]) => curates || label !== "Settings")
-    .map(([label, path]) => ({ label, href: resourcePath(resource, path), current: label === tab }));
+  const tabs = tabsOf(c)
+    .filter(({ needs }) => atLeast(collection.role, needs))
+    .map(({ label, path }) => ({ label, href: resourcePath(resource, path), current: label === tab }));
   const name = nameOf(resource);
   return show(
     c,

@@ -1,8 +1,8 @@
 // A link's overview: its habit, its history, and what the curator knows of it.
+
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { VisitView } from "../../app/visits.ts";
-import { domainPanel } from "../../features/domains/screens/domains.tsx";
 import { PROBLEM_WORDS } from "../../judge/problems.ts";
 import { MINUTE_MS } from "../../ports/clock.ts";
 import { grouped } from "../../stats/figures.ts";
@@ -11,6 +11,7 @@ import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
+import { LINK_CARDS, LINK_NOTICES, type Link } from "../slots.ts";
 import { Outside } from "../ui/address.tsx";
 import { Citations } from "../ui/citations.tsx";
 import { Progress } from "../ui/job.tsx";
@@ -19,7 +20,6 @@ import { toneOf } from "../ui/terms.tsx";
 import { Ago, Due, dayOf } from "../ui/time.tsx";
 import { CHARTED_VISITS, ChangeCard } from "./change-chart.tsx";
 import { linkOf, resourcePath, showResource } from "./frame.tsx";
-import { type Link, RESOURCE_PANELS } from "./panels.ts";
 import { outcomeOf, Timeline, visitTone } from "./timeline.tsx";
 
 /** A visit that takes longer is waiting for its host, perhaps for hours. */
@@ -97,7 +97,7 @@ async function overview(c: Ctx): Promise<Response> {
     c.var.call("listVisits", { id: idOf(c), limit: CHARTED_VISITS, cursor: asked(c, "cursor") }),
   ]);
   const { resource } = link;
-  const [domain, ...panels] = await Promise.all([domainPanel, ...RESOURCE_PANELS].map((panel) => panel(c, link)));
+  const [notices, panels] = await Promise.all([LINK_NOTICES.draw(c, link), LINK_CARDS.draw(c, link)]);
   const askedMs = asked(c, "cursor") ? 0 : Number(asked(c, "asked"));
   const aside = (
     <>
@@ -112,7 +112,7 @@ async function overview(c: Ctx): Promise<Response> {
     <>
       {askedMs > 0 && <Checking askedMs={askedMs} nowMs={c.var.deps.home.clock.nowMs()} latest={visits[0]} />}
       <Standing resource={resource} />
-      {domain}
+      {notices}
       <Columns aside={aside}>
         <ChangeCard visits={visits} rhythm={resource.rhythm} />
         <Card title="Timeline">

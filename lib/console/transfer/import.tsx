@@ -3,13 +3,13 @@ import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
 import type { InputOf, OutputOf } from "../../app/registry.ts";
-import { FindLinks } from "../../features/bootstrap/screens/offer.tsx";
 import { RefusalError } from "../../ports/errors.ts";
 import { collectionOf, collectionPath, showCollection } from "../collections/frame.tsx";
 import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { allowUploads, signUploadOf, uploadIn } from "../frame/uploads.ts";
+import { IMPORT_CARDS } from "../slots.ts";
 import { Outside } from "../ui/address.tsx";
 import { Button, Checkbox, Field, Form, PostButton, Select } from "../ui/form.tsx";
 import { Card, Columns, Facts } from "../ui/page.tsx";
@@ -101,7 +101,7 @@ async function importScreen(c: Ctx): Promise<Response> {
   await allowUploads(c, collection);
   const aside = (
     <>
-      {collection.links === 0 && <FindLinks collection={collection} />}
+      {await IMPORT_CARDS.draw(c, collection)}
       <Card title="What it can read" hint="Import a file of the same name again to add what is new. Your edits stay.">
         <Facts facts={FORMATS} />
       </Card>

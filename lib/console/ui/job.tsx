@@ -1,5 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { JobView } from "../../app/jobs/job.ts";
+import { isUnderWay } from "../../app/jobs/record.ts";
 import { Callout, Card, Live } from "./page.tsx";
 import { Due } from "./time.tsx";
 
@@ -27,6 +28,20 @@ export function JobProgress({ job, label }: { job: JobView; label: string }): Ch
           {job.note} {job.nextRunAt && job.done !== undefined && <>It goes on {<Due at={job.nextRunAt} />}.</>}
         </p>
       </Card>
+    </Live>
+  );
+}
+
+/** A job's progress within a card, or why it failed. */
+export function Working({ job, label }: { job: JobView | undefined; label: string }): Child {
+  if (!job) return null;
+  if (!isUnderWay(job)) return <JobProgress job={job} label={label} />;
+  return (
+    <Live id={`job-${job.id}`} active>
+      <div>
+        <Progress label={label} done={job.done} total={job.total} />
+        <p class="hint">{job.note?.replace(/\.$/, "") ?? label}. This goes on if you leave the page.</p>
+      </div>
     </Live>
   );
 }

@@ -1,5 +1,7 @@
 // The best archived copy of a link: the one nearest to when it was last known to be good, that is not itself broken.
+
 import { assess } from "../../judge/condition/assess.ts";
+import { domainOf, hostOf } from "../../page/address.ts";
 import type { Page } from "../../page/page.ts";
 import { readPage } from "../../page/read.ts";
 import { titleOf } from "../../pipeline/look.ts";
@@ -12,10 +14,9 @@ import { lastGoodVisit, wholePage } from "../../store/history.ts";
 import type { Ledger } from "../../store/ledger.ts";
 import { resourcePk } from "../../store/records/resource.ts";
 import { ServiceError } from "../../web/contract.ts";
-import { type Content, contentOf } from "../replacements/content.ts";
-import { sameSite } from "../replacements/leads.ts";
 import { patiently } from "./access.ts";
 import type { Archive, Memento } from "./client/archive.ts";
+import { type Content, contentOf } from "./content.ts";
 
 export type ArchivedCopy = Readonly<{ url: string; time: Iso; title?: string }>;
 
@@ -99,3 +100,5 @@ export async function findArchivedCopy(home: Home, archive: Archive, ledger: Led
   );
   return found;
 }
+
+export const sameSite = (a: string, b: string): boolean => domainOf(hostOf(a)) === domainOf(hostOf(b));

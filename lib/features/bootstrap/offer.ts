@@ -5,8 +5,7 @@ import type { Iso } from "../../ports/clock.ts";
 import { groupBy, mapLimited } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
 import type { Web } from "../../web/contract.ts";
-import { type Candidate, type Offered, offerLinks } from "../suggestions/queue.ts";
-import { linkKeyOf } from "../suggestions/record.ts";
+import { type Candidate, linkKeyOf, type Offered, offerLinks } from "../suggestions/index.ts";
 import { type Expanded, expand, isShortened, tidyAddress } from "./addresses.ts";
 import { leadsOutside } from "./posts.ts";
 

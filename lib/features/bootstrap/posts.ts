@@ -3,8 +3,7 @@ import { dateAt } from "../../formats/links/gatherer.ts";
 import { type Anchor, anchorsOf } from "../../formats/links/html.ts";
 import { squeeze } from "../../page/text.ts";
 import type { Post } from "../../web/social/network.ts";
-import type { Candidate } from "../suggestions/queue.ts";
-import type { Mention } from "../suggestions/record.ts";
+import type { Candidate, Mention } from "../suggestions/index.ts";
 
 const TWITTER = /(?:^|\.)(?:x|twitter)\.com$/;
 const WIKIMEDIA = /(?:^|\.)(?:wiki(?:pedia|media|data)|mediawiki|toolforge|wmflabs|wmcloud)\.org$/;

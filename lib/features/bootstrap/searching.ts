@@ -4,7 +4,7 @@ import { iso, MINUTE_MS } from "../../ports/clock.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Web } from "../../web/contract.ts";
 import type { Search } from "../../web/search/search.ts";
-import type { Candidate } from "../suggestions/queue.ts";
+import type { Candidate } from "../suggestions/index.ts";
 
 const MOST_RESULTS = 100;
 const FETCHING_MS = 2 * MINUTE_MS;

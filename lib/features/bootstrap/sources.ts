@@ -12,7 +12,7 @@ import type { Place, ReadListing } from "../../web/social/network.ts";
 import { readReddit } from "../../web/social/reddit.ts";
 import { articleNamed, readArticle } from "../../web/social/wikipedia.ts";
 import { readX } from "../../web/social/x.ts";
-import type { Candidate } from "../suggestions/queue.ts";
+import type { Candidate } from "../suggestions/index.ts";
 import { candidatesOfArticle, candidatesOfPost } from "./posts.ts";
 import { searchPages } from "./searching.ts";
 

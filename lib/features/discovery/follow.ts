@@ -1,15 +1,14 @@
 // The second half of discovery: fetches leads within the budget, and offers those that are on the topic.
 // What it fetches is never searched for more links, so it stays one level deep.
 
+import { isRelevant } from "../../judge/relevance.ts";
 import { hostOf } from "../../page/address.ts";
 import { iso } from "../../ports/clock.ts";
 import { groupBy, mapLimited } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
 import type { Collection } from "../../store/records/collection.ts";
-import { offerLinks, unscoredSuggestions } from "../suggestions/queue.ts";
-import { linkKeyOf, suggestions } from "../suggestions/record.ts";
-import { isRelevant, relevanceOf, type Topic } from "../topics/classifier/model.ts";
-import { keepTerms, nextRound, sample } from "../topics/samples.ts";
+import { linkKeyOf, offerLinks, suggestions, unscoredSuggestions } from "../suggestions/index.ts";
+import { keepTerms, nextRound, relevanceOf, sample, type Topic } from "../topics/index.ts";
 import { spend } from "./budget.ts";
 import { noteHarvest } from "./harvest.ts";
 import { foundLinks, type Lead, leads, leadsPk, scans } from "./records.ts";

@@ -3,7 +3,7 @@
 import type { Link, Page } from "../../page/page.ts";
 import type { Table } from "../../ports/table.ts";
 import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
-import { linkKeyOf } from "../suggestions/record.ts";
+import { linkKeyOf } from "../suggestions/index.ts";
 
 const PAGE_SIZE = 25;
 /** A link that took longer than this to show a good page is taken never to have shown one. */

@@ -2,7 +2,7 @@ import { DAY_MS, type Iso } from "../../ports/clock.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
 import { collectionPk } from "../../store/records/collection.ts";
 import { resourcePk } from "../../store/records/resource.ts";
-import { linkKeyOf } from "../suggestions/record.ts";
+import { linkKeyOf } from "../suggestions/index.ts";
 
 const keptFor = (time: Iso, days: number): { ttl: number } => ({ ttl: ttlAt(Date.parse(time) + days * DAY_MS) });
 

@@ -13,7 +13,7 @@ import { LINK_LIMITS } from "../../store/links.ts";
 import { type Head, heads } from "../../store/records/head.ts";
 import type { Visit } from "../../store/records/visit.ts";
 import { loadPage } from "../../store/snapshots.ts";
-import { linkKeyOf } from "../suggestions/record.ts";
+import { linkKeyOf } from "../suggestions/index.ts";
 import { noteHarvest } from "./harvest.ts";
 import { firstVisit, isHealthy, linksOn } from "./history.ts";
 import { foundLinks, leads, type Scan, scans } from "./records.ts";

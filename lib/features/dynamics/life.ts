@@ -6,7 +6,7 @@ import type { Table } from "../../ports/table.ts";
 import type { Ledger } from "../../store/ledger.ts";
 import { INCIDENT_PREFIX, type Incident, incidents } from "../../store/records/incident.ts";
 import { resourcePk } from "../../store/records/resource.ts";
-import { firstVisit, isHealthy } from "../discovery/history.ts";
+import { firstVisit, isHealthy } from "../discovery/index.ts";
 import type { Life } from "./survival.ts";
 
 const CONTENT_GONE: readonly Problem[] = ["topic-shift", "abnormal-content", "missing-phrase", "missing-anchor"];

@@ -1,4 +1,6 @@
 // How one page moves: its change rate, the stability of its relevance, and the links that come and go.
+
+import { isRelevant } from "../../judge/relevance.ts";
 import { groupOf } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { mapLimited } from "../../ports/many.ts";
@@ -7,10 +9,8 @@ import type { Ledger } from "../../store/ledger.ts";
 import { checkpoints } from "../../store/records/checkpoint.ts";
 import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
 import { loadPage } from "../../store/snapshots.ts";
-import { linksOn } from "../discovery/history.ts";
-import { foundLinks } from "../discovery/records.ts";
-import { isRelevant, relevanceOf, type Topic } from "../topics/classifier/model.ts";
-import { termsOf } from "../topics/classifier/terms.ts";
+import { foundLinks, linksOn } from "../discovery/index.ts";
+import { relevanceOf, type Topic, termsOf } from "../topics/index.ts";
 
 /** The latest revisits are measured, back to whichever of these comes first. */
 const WINDOW = { visits: 365, changes: 30 };

@@ -1,7 +1,7 @@
 // A collection's dynamics, from those of its pages.
 
+import { isRelevant } from "../../judge/relevance.ts";
 import { mean, median, range } from "../../stats/descriptive.ts";
-import { isRelevant } from "../topics/classifier/model.ts";
 import type { Rates } from "./page.ts";
 import { type Life, type Survival, survivalOf } from "./survival.ts";
 

@@ -2,7 +2,7 @@
 import { standalonePage } from "../../formats/standalone.tsx";
 import type { Comparison } from "./compare.ts";
 import { type Frame, ProfileSections } from "./sections.tsx";
-import { PROFILE_STYLES } from "./styles.ts";
+import { STYLES } from "./styles.ts";
 
 const STYLE = /* css */ `
 :root { --soft: color-mix(in srgb, var(--ink) 75%, var(--paper)); --rule: color-mix(in srgb, var(--ink) 16%, var(--paper)) }
@@ -10,7 +10,7 @@ h1 { line-height: 1.2; overflow-wrap: anywhere }
 .part { display: flex; flex-direction: column; gap: 0.9rem; min-width: 0; margin-top: 1rem }
 .part :is(h2, p) { margin: 0; max-width: none }
 main .profile .pairs { column-gap: 3rem }
-${PROFILE_STYLES}`;
+${STYLES}`;
 
 const Part: Frame = ({ title, hint, children }) => (
   <section class="part">

@@ -1,5 +1,5 @@
 // How the sections look. Whatever page shows them gives --ink, --soft and --rule.
-export const PROFILE_STYLES = /* css */ `
+export const STYLES = /* css */ `
 .profile { --series-0: #0f766e; --series-1: #c2410c; --series-2: #4f46e5; --series-3: #a21caf; --series-4: #57534e; display: grid; grid-template-columns: minmax(0, 1fr); gap: 1.25rem; }
 @media (prefers-color-scheme: dark) { .profile { --series-0: #5ec9bd; --series-1: #fb923c; --series-2: #a5b4fc; --series-3: #f0abfc; --series-4: #d6d3d1; } }
 .profile .series-0 { --series: var(--series-0); }

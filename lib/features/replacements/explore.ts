@@ -8,18 +8,8 @@ import type { Exchange } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../../ports/clock.ts";
 import type { Visited, Web } from "../../web/contract.ts";
-import { type Content, contentOf } from "./content.ts";
-import {
-  type Hints,
-  isSection,
-  type Lead,
-  leadsAmong,
-  namedBy,
-  PROMISE,
-  parentsOf,
-  sameSite,
-  variantsOf,
-} from "./leads.ts";
+import { type Content, contentOf, sameSite } from "../archives/index.ts";
+import { type Hints, isSection, type Lead, leadsAmong, namedBy, PROMISE, parentsOf, variantsOf } from "./leads.ts";
 import type { Found } from "./rank.ts";
 import { sitemapLinks } from "./sitemaps.ts";
 

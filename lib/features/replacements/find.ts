@@ -5,7 +5,7 @@ import { cosine } from "../../stats/sparse.ts";
 import { ServiceError } from "../../web/contract.ts";
 import { isClearedFor } from "../../web/public.ts";
 import { openSearch } from "../../web/search/search.ts";
-import { type Content, contentOf, contentOfText, type Weigher, weigherFor } from "./content.ts";
+import { type Content, contentOf, contentOfText, type Weigher, weigherFor } from "../archives/index.ts";
 import { type Explored, type Exploring, explore } from "./explore.ts";
 import { type Lead, namedBy, PROMISE } from "./leads.ts";
 import { looksLike, type Replacement, rankAgainstCopy, rankSubstitutes } from "./rank.ts";

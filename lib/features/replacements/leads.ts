@@ -1,5 +1,5 @@
 // Addresses that may hold a lost page, and how promising each looks before it is fetched.
-import { domainOf, hostOf, normalizeUrl } from "../../page/address.ts";
+import { domainOf, normalizeUrl } from "../../page/address.ts";
 import type { Link, Page } from "../../page/page.ts";
 import { words } from "../../page/tokens.ts";
 import type { Source } from "./rank.ts";
@@ -69,8 +69,6 @@ export function leadsAmong(links: readonly Anchor[], source: Source, hints: Hint
 /** Short addresses near the top of a site are mostly lists of its other pages. */
 export const isSection = (url: string): boolean =>
   new URL(url).pathname.split("/").filter(Boolean).length <= 2 && slugOf(url).size <= 2;
-
-export const sameSite = (a: string, b: string): boolean => domainOf(hostOf(a)) === domainOf(hostOf(b));
 
 /** The addresses that a page gives as its own, or sends its reader on to. */
 export function namedBy({ markup }: Page, base: string): Lead[] {

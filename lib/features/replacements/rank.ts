@@ -1,10 +1,10 @@
 // Ranking the pages that were found, with the evidence for each.
-import { containment, resemblance, type Shingles, shinglesOf } from "../../page/resemblance.ts";
+import { containment, resemblance, SAME_RESEMBLANCE, type Shingles, shinglesOf } from "../../page/resemblance.ts";
 import { words } from "../../page/tokens.ts";
 import { sum } from "../../stats/descriptive.ts";
 import { percent } from "../../stats/figures.ts";
 import { cosine, type SparseVector } from "../../stats/sparse.ts";
-import { type Content, contentOfText, type Weigher, weigherFor } from "./content.ts";
+import { type Content, contentOfText, type Weigher, weigherFor } from "../archives/index.ts";
 import { restorationError } from "./restoration.ts";
 
 /** How a page was found. */
@@ -35,9 +35,6 @@ export type Replacement = Readonly<{
 }>;
 
 const MOST_OFFERED = 10;
-/** With one word in ten changed, two texts still have about this resemblance. */
-export const SAME_RESEMBLANCE = 0.5;
-/** Sibling pages of one site can be half alike, so a page under another title must be much more so. */
 const RETITLED_RESEMBLANCE = 0.75;
 const LEAST_SCORE = 0.1;
 

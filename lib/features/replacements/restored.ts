@@ -5,7 +5,7 @@ import type { Ports } from "../../ports/ports.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
 import { hasCopy, newestVisitsFirst, wholePage } from "../../store/history.ts";
 import { resources } from "../../store/records/resource.ts";
-import { type Content, contentOf } from "./content.ts";
+import { type Content, contentOf } from "../archives/index.ts";
 import { type Restored, restorationError } from "./restoration.ts";
 import { lastGoodContent } from "./siblings.ts";
 

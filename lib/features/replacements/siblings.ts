@@ -7,7 +7,7 @@ import { wholePage } from "../../store/history.ts";
 import { visitAt } from "../../store/ledger.ts";
 import { heads } from "../../store/records/head.ts";
 import type { Resource } from "../../store/records/resource.ts";
-import { type Content, contentOf } from "./content.ts";
+import { type Content, contentOf } from "../archives/index.ts";
 import type { Sibling } from "./find.ts";
 import { recallOf } from "./leads.ts";
 

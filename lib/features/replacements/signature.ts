@@ -4,7 +4,7 @@ import { scanWords, wordAt, words } from "../../page/tokens.ts";
 import { groupBy } from "../../ports/many.ts";
 import { sum } from "../../stats/descriptive.ts";
 import { normalized, type SparseVector } from "../../stats/sparse.ts";
-import { type Content, countsOf, type Weigher } from "./content.ts";
+import { type Content, countsOf, type Weigher } from "../archives/index.ts";
 
 const SIGNATURE_TERMS = 5;
 const KEY_PHRASES = 3;

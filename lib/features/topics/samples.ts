@@ -9,7 +9,7 @@ import { groupBy } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
-import { linkKeyOf } from "../suggestions/record.ts";
+import { linkKeyOf } from "../suggestions/index.ts";
 import { type Terms, termsOf } from "./classifier/terms.ts";
 
 /** A job has to yield once a minute, and a fetch may take half of that. */

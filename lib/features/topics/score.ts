@@ -1,10 +1,11 @@
 // Applies a topic to pages that are named by their address, or captured in a WARC file.
 import type { Capture } from "../../formats/warc/read.ts";
+import { isRelevant } from "../../judge/relevance.ts";
 import { readPage } from "../../page/read.ts";
 import { titleOf } from "../../pipeline/look.ts";
 import type { Home } from "../../settings/home.ts";
 import { isSuccess } from "../../web/wire/headers.ts";
-import { isRelevant, relevanceOf, type Topic } from "./classifier/model.ts";
+import { relevanceOf, type Topic } from "./classifier/model.ts";
 import { type Terms, termsOf } from "./classifier/terms.ts";
 import { NO_TEXT, sample } from "./samples.ts";
 

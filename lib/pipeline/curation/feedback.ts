@@ -4,9 +4,10 @@ import { meansFine, type Verdict } from "../../judge/terms.ts";
 import { untilUncontested } from "../../ports/errors.ts";
 import { fieldIs, type Table } from "../../ports/table.ts";
 import { type Collection, collections } from "../../store/records/collection.ts";
-import { referenceModels, trainingSets } from "../../store/records/feedback.ts";
+import { trainingSets } from "../../store/records/feedback.ts";
 import { publicIdOf, type Visit } from "../../store/records/visit.ts";
 import { loadWatched } from "../../store/watched.ts";
+import { advisers } from "../advice.ts";
 
 const VERDICTS_ON_CONTENT: readonly Verdict[] = ["normal-change", "topic-shift", "abnormal-content"];
 
@@ -15,13 +16,12 @@ export const lessonsOf = async (table: Table, collectionId: string): Promise<rea
 
 /** The detectors weigh what changed on a healthy page. A label on a failure, a parked page or a silence is not for them. */
 async function lessonOf(table: Table, { detector }: Collection, visit: Visit): Promise<Lesson | undefined> {
-  const { resourceId, label, judged, assessment, fingerprint } = visit;
+  const { resourceId, label, judged, assessment } = visit;
   if (!label || label.label === "too-slow" || label.label === "too-fast") return undefined;
   if (!judged || assessment.condition !== "ok" || !VERDICTS_ON_CONTENT.includes(judged.verdict)) return undefined;
   const lesson = { id: publicIdOf(visit), resourceId, abnormal: !meansFine(label.label) };
   if (detector === undefined && !judged.advice?.opinion) return { ...lesson, score: judged.score };
-  const model = await referenceModels.get(table, visit);
-  const reading = model?.versions.findLast((version) => version.fingerprint === fingerprint)?.reading;
+  const reading = (await Promise.all(advisers.map((adviser) => adviser.readingAt?.(table, visit)))).find(Boolean);
   return reading && { ...lesson, reading };
 }
 

@@ -1,12 +1,13 @@
 // Tests a detector on each visit and then trains it on that visit's label, as Bogen, Furuta and Shipman (2012) do.
 
+import type { Reading } from "../../judge/feedback.ts";
 import { PAPER_EXTRACTORS } from "../../page/features.ts";
 import { groupBy } from "../../ports/many.ts";
 import { type Confusion, confusionOf, type Scores, scoresOf } from "../../stats/scores.ts";
 import type { Detector } from "../reference/detector.ts";
 import { DETECTORS, filterOf } from "../reference/detectors.ts";
 import type { DetectorName } from "../reference/names.ts";
-import { type Reading, type Setup, stepPipeline, type Track } from "../reference/pipeline.ts";
+import { type Setup, stepPipeline, type Track } from "../reference/pipeline.ts";
 import type { PaperExtractor, Sketch } from "../reference/sketch.ts";
 
 export type LabelledVisit = Readonly<{

@@ -1,9 +1,10 @@
 // Makes a detector of any two-class classifier, with bounded memory and work.
+
+import type { Reading } from "../../judge/feedback.ts";
 import { randomBelow, seededRandom } from "../../stats/random.ts";
 import type { Classifier, Sample, Trainer, Vector } from "../../stats/vectors.ts";
 import type { Detector } from "./detector.ts";
 import { staticBounds } from "./heuristics.ts";
-import type { Reading } from "./pipeline.ts";
 
 /** Each class has room of its own, so that a long quiet spell cannot push out the rare abnormal examples. */
 const MOST_NORMAL = 120;

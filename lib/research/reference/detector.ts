@@ -1,4 +1,4 @@
-import type { Reading } from "./pipeline.ts";
+import type { Reading } from "../../judge/feedback.ts";
 
 export type Example = Readonly<{ reading: Reading; abnormal: boolean }>;
 

@@ -1,8 +1,9 @@
 // Detectors that put a reading to a vote.
+
+import type { Reading } from "../../judge/feedback.ts";
 import { chunks } from "../../ports/many.ts";
 import { mean, sum } from "../../stats/descriptive.ts";
 import type { Detector, Example } from "./detector.ts";
-import type { Reading } from "./pipeline.ts";
 
 const voteOf = (detector: Detector, reading: Reading): number => (detector.margin(reading) > 0 ? 1 : -1);
 

@@ -1,6 +1,8 @@
 // The pipeline of Bogen, Furuta and Shipman (2012), one version of a page at a time:
 // extractors → rare keys dropped → PCA → filter → standardized error.
+
 import { deflateSync, inflateSync } from "node:zlib";
+import type { Reading } from "../../judge/feedback.ts";
 import { PAPER_EXTRACTORS } from "../../page/features.ts";
 import { FORMAT, refuseNewerFormat } from "../../ports/records.ts";
 import { mean } from "../../stats/descriptive.ts";
@@ -14,18 +16,6 @@ export type Setup = Readonly<{ extractors?: readonly PaperExtractor[]; filter?: 
 
 /** What is remembered of one page. The lists run from old to new. */
 export type Track = Readonly<{ first: Sketch; recent: readonly Sketch[]; errors: readonly number[] }>;
-
-/** What the detectors are told of a new version. */
-export type Reading = Readonly<{
-  /** The prediction error, in standard deviations above the mean of the page's earlier errors. */
-  standardized: number;
-  /** The error along each principal component, as a multiple of that mean. */
-  components: readonly number[];
-  /** The page's recent errors, with this one last. Empty until there are enough to standardize. */
-  errors: readonly number[];
-  cosineToFirst: number;
-  cosineToPrevious: number;
-}>;
 
 /** The axes turn with each new version, so they are found afresh, and the filter rerun, over this many. */
 const MOST_VERSIONS = 12;

@@ -1,10 +1,6 @@
 import type { Lesson } from "../../judge/feedback.ts";
-import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
-import type { Filter } from "../../research/reference/filters.ts";
-import type { Reading } from "../../research/reference/pipeline.ts";
 import { collectionPk } from "./collection.ts";
-import { resourcePk } from "./resource.ts";
 
 /** A collection's latest labels, oldest first. The collection's revision guards it. */
 export type TrainingSet = Readonly<{ collectionId: string; lessons: readonly Lesson[] }>;
@@ -12,22 +8,4 @@ export type TrainingSet = Readonly<{ collectionId: string; lessons: readonly Les
 export const trainingSets = recordType<TrainingSet, { collectionId: string }>(({ collectionId }) => ({
   pk: collectionPk(collectionId),
   sk: "lessons",
-}));
-
-/** Where a page stands in the reference pipeline. Only the links of a collection with a reference detector have one. */
-export type ReferenceModel = Readonly<{
-  resourceId: string;
-  /** The due time of the visit that it last took in. */
-  dueAt: Iso;
-  /** It starts afresh when either of these changes. */
-  lens: string;
-  filter: Filter;
-  bytes: Uint8Array;
-  /** The latest versions, oldest first, so that a label can be matched with what the detector saw. */
-  versions: readonly Readonly<{ fingerprint: string; reading?: Reading }>[];
-}>;
-
-export const referenceModels = recordType<ReferenceModel, { resourceId: string }>(({ resourceId }) => ({
-  pk: resourcePk(resourceId),
-  sk: "reference",
 }));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { contentOfText, weigherFor } from "../../../lib/features/replacements/content.ts";
+import { contentOfText, weigherFor } from "../../../lib/features/archives/content.ts";
 import { restorationError } from "../../../lib/features/replacements/restoration.ts";
 import { keyPhrasesOf, signatureOf } from "../../../lib/features/replacements/signature.ts";
 import { range } from "../../../lib/stats/descriptive.ts";

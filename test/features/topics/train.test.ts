@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { backgroundOf, standInsFor } from "../../../lib/features/topics/classifier/background.ts";
 import { scaleAround, scaleBetween } from "../../../lib/features/topics/classifier/calibration.ts";
-import { isStray, relevanceOf } from "../../../lib/features/topics/classifier/model.ts";
+import { relevanceOf } from "../../../lib/features/topics/classifier/model.ts";
 import { termsOf } from "../../../lib/features/topics/classifier/terms.ts";
 import { trainTopic, VOCABULARY_SIZE } from "../../../lib/features/topics/classifier/train.ts";
+import { isStray } from "../../../lib/judge/relevance.ts";
 import { readPage } from "../../../lib/page/read.ts";
 import { range } from "../../../lib/stats/descriptive.ts";
 import { pageOn } from "../../support/topics.ts";

@@ -1,34 +1,14 @@
-import { basename } from "node:path";
 import type { InputOf } from "../../../app/registry.ts";
+import { uploadAll } from "../../../cli/captures.ts";
 import { EXIT } from "../../../cli/command.ts";
 import { followJob, rowsOfJob } from "../../../cli/jobs.ts";
 import { VISIT_COLUMNS } from "../../../cli/output/columns.ts";
 import type { Session } from "../../../cli/session.ts";
-import { upload } from "../../../cli/transfer.ts";
-import { fileSource } from "../../../formats/source.ts";
-import { RefusalError } from "../../../ports/errors.ts";
 import { counted } from "../../../stats/figures.ts";
 import type { BackfillRow } from "../backfill.ts";
 import { type BackfillTally, isWorthRepeating, shortfallsIn } from "../tally.ts";
 
 export type BackfillOptions = Omit<InputOf<"startBackfill">, "id" | "uploads"> & Readonly<{ from?: readonly string[] }>;
-
-export async function uploadAll(
-  session: Session,
-  collection: string,
-  paths: readonly string[],
-): Promise<{ upload: string; name: string }[]> {
-  const { id } = await session.call("getCollection", { id: collection });
-  const sources = await Promise.all(paths.map((path) => fileSource(path)));
-  const empty = sources.find(({ sizeBytes }) => sizeBytes === 0);
-  if (empty) throw new RefusalError("invalid", `${empty.name} is empty. Give a .warc, .warc.gz or .wacz file.`);
-  const uploads = [];
-  for (const source of sources) {
-    session.progress.show("files copied", uploads.length, paths.length);
-    uploads.push({ upload: await upload(session, id, source, "captures"), name: basename(source.name) });
-  }
-  return uploads;
-}
 
 export async function backfill(session: Session, id: string, options: BackfillOptions): Promise<number> {
   const { url, archive, archiveIt, timemap, captures, since, citedAt } = options;

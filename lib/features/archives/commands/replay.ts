@@ -2,6 +2,7 @@ import { EXIT } from "../../../cli/command.ts";
 import { VISIT_COLUMNS } from "../../../cli/output/columns.ts";
 import type { Session } from "../../../cli/session.ts";
 import { fileSource } from "../../../formats/source.ts";
+import { archiveKeyOf, isHopToItself, isOfAPage } from "../../../formats/warc/captures.ts";
 import { type Capture, readCaptures } from "../../../formats/warc/read.ts";
 import { judgeCaptures, type Sighted, sightCapture, storeCapture } from "../../../pipeline/captures.ts";
 import { relearn } from "../../../pipeline/relearn.ts";
@@ -11,7 +12,6 @@ import { counted } from "../../../stats/figures.ts";
 import { addLinks } from "../../../store/links.ts";
 import type { Visit } from "../../../store/records/visit.ts";
 import { loadWatched, type Watched } from "../../../store/watched.ts";
-import { archiveKeyOf, isHopToItself, isOfAPage } from "../captures.ts";
 import { type Spell, spellsIn } from "../spells.ts";
 
 export type ReplayOptions = Readonly<{

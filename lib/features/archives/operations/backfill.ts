@@ -1,11 +1,14 @@
 // Learning pages' habits from their archived copies.
+
 import { z } from "zod";
 import { recordActivity } from "../../../app/activity.ts";
 import { line, moment, typedUrl } from "../../../app/fields.ts";
 import { uploadKey } from "../../../app/imports/operations.ts";
 import { defineJob, type JobView, jobView, startJob } from "../../../app/jobs/job.ts";
 import { type InCollection, onCollection } from "../../../app/operation.ts";
+import { uploaded } from "../../../app/uploaded.ts";
 import { blobSource } from "../../../formats/source.ts";
+import { archiveKeyOf, isHopToItself } from "../../../formats/warc/captures.ts";
 import { readCaptures } from "../../../formats/warc/read.ts";
 import type { Sighted } from "../../../pipeline/captures.ts";
 import { DAY_MS, type Iso, iso } from "../../../ports/clock.ts";
@@ -23,7 +26,6 @@ import {
   storeFromArchive,
   storeFromFile,
 } from "../backfill.ts";
-import { archiveKeyOf, isHopToItself } from "../captures.ts";
 import { type ArchiveChoice, archiveUrlOf, openArchive } from "../client/open.ts";
 import { type BackfillTally, NOTHING_YET, withShortfall } from "../tally.ts";
 
@@ -163,11 +165,6 @@ async function startFromArchive(
   await recordActivity(context, `started a backfill from ${name}`, { resourceId: scope.resourceId });
   return job;
 }
-
-export const uploaded = z.strictObject({
-  upload: z.string().regex(/^\w{1,40}$/, "must be an upload's id"),
-  name: line(300).default("The file").describe("For messages."),
-});
 
 async function startFromFiles(
   context: InCollection,

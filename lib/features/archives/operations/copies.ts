@@ -1,12 +1,14 @@
 // The last good copies of a link: our own, and an archive's.
 
 import { z } from "zod";
+import { COLLECTION_MADE, listenFor } from "../../../app/events.ts";
 import { time } from "../../../app/fields.ts";
 import { defineJob, jobView, startJob } from "../../../app/jobs/job.ts";
-import { latestJob, latestJobView } from "../../../app/jobs/latest.ts";
+import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/latest.ts";
 import { type OnResource, onResource } from "../../../app/operation.ts";
 import { mayBeShareLink } from "../../../page/credentials.ts";
 import { excerptOf } from "../../../page/text.ts";
+import { HOUR_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { collect } from "../../../ports/many.ts";
 import type { Home } from "../../../settings/home.ts";
@@ -155,4 +157,10 @@ export const getCopies = onResource({
       job,
     };
   },
+});
+
+/** It begins after an hour, by when a new collection has its links. */
+export const findCopiesHourly = listenFor(COLLECTION_MADE, (context) => {
+  const options = { key: WHOLE_COLLECTION, everyMs: HOUR_MS, startAtMs: context.home.clock.nowMs() + HOUR_MS };
+  return startJob(context, findCopiesJob, { collectionId: context.collection.id }, options);
 });

@@ -3,6 +3,7 @@ import type { Child } from "hono/jsx";
 import type { JobView } from "../../../app/jobs/job.ts";
 import { collectionPath } from "../../../console/collections/frame.tsx";
 import type { Ctx } from "../../../console/env.ts";
+import { isSet } from "../../../console/env.ts";
 import type { Posted } from "../../../console/frame/submit.ts";
 import { uploadIn } from "../../../console/frame/uploads.ts";
 import { Button, Field, Form } from "../../../console/ui/form.tsx";
@@ -11,7 +12,7 @@ import { RefusalError } from "../../../ports/errors.ts";
 import { counted } from "../../../stats/figures.ts";
 import { backfillFilesJob, backfillJob } from "../operations/index.ts";
 import { type BackfillTally, copiesCounted, shortfallsIn } from "../tally.ts";
-import { isSet, usualArchive } from "./parts.tsx";
+import { usualArchive } from "./wording.ts";
 
 export const BACKFILL_KINDS = [backfillJob.kind, backfillFilesJob.kind];
 

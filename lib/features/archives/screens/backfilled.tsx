@@ -11,12 +11,12 @@ import { goTo } from "../../../console/frame/notice.ts";
 import { withQuery } from "../../../console/frame/viewing.ts";
 import { Named } from "../../../console/ui/address.tsx";
 import { PostButton } from "../../../console/ui/form.tsx";
+import { Working } from "../../../console/ui/job.tsx";
 import { Card, Pager } from "../../../console/ui/page.tsx";
 import type { Paged } from "../../../ports/table.ts";
 import { counted } from "../../../stats/figures.ts";
 import type { BackfillRow } from "../backfill.ts";
 import { BACKFILL_KINDS, Backfilled, tallyOf } from "./backfill.tsx";
-import { Working } from "./parts.tsx";
 
 /** Each link's rows are a read of their own, so a screen looks through only so many. */
 const LINKS_PER_PAGE = 200;

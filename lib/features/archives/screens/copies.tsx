@@ -4,12 +4,13 @@ import { isUnderWay } from "../../../app/jobs/record.ts";
 import type { OutputOf } from "../../../app/registry.ts";
 import { mayCurate } from "../../../console/collections/frame.tsx";
 import type { Ctx } from "../../../console/env.ts";
-import type { Link } from "../../../console/resources/panels.ts";
+import type { Link } from "../../../console/slots.ts";
 import { Outside } from "../../../console/ui/address.tsx";
 import { PostButton } from "../../../console/ui/form.tsx";
+import { Working } from "../../../console/ui/job.tsx";
 import { Callout, Card, Disclosure } from "../../../console/ui/page.tsx";
 import { Ago, dayOf } from "../../../console/ui/time.tsx";
-import { usualArchive, Working, whyNoCopy } from "./parts.tsx";
+import { usualArchive, whyNoCopy } from "./wording.ts";
 
 type Copies = OutputOf<"getCopies">;
 

@@ -8,10 +8,10 @@ import { type Posted, submit } from "../../../console/frame/submit.ts";
 import { allowUploads } from "../../../console/frame/uploads.ts";
 import { withQuery } from "../../../console/frame/viewing.ts";
 import { linkOf, resourcePath, showResource } from "../../../console/resources/frame.tsx";
+import { Working } from "../../../console/ui/job.tsx";
 import { Card } from "../../../console/ui/page.tsx";
 import { BACKFILL_KINDS, BACKFILL_PURPOSE, Backfilled, BackfillForm, startBackfill, tallyOf } from "./backfill.tsx";
 import { copiesCard } from "./copies.tsx";
-import { Working } from "./parts.tsx";
 
 const archivesPath = (c: Ctx): string => resourcePath({ id: idOf(c) }, "/archives");
 

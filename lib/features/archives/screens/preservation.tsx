@@ -1,19 +1,19 @@
-// A collection's "Preservation" tab: its past in the archives, its domains' future, and its statistics.
+// A collection's "Preservation" tab: its past in the archives, and the cards that other features add.
+
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../../app/collections.ts";
 import type { JobView } from "../../../app/jobs/job.ts";
 import { isUnderWay } from "../../../app/jobs/record.ts";
 import { collectionOf, collectionPath, mayCurate, showCollection } from "../../../console/collections/frame.tsx";
-import { asked, type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts";
+import { type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts";
 import { goTo } from "../../../console/frame/notice.ts";
 import { type Posted, submit } from "../../../console/frame/submit.ts";
 import { allowUploads, signUploadOf } from "../../../console/frame/uploads.ts";
+import { Slot } from "../../../console/slots.ts";
 import { PostButton } from "../../../console/ui/form.tsx";
 import { Badge, Card, Columns } from "../../../console/ui/page.tsx";
 import { Ago } from "../../../console/ui/time.tsx";
-import { domainsCard } from "../../domains/screens/domains.tsx";
-import { statisticsCard } from "../../statistics/screens/statistics.tsx";
 import { BACKFILL_KINDS, BACKFILL_PURPOSE, BackfillForm, startBackfill } from "./backfill.tsx";
 import { backfillPath } from "./backfilled.tsx";
 
@@ -30,7 +30,7 @@ function Recent({ job }: { job: JobView }): Child {
   );
 }
 
-async function backfillCard(c: Ctx, collection: CollectionView): Promise<Child> {
+export async function backfillCard(c: Ctx, collection: CollectionView): Promise<Child> {
   const { items } = await c.var.call("listJobs", { id: collection.id, limit: RECENT.jobs });
   const recent = items.filter(({ kind }) => BACKFILL_KINDS.includes(kind)).slice(0, RECENT.backfills);
   return (
@@ -83,14 +83,11 @@ async function savingCard(c: Ctx, collection: CollectionView): Promise<Child> {
   );
 }
 
+export const PRESERVATION_CARDS = new Slot<CollectionView>();
+
 async function preservationScreen(c: Ctx): Promise<Response> {
   const collection = await collectionOf(c);
-  const [saving, ...cards] = await Promise.all([
-    savingCard(c, collection),
-    domainsCard(c, collection, asked(c, "cursor")),
-    backfillCard(c, collection),
-    statisticsCard(c, collection),
-  ]);
+  const [saving, cards] = await Promise.all([savingCard(c, collection), PRESERVATION_CARDS.draw(c, collection)]);
   await allowUploads(c, collection);
   return showCollection(c, collection, "Preservation", <Columns aside={saving}>{cards}</Columns>);
 }
@@ -105,9 +102,10 @@ async function setSaving(c: Ctx, form: Posted): Promise<Response> {
   return goTo(c, tabPath(c), enabled ? "Healthy pages will be saved." : "No more pages will be saved.");
 }
 
-const starting = (operation: "checkDomains" | "measureStatistics", card: string): ReturnType<typeof submit> =>
+/** Handles a button that starts a card's job, and leads back to the card with that id. */
+export const startingOnCard = (card: string, start: (c: Ctx) => Promise<unknown>): ReturnType<typeof submit> =>
   submit(async (c) => {
-    await c.var.call(operation, { id: idOf(c) });
+    await start(c);
     return goTo(c, `${tabPath(c)}#${card}`);
   }, preservationScreen);
 
@@ -115,6 +113,4 @@ export const preservationRoutes = new Hono<ConsoleEnv>()
   .get("/collections/:id/preservation", preservationScreen)
   .post("/collections/:id/backfill", submit(backfill, preservationScreen))
   .post("/collections/:id/backfill/upload", signUploadOf("captures"))
-  .post("/collections/:id/page-saving", submit(setSaving, preservationScreen))
-  .post("/collections/:id/domains", starting("checkDomains", "domains"))
-  .post("/collections/:id/statistics", starting("measureStatistics", "statistics"));
+  .post("/collections/:id/page-saving", submit(setSaving, preservationScreen));

@@ -10,7 +10,7 @@ import { counted, grouped } from "../../../stats/figures.ts";
 import { packJson, unpackJson } from "../../../store/packing.ts";
 import { ServiceBusyError, ServiceError } from "../../../web/contract.ts";
 import { type Place, START, TurnedAwayError } from "../../../web/social/network.ts";
-import { memberKeysOf, type Offered } from "../../suggestions/queue.ts";
+import { memberKeysOf, type Offered } from "../../suggestions/index.ts";
 import type { Expanded } from "../addresses.ts";
 import { batchAt, expandAll, offerSeeds } from "../offer.ts";
 import { readSeeds, type SeedPage, type SeedSource } from "../sources.ts";

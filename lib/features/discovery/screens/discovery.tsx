@@ -1,13 +1,20 @@
 // The cards that start discovery, and set its budget.
+import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../../app/collections.ts";
 import { collectionPath } from "../../../console/collections/frame.tsx";
+import { type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts";
+import { goTo } from "../../../console/frame/notice.ts";
+import { type Posted, submit } from "../../../console/frame/submit.ts";
+import type { Panel } from "../../../console/slots.ts";
 import { Button, Checkbox, Field, Form } from "../../../console/ui/form.tsx";
+import { JobProgress } from "../../../console/ui/job.tsx";
 import { Callout, Card, Facts } from "../../../console/ui/page.tsx";
 import { Ago, Due } from "../../../console/ui/time.tsx";
 import { counted } from "../../../stats/figures.ts";
+import { suggestionsPath, suggestionsScreen } from "../../suggestions/screens/index.ts";
 import { MOST_PER_DAY } from "../budget.ts";
-import type { DiscoveryResult, DiscoveryView } from "../operations/discovery.ts";
+import type { DiscoveryResult, DiscoveryView } from "../operations/index.ts";
 
 type Props = Readonly<{ collection: CollectionView; discovery: DiscoveryView; hasTopic: boolean }>;
 
@@ -31,7 +38,7 @@ function LastRun({ discovery: { job, dailyJob, fetchedToday, perDay } }: Pick<Pr
   );
 }
 
-export function Discovery({ collection, discovery, hasTopic }: Props): Child {
+function Discovery({ collection, discovery, hasTopic }: Props): Child {
   const about = "New links on this collection's pages are fetched, and those on its topic are suggested here.";
   if (!hasTopic) {
     return (
@@ -77,3 +84,33 @@ export function Discovery({ collection, discovery, hasTopic }: Props): Child {
     </>
   );
 }
+
+export const discoveryCards: Panel<CollectionView> = async (c, collection) => {
+  const { id } = collection;
+  const [discovery, { topic }] = await Promise.all([
+    c.var.call("getDiscovery", { id }),
+    c.var.call("getTopic", { id }),
+  ]);
+  return <Discovery collection={collection} discovery={discovery} hasTopic={topic !== undefined} />;
+};
+
+export const discoveryProgress: Panel<CollectionView> = async (c, { id }) => {
+  const { job } = await c.var.call("getDiscovery", { id });
+  return job && <JobProgress job={job} label="Discovering" />;
+};
+
+async function discover(c: Ctx, form: Posted): Promise<Response> {
+  await c.var.call("startDiscovery", { id: idOf(c), allLinks: form.ticked("allLinks") });
+  return c.redirect(suggestionsPath(c), 303);
+}
+
+async function saveBudget(c: Ctx, posted: Posted): Promise<Response> {
+  const { perDay, daily } = await c.var.call("getDiscovery", { id: idOf(c) });
+  const form = posted.over({ perDay, daily });
+  await c.var.call("updateDiscovery", { id: idOf(c), perDay: form.number("perDay"), daily: form.ticked("daily") });
+  return goTo(c, suggestionsPath(c), "Saved.");
+}
+
+export const discoveryRoutes = new Hono<ConsoleEnv>()
+  .post("/collections/:id/suggestions/discover", submit(discover, suggestionsScreen))
+  .post("/collections/:id/suggestions/budget", submit(saveBudget, suggestionsScreen));

@@ -1,17 +1,21 @@
 // Early warning of domains that are about to lapse, or have changed hands.
+
+import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../../app/collections.ts";
 import type { OutputOf } from "../../../app/registry.ts";
 import { collectionPath, mayCurate } from "../../../console/collections/frame.tsx";
 import type { Ctx } from "../../../console/env.ts";
+import { asked, type ConsoleEnv, idOf, isSet } from "../../../console/env.ts";
 import { withQuery } from "../../../console/frame/viewing.ts";
-import type { Panel } from "../../../console/resources/panels.ts";
+import type { Panel } from "../../../console/slots.ts";
 import { PostButton } from "../../../console/ui/form.tsx";
+import { Working } from "../../../console/ui/job.tsx";
 import { Badge, Callout, Card, Disclosure, Pager, type Tone } from "../../../console/ui/page.tsx";
 import { Table } from "../../../console/ui/table.tsx";
 import { Ago, dayOf } from "../../../console/ui/time.tsx";
 import { counted } from "../../../stats/figures.ts";
-import { isSet, Working } from "../../archives/screens/parts.tsx";
+import { startingOnCard } from "../../archives/screens/index.ts";
 
 type Listing = OutputOf<"listDomains">;
 type Domain = Listing["items"][number];
@@ -89,7 +93,8 @@ function calmWords({ items }: Listing): string {
   return `No domain is known to be at risk.${unchecked > 0 ? " Some have not been checked yet." : ""}`;
 }
 
-export async function domainsCard(c: Ctx, collection: CollectionView, cursor: string | undefined): Promise<Child> {
+export async function domainsCard(c: Ctx, collection: CollectionView): Promise<Child> {
+  const cursor = asked(c, "cursor");
   const card = {
     id: "domains",
     title: "Domains",
@@ -117,3 +122,8 @@ export async function domainsCard(c: Ctx, collection: CollectionView, cursor: st
     </Card>
   );
 }
+
+export const domainRoutes = new Hono<ConsoleEnv>().post(
+  "/collections/:id/domains",
+  startingOnCard("domains", (c) => c.var.call("checkDomains", { id: idOf(c) })),
+);

@@ -11,14 +11,14 @@ import { goTo } from "../../../console/frame/notice.ts";
 import { type Posted, submit } from "../../../console/frame/submit.ts";
 import { resourcePath } from "../../../console/resources/frame.tsx";
 import { Named } from "../../../console/ui/address.tsx";
+import { figure } from "../../../console/ui/figures.tsx";
 import { Button, Checkbox, Field, Form, PostButton } from "../../../console/ui/form.tsx";
 import { JobProgress } from "../../../console/ui/job.tsx";
 import { Card, Empty, Pager } from "../../../console/ui/page.tsx";
 import { Table } from "../../../console/ui/table.tsx";
 import { Ago } from "../../../console/ui/time.tsx";
 import { counted } from "../../../stats/figures.ts";
-import { figure } from "../../topics/screens/figures.tsx";
-import type { DynamicsView } from "../operations/dynamics.ts";
+import type { DynamicsView } from "../operations/index.ts";
 import { describeSurvival, MEASURES } from "../wording.ts";
 import { Histogram, SurvivalChart } from "./charts.tsx";
 

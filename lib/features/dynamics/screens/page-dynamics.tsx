@@ -1,12 +1,12 @@
 // The card on a link's screen that shows how its page moves.
 import type { Child } from "hono/jsx";
-import type { Panel } from "../../../console/resources/panels.ts";
+import type { Panel } from "../../../console/slots.ts";
 import { Chart, Dot, type Point, Shape, type Tick } from "../../../console/ui/charts.tsx";
+import { Relevance } from "../../../console/ui/figures.tsx";
 import { Card, Facts } from "../../../console/ui/page.tsx";
 import { Table } from "../../../console/ui/table.tsx";
 import { dayOf, Moment } from "../../../console/ui/time.tsx";
 import { counted } from "../../../stats/figures.ts";
-import { Relevance } from "../../topics/screens/figures.tsx";
 import type { Version } from "../page.ts";
 import { Bar, topFor, UNIT_TICKS } from "./charts.tsx";
 

@@ -5,14 +5,14 @@ import type { Child } from "hono/jsx";
 import type { OutputOf } from "../../../app/registry.ts";
 import { asked, type ConsoleEnv, type Ctx } from "../../../console/env.ts";
 import { linkOf, resourcePath, showResource } from "../../../console/resources/frame.tsx";
-import type { Link } from "../../../console/resources/panels.ts";
+import type { Link } from "../../../console/slots.ts";
 import { Button, Checkbox, Field, Form } from "../../../console/ui/form.tsx";
 import { Badge, Callout, Card, Empty, Pager } from "../../../console/ui/page.tsx";
 import { dayOf } from "../../../console/ui/time.tsx";
 import { DAY_MS, type Iso } from "../../../ports/clock.ts";
 import { runsBy } from "../../../ports/many.ts";
 import { counted, grouped } from "../../../stats/figures.ts";
-import { whyNoCopy } from "../../archives/screens/parts.tsx";
+import { whyNoCopy } from "../../archives/screens/index.ts";
 
 type Dating = OutputOf<"getPassages">;
 type Passage = Dating["items"][number];

@@ -1,12 +1,5 @@
 // Newer passages are darker and have a wider bar, so that age does not rest on colour alone.
-export const REPAIR_STYLES = /* css */ `
-.stack.tight { align-items: flex-start; gap: 0.4rem; }
-.stack.tight > :not(form) { align-self: stretch; }
-.offer { display: flex; flex-wrap: wrap; align-items: center; gap: 0.5rem 1.5rem; }
-.offer > div { flex: 1 1 20rem; min-width: 0; }
-.recent { padding: 0; line-height: 1.6rem; list-style: none; }
-.since .field { flex: 0 1 11rem; }
-
+export const STYLES = /* css */ `
 .age-0 { --depth: 100%; --bar: 12px; }
 .age-1 { --depth: 70%; --bar: 9px; }
 .age-2 { --depth: 45%; --bar: 6px; }

@@ -9,7 +9,7 @@ import { loadLedger } from "../../../store/ledger.ts";
 import { packJson, unpackJson } from "../../../store/packing.ts";
 import { collectionFolder } from "../../../store/records/collection.ts";
 import { type Visit, visits, visitsOf } from "../../../store/records/visit.ts";
-import { expressionsIn } from "../../passages/expressions.ts";
+import { expressionsIn } from "../../passages/index.ts";
 import { type Traits, traitsOf } from "../traits.ts";
 import type { Drawn } from "./sample.ts";
 

@@ -4,11 +4,11 @@ import { isUnderWay } from "../../../app/jobs/record.ts";
 import type { OutputOf } from "../../../app/registry.ts";
 import { nameOf, Outside } from "../../../console/ui/address.tsx";
 import { PostButton } from "../../../console/ui/form.tsx";
+import { Working } from "../../../console/ui/job.tsx";
 import { Badge, Callout, Card, Disclosure, Facts, type Tone } from "../../../console/ui/page.tsx";
 import { Table } from "../../../console/ui/table.tsx";
 import { Ago } from "../../../console/ui/time.tsx";
 import { counted, percent } from "../../../stats/figures.ts";
-import { Working } from "../../archives/screens/parts.tsx";
 
 type Search = OutputOf<"getReplacements">;
 type Candidate = Search["items"][number];

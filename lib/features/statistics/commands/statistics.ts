@@ -1,31 +1,6 @@
-// The repair commands that take a whole collection.
-
 import { followJob } from "../../../cli/jobs.ts";
 import type { Session } from "../../../cli/session.ts";
-import { RefusalError } from "../../../ports/errors.ts";
 import { counted, percent } from "../../../stats/figures.ts";
-
-export async function domains(session: Session, id: string): Promise<void> {
-  const { result } = await followJob(session, await session.call("checkDomains", { id }), "domains checked");
-  await session.print(
-    ["domain", "links", "state", "registeredAt", "expiresAt", "warning", "reason"],
-    session.all("listDomains", { id }),
-    "None of its links is on a public domain.",
-  );
-  if (result?.problem) session.say(`Not every domain could be checked. ${result.problem}`);
-}
-
-export async function savePages(session: Session, id: string, choice: string | undefined): Promise<void> {
-  if (choice !== undefined && choice !== "on" && choice !== "off")
-    throw new RefusalError("invalid", 'Say "on" or "off".');
-  const { enabled, job } = await (choice
-    ? session.call("setPageSaving", { id, enabled: choice === "on" })
-    : session.call("getPageSaving", { id }));
-  await session.print(
-    ["saving", "nextRunAt", "error"],
-    [{ saving: enabled ? "on" : "off", nextRunAt: job?.nextRunAt, error: job?.error }],
-  );
-}
 
 export async function statistics(session: Session, id: string): Promise<void> {
   await followJob(session, await session.call("measureStatistics", { id }), "pages dated");

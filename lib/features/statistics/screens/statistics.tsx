@@ -1,16 +1,19 @@
 // When a collection's content was made, and how well its replacements have restored it.
+import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../../app/collections.ts";
 import { isUnderWay } from "../../../app/jobs/record.ts";
 import type { OutputOf } from "../../../app/registry.ts";
 import { collectionPath, mayCurate } from "../../../console/collections/frame.tsx";
 import type { Ctx } from "../../../console/env.ts";
+import { type ConsoleEnv, idOf } from "../../../console/env.ts";
 import { PostButton } from "../../../console/ui/form.tsx";
+import { Working } from "../../../console/ui/job.tsx";
 import { Card, Disclosure } from "../../../console/ui/page.tsx";
 import { Table } from "../../../console/ui/table.tsx";
 import { Ago } from "../../../console/ui/time.tsx";
 import { counted, grouped, percent } from "../../../stats/figures.ts";
-import { Working } from "../../archives/screens/parts.tsx";
+import { startingOnCard } from "../../archives/screens/index.ts";
 
 type Statistics = Required<OutputOf<"getStatistics">>;
 
@@ -106,3 +109,8 @@ export async function statisticsCard(c: Ctx, collection: CollectionView): Promis
     </Card>
   );
 }
+
+export const statisticsRoutes = new Hono<ConsoleEnv>().post(
+  "/collections/:id/statistics",
+  startingOnCard("statistics", (c) => c.var.call("measureStatistics", { id: idOf(c) })),
+);

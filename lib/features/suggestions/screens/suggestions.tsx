@@ -1,4 +1,5 @@
 // The queue of suggested links, and the decisions on them.
+
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../../app/collections.ts";
@@ -13,18 +14,16 @@ import { asked, type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts"
 import { goTo } from "../../../console/frame/notice.ts";
 import { type Posted, submit } from "../../../console/frame/submit.ts";
 import { withQuery } from "../../../console/frame/viewing.ts";
+import { Slot } from "../../../console/slots.ts";
 import { nameOf, Outside, shortAddress } from "../../../console/ui/address.tsx";
 import { Confirm } from "../../../console/ui/confirm.tsx";
+import { Relevance } from "../../../console/ui/figures.tsx";
 import { Button, Form } from "../../../console/ui/form.tsx";
-import { JobProgress } from "../../../console/ui/job.tsx";
 import { Card, Columns, Empty, Pager, Tabs } from "../../../console/ui/page.tsx";
 import { BulkBar, type Column, Table } from "../../../console/ui/table.tsx";
 import { Ago, dayOf } from "../../../console/ui/time.tsx";
 import { counted } from "../../../stats/figures.ts";
-import { FindLinks } from "../../bootstrap/screens/offer.tsx";
-import { Discovery } from "../../discovery/screens/discovery.tsx";
-import { Relevance } from "../../topics/screens/figures.tsx";
-import type { SuggestionView } from "../operations/suggestions.ts";
+import type { SuggestionView } from "../operations/index.ts";
 import { SUGGESTION_STATES, type SuggestionState } from "../record.ts";
 
 const PER_PAGE = 50;
@@ -46,7 +45,7 @@ const ACTIONS = {
 const stateAsked = (c: Ctx): SuggestionState =>
   SUGGESTION_STATES.find((state) => state === asked(c, "state")) ?? "waiting";
 
-const pathTo = (c: Ctx, rest = "", state = stateAsked(c)): string =>
+export const suggestionsPath = (c: Ctx, rest = "", state = stateAsked(c)): string =>
   withQuery(collectionPath({ id: idOf(c) }, `/suggestions${rest}`), { state: state === "waiting" ? undefined : state });
 
 function FoundOn({ mentions: [first, ...more] }: Pick<SuggestionView, "mentions">): Child {
@@ -106,7 +105,7 @@ function Queue({ c, collection, items }: { c: Ctx; collection: CollectionView; i
     rejected: "These are not suggested again.",
   };
   return (
-    <Form action={pathTo(c, "/actions")} class="stack">
+    <Form action={suggestionsPath(c, "/actions")} class="stack">
       <Card title={label} hint={hints[state]}>
         <Table
           caption={`${label} suggestions`}
@@ -128,18 +127,28 @@ function Queue({ c, collection, items }: { c: Ctx; collection: CollectionView; i
   );
 }
 
-async function screen(c: Ctx): Promise<Response> {
+/** The progress of jobs that add to the queue. */
+export const SUGGESTION_NOTICES = new Slot<CollectionView>();
+/** Cards from which a curator can get more suggestions. */
+export const SUGGESTION_SOURCES = new Slot<CollectionView>();
+
+export async function suggestionsScreen(c: Ctx): Promise<Response> {
   const collection = await collectionOf(c);
   const [id, state] = [collection.id, stateAsked(c)];
-  // The job first, so that one which shows as done has its results in the list.
-  const discovery = await c.var.call("getDiscovery", { id });
-  const [{ items, cursor }, { topic }] = await Promise.all([
-    c.var.call("listSuggestions", { id, state, limit: PER_PAGE, cursor: asked(c, "cursor") }),
-    c.var.call("getTopic", { id }),
+  // Jobs are read first, so that one which shows as done has its results in the list.
+  const [notices, aside] = await Promise.all([
+    SUGGESTION_NOTICES.draw(c, collection),
+    mayCurate(collection) && SUGGESTION_SOURCES.draw(c, collection),
   ]);
+  const { items, cursor } = await c.var.call("listSuggestions", {
+    id,
+    state,
+    limit: PER_PAGE,
+    cursor: asked(c, "cursor"),
+  });
   const tabs = SUGGESTION_STATES.map((each) => ({
     label: STATES[each].label,
-    href: pathTo(c, "", each),
+    href: suggestionsPath(c, "", each),
     current: each === state,
   }));
   const main = (
@@ -149,19 +158,13 @@ async function screen(c: Ctx): Promise<Response> {
       <Pager cursor={cursor} />
     </>
   );
-  const aside = (
-    <>
-      <FindLinks collection={collection} />
-      <Discovery collection={collection} discovery={discovery} hasTopic={topic !== undefined} />
-    </>
-  );
   return showCollection(
     c,
     collection,
     "Suggestions",
     <>
-      {discovery.job && <JobProgress job={discovery.job} label="Discovering" />}
-      {mayCurate(collection) ? <Columns aside={aside}>{main}</Columns> : main}
+      {notices}
+      {aside ? <Columns aside={aside}>{main}</Columns> : main}
     </>,
   );
 }
@@ -176,10 +179,10 @@ async function askToPutBack(c: Ctx, urls: readonly string[]): Promise<Response> 
     "Suggestions",
     <Confirm
       question={`Put ${what} back in the queue?`}
-      action={pathTo(c, "/actions")}
+      action={suggestionsPath(c, "/actions")}
       fields={{ action: "undo", ids: urls.join(" ") }}
       button={`Put back ${what}`}
-      back={pathTo(c)}
+      back={suggestionsPath(c)}
     >
       The links that accepting them added are removed, with their visits, snapshots and incidents.
     </Confirm>,
@@ -196,29 +199,15 @@ async function decide(c: Ctx, form: Posted): Promise<Response> {
   const ids = items.map(({ url }) => url).join(" ");
   const undoable = action !== "undo" && ids.length <= MOST_UNDO_CHARS;
   const left = refused[0] ? ` ${counted(refused.length, "other")} stayed unchanged. ${refused[0].reason}` : "";
-  return goTo(c, pathTo(c), {
+  return goTo(c, suggestionsPath(c), {
     text: `You ${ACTIONS[action].did} ${counted(items.length, "suggestion")}.${left}`,
     tone: left ? "warn" : undefined,
     undo: undoable
-      ? { action: pathTo(c, "/actions"), fields: { action: "undo", ids, from: ACTIONS[action].did } }
+      ? { action: suggestionsPath(c, "/actions"), fields: { action: "undo", ids, from: ACTIONS[action].did } }
       : undefined,
   });
 }
 
-async function discover(c: Ctx, form: Posted): Promise<Response> {
-  await c.var.call("startDiscovery", { id: idOf(c), allLinks: form.ticked("allLinks") });
-  return c.redirect(pathTo(c), 303);
-}
-
-async function saveBudget(c: Ctx, posted: Posted): Promise<Response> {
-  const { perDay, daily } = await c.var.call("getDiscovery", { id: idOf(c) });
-  const form = posted.over({ perDay, daily });
-  await c.var.call("updateDiscovery", { id: idOf(c), perDay: form.number("perDay"), daily: form.ticked("daily") });
-  return goTo(c, pathTo(c), "Saved.");
-}
-
 export const suggestionRoutes = new Hono<ConsoleEnv>()
-  .get("/collections/:id/suggestions", screen)
-  .post("/collections/:id/suggestions/actions", submit(decide, screen))
-  .post("/collections/:id/suggestions/discover", submit(discover, screen))
-  .post("/collections/:id/suggestions/budget", submit(saveBudget, screen));
+  .get("/collections/:id/suggestions", suggestionsScreen)
+  .post("/collections/:id/suggestions/actions", submit(decide, suggestionsScreen));

@@ -5,11 +5,6 @@ import { type Terms, vectorOf } from "./terms.ts";
 /** A linear classifier that is scaled so that its margin is the log of the odds of being on the topic. */
 export type Topic = LinearSvm;
 
-export const isRelevant = (relevance: number): boolean => relevance >= 0.5;
-
-/** A member is flagged only when it is well off the topic, since every collection has its fringe. */
-export const isStray = (relevance: number): boolean => relevance < 0.2;
-
 export const chanceOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 /** The chance that a page is on the topic, to three places. Undefined if it has no words. */
@@ -17,3 +12,5 @@ export function relevanceOf(topic: Topic, terms: Terms): number | undefined {
   if (terms.counts.length === 0) return undefined;
   return Math.round(1000 * chanceOf(linearMargin(topic, vectorOf(terms)))) / 1000;
 }
+
+export { isStray } from "../../../judge/relevance.ts";

@@ -1,5 +1,7 @@
 // Learns a topic: a linear SVM on the terms of highest document frequency, as in the study of topic dynamics
 // that was made with the ACHE crawler.
+
+import { isStray } from "../../../judge/relevance.ts";
 import { range } from "../../../stats/descriptive.ts";
 import { confusionOf, scoresOf } from "../../../stats/scores.ts";
 import type { SparseVector } from "../../../stats/sparse.ts";
@@ -7,7 +9,7 @@ import { standInsFor } from "./background.ts";
 import shipped from "./background.weights.json" with { type: "json" };
 import { type Scale, scaleAround, scaleBetween } from "./calibration.ts";
 import { type LinearSvm, linearMargin, trainLinearSvm } from "./linear-svm.ts";
-import { chanceOf, isStray, type Topic } from "./model.ts";
+import { chanceOf, type Topic } from "./model.ts";
 import { type Terms, vectorOf } from "./terms.ts";
 
 export const VOCABULARY_SIZE = 5000;

@@ -1,4 +1,5 @@
 import type { InputOf } from "../../../app/registry.ts";
+import { uploadAll } from "../../../cli/captures.ts";
 import { EXIT } from "../../../cli/command.ts";
 import { namesAFile } from "../../../cli/inputs.ts";
 import { followJob, rowsOfJob } from "../../../cli/jobs.ts";
@@ -6,7 +7,6 @@ import type { Session } from "../../../cli/session.ts";
 import { readAddress } from "../../../formats/links/address.ts";
 import { chunks } from "../../../ports/many.ts";
 import { counted } from "../../../stats/figures.ts";
-import { uploadAll } from "../../archives/commands/backfill.ts";
 import { MOST_SCORED } from "../operations/scoring.ts";
 import type { ScoreRow } from "../score.ts";
 

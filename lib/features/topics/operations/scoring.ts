@@ -3,15 +3,16 @@ import { z } from "zod";
 import { typedUrl } from "../../../app/fields.ts";
 import { uploadKey } from "../../../app/imports/operations.ts";
 import { defineJob, jobView, startJob } from "../../../app/jobs/job.ts";
+import { requireCollection } from "../../../app/jobs/walk.ts";
 import { onCollection } from "../../../app/operation.ts";
+import { uploaded } from "../../../app/uploaded.ts";
 import { blobSource } from "../../../formats/source.ts";
+import { isOfAPage } from "../../../formats/warc/captures.ts";
 import { readCaptures } from "../../../formats/warc/read.ts";
 import { RefusalError } from "../../../ports/errors.ts";
-import { isOfAPage } from "../../archives/captures.ts";
-import { uploaded } from "../../archives/operations/backfill.ts";
+import { requireTopic } from "../required.ts";
 import { nextRound } from "../samples.ts";
 import { latestCaptures, type ScoreRow, scoreAddress, scoreCapture } from "../score.ts";
-import { requireCollection, requireTopic } from "./common.ts";
 
 /** They are kept in the job's row, as are the files' names. */
 export const MOST_SCORED = { urls: 50, files: 100 };

@@ -2,9 +2,11 @@
 import { z } from "zod";
 import { enterCollection, roleIn } from "../../../app/access.ts";
 import { recordActivity } from "../../../app/activity.ts";
+import { type AppEvent, announce, listenFor } from "../../../app/events.ts";
 import { line, time } from "../../../app/fields.ts";
 import { defineJob, jobView, keyedJobId, startJob, stopJob } from "../../../app/jobs/job.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/latest.ts";
+import { batchesOf, requireCollection } from "../../../app/jobs/walk.ts";
 import { type InCollection, onCollection } from "../../../app/operation.ts";
 import { DONE, done, pageInput, pageOf, slice } from "../../../app/paging.ts";
 import { MINUTE_MS } from "../../../ports/clock.ts";
@@ -12,9 +14,9 @@ import { RefusalError } from "../../../ports/errors.ts";
 import { collect } from "../../../ports/many.ts";
 import { readCatalogue } from "../../../store/catalogue.ts";
 import { findCollection } from "../../../store/collections.ts";
-import { stopDiscovering } from "../../discovery/operations/discovery.ts";
+import { SUGGESTIONS_DECIDED } from "../../suggestions/operations/index.ts";
+import { requireTopic } from "../required.ts";
 import { dropTopic, loadTopic, saveTopic, strays, straysPk } from "../store.ts";
-import { batchesOf, requireCollection, requireTopic } from "./common.ts";
 
 /** Without `againstId`, refining keeps to whatever the topic was last learnt against. */
 type Lesson = { collectionId: string; againstId?: string; refining?: boolean };
@@ -45,12 +47,14 @@ const REFINING = "refining";
 /** Each decision puts it off, so one sitting at the queue makes one training. */
 export const REFINE_AFTER_MS = 10 * MINUTE_MS;
 
-export async function refineTopicSoon(context: InCollection): Promise<void> {
+export const refineTopicSoon = listenFor(SUGGESTIONS_DECIDED, async (context) => {
   const { collection, home } = context;
   if (collection.topicAt === undefined) return;
   const options = { key: REFINING, startAtMs: home.clock.nowMs() + REFINE_AFTER_MS };
   await startJob(context, trainTopicJob, { collectionId: collection.id, refining: true }, options);
-}
+});
+
+export const FORGETTING_TOPIC: AppEvent = { description: "A collection's topic is about to be forgotten." };
 
 export const trainTopic = onCollection({
   method: "POST",
@@ -136,7 +140,7 @@ export const deleteTopic = onCollection({
   async run(context) {
     const { home, collection } = context;
     for (const key of [WHOLE_COLLECTION, REFINING]) await stopJob(home, keyedJobId(trainTopicJob, collection.id, key));
-    await stopDiscovering(context);
+    await announce(FORGETTING_TOPIC, context);
     await dropTopic(home, collection.id);
     if (collection.topicAt) await recordActivity(context, "had the collection's topic forgotten");
     return DONE;

@@ -17,6 +17,7 @@ import { type Posted, submit } from "../../../console/frame/submit.ts";
 import { resourcePath } from "../../../console/resources/frame.tsx";
 import { Named, nameOf, Outside } from "../../../console/ui/address.tsx";
 import { Confirm } from "../../../console/ui/confirm.tsx";
+import { Relevance } from "../../../console/ui/figures.tsx";
 import { Button, Field, Form, PostButton, Select } from "../../../console/ui/form.tsx";
 import { JobProgress } from "../../../console/ui/job.tsx";
 import { Callout, Card, Columns, Empty, Facts, Pager } from "../../../console/ui/page.tsx";
@@ -26,7 +27,6 @@ import { counted } from "../../../stats/figures.ts";
 import { MOST_SCORED, scorePagesJob } from "../operations/scoring.ts";
 import type { TopicView } from "../operations/topic.ts";
 import type { ScoreRow } from "../score.ts";
-import { Relevance } from "./figures.tsx";
 
 const PER_PAGE = 50;
 const MOST_CHOICES = 200;

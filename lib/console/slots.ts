@@ -1,0 +1,52 @@
+// How a feature adds to the console: its own routes and tabs, and panels in the slots that other screens leave.
+import type { Hono } from "hono";
+import type { Child } from "hono/jsx";
+import type { Role } from "../app/access.ts";
+import type { CollectionView } from "../app/collections.ts";
+import type { IncidentView } from "../app/incidents.ts";
+import type { ResourceView } from "../app/resources.ts";
+import type { ConsoleEnv, Ctx } from "./env.ts";
+
+export type Link = Readonly<{ resource: ResourceView; collection: CollectionView }>;
+
+/** Loads what it needs, and answers with what to show, or with null. */
+export type Panel<About = Link> = (c: Ctx, about: About) => Promise<Child> | Child;
+
+type Filling = Readonly<{ slot: object; panel: Panel<never> }>;
+
+/** `path` follows the address of the collection or the link. */
+export type Tab = Readonly<{ label: string; path: string; needs: Role }>;
+
+export type Screens = Readonly<{
+  routes: readonly Hono<ConsoleEnv>[];
+  collectionTabs?: readonly Tab[];
+  linkTabs?: readonly Tab[];
+  panels?: readonly Filling[];
+}>;
+
+/** A place on a screen that features may fill. `About` is what the screen tells their panels. */
+export class Slot<About> {
+  /** For a feature's `panels`. */
+  fill(panel: Panel<About>): Filling {
+    return { slot: this, panel };
+  }
+
+  /** Every panel that fills it, in the order of the list of features. */
+  draw(c: Ctx, about: About): Promise<Child[]> {
+    const fillings = c.var.features.flatMap(({ panels = [] }) => panels).filter(({ slot }) => slot === this);
+    return Promise.all(fillings.map(({ panel }) => (panel as Panel<About>)(c, about)));
+  }
+}
+
+export type AboutIncident = Link & Readonly<{ incident: IncidentView }>;
+
+/** Cards that help to mend a link, on its incident's screen. */
+export const INCIDENT_CARDS = new Slot<AboutIncident>();
+/** Warnings at the top of a link's overview. */
+export const LINK_NOTICES = new Slot<Link>();
+/** Cards under the timeline of a link's overview. */
+export const LINK_CARDS = new Slot<Link>();
+/** Buttons beside "Import links", on the overview of a collection that has none. */
+export const FIRST_LINKS_BUTTONS = new Slot<CollectionView>();
+/** Cards beside the form that imports a file. */
+export const IMPORT_CARDS = new Slot<CollectionView>();

@@ -1,0 +1,21 @@
+// What a feature can add to the core. docs/architecture.md shows how to write one.
+import type { Cli } from "../cli/command.ts";
+import type { Screens } from "../console/slots.ts";
+import type { Adviser } from "../pipeline/advice.ts";
+
+/** What each part's module exports. */
+export type Parts = Readonly<{
+  adviser: { adviser: Adviser };
+  /** The registry finds the operations, jobs and listeners among its exports. */
+  operations: object;
+  commands: { declareCommands(cli: Cli): void };
+  screens: { screens: Screens };
+  styles: { STYLES: string };
+}>;
+
+export type Feature = Readonly<{
+  /** The features that it imports, or whose operations it calls. The import check holds it to these. */
+  needs: readonly string[];
+  /** Each is loaded only where it is used, so that the help needs no screens and a Lambda function no commands. */
+  parts: { readonly [Name in keyof Parts]?: () => Promise<Parts[Name]> };
+}>;

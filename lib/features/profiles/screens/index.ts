@@ -1,0 +1,7 @@
+import type { Screens } from "../../../console/slots.ts";
+import { profileRoutes } from "./profile.tsx";
+
+export const screens: Screens = {
+  routes: [profileRoutes],
+  collectionTabs: [{ label: "Profile", path: "/profile", needs: "viewer" }],
+};

@@ -1,0 +1,3 @@
+// What other features may use of this one.
+export { type Candidate, listQueue, memberKeysOf, type Offered, offerLinks, unscoredSuggestions } from "./queue.ts";
+export { linkKeyOf, type Mention, suggestions } from "./record.ts";

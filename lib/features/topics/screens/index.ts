@@ -1,0 +1,7 @@
+import type { Screens } from "../../../console/slots.ts";
+import { topicRoutes } from "./topic.tsx";
+
+export const screens: Screens = {
+  routes: [topicRoutes],
+  collectionTabs: [{ label: "Topic", path: "/topic", needs: "viewer" }],
+};

@@ -1,0 +1,39 @@
+// Proves that a feature can be taken out. In a copy of the sources it deletes the feature and those that need it,
+// then builds what is left, and loads its commands, API and console. It takes features' names, and tries all by default.
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { featureOf, LIST, needsOf, readSources, withDependents } from "./lib/sources.mjs";
+
+const sources = readSources();
+const needs = needsOf(sources);
+
+function buildWithout(names, copy) {
+  const isKept = (path) => !names.has(featureOf(`${path}/`)?.name);
+  for (const path of ["lib", "functions", "cdk", "package.json", "tsconfig.json"])
+    cpSync(path, join(copy, path), { recursive: true, filter: isKept });
+  symlinkSync(resolve("node_modules"), join(copy, "node_modules"));
+  const mentions = new RegExp(`^(import \\{ | +)(${[...names].join("|")})\\b.*\\n`, "gm");
+  writeFileSync(join(copy, LIST), sources.get(LIST).replace(mentions, ""));
+
+  const run = (program, ...args) => execFileSync(program, args, { cwd: copy, encoding: "utf8" });
+  run(resolve("node_modules/.bin/tsc"));
+  run(process.execPath, "dist/lib/cli/main.js", "--help");
+  run(process.execPath, "dist/lib/cli/server.js");
+}
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : needs.keys()) {
+  if (!needs.has(name)) throw new Error(`There is no feature "${name}". There are: ${[...needs.keys()].join(", ")}.`);
+  const names = withDependents(name, needs);
+  const copy = mkdtempSync(join(tmpdir(), "linkdrift-features-"));
+  try {
+    buildWithout(names, copy);
+    console.log(`It builds without ${[...names].join(", ")}.`);
+  } catch (error) {
+    console.error(`It does not build without ${[...names].join(", ")}:\n${error.stdout || error.message}`);
+    process.exitCode = 1;
+  } finally {
+    rmSync(copy, { recursive: true });
+  }
+}
