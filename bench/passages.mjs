@@ -1,17 +1,13 @@
-// How well are passages dated, from a history and without one? docs/passage-dates.md explains the method.
+// How well are passages dated from a history? docs/passage-dates.md explains the method.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { BASELINE_FEATURES } from "../dist/lib/features/passages/features.js";
-import { periodScores } from "../dist/lib/features/passages/model.js";
 import { observeDates } from "../dist/lib/features/passages/observed.js";
 import { passagesOf } from "../dist/lib/features/passages/passage.js";
+import { readPage } from "../dist/lib/page/read.js";
 import { DAY_MS } from "../dist/lib/ports/clock.js";
-import { indexOfMax, mean, range } from "../dist/lib/stats/descriptive.js";
-import { forestProbabilities } from "../dist/lib/stats/forest.js";
+import { mean, range } from "../dist/lib/stats/descriptive.js";
 import { randomBelow, seededRandom } from "../dist/lib/stats/random.js";
-import { confusionOf, scoresOf } from "../dist/lib/stats/scores.js";
-import { readVersions, visitsOf } from "../scripts/passages/examples.mjs";
-import { balancedSample, foldsBySite, PERIODS, trainFirstStage, trainModel } from "../scripts/passages/training.mjs";
-import { DATA_OPTION } from "./lib/data.mjs";
+import { DATA_OPTION, histories } from "./lib/data.mjs";
 
 const { values: options } = parseArgs({
   options: { ...DATA_OPTION, cache: { type: "string" }, verbose: { type: "boolean" } },
@@ -110,44 +106,34 @@ async function secondsForLongPage(texts) {
   return (user + system) / 1e6;
 }
 
-/** Every site is judged by models that were trained on other sites only. */
-function inferredOutcomes(visits) {
-  const guessesFor = new Map();
-  for (const { held, rest } of foldsBySite(visits, 5)) {
-    const [baseline, model] = [trainFirstStage(rest, BASELINE_FEATURES), trainModel(rest)];
-    for (const visit of held) {
-      guessesFor.set(visit, {
-        "forest, 21 features": visit.rows.map((row) => indexOfMax(forestProbabilities(baseline, row))),
-        "forest, 44 features": visit.rows.map((row) => indexOfMax(forestProbabilities(model.forest, row))),
-        "forest and CRF": periodScores(model, visit.rows).map(indexOfMax),
-      });
+/** Each history as `{ slug, versions }`, with a version a day. Reading takes minutes, so `cacheDir` keeps the blocks. */
+async function* readVersions(dataDir, cacheDir) {
+  for (const { slug, start, bodies, versionOfDay } of histories(dataDir)) {
+    const file = cacheDir && `${cacheDir}/${slug}.blocks.json`;
+    const pages = file && existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : [];
+    if (pages.length === 0) {
+      for (const body of bodies) {
+        const { blocks } = await readPage(body, {
+          url: "https://example.org/",
+          contentType: "text/html; charset=utf-8",
+        });
+        pages.push({ blocks });
+      }
+      if (file) writeFileSync(file, JSON.stringify(pages));
     }
+    const versions = versionOfDay.map((index, day) => ({
+      timeMs: Date.parse(start) + day * DAY_MS,
+      page: pages[index],
+    }));
+    yield { slug, versions };
   }
-  const sample = balancedSample(visits, 4000, 3);
-  return Object.keys(guessesFor.get(visits[0])).map((method) => ({
-    method,
-    pairs: sample.map(({ visit, at, period }) => ({ period, guess: guessesFor.get(visit)[method][at] })),
-  }));
 }
 
-const [observed, visits, texts] = [[], [], new Set()];
+const [observed, texts] = [[], new Set()];
 for await (const history of readVersions(options.data, options.cache)) {
   observed.push(...(await observedOutcomes(history)));
-  visits.push(...(await visitsOf(history)));
   for (const { page } of history.versions)
     for (const { text } of passagesOf(page)) if (texts.size < 6000) texts.add(text);
-}
-
-console.log("Inferred, over five balanced periods (the paper: 37-50% wrong; chance: 80%)");
-for (const { method, pairs } of inferredOutcomes(visits)) {
-  const f1 = range(PERIODS).map((one) =>
-    scoresOf(
-      confusionOf(pairs.map(({ period, guess }) => ({ actual: period === one, predicted: guess === one }))),
-    ).f1.toFixed(2),
-  );
-  const wrongBy = (periods) =>
-    percent(mean(pairs.map(({ period, guess }) => Number(Math.abs(period - guess) >= periods))));
-  console.log(`  ${method}: ${wrongBy(1)} wrong, ${wrongBy(2)} by two periods or more; F1 ${f1.join(" ")}`);
 }
 
 const rightAmong = (outcomes) => mean(outcomes.map(({ right }) => Number(right)));

@@ -1,15 +1,12 @@
 // Writes the weights with which passages are dated when a page has no history. Run `npm run build` before and after.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { DATA_OPTION } from "../bench/lib/data.mjs";
-import { readVersions, visitsOf } from "./passages/examples.mjs";
-import { trainModel } from "./passages/training.mjs";
+import { CLONES_OPTIONS, readVisits } from "./passages/examples.mjs";
+import { examplesOf, trainModel } from "./passages/training.mjs";
 
-const WEIGHTS = "lib/features/passages/periods.weights.json";
+const WEIGHTS = "lib/features/passages/dating.weights.json";
 
-const { values: options } = parseArgs({ options: { ...DATA_OPTION, cache: { type: "string" } } });
-const visits = [];
-for await (const history of readVersions(options.data, options.cache)) visits.push(...(await visitsOf(history)));
+const examples = examplesOf(await readVisits(parseArgs({ options: CLONES_OPTIONS }).values));
 const rounded = (_, value) => (typeof value === "number" ? Number(value.toPrecision(5)) : value);
-writeFileSync(WEIGHTS, `${JSON.stringify(trainModel(visits), rounded)}\n`);
-console.log(`Wrote ${WEIGHTS} from ${visits.length} visits.`);
+writeFileSync(WEIGHTS, `${JSON.stringify(trainModel(examples), rounded)}\n`);
+console.log(`Wrote ${WEIGHTS} from ${examples.length} passages.`);

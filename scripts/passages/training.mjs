@@ -1,72 +1,93 @@
-// Trains the forest and the CRF. The benchmark and the shipped weights both come from here.
-
-import { trainCrf } from "../../dist/lib/features/passages/crf.js";
-import { logVotes } from "../../dist/lib/features/passages/model.js";
+// Trains and calibrates the two forests. The benchmark and the shipped weights both come from here.
+import { siteGroup } from "../../bench/lib/held-out.mjs";
+import { dateOf, evidenceOf, likeliestDateline, likeliestPeriods } from "../../dist/lib/features/passages/model.js";
+import { PERIOD_LIMITS_DAYS } from "../../dist/lib/features/passages/periods.js";
+import { scaleBetween } from "../../dist/lib/features/topics/classifier/calibration.js";
+import { DAY_MS } from "../../dist/lib/ports/clock.js";
 import { groupBy } from "../../dist/lib/ports/many.js";
 import { range } from "../../dist/lib/stats/descriptive.js";
 import { trainForest } from "../../dist/lib/stats/forest.js";
-import { randomBelow, seededRandom } from "../../dist/lib/stats/random.js";
-import { OLDEST_LIMIT_DAYS } from "./examples.mjs";
+import { seededRandom, shuffled } from "../../dist/lib/stats/random.js";
 
-/** The day of the visit, the week, the month, the quarter, and anything older. */
-const LIMITS_DAYS = [0, 7, 30, OLDEST_LIMIT_DAYS];
-export const PERIODS = LIMITS_DAYS.length + 1;
+/** So that a few long pages do not outweigh the rest. */
+const PASSAGES_A_VISIT = 10;
+const ROWS_A_SITE = 150;
+const DRAWS = 20;
+const TREES = { trees: 2, minLeaf: 20 };
+const CALIBRATION_FOLDS = 4;
 
-const FOREST = { trees: 40, maxDepth: 8, minLeaf: 25 };
-const PASSAGES_A_PERIOD = 1500;
-const RUNS_A_PERIOD = 200;
-const CRF_STEPS = 20;
-const INNER_FOLDS = 4;
-
-const periodOf = (ageDays) => LIMITS_DAYS.filter((limit) => ageDays > limit).length;
-const pick = (items, random) => items[randomBelow(items.length, random)];
-
-/** `count` passages of each period, as `{ visit, at, period }`. Sites are drawn by the root of their passages, so that a few long feeds do not swamp the rest. */
-export function balancedSample(visits, count, seed) {
-  const random = seededRandom(seed);
-  const passages = visits.flatMap((visit) => visit.agesDays.map((age, at) => ({ visit, at, period: periodOf(age) })));
-  return [...groupBy(passages, ({ period }) => period).values()].flatMap((ofPeriod) => {
-    const sites = [...groupBy(ofPeriod, ({ visit }) => visit.site).values()];
-    const tickets = sites.flatMap((site) => range(Math.ceil(Math.sqrt(site.length))).map(() => site));
-    return range(count).map(() => pick(pick(tickets, random), random));
+/** Passages of known age drawn from each visit, as evidence with its `site`, `trueMs` and `period`. */
+export function examplesOf(visits) {
+  const random = seededRandom(1);
+  return visits.flatMap(({ site, page, timeMs, trueMs }) => {
+    const known = evidenceOf(page, timeMs).flatMap((evidence, at) => {
+      const period = PERIOD_LIMITS_DAYS.filter((days) => timeMs - trueMs[at] > days * DAY_MS).length;
+      return trueMs[at] ? { ...evidence, site: siteGroup(site), trueMs: trueMs[at], period } : [];
+    });
+    return shuffled(known, random).slice(0, PASSAGES_A_VISIT);
   });
 }
 
-/** Each fold's visits, and the visits of all other sites. */
-export function foldsBySite(visits, folds) {
-  const sites = [...new Set(visits.map(({ site }) => site))];
+export const isRight = ({ afterMs = -Infinity, byMs }, { trueMs }) => afterMs <= trueMs && trueMs <= byMs;
+
+/** Each fold's examples, and the examples of all other sites. */
+export function foldsBySite(examples, folds) {
+  const foldOf = new Map([...new Set(examples.map(({ site }) => site))].map((site, at) => [site, at % folds]));
   return range(folds).map((fold) => ({
-    held: visits.filter(({ site }) => sites.indexOf(site) % folds === fold),
-    rest: visits.filter(({ site }) => sites.indexOf(site) % folds !== fold),
+    held: examples.filter(({ site }) => foldOf.get(site) === fold),
+    rest: examples.filter(({ site }) => foldOf.get(site) !== fold),
   }));
 }
 
-/** Only the first `featureCount` features are used. */
-export function trainFirstStage(visits, featureCount) {
-  const sample = balancedSample(visits, PASSAGES_A_PERIOD, 1);
-  const rows = sample.map(({ visit, at }) => visit.rows[at].slice(0, featureCount));
-  return trainForest(
-    rows,
-    sample.map(({ period }) => period),
-    FOREST,
-  );
+/** Each tree sees half of the sites. Otherwise the trees agree on one site's habits, and the forest is too sure of them. */
+function forestOverSites(rows, options) {
+  const [sites, random] = [[...groupBy(rows, ({ site }) => site).values()], seededRandom(1)];
+  const forests = range(DRAWS).map((draw) => {
+    const drawn = shuffled(sites, random)
+      .slice(0, sites.length / 2)
+      .flatMap((site) => shuffled(site, random).slice(0, ROWS_A_SITE));
+    const [features, labels] = [drawn.map((row) => row.features), drawn.map((row) => row.label)];
+    return trainForest(features, labels, { ...TREES, ...options, seed: draw + 1 });
+  });
+  return { classCount: forests[0].classCount, trees: forests.flatMap(({ trees }) => trees) };
 }
 
-/**
- * The CRF takes the forest's votes at face value, and learns only how neighbours' periods go together: with so few sites,
- * learning more made it worse than the forest. Each site's votes come from a forest that never saw it, as they will in use.
- */
-export function trainModel(visits) {
-  const seenByCrf = new Map();
-  for (const { held, rest } of foldsBySite(visits, INNER_FOLDS)) {
-    const forest = trainFirstStage(rest);
-    for (const visit of held) seenByCrf.set(visit, logVotes(forest, visit.rows));
+function trainForests(examples) {
+  const datelines = examples.flatMap((example) =>
+    example.datelines.map((date) => ({ ...date, site: example.site, label: Number(isRight(date, example)) })),
+  );
+  const periods = examples.map(({ site, features, period }) => ({ site, features, label: period }));
+  return {
+    datelines: forestOverSites(datelines, { maxDepth: 7 }),
+    periods: forestOverSites(periods, { maxDepth: 8, featuresPerSplit: 5 }),
+  };
+}
+
+/** Platt's fit weighs the right and the wrong alike, so their real odds are added back. */
+function calibration(trials, basis, likeliest) {
+  const [right, wrong] = [[], []];
+  for (const { example, forests } of trials) {
+    const estimate = likeliest(forests[basis], example);
+    if (estimate) (isRight(estimate, example) ? right : wrong).push(estimate.logOdds);
   }
-  const runs = balancedSample(visits, RUNS_A_PERIOD, 2).map(({ visit, at }) => {
-    const around = (items) => items.slice(Math.max(0, at - 1), at + 2);
-    return { rows: around(seenByCrf.get(visit)), labels: around(visit.agesDays).map(periodOf) };
+  const { slope, edge } = scaleBetween(right, wrong);
+  return { slope, intercept: Math.log(right.length / wrong.length) - slope * edge };
+}
+
+/** Each site's votes come from forests that never saw it. Periods are calibrated on the passages that datelines leave to them. */
+export function trainModel(examples) {
+  const trials = foldsBySite(examples, CALIBRATION_FOLDS).flatMap(({ held, rest }) => {
+    const forests = trainForests(rest);
+    return held.map((example) => ({ example, forests }));
   });
-  const emission = range(PERIODS).map((period) => range(PERIODS).map((vote) => Number(vote === period)));
-  const crf = trainCrf(runs, { labelCount: PERIODS, emission, steps: CRF_STEPS });
-  return { limitsDays: LIMITS_DAYS, forest: trainFirstStage(visits), crf };
+  const ofDatelines = calibration(trials, "datelines", likeliestDateline);
+  const left = trials.filter(({ example, forests }) => {
+    const datelines = { forest: forests.datelines, ...ofDatelines };
+    return !dateOf({ datelines, periods: { forest: forests.periods, slope: 0, intercept: 0 } }, example);
+  });
+  const { datelines, periods } = trainForests(examples);
+  return {
+    datelines: { forest: datelines, ...ofDatelines },
+    periods: { forest: periods, ...calibration(left, "periods", likeliestPeriods) },
+  };
 }

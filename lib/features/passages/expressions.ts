@@ -1,13 +1,16 @@
-// Temporal expressions, in TIMEX3's four types. Dates are read in many languages, and the rest mostly in English.
+// Finds the dates in a text. They are read in many languages, and relative ones such as "3 days ago" in English.
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../ports/clock.ts";
 import { range } from "../../stats/descriptive.ts";
 
+export type Precision = "day" | "month" | "year";
+
 export type Expression = Readonly<{
-  type: "date" | "time" | "duration" | "set";
   /** Its offset in the text. */
   at: number;
-  /** Only for a date. A bare month or year stands for its middle, or for the visit if that is sooner. */
-  timeMs?: number;
+  /** A bare month or year stands for its middle, or for the visit if that is sooner. */
+  timeMs: number;
+  /** The smallest part that the date names. Absent if it names no year. */
+  precision?: Precision;
 }>;
 
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "sv", "pl", "ru", "tr"];
@@ -38,31 +41,27 @@ const UNIT_MS: Readonly<Record<string, number>> = {
 };
 
 type Parts = Readonly<Record<string, string | undefined>>;
-type Pattern = Readonly<{ type: Expression["type"]; pattern: RegExp }>;
 
-let grammar: Readonly<{ months: Map<string, number>; patterns: Pattern[] }> | undefined;
+let grammar: Readonly<{ months: Map<string, number>; patterns: RegExp[] }> | undefined;
 
 /** Earlier patterns take their text from later ones. */
-function patternsFor(months: ReadonlyMap<string, number>): Pattern[] {
+function patternsFor(months: ReadonlyMap<string, number>): RegExp[] {
   const year = String.raw`(?<year>19\d\d|20\d\d)`;
   const day = String.raw`(?<day>[0-3]?\d)(?:st|nd|rd|th|er|\.)?`;
   const name = String.raw`(?<name>${[...months.keys()].join("|")})\.?`;
   const span = String.raw`(?<count>\d{1,3}|an?)[ -](?<unit>${Object.keys(UNIT_MS).join("|")})s?`;
-  const sources: [Expression["type"], string][] = [
-    ["date", String.raw`${year} ?[-/.年년] ?(?<month>[01]?\d) ?[-/.月월] ?(?<day>[0-3]?\d)(?:t[\d:.]{5,18}z?|[日일])?`],
-    ["date", String.raw`(?<either>[0-3]?\d)[-/.](?<other>[0-3]?\d)[-/.]${year}`],
-    ["date", `${day} (?:de |of )?${name}(?:,? (?:de )?${year})?`],
-    ["date", `${name} ${day}(?:,? ${year})?`],
-    ["date", `${name},? (?:de )?${year}`],
-    ["date", `${span} ago`],
-    ["date", "(?<near>today|yesterday)"],
-    ["time", String.raw`[0-2]?\d:[0-5]\d(?::[0-5]\d)?|1?\d ?[ap]m`],
-    ["date", year],
-    ["duration", span],
-    ["set", "(?:hour|dai|week|month|quarter|year|annual)ly|(?:every|each|per) (?:day|week|month|year)"],
+  const sources = [
+    String.raw`${year} ?[-/.年년] ?(?<month>[01]?\d) ?[-/.月월] ?(?<day>[0-3]?\d)(?:t[\d:.]{5,18}z?|[日일])?`,
+    String.raw`(?<either>[0-3]?\d)[-/.](?<other>[0-3]?\d)[-/.]${year}`,
+    `${day} (?:de |of )?${name}(?:,? (?:de )?${year})?`,
+    `${name} ${day}(?:,? ${year})?`,
+    `${name},? (?:de )?${year}`,
+    `${span} ago`,
+    "(?<near>today|yesterday)",
+    year,
   ];
   const edge = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\d]`;
-  return sources.map(([type, source]) => ({ type, pattern: new RegExp(`(?<!${edge})(?:${source})(?!${edge})`, "gu") }));
+  return sources.map((source) => new RegExp(`(?<!${edge})(?:${source})(?!${edge})`, "gu"));
 }
 
 const dateMs = (year: number, month: number, day: number): number[] =>
@@ -82,6 +81,12 @@ function readingsOf(parts: Parts, month: number, visitMs: number): number[] {
   return middles.map((middleMs) => (startMs <= visitMs ? Math.min(middleMs, (startMs + visitMs) / 2) : middleMs));
 }
 
+function precisionOf({ year, day, either, name }: Parts): Precision | undefined {
+  if (!year) return undefined;
+  if (day || either) return "day";
+  return name ? "month" : "year";
+}
+
 /** In the order of the text. Of two readings of a date, the nearer to the visit is taken. */
 export function expressionsIn(text: string, visitMs: number): Expression[] {
   if (!grammar) {
@@ -91,12 +96,12 @@ export function expressionsIn(text: string, visitMs: number): Expression[] {
   const { months, patterns } = grammar;
   const found: Expression[] = [];
   let rest = text.toLowerCase();
-  for (const { type, pattern } of patterns) {
+  for (const pattern of patterns) {
     for (const { index: at, groups: parts = {} } of rest.matchAll(pattern)) {
       const month = months.get(parts.name ?? "") ?? Number(parts.month);
-      const readings = type === "date" ? readingsOf(parts, month, visitMs) : [undefined];
-      const [timeMs] = readings.sort((a = 0, b = 0) => Math.abs(a - visitMs) - Math.abs(b - visitMs));
-      if (readings.length > 0) found.push({ type, at, timeMs });
+      const readings = readingsOf(parts, month, visitMs);
+      const [timeMs] = readings.sort((a, b) => Math.abs(a - visitMs) - Math.abs(b - visitMs));
+      if (timeMs !== undefined) found.push({ at, timeMs, precision: precisionOf(parts) });
     }
     rest = rest.replace(pattern, (taken) => " ".repeat(taken.length));
   }

@@ -1,32 +1,25 @@
-// Dating the passages of a page that has no history, from their words and their neighbours alone.
-import { DAY_MS, iso } from "../../ports/clock.ts";
-import { indexOfMax, twoPlaces } from "../../stats/descriptive.ts";
-import { featuresOf } from "./features.ts";
-import { type PeriodModel, periodScores } from "./model.ts";
+// Dating the passages of a page that has no history, from the dates that the page itself states.
+import { iso } from "../../ports/clock.ts";
+import { twoPlaces } from "../../stats/descriptive.ts";
+import weights from "./dating.weights.json" with { type: "json" };
+import { type DatingModel, dateOf, evidenceOf } from "./model.ts";
 import type { Version } from "./observed.ts";
 import { type DatedPassage, passagesOf } from "./passage.ts";
-import weights from "./periods.weights.json" with { type: "json" };
 
-const MODEL: PeriodModel = weights;
+const MODEL: DatingModel = weights;
 
 export function inferDates({ page, timeMs }: Version): DatedPassage[] {
-  const passages = passagesOf(page);
-  const scores = periodScores(MODEL, featuresOf(page, passages, timeMs));
-  const daysBefore = (days: number): string => iso(timeMs - days * DAY_MS);
-  return passages.map((passage, at) => {
-    const own = scores[at] ?? [];
-    const period = indexOfMax(own);
-    // Ages were learnt from daily copies, so an age of n days means from n to n + 1.
-    const [least = 0, most] = [period - 1, period]
-      .map((one) => MODEL.limitsDays[one])
-      .map((days) => (days === undefined ? undefined : days + 1));
+  const dates = evidenceOf(page, timeMs).map((evidence) => dateOf(MODEL, evidence));
+  return passagesOf(page).map((passage, at) => {
+    const date = dates[at];
+    if (!date) return { ...passage, method: "unknown", by: iso(timeMs) };
     return {
       ...passage,
-      firstSeen: daysBefore((least + (most ?? least)) / 2),
+      firstSeen: iso(date.timeMs),
       method: "inferred",
-      after: most === undefined ? undefined : daysBefore(most),
-      by: daysBefore(least),
-      confidence: twoPlaces(own[period] ?? 0),
+      after: date.afterMs === undefined ? undefined : iso(date.afterMs),
+      by: iso(date.byMs),
+      confidence: twoPlaces(date.chance),
     };
   });
 }

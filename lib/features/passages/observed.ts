@@ -3,7 +3,7 @@ import type { Page } from "../../page/page.ts";
 import { hashOf } from "../../page/tokens.ts";
 import { iso } from "../../ports/clock.ts";
 import { type Matcher, matcherFor } from "./matching.ts";
-import { type DatedPassage, passagesOf } from "./passage.ts";
+import { type ObservedPassage, passagesOf } from "./passage.ts";
 
 /** A healthy copy of a page. */
 export type Version = Readonly<{ timeMs: number; page: Page }>;
@@ -75,7 +75,7 @@ function readCopy(page: Page, next: Copy, wordings: Wordings, match: Matcher): C
 export async function observeDates(
   latest: Version,
   earlier: AsyncIterable<Version> | Iterable<Version>,
-): Promise<DatedPassage[]> {
+): Promise<ObservedPassage[]> {
   const passages = passagesOf(latest.page);
   const texts = [...new Set(passages.map(({ text }) => text))];
   const [textKeys, match] = [keysOf(texts), matcherFor(texts)];

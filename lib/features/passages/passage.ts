@@ -11,18 +11,20 @@ export type Passage = Readonly<{ text: string; block: number }>;
 
 export type DatedPassage = Passage &
   Readonly<{
-    /** Observed: the first copy that has it. Inferred: the middle of its period, or the end of the oldest. */
-    firstSeen: Iso;
-    method: "observed" | "inferred";
-    /** It appeared after this time. Absent when it is in the oldest copy, or in the oldest period. */
+    /** Observed: the first copy that has it. Inferred: the date that the page gives it, or the middle of its periods. */
+    firstSeen?: Iso;
+    method: "observed" | "inferred" | "unknown";
+    /** It appeared after this time. Absent when it may be of any age. */
     after?: Iso;
     /** It was there by this time. */
     by: Iso;
     /** When it took its present wording, if it was first seen in another. */
     editedAt?: Iso;
-    /** For an inferred date, the model's probability of that period. Chance is 0.2. */
+    /** For an inferred date, the chance that the passage appeared between `after` and `by`. */
     confidence?: number;
   }>;
+
+export type ObservedPassage = DatedPassage & Readonly<{ firstSeen: Iso }>;
 
 const isPassage = ({ text, hidden }: Block): boolean => !hidden && text.length >= SHORTEST_PASSAGE_CHARACTERS;
 

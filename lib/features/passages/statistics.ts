@@ -2,7 +2,7 @@
 import { DAY_MS } from "../../ports/clock.ts";
 import { groupBy } from "../../ports/many.ts";
 import { mean, median, range, sum } from "../../stats/descriptive.ts";
-import type { DatedPassage } from "./passage.ts";
+import type { ObservedPassage } from "./passage.ts";
 
 /** A page's creation times, oldest first, each with the share of today's text that appeared then. */
 export type Creation = readonly Readonly<{ timeMs: number; share: number }>[];
@@ -28,10 +28,10 @@ export type CreationStatistics = Readonly<{
 
 const MOST_CREATION_TIMES = 10;
 
-const charactersOf = (passages: readonly DatedPassage[]): number => sum(passages.map(({ text }) => text.length));
+const charactersOf = (passages: readonly ObservedPassage[]): number => sum(passages.map(({ text }) => text.length));
 
 /** Times past the ninth are folded into the newest, which keeps a page's record small. */
-export function creationOf(passages: readonly DatedPassage[]): Creation {
+export function creationOf(passages: readonly ObservedPassage[]): Creation {
   const total = charactersOf(passages);
   const times = [...groupBy(passages, ({ firstSeen }) => Date.parse(firstSeen))]
     .map(([timeMs, made]) => ({ timeMs, share: charactersOf(made) / total }))
