@@ -38,10 +38,14 @@ describe("date", () => {
     });
   });
 
-  test("by inference, by an archive, and by stored copies", async () => {
+  test("unknown with one undated copy, then by an archive, and by stored copies", async () => {
     const url = `${(await startSite({ "/": SECOND })).origin}/`;
     const [cli, archive] = [testCli(), await startArchive(historyOf(url))];
-    expect((await cli.run("date", url)).rows).toMatchObject(OBSERVED.map(({ text }) => ({ text, method: "inferred" })));
+    const { rows, stderr } = await cli.run("date", url);
+    expect(rows.map(({ method, firstSeen }) => [method, firstSeen])).toEqual(
+      OBSERVED.map(() => ["unknown", undefined]),
+    );
+    expect(stderr).toContain("no earlier copy");
     expect((await cli.run("date", url, "--archive", archive.origin)).rows).toMatchObject(OBSERVED);
     await cli.run("add", "guides", url);
     await cli.run("backfill", "guides", "--from", await warcOf(cli, historyOf(url)));

@@ -41,21 +41,21 @@ test("with no copy of a lost page, what is offered is labelled a substitute, and
     expect((await viewer.post(path, { timemap: "https://archive.example/" })).status).toBe(403);
 });
 
-test("a page with one copy has its dates marked as guesses, until a backfill gives it a past", async () => {
+test("a page with one copy and no dates says that they are unknown, until a backfill gives it a past", async () => {
   const site = await startSite({ "/": guide(1) });
   const url = `${site.origin}/`;
   const archive = await startArchive([{ url, time: daysAgo(40), body: guide(0) }]);
   const citedAt = daysAgo(50);
   const app = await setUp({ loopback: true, settings: { LINKDRIFT_WAYBACK_URL: archive.origin } }, [{ url, citedAt }]);
   await app.run();
-  expect((await app.admin.get(`${app.link}/passages`)).text).toMatch(/most guesses are wrong.*A guess: /s);
+  expect((await app.admin.get(`${app.link}/passages`)).text).toMatch(/no earlier copy.*Date unknown/s);
 
   const { location } = await app.admin.post(`${app.link}/backfill`);
   await app.runJobs();
   expect((await app.admin.get(location)).text).toContain("Learnt from 1 old copy of 1 link.");
   const { text } = await app.admin.get(`${app.link}/passages?only=on`);
   expect(text).toMatch(/no copy near enough to that day.*New since the link was cited/s);
-  expect(text).not.toMatch(/A guess|Already there/);
+  expect(text).not.toMatch(/Date unknown|Already there/);
 });
 
 test("a backfill from Archive-It lists the links that were wrong before they were added", async () => {

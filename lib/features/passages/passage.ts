@@ -26,6 +26,11 @@ export type DatedPassage = Passage &
 
 export type ObservedPassage = DatedPassage & Readonly<{ firstSeen: Iso }>;
 
+/** What a reader is told when no date could be observed. */
+export const WITHOUT_HISTORY =
+  "There is no earlier copy of this page, so dates are inferred from those that it states. " +
+  "A date is given only where it is right at least four times in five, and the rest are unknown.";
+
 const isPassage = ({ text, hidden }: Block): boolean => !hidden && text.length >= SHORTEST_PASSAGE_CHARACTERS;
 
 export const passagesOf = (page: Page): Passage[] =>

@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { datePassages } from "../../../lib/features/passages/date.ts";
 import { expressionsIn } from "../../../lib/features/passages/expressions.ts";
-import { featuresOf } from "../../../lib/features/passages/features.ts";
 import { observeDates } from "../../../lib/features/passages/observed.ts";
-import { passagesOf } from "../../../lib/features/passages/passage.ts";
 import { creationOf, creationStatistics } from "../../../lib/features/passages/statistics.ts";
+import { readPage } from "../../../lib/page/read.ts";
 import { DAY_MS, iso } from "../../../lib/ports/clock.ts";
 import { range } from "../../../lib/stats/descriptive.ts";
 
@@ -111,37 +110,62 @@ test.each([
   { text: "更新于2022年4月9日", expected: ["2022-04-09"] },
   { text: "25/12/2023, or 05/04/2024", expected: ["2023-12-25", "2024-05-04"] },
   { text: "since 1998; 3 days ago; on Dec 30", expected: ["1998-07-01", "2024-05-17", "2023-12-30"] },
-  { text: "weekly at 9:30 for 2 hours", expected: ["set", "time", "duration"] },
   { text: "you may call 120245 or use v1.2.3", expected: [] },
-])("temporal expressions: $text", ({ text, expected }) => {
+])("dates in a text: $text", ({ text, expected }) => {
   const found = expressionsIn(text, VISIT_MS);
-  expect(found.map(({ type, timeMs }) => (type === "date" ? iso(timeMs).slice(0, 10) : type))).toEqual(expected);
+  expect(found.map(({ timeMs }) => iso(timeMs).slice(0, 10))).toEqual(expected);
 });
 
-test("the 44 features are the same in any year", () => {
-  const featuresIn = (year) => {
-    const page = pageOf([
-      `3 June ${year}`,
-      `${FERNS} They were moved on 1 June ${year} and will stay.`,
-      "—".repeat(60),
-    ]);
-    return featuresOf(page, passagesOf(page), Date.UTC(year, 5, 10, 12));
-  };
-  expect(featuresIn(2015)).toEqual(featuresIn(2041));
-  expect(featuresIn(2015).map((row) => row.filter(Number.isFinite).length)).toEqual([44, 44]);
-  expect(featuresIn(2015)[0].at(-1)).toBe(7);
-});
-
-test("with no history, dates are inferred, and news of today is newer than news of years ago", async () => {
-  async function datedOn(date) {
+describe("with no history", () => {
+  const TEXTS = [FERNS, LENS, SHEET];
+  async function datesIn(body, { head = "", timeMs = VISIT_MS } = {}) {
+    const html = `<html><head><title>Herbarium</title>${head}</head><body><main>${body}</main></body></html>`;
     async function* only() {
-      yield { timeMs: VISIT_MS, page: pageOf([FERNS, LENS, SHEET].flatMap((text) => [date, `${date}: ${text}`])) };
+      yield {
+        timeMs,
+        page: await readPage(Buffer.from(html), { url: "https://a.example/", contentType: "text/html" }),
+      };
     }
-    return (await datePassages(only()))[1];
+    return datePassages(only());
   }
-  const [fresh, old] = [await datedOn("20 May 2024"), await datedOn("20 May 2019")];
-  expect([fresh.method, old.method]).toEqual(["inferred", "inferred"]);
-  expect(old.by <= fresh.after).toBe(true);
+  const paragraphs = TEXTS.map((text) => `<p>${text}</p>`).join("");
+  const post = (date) => `<h1>The north room</h1><div>Posted on ${date}</div>${paragraphs}`;
+  const covers = ({ after = "", by }, day) => after < day && day < by;
+
+  test("a page that states no date has none inferred", async () => {
+    expect(await datesIn(paragraphs)).toEqual(
+      TEXTS.map((text, block) => ({ text, block, method: "unknown", by: iso(VISIT_MS) })),
+    );
+  });
+
+  test("an article is dated by its dateline", async () => {
+    const dated = await datesIn(post("9 March 2019"));
+    expect(dated).toHaveLength(TEXTS.length);
+    for (const passage of dated) {
+      expect(passage.method).toBe("inferred");
+      expect(passage.confidence).toBeGreaterThanOrEqual(0.8);
+      expect(covers(passage, "2019-03-09")).toBe(true);
+    }
+  });
+
+  test("a dateline and metadata that agree give the very day", async () => {
+    const head = '<meta property="article:published_time" content="2019-03-09T10:00:00Z">';
+    const dated = await datesIn(post("9 March 2019"), { head });
+    expect(dated.map(({ firstSeen }) => firstSeen.slice(0, 10))).toEqual(TEXTS.map(() => "2019-03-09"));
+  });
+
+  test("no passage is dated after the visit", async () => {
+    for (const date of ["20 May 2024", "21 May 2024", "3 June 2031"])
+      for (const { firstSeen = "", by } of await datesIn(post(date)))
+        expect([firstSeen, by].filter((time) => time > iso(VISIT_MS))).toEqual([]);
+  });
+
+  test("the model does not grow old", async () => {
+    const chancesIn = async (year) =>
+      (await datesIn(post(`9 March ${year - 4}`), { timeMs: Date.UTC(year, 4, 20) })).map((one) => one.confidence);
+    expect(await chancesIn(2044)).toEqual(await chancesIn(2016));
+    expect(await chancesIn(2044)).not.toContain(undefined);
+  });
 });
 
 test("a collection's statistics", () => {

@@ -190,7 +190,7 @@ test("accepting one keeps the history, and the collection's restoration can be m
 
 test.each([
   { name: "a page that moved keeps its passages' dates", page: MOVED, method: "observed" },
-  { name: "a substitute is not dated by the lost page's copies", page: pageOf(RAILWAY), method: "inferred" },
+  { name: "a substitute is not dated by the lost page's copies", page: pageOf(RAILWAY), method: "unknown" },
 ])("$name", async ({ page, method }) => {
   const app = await search({ before: { [LOST]: pageOf(HERBARIUM) }, after: { [ELSEWHERE]: page } });
   await app.call("updateResource", { id: app.id, url: ELSEWHERE });

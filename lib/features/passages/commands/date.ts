@@ -14,7 +14,7 @@ import { ServiceError } from "../../../web/contract.ts";
 import { type ArchiveChoice, mayAskArchive, openArchive } from "../../archives/index.ts";
 import { datePassages } from "../date.ts";
 import type { Version } from "../observed.ts";
-import { type DatedPassage, SHORTEST_PASSAGE_CHARACTERS } from "../passage.ts";
+import { type DatedPassage, SHORTEST_PASSAGE_CHARACTERS, WITHOUT_HISTORY } from "../passage.ts";
 import { archivedVersions, capturedVersions, storedVersions } from "../versions.ts";
 
 export type DateOptions = ArchiveChoice & Readonly<{ from?: readonly string[]; collection?: string }>;
@@ -115,6 +115,7 @@ export async function date(session: Session, typed: string, options: DateOptions
     [
       "firstSeen",
       "after",
+      "by",
       "method",
       { name: "editedAt", csvOnly: true },
       { name: "confidence", csvOnly: true },
@@ -123,6 +124,5 @@ export async function date(session: Session, typed: string, options: DateOptions
     passages,
     none,
   );
-  if (passages[0]?.method === "inferred")
-    session.say("There is no earlier copy, so these dates are guesses from the text alone.");
+  if (passages.some(({ method }) => method !== "observed")) session.say(WITHOUT_HISTORY);
 }

@@ -15,12 +15,15 @@ const passageView = z
   .object({
     text: z.string(),
     block: z.int().describe("Its index among the blocks of the snapshot."),
-    firstSeen: time,
-    method: z.enum(["observed", "inferred"]),
+    firstSeen: time.optional().describe("Absent when the method is `unknown`."),
+    method: z.enum(["observed", "inferred", "unknown"]),
     after: time.optional().describe("It appeared after this. Absent when it may be of any age."),
     by: time.describe("It was there by this time."),
     editedAt: time.optional().describe("When it took its present wording, if it was first seen in another."),
-    confidence: z.number().optional().describe("Of an inferred period. Chance is 0.2."),
+    confidence: z
+      .number()
+      .optional()
+      .describe("For an inferred date, the chance that it lies between `after` and `by`."),
     addedSince: z.boolean().describe("Whether it is known to have appeared after `since`."),
   })
   .meta({ id: "Passage" });
@@ -28,7 +31,8 @@ const passageView = z
 export const getPassages = onResource({
   method: "GET",
   path: "/resources/{id}/passages",
-  summary: "Date each passage of a link's last healthy copy by the copies before it, or by inference if there are none",
+  summary:
+    "Date each passage of a link's last healthy copy by the copies before it, or else by the dates that it states",
   needs: "viewer",
   input: { since: moment.optional().describe("The default is when the link was first cited, or else added.") },
   output: z.object({

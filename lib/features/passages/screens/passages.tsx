@@ -13,6 +13,7 @@ import { DAY_MS, type Iso } from "../../../ports/clock.ts";
 import { runsBy } from "../../../ports/many.ts";
 import { counted, grouped } from "../../../stats/figures.ts";
 import { whyNoCopy } from "../../archives/screens/index.ts";
+import { WITHOUT_HISTORY } from "../passage.ts";
 
 type Dating = OutputOf<"getPassages">;
 type Passage = Dating["items"][number];
@@ -20,7 +21,7 @@ type Run = readonly [Passage, ...Passage[]];
 
 const PASSAGES_PER_PAGE = 300;
 
-/** Newest first. The first three end where the periods of an inferred date do. */
+/** Newest first. */
 const AGES = [
   { label: "Up to a week old", mostDays: 7 },
   { label: "A month", mostDays: 30 },
@@ -31,13 +32,15 @@ const AGES = [
 
 /** With no copy that lacks it, a passage may be of any age. */
 function shadeOf({ firstSeen, after }: Passage, seenAt: Iso): string {
+  if (!firstSeen) return "undated";
   const ageDays = after ? (Date.parse(seenAt) - Date.parse(firstSeen)) / DAY_MS : Infinity;
   return `age-${AGES.findIndex(({ mostDays }) => ageDays <= mostDays)}`;
 }
 
 function whenOf({ method, after, by, editedAt }: Passage): string {
   const span = after && [...new Set([dayOf(after), dayOf(by)])].join(" to ");
-  if (method === "inferred") return `A guess: ${span ?? `before ${dayOf(by)}`}`;
+  if (method === "unknown") return "Date unknown";
+  if (method === "inferred") return `Probably ${span ?? `before ${dayOf(by)}`}`;
   const appeared = span ? `Appeared ${span}` : `Already there on ${dayOf(by)}`;
   return editedAt ? `${appeared}, reworded by ${dayOf(editedAt)}` : appeared;
 }
@@ -83,11 +86,10 @@ function Shaded({
   );
 }
 
-function Guessing({ resource }: Pick<Link, "resource">): Child {
+function WithoutHistory({ resource }: Pick<Link, "resource">): Child {
   return (
     <Callout tone="warn">
-      There is no earlier copy of this page, so its dates are guessed from its wording, and most guesses are wrong. For
-      real dates, <a href={resourcePath(resource, "/archives")}>learn from its old copies</a>.
+      {WITHOUT_HISTORY} For observed dates, <a href={resourcePath(resource, "/archives")}>learn from its old copies</a>.
     </Callout>
   );
 }
@@ -137,8 +139,8 @@ function Dated({ c, link: { resource }, dating, seenAt }: { c: Ctx; link: Link; 
     : [`, when the link was ${origin}`, `New since the link was ${origin}`];
   return (
     <Card title="When each passage appeared" hint={`The page as it was on ${dayOf(seenAt)}, without its short lines.`}>
-      {dating.items[0]?.method === "inferred" ? (
-        <Guessing resource={resource} />
+      {dating.items[0]?.method !== "observed" ? (
+        <WithoutHistory resource={resource} />
       ) : (
         <News dating={dating} path={resourcePath(resource, "/passages")} only={only} occasion={occasion} />
       )}

@@ -27,7 +27,7 @@ type Part = [resourceId: string, traits: Traits][];
 const partKey = (collectionId: string, part: number): string => `${collectionFolder(collectionId)}profiling/${part}`;
 
 export const readDates = (text: string, nowMs: number): number[] =>
-  expressionsIn(text, nowMs).flatMap(({ timeMs }) => timeMs ?? []);
+  expressionsIn(text, nowMs).map(({ timeMs }) => timeMs);
 
 /** The last good copy, so that a page that has since been parked or taken over counts as what was collected. */
 async function traitsFor(home: Home, resourceId: string): Promise<Traits | undefined> {
