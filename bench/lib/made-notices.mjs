@@ -1,8 +1,17 @@
-// Model-written notices, of the kinds that crawls seldom bring. They are used for training, and never for a figure.
+// Model-written notices, of the kinds that crawls seldom bring, and short healthy pages that resemble them.
+// They are used for training, and never for a figure.
 import { readPage } from "../../dist/lib/page/read.js";
 
 /** Each is a title, a heading and the sentences under it, divided by bars. */
 const NOTICES = {
+  ok: [
+    "Reading room|Reading room|We open at nine. The microfilm service has been retired, but the scans are free to use at any desk.",
+    "Survey files|Survey files|The tables are below, as CSV. Two duplicate records were removed in May, and the totals were corrected.",
+    "Friends|Friends of the library|Friends pay £15 a year and come to four talks. The garden party is for members only, and guests may come to the rest.",
+    "Visiting scholars|Visiting scholars|Bring a letter from your university. You need permission to photograph manuscripts, and pencils are provided.",
+    "Seminar|Seminar in number theory|We meet on Fridays in room 4. The talk of 3 May has moved to 10 May. Slides are coming soon.",
+    "Map viewer|About the map viewer|It shows every parish boundary since 1801. It requires cookies to remember your place, and works on a phone.",
+  ],
   "soft-404": [
     "Transfers|Transfer expired|Sorry, this transfer has expired and is not available any more.|Send a file of your own",
     "Research Data|Dataset deaccessioned|This dataset has been deaccessioned, and its files cannot be downloaded.|Reason for removal: the depositor asked for it.|Okafor, N. (2019). Rainfall in the upper valley, 1950 to 2010. Version 2.",

@@ -1,5 +1,6 @@
 // The second stage: visits a page, and stores the visit and, if the page is new, its snapshot.
 
+import { ASSESSOR_VERSION } from "../judge/condition/assess.ts";
 import { fingerprintToCompare } from "../judge/observing.ts";
 import type { Page } from "../page/page.ts";
 import { iso, MINUTE_MS, SECOND_MS } from "../ports/clock.ts";
@@ -35,6 +36,7 @@ const satisfies = (visit: Visit | undefined, order: VisitOrder): boolean =>
 /** The last visit, if seeing the same bytes again would lead to the same snapshot and the same condition. */
 function shortcutFrom(last: Visit | undefined, { lens, resource }: Watched): Partial<LookRequest> {
   if (!last?.bodyHash || !last.fingerprint || last.lens !== lens || last.revision !== resource.revision) return {};
+  if (last.assessor !== ASSESSOR_VERSION) return {};
   if (last.fleeting || last.rendered || last.exchange.registry) return {};
   if (!last.anchors && citedFragments(resource).length > 0) return {};
   return { previous: { exchange: last.exchange, bodyHash: last.bodyHash }, previousAssessment: last.assessment };
@@ -51,6 +53,7 @@ function visitOf(seen: Look, watched: Watched, times: Pick<Visit, "dueAt" | "tim
     revision: resource.revision,
     exchange: withSteadyMove(exchange, last?.exchange),
     assessment,
+    assessor: ASSESSOR_VERSION,
     bodyHash,
     title: same?.title ?? titleOf(page),
     fingerprint: same?.fingerprint ?? fingerprintToCompare(exchange, assessment, page),

@@ -6,6 +6,9 @@ import { assessContent, saying } from "./content.ts";
 import { assessCitation } from "./not-cited.ts";
 import { vendorsOf } from "./vendors.ts";
 
+/** Raise this when pages are read or assessed differently, so that unchanged pages get one fresh look. */
+export const ASSESSOR_VERSION = 2;
+
 const OK = saying("ok");
 /** An error page with more blocks than this is the site's own, not a vendor's challenge. */
 const CHALLENGE_BLOCKS = 40;

@@ -72,6 +72,8 @@ function wordingSigns(outline: Outline, wording: Wording): { features: Features;
   // One line under a page's other headings, such as "Speakers: coming soon", is not about the page.
   if (!features["title-has"] && !features["heading-has"])
     features["other-headings"] = level(Math.max(headings.length - 0.5, 0), 3);
+  // A line that stands several times over labels the items of a list.
+  if (lead.filter(({ text }) => text === all[0]?.line.text).length > 2) features.repeated = 1;
   if (all.some(namesSite)) features["names-site"] = 1;
   features.hints = level(hints.size, 5);
   // A notice has little else to say, whereas a dialog or a form's message stands beside a page's own text.
@@ -80,7 +82,8 @@ function wordingSigns(outline: Outline, wording: Wording): { features: Features;
     Math.max(outline.ownChars, charsIn(lead), 1);
   features.phrases = level(Math.max(new Set(all.map(({ phrase }) => phrase)).size - 1, 0), 3);
   // Hints alone are worth weighing only in the title, or when a page has little else: a registrar's shop is full of them.
-  const telling = hinted[0] === title || (hints.size > 1 && outline.visibleChars < BARE_PAGE_CHARS);
+  const isBare = outline.visibleChars < BARE_PAGE_CHARS;
+  const telling = wording.everyday ? hints.size > 2 && isBare : hinted[0] === title || (hints.size > 1 && isBare);
   const line = all.find(({ whole }) => whole)?.line ?? all[0]?.line ?? (telling ? hinted[0] : undefined);
   return {
     features,
@@ -109,6 +112,8 @@ function markupSigns(page: Page, outline: Outline, kind: Kind): { features: Feat
       evidence: outline.proseChars < BARE_PAGE_CHARS ? "It asks for a password." : undefined,
     };
   }
+  // A form for messages has a test for robots of its own.
+  if (kind === "blocked" && page.markup.tags.textarea) return { features: { "message-form": 1 } };
   if (kind === "redirect" && outline.visibleChars < BARE_PAGE_CHARS && onwardOf(page)) {
     return { features: { "leads-on": 1 }, evidence: "It sends browsers on by itself." };
   }

@@ -54,15 +54,15 @@ export function spamSigns(
   anchors: readonly string[],
   vocabulary: Vocabulary,
 ): Candidate | undefined {
-  const learntIn = (text: string): string[] => [...new Set(words(text).filter((word) => vocabulary.has(word)))];
   const { description = "", keywords = "" } = page.markup.meta;
   const opening = `${outline.folded}\n${fold(`${description} ${keywords}`)}`;
-  if (anchors.length === 0 && opening.search(SPAM) < 0 && learntIn(outline.title.folded).length === 0) return undefined;
+  // Learnt words alone accuse no page, since honest pages on games and payments share many of them.
+  if (anchors.length === 0 && opening.search(SPAM) < 0) return undefined;
 
   const { heading, text } = spamSampleOf(page);
   const [inHeading, inText] = [heading.match(SPAM) ?? [], text.match(SPAM) ?? []];
   const phrases = [...inHeading, ...inText, ...anchors];
-  const learnt = learntIn(`${heading}\n${text}`);
+  const learnt = [...new Set(words(`${heading}\n${text}`).filter((word) => vocabulary.has(word)))];
   phraseCounts.set(page, varietyOf(phrases));
   // One phrase, however often it is used, is only a page's subject.
   if (varietyOf([...phrases, ...learnt]) < 2 && inText.length < MANY_MENTIONS) return undefined;

@@ -35,12 +35,15 @@ export const KINDS = {
 
 export type Kind = keyof typeof KINDS;
 
-/** `says` are a notice's own words, `hints` are words that go with them, and `bare` is a line that is only its code. */
-export type Wording = Readonly<{ kind: Kind; says: RegExp; hints: RegExp; bare?: RegExp }>;
+/**
+ * `says` are a notice's own words, `hints` are words that go with them, and `bare` is a line that is only its code.
+ * Hints that are `everyday` words may back a phrase, but say little without one.
+ */
+export type Wording = Readonly<{ kind: Kind; says: RegExp; hints: RegExp; bare?: RegExp; everyday?: true }>;
 
 export const WORDINGS: readonly Wording[] = [
   { kind: "missing", says: NOT_FOUND, hints: NOT_FOUND_HINTS, bare: /^[^\p{L}\d\n]*404[^\p{L}\d\n]*$/mu },
-  { kind: "withdrawn", says: WITHDRAWN, hints: WITHDRAWN_HINTS },
+  { kind: "withdrawn", says: WITHDRAWN, hints: WITHDRAWN_HINTS, everyday: true },
   {
     kind: "broken",
     says: BROKEN,
@@ -53,7 +56,7 @@ export const WORDINGS: readonly Wording[] = [
   { kind: "redirect", says: vacant.REDIRECTING, hints: vacant.REDIRECTING_HINTS },
   { kind: "blocked", says: BLOCKED, hints: BLOCKED_HINTS, bare: /^[^\p{L}\d\n]*403[^\p{L}\d\n]*$/mu },
   { kind: "sign-in", says: SIGN_IN, hints: SIGN_IN_HINTS },
-  { kind: "restricted", says: RESTRICTED, hints: RESTRICTED_HINTS },
-  { kind: "consent", says: CONSENT_NEEDED, hints: CONSENT_HINTS },
+  { kind: "restricted", says: RESTRICTED, hints: RESTRICTED_HINTS, everyday: true },
+  { kind: "consent", says: CONSENT_NEEDED, hints: CONSENT_HINTS, everyday: true },
   { kind: "spam", says: DEFACED, hints: DEFACED_HINTS },
 ];

@@ -29,6 +29,8 @@ export type Visit = Readonly<{
   revision?: number;
   exchange: Exchange;
   assessment: Assessment;
+  /** The version of the rules that made the assessment. */
+  assessor?: number;
   title?: string;
   anchors?: Observation["anchors"];
   denied?: Observation["denied"];
