@@ -15,6 +15,7 @@ export type Features = Record<string, number>;
 export type Candidate = Readonly<{ kind: Kind; features: Readonly<Features>; evidence: string; vague?: boolean }>;
 
 const SMALL_PAGE_CHARS = 2500;
+const LONG_ARTICLE_CHARS = 1000;
 const BARE_PAGE_CHARS = 600;
 /** A page with more blocks than this only keeps a sign-in box in a corner. */
 const FORM_PAGE_BLOCKS = 150;
@@ -49,10 +50,13 @@ const charsIn = (lines: readonly Line[]): number => lines.reduce((sum, { text })
 
 function wordingSigns(outline: Outline, wording: Wording): { features: Features; evidence?: string } {
   const { title, headings, lead } = outline;
-  const places: Record<string, readonly Line[]> =
-    outline.folded.search(wording.says) >= 0 || wording.bare?.test(outline.folded)
-      ? { title: [title], heading: headings, text: lead }
-      : {};
+  // Over a long article, only the title could outweigh the text.
+  const searched = outline.articleChars > LONG_ARTICLE_CHARS ? title.folded : outline.folded;
+  const isSaid = searched.search(wording.says) >= 0 || wording.bare?.test(searched);
+  const isBare = outline.visibleChars < BARE_PAGE_CHARS;
+  if (!isSaid && (outline.proseChars > SMALL_PAGE_CHARS || (!isBare && title.folded.search(wording.hints) < 0)))
+    return { features: {} };
+  const places = { title: [title], heading: headings, text: lead };
   const features: Features = {};
   const all: Sighting[] = [];
   for (const [place, lines] of Object.entries(places)) {
@@ -63,7 +67,6 @@ function wordingSigns(outline: Outline, wording: Wording): { features: Features;
     if (seen.some(({ whole }) => whole)) features[`${place}-is`] = 1;
     all.push(...seen);
   }
-  if (all.length === 0 && outline.proseChars > SMALL_PAGE_CHARS) return { features };
   const hinted = [title, ...lead].filter(({ folded }) => folded.search(wording.hints) >= 0);
   const hints = new Set(hinted.flatMap(({ folded }) => folded.match(wording.hints) ?? []));
   if (hinted[0] === title) features["title-hints"] = 1;
@@ -82,7 +85,6 @@ function wordingSigns(outline: Outline, wording: Wording): { features: Features;
     Math.max(outline.ownChars, charsIn(lead), 1);
   features.phrases = level(Math.max(new Set(all.map(({ phrase }) => phrase)).size - 1, 0), 3);
   // Hints alone are worth weighing only in the title, or when a page has little else: a registrar's shop is full of them.
-  const isBare = outline.visibleChars < BARE_PAGE_CHARS;
   const telling = wording.everyday ? hints.size > 2 && isBare : hinted[0] === title || (hints.size > 1 && isBare);
   const line = all.find(({ whole }) => whole)?.line ?? all[0]?.line ?? (telling ? hinted[0] : undefined);
   return {
