@@ -37,7 +37,10 @@ type Token = TokenView &
 const TOKENS_PK = "tokens";
 const tokens = recordType<Token, { id: string }>(({ id }) => ({ pk: TOKENS_PK, sk: id }));
 
-/** Groups are seen only at sign-in, so someone who has left one and stays away would otherwise keep their tokens for ever. */
+/**
+ * A token whose holder is an admin only through a group stops working this long after their last sign-in. Groups are
+ * seen only then, so someone who had left one would otherwise keep their tokens for ever.
+ */
 const GROUPS_VOUCH_DAYS = 30;
 
 const ACTOR_PREFIX = "token:";

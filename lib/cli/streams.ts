@@ -12,7 +12,7 @@ export function guarded(stream: NodeJS.WriteStream & { fd: number }, onFailure: 
   }
   if (!fstatSync(stream.fd).isFile()) return stream.on("error", fail);
   return {
-    // The stream would take a write of which only part fitted on the disk for a whole one.
+    // Node's stream would not notice a write of which only part fitted on the disk, so a file is written to directly.
     write(text) {
       try {
         writeFileSync(stream.fd, text);

@@ -11,7 +11,7 @@ import type { ListOptions } from "./links/read.ts";
 
 export type ReadingLimits = Readonly<{ heapMb: number; timeMs: number }>;
 const LIMITS: ReadingLimits = { heapMb: 512, timeMs: 90 * SECOND_MS };
-/** Two, so that one hostile file holds up no other. */
+/** Two files are read at a time, so that one slow or hostile file does not hold up the others. */
 const inTurn = atMost(2);
 
 /** It is `.js` in the package, `.mjs` in a Lambda bundle, and `.ts` under a test runner, where Node cannot start it. */

@@ -31,7 +31,7 @@ function withPace(turn: Turn, well: Result, rhythm: Rhythm): Result {
   const { timeMs, accepted } = turn.observation;
   const trouble = { problem: pace.verdict };
   const adopted = { ...well, track: { ...well.track, rhythm: adoptPace(rhythm) } };
-  // The end of another incident is news enough, and may be why the pace was odd.
+  // No alert on pace is raised at the visit that ends another incident, which may itself be why the pace was odd.
   if (accepted || (incident && !isPace(incident.problem))) return adopted;
   if (hasPaceSettled({ incident }, timeMs)) return { ...adopted, ruling: cleared({ incident }, "settled") };
   return {
@@ -52,7 +52,8 @@ export function healthy(turn: Turn, judgement: Judgement, stir?: Stir): Result {
   const { timeMs, accepted, archived } = observation;
   const rhythm = before.rhythm ? keepTime(before.rhythm, timeMs, stir, archived) : firstRhythm(timeMs);
   const phrases = phrasesAfter(turn);
-  // To call one outage fine is not to call the next one fine.
+  // An outage that the curator called fine is tolerated only until the page is healthy again, so the next one is
+  // reported.
   const tolerated = before.tolerated && showsNoPage(before.tolerated) ? undefined : before.tolerated;
   const { seen: anchors, gone } = checkAnchors(before.anchors, observation);
   const recovered = { good: versionOf(observation), odd: undefined, deniedSinceMs: undefined };

@@ -32,7 +32,10 @@ const GONE: readonly Problem[] = [
   "institution-page",
   "access-withdrawn",
 ];
-/** Problems of one kind ask the same of a curator. Whatever is not listed is other content. The order is stored. */
+/**
+ * Problems are grouped by what they ask of a curator, and an incident alerts once for each group. Whatever is not
+ * listed counts as other content. The order is stored, so add only at the end.
+ */
 const KINDS: readonly (readonly Problem[])[] = [
   GONE,
   ["parked"],
@@ -69,7 +72,7 @@ function suspect(earlier: Suspicion | undefined, problem: Problem, timeMs: numbe
 
 /** When the visit is due that could confirm a suspicion, or nothing if this one has. */
 function nextLookMs({ problem, sinceMs, visits }: Suspicion, timeMs: number, patienceMs = 0): number | undefined {
-  // A silence or a rush is itself the finding of many visits.
+  // A problem of pace needs no confirming visit, because it is already the finding of many visits.
   if (isPace(problem)) return undefined;
   if (FAILURES.includes(problem)) {
     if (visits >= VISITS_TO_BE_SURE && timeMs - sinceMs >= DAY_MS) return undefined;

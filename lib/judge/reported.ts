@@ -41,7 +41,7 @@ const titleOf = ({ title }: Page): string => (hashOf(words(title.replace(/\d/g, 
 /** Two unrelated texts in one language share up to a fifth of their words. */
 const MOST_SHARED_BY_ANOTHER = 0.3;
 const LEAST_SHARED_BY_THE_SAME = 0.8;
-/** A page that has shown this many more faces in one incident rotates its title as well as its text. */
+/** After this many more titles in one incident, the page is taken to rotate its title as well as its text. */
 const MOST_RETITLINGS = 2;
 
 /** New words alone may be the next day's edition or spam. They make another page under a new title, or after a steady one. */

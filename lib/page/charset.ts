@@ -6,7 +6,10 @@ import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
 /** The standard looks at 1,024 bytes, but browsers also obey a label that comes later in the head. */
 const LABEL_SCAN_BYTES = 16_384;
 
-/** What is said of the bytes from outside. `encoding` is a user's choice, which only a byte-order mark overrules. */
+/**
+ * What a header or a user says about the encoding. `encoding` is the user's choice, which only a byte-order mark
+ * overrules.
+ */
 export type Labels = Readonly<{ contentType?: string; encoding?: string }>;
 
 /** `isAssumed` says that nothing named the encoding and that the bytes are not UTF-8, so the text may be wrong. */

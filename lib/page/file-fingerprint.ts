@@ -2,7 +2,7 @@
 import { bufferOf } from "./charset.ts";
 import { hashOf } from "./fingerprint.ts";
 
-/** Tells these apart from the fingerprints of a file's text, which stored visits may have. */
+/** This suffix tells a fingerprint of a file's bytes from one of its text, which stored visits may have. */
 const MARK = ".file";
 
 /** A server that makes a PDF afresh for each reader gives it new dates and ids, and nothing else. */

@@ -69,7 +69,8 @@ function byCommonWords(sample: string): string | undefined {
     hits: all.filter((word) => common.has(word)).length,
   })).sort((a, b) => b.hits - a.hits);
   if (!best || best.hits < all.length * 0.08) return undefined;
-  // A title may have one such word, and English shares "on" with Finnish and "for" with Danish.
+  // A short text is taken for English without a clear lead. A title may have only one stop word, and English shares
+  // "on" with Finnish and "for" with Danish.
   if (best.language === "en" && all.length < 30) return "en";
   return best.hits > (next?.hits ?? 0) * LEAD ? best.language : undefined;
 }

@@ -10,7 +10,7 @@ import { readLines } from "./plain.ts";
 
 export type PdfLimits = Readonly<{ pages: number; timeMs: number; memoryMb: number }>;
 const PDF_LIMITS: PdfLimits = { pages: 100, timeMs: 20_000, memoryMb: 384 };
-/** Two, so that one hostile file holds up no other. */
+/** Two files are read at a time, so that one slow or hostile file does not hold up the others. */
 const inTurn = atMost(2);
 const WATCH_EVERY_MS = 25;
 /** Loading pdf.js costs more than reading most files, so a thread waits a while for the next. */

@@ -9,7 +9,10 @@ import { sniffKind } from "./sniff.ts";
 export type Request = Readonly<{ id: number; body: Uint8Array; options: ReadOptions }>;
 export type Reply = Readonly<{ id: number; json: string }>;
 
-/** A thread costs as much to start as some dozens of pages do to read, so it takes a rush of them to start one. */
+/**
+ * Starting a thread costs as much as reading some dozens of pages, so one is started only when this many pages come
+ * within this time.
+ */
 const RUSH = { pages: 20, withinMs: 2000 };
 /** Larger pages take turns. Each needs many times its size while it is read, and a hundred hosts may answer at once. */
 const LARGE_BODY_BYTES = 256 * 1024;
@@ -31,7 +34,7 @@ export class ReadingRoom {
   #rush = { pages: 0, untilMs: 0 };
   #lastId = 0;
   #lastLarge: Promise<void> = Promise.resolve();
-  /** Each is told its page as JSON, or nothing if the thread has gone. */
+  /** The callbacks of the reads that are under way. Each gets its page as JSON, or nothing if the thread has ended. */
   readonly #waiting = new Map<number, (json?: string) => void>();
 
   constructor(entry = new URL("./reading-thread.js", import.meta.url)) {

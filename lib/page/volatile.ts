@@ -2,7 +2,7 @@
 // words around it show that a machine wrote it, so that an edited deadline or price is still a change.
 import type { Block } from "./page.ts";
 
-/** Stamps and counters are labels, not paragraphs. */
+/** Time stamps and counters stand in short blocks, so a block longer than this is not searched for them. */
 const LABEL_CHARS = 200;
 
 const anyOf = (...lists: readonly string[]): string => `(?:${lists.join("|")})`;

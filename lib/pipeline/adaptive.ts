@@ -28,8 +28,8 @@ export function newSuggestion(
 }
 
 /**
- * One read, and a write only if the interval moves. A shorter one brings the next visit forward, as do `newBounds`
- * that it falls outside. A longer one begins after the next visit.
+ * Updates the link's suggested interval, and writes only if that has moved. The next visit is brought forward if the
+ * interval is shorter, or if it falls outside `newBounds`. A longer interval begins after the next visit.
  */
 export async function adaptInterval(
   table: Table,

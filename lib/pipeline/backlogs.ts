@@ -6,7 +6,7 @@ import { iso } from "../ports/clock.ts";
 import type { Home } from "../settings/home.ts";
 import { BACKLOGS_PK, backlogs } from "../store/records/due.ts";
 
-/** Once a month for each host. */
+/** Tells the operator of hosts that have more links than slots, at most once a month for each host. */
 export async function reportOversubscribed(home: Home): Promise<void> {
   const now = iso(home.clock.nowMs());
   for await (const { host, until, oversubscribed } of backlogs.all(home.table, { pk: BACKLOGS_PK })) {

@@ -18,7 +18,10 @@ export const ROUND_MS = 5 * MINUTE_MS;
 const SLOT_MS = 3 * SECOND_MS;
 /** A full round takes some seconds to send, and slots that had passed by then would fall together. */
 const LEAD_MS = 15 * SECOND_MS;
-/** About 2.9 million a day. More would only wait in the queue and miss their slots. */
+/**
+ * This allows about 2.9 million visits a day. If more were sent, they would only wait in the queue and miss their
+ * slots.
+ */
 const MOST_VISITS_A_ROUND = 10_000;
 const PAGE_SIZE = 50;
 /** Each moves an index entry, at two write units. At 6 ms a write, this many stay within the 1,000 a second that a shard takes. */
@@ -47,7 +50,10 @@ export async function* duePages(table: Table, untilMs: number): AsyncGenerator<D
   }
 }
 
-/** Sends first: after a crash in between, the same visit is asked for twice, rather than never. */
+/**
+ * Sends the messages, and then moves the due times. After a crash in between, a visit is asked for twice rather than
+ * never.
+ */
 export async function carryOut({ table, queue }: Home, plans: readonly Plan[], atOnce: number): Promise<number> {
   const messages = plans.flatMap(({ due, send }) =>
     send ? { body: orderBody({ ...due, dueAt: send.dueAt }), delayMs: send.delayMs } : [],
@@ -61,7 +67,10 @@ export async function carryOut({ table, queue }: Home, plans: readonly Plan[], a
 
 export type Pace = Readonly<{ intervalMs: number; resting: boolean }>;
 
-/** Looks each collection up once. A link rests while its collection is paused or going. */
+/**
+ * Makes a function that gives a link's pace, and reads each collection only once. The links of a paused collection, or
+ * of one that is being deleted, are not visited.
+ */
 export function paces(table: Table): (due: Due) => Promise<Pace> {
   const known = new Map<string, Collection | undefined>();
   return async (due) => {

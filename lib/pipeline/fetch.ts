@@ -29,7 +29,10 @@ async function latestVisit(table: Table, resourceId: string): Promise<Visit | un
   return items[0];
 }
 
-/** A message that comes twice, or after the page has been visited for another, asks for nothing new. */
+/**
+ * Whether a stored visit already answers this message, as when the message comes twice or another has caused a visit
+ * since.
+ */
 const satisfies = (visit: Visit | undefined, order: VisitOrder): boolean =>
   visit !== undefined && (visit.dueAt >= order.dueAt || visit.time > order.dueAt);
 
@@ -63,7 +66,7 @@ function visitOf(seen: Look, watched: Watched, times: Pick<Visit, "dueAt" | "tim
   };
 }
 
-/** Its message may have been queued long before the pause. */
+/** A pause is checked again here, because the link's message may have been queued long before it. */
 const isPaused = ({ resource, collection }: Watched): boolean => Boolean(resource.paused || collection.paused);
 
 export type FetchOptions = Readonly<{

@@ -26,7 +26,10 @@ export type Finding = Readonly<{
   accepted?: boolean;
 }>;
 
-/** The judge holds nothing open. That ends an incident about content only if the judge saw it end, or a curator ended it. */
+/**
+ * What becomes of an incident when the judge sees no open problem. One about content closes only if the judge saw the
+ * problem end, or a curator ended it.
+ */
 function afterAllClear(incident: Incident, { visit, event, accepted }: Finding): Incident | undefined {
   if (accepted) return { ...incident, closedAt: visit.label?.at ?? visit.time, resolution: "fine" };
   const { problem, unreviewed } = incident;

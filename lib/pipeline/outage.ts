@@ -31,7 +31,7 @@ type Outage = Readonly<{
   startedAt: Iso;
   noticedAt: Iso;
   sites: readonly string[];
-  /** The landing of the captive portal that stands in for the sites, if one does. */
+  /** The page to which a captive portal redirects every site, if the outage is of that kind. */
   portal?: string;
   endedAt?: Iso;
 }>;

@@ -37,7 +37,7 @@ export function takeSlot(slots: HostSlots, dueMs: number, reserved: boolean): { 
     slots.taken.add(slot);
     return { atMs: slot * slots.spacingMs, now: true };
   }
-  // One that has waited already only slips to the next round, unless the host is closed or far behind.
+  // A visit that was postponed before moves only to the next round, unless its host is closed or has a long backlog.
   const slips = reserved && slots.first < slots.end && wanted > slots.first;
   return { atMs: (slips ? slots.end : slots.later++) * slots.spacingMs, now: false };
 }

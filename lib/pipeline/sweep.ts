@@ -10,7 +10,9 @@ import { reportOversubscribed } from "./backlogs.ts";
 import { watchNetwork } from "./outage.ts";
 
 export type SweepOptions = Readonly<{
-  /** No more visits are coming for now, so nothing is held back to be grouped with them. */
+  /**
+   * The caller has finished its visits, so alerts are sent at once instead of waiting to be grouped with later ones.
+   */
   final?: boolean;
   deadlineMs?: number;
 }>;

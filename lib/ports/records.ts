@@ -19,7 +19,7 @@ export type RecordType<T, Id> = Readonly<{
   get(table: Table, id: Id): Promise<T | undefined>;
   getMany(table: Table, ids: readonly Id[]): Promise<(T | undefined)[]>;
   query(table: Table, query: Query): Promise<Paged<T>>;
-  /** Follows the cursor to the end. */
+  /** Gives every record that matches, reading one page after another. */
   all(table: Table, query: Query): AsyncGenerator<T>;
 }>;
 

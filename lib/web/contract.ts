@@ -92,7 +92,10 @@ export interface Web {
    * page could not be given what it asked for. It takes seconds, so keep it for pages that need it.
    */
   render(url: string, request: RenderRequest): Promise<Visited | Deferred | undefined>;
-  /** Says whether a host turned a visit away, which only the judge can tell. Enough in a row make us back off. */
+  /**
+   * Records whether the judge found that a host refused a visit. After enough refusals in a row, the host is left alone
+   * for a while.
+   */
   noteBlocked(host: string, blocked: boolean): Promise<void>;
   /** Keeps further large bodies out of memory while this one is stored, since a disk may be slower than the network. */
   whileStoring(body: Uint8Array | undefined, store: () => Promise<void>): Promise<void>;

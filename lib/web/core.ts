@@ -32,7 +32,7 @@ export type Core = Pick<Ports, "table" | "clock" | "log"> &
     userAgent: string;
     send: Transport;
     lines: Lines;
-    /** A visit has a place here while it reads or stores a large body. */
+    /** Limits how many visits read or store a large body at the same time, to bound the memory in use. */
     largeBodies: TurnQueue;
     readPage: ReadPage;
   }>;

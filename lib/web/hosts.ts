@@ -37,7 +37,7 @@ export type Host = HostNotes &
     holder?: string;
     /** When the next holder may start. While the host is held, this is past the end of the lease. */
     freeAtMs?: number;
-    /** The process that is next in line, for as long as it keeps saying so. */
+    /** The process that gets the lease next. Its claim expires unless it keeps renewing it. */
     wantedBy?: string;
     wantedUntilMs?: number;
     /** Visits in a row that were turned away. */
@@ -47,7 +47,7 @@ export type Host = HostNotes &
 
 export const Hosts = recordType<Host, Pick<Host, "host">>(({ host }) => ({ pk: `h#${host}`, sk: "host" }));
 
-/** Everything about a host can be learnt again, so its rows go once it is no longer visited. */
+/** A host's rows expire once it is no longer visited, since everything in them can be learnt again. */
 const hostTtl = (nowMs: number): number => ttlAt(nowMs + 45 * DAY_MS);
 
 export async function updateHost(
@@ -61,7 +61,10 @@ export async function updateHost(
   return Hosts.fromRow(await table.update(Hosts.key({ host }), { ...change, set }, guard));
 }
 
-/** A few forbidden pages are no sign that the host minds us. */
+/**
+ * We back off only after this many refusals in a row, because a few forbidden pages do not mean that the host blocks
+ * us.
+ */
 const BLOCKS_BEFORE_BACK_OFF = 5;
 const FIRST_BACK_OFF_MS = 5 * MINUTE_MS;
 const LONGEST_BACK_OFF_MS = DAY_MS;
@@ -88,7 +91,7 @@ export type HostOutlook = Readonly<{
   leftAlone: boolean;
   /** From Retry-After, a back-off or a spent budget. Never before `nowMs`. */
   notBeforeMs: number;
-  /** The same, less the budget: the host's own doing. */
+  /** Like `notBeforeMs`, but only for what the host itself caused: Retry-After or a back-off. */
   refusesUntilMs: number;
   /** The least time between visits that Crawl-delay and the budget ask for, or 0. */
   spacingMs: number;

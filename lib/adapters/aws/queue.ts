@@ -13,7 +13,7 @@ import { CALLS_AT_ONCE, CLIENT_CONFIG, calling, unavailable, untilNoneLeft } fro
 const SERVICE = "SQS";
 const MESSAGES_PER_BATCH = 10;
 
-/** Left alone, the SDK sends to whatever host a queue's address names, whichever endpoint is configured. */
+/** By default the SDK sends to the host in the queue's address, and ignores the configured endpoint. */
 const newClient = (): SQSClient => new SQSClient({ ...CLIENT_CONFIG, useQueueUrlAsEndpoint: false });
 
 /** Hands a queue's messages to `handle`, deleting each batch once it is handled. Answers with how many there were. */

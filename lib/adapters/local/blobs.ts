@@ -50,7 +50,7 @@ export function fileBlobs(root: string, draftsDir: string): UnsignedBlobs {
     try {
       for (let folder = dirname(key); folder !== "."; folder = dirname(folder)) await rmdir(join(root, folder));
     } catch {
-      // The first folder that still holds something ends the climb.
+      // Removing a folder that is not empty fails, and that is where the removal of emptied parents should stop.
     }
   }
 

@@ -57,7 +57,7 @@ export async function writeWhole(
     await moveInto(draft, path);
   } catch (error) {
     await rm(draft, { force: true });
-    // What a stream of bytes throws is its own affair.
+    // An error from the caller's stream is passed on unchanged. Only the disk's own errors are translated.
     throw error instanceof Error && "syscall" in error ? unavailable(path, error) : error;
   }
 }

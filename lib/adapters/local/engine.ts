@@ -26,7 +26,7 @@ export const startingWith = (prefix: ByteString): Range => ({ low: prefix, high:
 
 export interface Reader {
   get(key: ByteString): string | undefined;
-  /** To be used up, or left, before the next range, write or `await`. */
+  /** The iterator is valid only until the next range, write or `await`, so finish or abandon it before any of those. */
   range(range: Range): Iterable<Entry>;
 }
 

@@ -57,7 +57,7 @@ function fileMail(mailDir: string, draftsDir: string, from = "linkdrift@localhos
   };
 }
 
-/** An alert that has nobody to go to is still not lost. */
+/** A letter with no real recipient is saved as a file and reported as undeliverable, so that its alert is not lost. */
 const keepingUnaddressed = (smtp: Mail, files: Mail): Mail => ({
   async send(letter) {
     if (!isForNobody(letter)) return smtp.send(letter);

@@ -32,7 +32,7 @@ const toBytes = (key: ByteString): Buffer => Buffer.from(key, "latin1");
 
 function createPrivately(path: string): void {
   try {
-    // Never one that exists: closing it would drop the locks that this process has on it.
+    // Only a new file is opened here. Closing an existing one would drop the locks that this process holds on it.
     closeSync(openSync(path, "wx", PRIVATE_FILE));
   } catch (error) {
     if (codeOf(error) !== "EEXIST") throw error;
@@ -93,7 +93,7 @@ function fileOver(db: DatabaseSyncInstance): SqliteFile {
         // This binding holds the file until its statements are collected, and SQLite would empty the log only then.
         db.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
       } catch {
-        // The log keeps what there was no room to move.
+        // A full disk can fail the checkpoint. Nothing is lost, because the changes stay in the write-ahead log.
       }
       db.close();
     },

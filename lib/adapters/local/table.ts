@@ -107,7 +107,7 @@ function purgeExpired(reader: Reader, edits: Edits, nowMs: number): boolean {
 export function embeddedTable(engine: Engine, clock: Clock): Table {
   let nextPurgeMs = 0;
 
-  /** Writes pay for the purge, so it needs no timer and a reader never changes the store. */
+  /** Expired rows are deleted as part of each write. So no timer is needed, and reading never changes the store. */
   async function commit(writes: readonly Write[]): Promise<(Row | undefined)[]> {
     const written = engine.write((reader, edits) => writes.map((write) => applyWrite(reader, edits, write)));
     const nowMs = clock.nowMs();

@@ -10,7 +10,10 @@ import { endSubscription } from "../subscriptions.ts";
 import { revokeTokensOf } from "../tokens.ts";
 import { actorIdOf, editPerson, grantOf, nameOf, type Person, people, personIdOf } from "./people.ts";
 
-/** One to their own address is theirs, and so is one that they made, unless it goes to someone else with a role there. */
+/**
+ * Whether a subscription belongs to a person. It does if it goes to their address, or if they made it and it does not
+ * go to someone else with a role in the collection.
+ */
 async function isTheirs({ home: { table } }: Context, person: Person, subscription: Subscription): Promise<boolean> {
   const { channel, target, by, collectionId } = subscription;
   if (folded(target) === person.email) return true;
@@ -32,7 +35,10 @@ export async function endSubscriptionsOf(
   }
 }
 
-/** What they lose goes before their row is saved, so that a change that is cut off can be asked for again. */
+/**
+ * Changes a person's roles. What they may no longer have is removed before their row is saved, so that a change which
+ * is cut off can be repeated.
+ */
 export function regrant(
   context: Context,
   who: string,

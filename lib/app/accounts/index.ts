@@ -60,7 +60,7 @@ function refuseSelf({ actor }: Context, email: string): void {
 
 const invitedView = done.extend({ invited: z.boolean().describe("Whether an invitation is on its way.") });
 
-/** Gives a role, and invites someone for whom it opens a door, or whose last invitation expired unused. */
+/** Gives a role. The person is invited if it gives them new access, or if their last invitation expired unused. */
 async function give(
   context: Context & Readonly<{ collection?: Collection }>,
   email: string,

@@ -14,7 +14,7 @@ export type Grant = Pick<Actor, "role" | "roles">;
 export type Person = Grant &
   Readonly<{
     id: string;
-    /** Only the first admin of an installation that has no address for one goes without. */
+    /** It is absent only for the first admin of an installation that has no `adminEmail`. */
     email?: string;
     /** Sessions and links carry this, so none outlives its person, even if the same address is added again. */
     stamp: string;

@@ -36,7 +36,10 @@ export async function doBatch(
 /** Most batches are small, and are over before the request is answered. */
 const WITHIN_REQUEST_MS = 2 * SECOND_MS;
 
-/** A batch within one collection is that collection's job. One across several is its starter's. */
+/**
+ * A batch within one collection runs as a job of that collection. The job of one that spans several belongs to whoever
+ * started it.
+ */
 export async function startBatchJob(
   context: Context,
   batch: Batch,

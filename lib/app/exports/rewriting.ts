@@ -64,7 +64,7 @@ async function plan(ports: Ports, collectionId: string, rule: RewriteRule): Prom
 
 const planKey = (jobId: string): string => `${SCRATCH}rewrites/${jobId}`;
 
-/** Made once and kept: matched again after a crash, a pattern could rewrite its own results. */
+/** The plan is made once and stored. If it were made again after a crash, the pattern could rewrite its own results. */
 async function keptPlan(ports: Ports, jobId: string, collectionId: string, rule: RewriteRule): Promise<RewriteRow[]> {
   const key = planKey(jobId);
   const kept = await ports.blobs.get(key);

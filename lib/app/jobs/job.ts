@@ -20,7 +20,7 @@ export type Progress<Checkpoint> = Readonly<{
   note?: string;
   /** Output, stored together with the checkpoint. */
   rows?: readonly object[];
-  /** Puts the job down until this time. */
+  /** Pauses the job until this time. */
   waitUntilMs?: number;
 }>;
 

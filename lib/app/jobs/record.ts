@@ -21,7 +21,7 @@ export type Job = Readonly<{
   runAt?: Iso;
   /** It starts afresh this long after each end. */
   everyMs?: number;
-  /** Starts since it last got anywhere. */
+  /** How often it has been started since it last made progress. */
   tries: number;
   checkpoint?: Fields;
   done?: number;
@@ -42,7 +42,7 @@ export const jobs = recordType<Job, { id: string }>(
   ({ collectionId, createdAt, runAt, endedAt = createdAt }) => ({
     i2pk: jobsPk(collectionId),
     i2sk: createdAt,
-    // Its rows and files last as long.
+    // A job that is over expires when its rows and files do.
     ...(runAt ? { i3pk: RUNNABLE_PK, i3sk: runAt } : { ttl: ttlAt(Date.parse(endedAt) + SCRATCH_DAYS * DAY_MS) }),
   }),
 );

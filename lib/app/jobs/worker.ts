@@ -62,7 +62,7 @@ function afterError(job: Job, error: unknown, nowMs: number): Partial<Job> {
   return { state: "waiting", runAt: iso(nowMs + pauseMs), note: `Will try again: ${messageOf(error)}` };
 }
 
-/** Answers with the change that puts the job down. */
+/** Runs the job's steps until it ends, waits or meets the deadline, and answers with the change to make to its row. */
 async function drive(
   home: Home,
   kind: JobKind<Fields, Fields>,

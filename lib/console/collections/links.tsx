@@ -23,7 +23,7 @@ import { collectionOf, collectionPath, mayCurate, requireCurator, showCollection
 
 const PER_PAGE = 50;
 const QUERY = ["q", "health", "host", "owner", "tag", "mine", "cursor"] as const;
-/** These have a field only while they are in use. Links elsewhere set them. */
+/** These filters are set by links on other screens, and the form shows a field for one only while it is in use. */
 const NARROWERS = { host: "Host", owner: "Owner", tag: "Tag" } as const;
 
 /** A path of the collection that keeps the list's filters and page. */

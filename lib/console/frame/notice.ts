@@ -9,7 +9,7 @@ import type { Ctx } from "../env.ts";
 const noticeShape = z.object({
   text: z.string(),
   tone: z.enum(["good", "warn"]).optional(),
-  /** A post that takes the deed back. */
+  /** The form that undoes the action. */
   undo: z.object({ action: z.string(), fields: z.record(z.string(), z.string()) }).optional(),
 });
 export type Notice = z.infer<typeof noticeShape>;

@@ -63,7 +63,7 @@ function postedOf(data: FormData): Posted {
 
 type Screen = (c: Ctx) => Response | Promise<Response>;
 
-/** Typing something else cannot mend these, so they get the error page. */
+/** No change to the form could cure a refusal with one of these statuses, so it gets the error page. */
 const PAST_MENDING = [401, 403, 404];
 
 /** The handler of a form's post. `again` draws the screen that the form is on. */

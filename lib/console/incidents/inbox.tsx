@@ -29,7 +29,7 @@ type Listed = OutputOf<"listIncidents">["items"][number];
 type Collections = readonly CollectionView[];
 
 const PER_PAGE = 75;
-/** Of one host and problem, until the visitor asks for that host alone. */
+/** At most this many incidents with the same host and problem are shown, unless the inbox is filtered to that host. */
 const MOST_ALIKE = 5;
 
 const STATES = {

@@ -92,7 +92,7 @@ function Addresses({ urls, did }: { urls: readonly string[]; did: string }): Chi
 export function Comparison({ comparison }: { comparison: ComparisonView }): Child {
   const { before, after, rows, cutShort, damage, linksAdded, linksRemoved } = comparison;
   const both = before?.hasSnapshot && after.hasSnapshot;
-  // Set against nothing, every word would be marked.
+  // With only one side, every word would be marked as changed, so no marks are shown.
   const shown = both ? "diff-body" : "diff-body unmarked";
   return (
     <>

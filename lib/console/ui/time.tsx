@@ -5,7 +5,7 @@ import { useViewing } from "../frame/viewing.ts";
 const RELATIVE = new Intl.RelativeTimeFormat("en");
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 
-/** Each unit takes over at two of itself, since "1 month ago" could be anything up to 59 days. */
+/** A unit is used only from two of it upwards, since "1 month ago" could mean anything up to 59 days. */
 const UNITS = [
   ["year", 365 * DAY_MS],
   ["month", 30 * DAY_MS],

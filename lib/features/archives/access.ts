@@ -9,11 +9,11 @@ const RETRY_AFTER_MS = [SECOND_MS, 4 * SECOND_MS];
 export const mayAskArchive = (settings: WebSettings, url: string, choice: ArchiveChoice = {}): boolean =>
   mayName(url, archiveUrlOf(settings, choice));
 
-/** A failure of one request, as opposed to a wish that all of them wait. */
+/** Whether one request failed, as opposed to the service asking all requests to wait. */
 export const isServiceFault = (error: unknown): error is ServiceError =>
   error instanceof ServiceError && !(error instanceof ServiceBusyError);
 
-/** Archives often fail one request and answer the next. */
+/** Tries a request again after a pause, because archives often fail one request and answer the next. */
 export async function patiently<T>(clock: Clock, ask: () => Promise<T>): Promise<T> {
   for (const pauseMs of RETRY_AFTER_MS) {
     try {

@@ -140,7 +140,10 @@ export async function storeFromFile(
   return sighted;
 }
 
-/** Whoever cited a page vouched for it as it then was, whatever had stood at its address before. */
+/**
+ * Accepts the page as it was on the day that it was cited, whatever stood at its address before. That is the page which
+ * the citer meant.
+ */
 async function acceptAsCited(home: Home, history: readonly Visit[], citedAt: Iso): Promise<boolean> {
   const until = history.filter(({ time }) => time <= citedAt);
   const [cited, spell] = [until.at(-1), spellsIn(until).at(-1)];

@@ -16,7 +16,8 @@ export function sampleOf<T extends Timed>(copies: readonly T[], most: number, ci
   const [firstMs = 0, endMs = 0] = [copies[0]?.timeMs, copies[runStart]?.timeMs];
   const steps = Math.max(0, most - chosen.size);
   for (const step of range(steps)) chosen.add(lastBy(firstMs + ((endMs - firstMs) * step) / steps));
-  // Where the archive has gaps, several times fall on one copy, and the run takes up the room.
+  // Gaps in the archive make several of the chosen times fall on one copy. The run of latest copies is lengthened to
+  // use the places left over.
   for (let at = runStart - 1; chosen.size < most; at--) chosen.add(at);
   const kept = new Set([...chosen].slice(0, most));
   return copies.filter((_, at) => kept.has(at));

@@ -20,7 +20,9 @@ export type Spell = Readonly<{
 
 type Seen = Pick<Visit, "time" | "exchange" | "judged" | "label">;
 
-/** A page that is too quiet or too lively is still itself. */
+/**
+ * The problem that a visit shows, if any. An unusual pace of change does not count, since it is still the same page.
+ */
 function problemOf({ condition, verdict }: NonNullable<Seen["judged"]>): Problem | undefined {
   if (condition !== "ok") return condition;
   return verdict === "topic-shift" || verdict === "abnormal-content" ? verdict : undefined;
@@ -36,7 +38,7 @@ export function spellsIn(history: readonly Seen[]): Spell[] {
     if (!judged || groupOf(judged.condition) === "cannot-tell") continue;
     const event = label && meansFine(label.label) ? "settled" : judged.event;
     const ended = event === "recovered" || event === "settled" ? event : undefined;
-    // Until its incident closes, a wrong page that stands still is wrong still.
+    // A wrong page that does not change stays wrong, until its incident closes.
     const problem: Problem | undefined = ended
       ? undefined
       : (problemOf(judged) ?? (confirmed ? open?.problem : undefined));

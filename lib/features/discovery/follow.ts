@@ -116,7 +116,10 @@ async function record(following: Following, done: readonly (readonly [Errand, Di
   }
 }
 
-/** Yields each round's rows. Answers with whether links are left for another day, for want of budget or of a host's leave. */
+/**
+ * Fetches the leads in rounds, and yields each round's rows. It answers with whether links are left for another day,
+ * because the budget is spent or their host may not be asked.
+ */
 export async function* followLeads(following: Following): AsyncGenerator<DiscoveryRow[], boolean> {
   const { home, collection } = following;
   const busyHosts = new Set<string>();

@@ -7,10 +7,12 @@ import { rowExists } from "../../ports/table.ts";
 import { dues } from "../../store/records/due.ts";
 import { type Scan, scans } from "./records.ts";
 
-/** A count that fades over this many days, divided by them, is a rate. */
+/**
+ * The count of links found decays exponentially over this many days, so the count divided by them is a rate per day.
+ */
 const MEMORY_DAYS = 30;
 const NEGLIGIBLE_LINKS = 0.1;
-/** Fading is written down only this often. */
+/** With no new links, the decayed count is saved only this often, to spare writes. */
 const FADE_EVERY_MS = 7 * DAY_MS;
 
 /** Adds `links` to a member's count, or with none, lets the count fade. */

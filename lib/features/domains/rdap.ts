@@ -45,7 +45,9 @@ function registryOf(domain: string, registries: Registries): string | undefined 
   return ending === undefined ? undefined : registries[ending];
 }
 
-/** The zones under a country's ending that its registry sells names in. Others, such as `ac.uk`, have their own keepers. */
+/**
+ * The second-level zones in which a country's registry sells names. Others, such as `ac.uk`, are run by other bodies.
+ */
 const ZONE_ON_SALE = /^(co|com|net|org|me|ltd|plc|info|biz)\.\w+$/;
 /** Names that were given out before their registry existed, and that it does not list. */
 const KEPT_APART = /^(parliament|police|nhs|mod|bl|nls|jet|british-library|national-library-scotland)\.uk$/;

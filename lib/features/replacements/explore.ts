@@ -32,7 +32,7 @@ export type Exploring = Readonly<{
 /** `notes` are sentences about what could not be looked at. */
 export type Explored = Readonly<{ found: Found[]; notes: string[] }>;
 
-/** Pages that are wrong as pages, but whose links are still the site's own. */
+/** A page in one of these conditions is no candidate itself, but its links still lead to the site's own pages. */
 const LINKS_WORTH_READING: readonly Condition[] = ["ok", "not-found", "soft-404", "directory-listing", "redirect-stub"];
 
 class Exploration {

@@ -35,7 +35,10 @@ async function memberTerms(home: Home, { id }: Entry): Promise<Terms | undefined
   return terms?.counts.length ? terms : undefined;
 }
 
-/** In an order that owes nothing to the host, so that the first so many are a fair sample. */
+/**
+ * Reads a collection's pages in an order that does not depend on their hosts, so that the first of them are a fair
+ * sample.
+ */
 async function* readPages(home: Home, { name }: Collection, entries: readonly Entry[]): AsyncGenerator<Step, Read[]> {
   const seen = entries.filter(({ standing }) => standing?.condition !== undefined);
   const ordered = seen.map((entry) => ({ entry, place: hashOf(entry.url) })).sort((a, b) => a.place - b.place);

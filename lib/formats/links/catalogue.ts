@@ -30,7 +30,7 @@ export function readCatalogue(xml: string, found: Gatherer): void {
     record(record) {
       const [metadata] = childrenOf(record, "metadata");
       if (childrenOf(record, "datafield").length > 0) addMarcRecord(`record ${++count}`, fieldsOfXml(record), found);
-      // A deleted record has no metadata, and one in MARC has been taken out above.
+      // A deleted record has no metadata, and a MARC record has been read by its own handler already.
       else if (metadata?.children.some(({ name }) => name !== "collection")) {
         describe(metadata, textIn(childrenOf(record, "header")[0], "identifier"));
       }

@@ -28,7 +28,7 @@ function proofpoint({ href }: URL): string | undefined {
   const [, starred, list = ""] = /\/v3\/__(.+)__;([\w-]*)/.exec(href) ?? [];
   const replaced = [...fromBase64(list)];
   return starred?.replace(/\*(?:\*([\w-]))?/g, (_, run?: string) => {
-    // Two stars and a base64 digit stand for a run of bytes, whose length is the digit's value and two.
+    // Two stars and a base64 digit stand for a run of bytes, whose length is the digit's value plus two.
     const lengthBytes = run ? 2 + (Buffer.from(`AAA${run}`, "base64url")[2] ?? 0) : 1;
     let text = "";
     while (replaced.length > 0 && Buffer.byteLength(text) < lengthBytes) text += replaced.shift();

@@ -4,7 +4,7 @@ import { type Gatherer, limitBrackets, tooManyBytes } from "./gatherer.ts";
 import { anchorsOf, isInternal } from "./html.ts";
 import { addressesIn } from "./prose.ts";
 
-/** The parser holds some fifty times the text in memory. */
+/** Markdown has a lower limit than other lists, because its parser holds some fifty times the text in memory. */
 const MOST_MARKDOWN_BYTES = 5 * 1024 * 1024;
 const MOST_BRACKETS = 400_000;
 

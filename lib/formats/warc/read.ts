@@ -60,7 +60,7 @@ async function* historyOf(
   options: IndexOptions,
 ): AsyncGenerator<Capture> {
   let latest: Original | undefined;
-  /** What a 304 says is still there. */
+  /** The last response with a body, which a later 304 stands for. */
   let cached: Original | undefined;
 
   async function load(record: Indexed | undefined, read?: Response): Promise<Original | undefined> {

@@ -120,7 +120,7 @@ function strengthOf(statement: Statement, memory: NoticeMemory, page: Page, cont
   // Where the text has given way to a few lines, they can only be about the page.
   const isNamed = isUnsure && (isStub || isSite || isOwnName(statement, memory, context));
   const subject = isNamed ? "name" : statement.subject;
-  // Doors and registrations are closed more often than sites.
+  // A vague subject that "is closed" is more often a building or a registration than the site.
   if (subject === "other" || (subject === "perhaps" && /^(?:is|are) closed$/.test(what))) return 0;
   const leadsOn = givesAddress(statement, page, context, isStub);
   const standsAlone = subject === "stamp" || ((subject === "itself" || subject === "site") && !/^ \w/.test(rest));

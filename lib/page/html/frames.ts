@@ -6,7 +6,9 @@ const MOST_PARTS = 20;
 /** An inline frame that takes less of the window than this is a widget, a player or an advertisement. */
 const LEAST_INLINE_SHARE = 0.4;
 
-/** Undefined for `*`, and for whatever else states no size. */
+/**
+ * Reads a frame's size as a share of the window. It gives undefined for `*` and for anything else that states no size.
+ */
 function shareOf(size: string | undefined, pixels: number): number | undefined {
   const [, amount, unit] = /^\s*(\d+(?:\.\d+)?)\s*(%|v[wh]|px|$)/.exec(size ?? "") ?? [];
   return amount ? Math.min(1, Number(amount) / (unit && unit !== "px" ? 100 : pixels)) : undefined;

@@ -25,7 +25,10 @@ async function lessonOf(table: Table, { detector }: Collection, visit: Visit): P
   return reading && { ...lesson, reading };
 }
 
-/** All the labels of a collection contend for one row. Each round has a winner, so this many can come at once. */
+/**
+ * Every label in a collection writes the same row, and one writer succeeds in each round. So this many labels can be
+ * given at the same time.
+ */
 const MOST_TRIES = 200;
 
 /** Brings the training set in line with a visit's label, or with its having none. */

@@ -19,7 +19,7 @@ async function acceptVisit(ports: Ports, ledger: Ledger, visit: Visit): Promise<
   const isLatest = visit.dueAt === head.cursor && visit.lens === head.lens && !head.stale;
   const [loaded, page] = isLatest ? await Promise.all([loadModel(table, ledger), loadPage(blobs, visit)]) : [];
   if (loaded?.state !== "ready" || (visit.fingerprint !== undefined && !page)) {
-    // A later page may be wrong even beside the one that was accepted, and that is news.
+    // The replay may send an alert, because a later page can be wrong even when it is compared with the accepted one.
     await replayHistory(ports, ledger, { alerting: true });
     return;
   }

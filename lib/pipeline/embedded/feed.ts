@@ -32,7 +32,7 @@ async function drain(home: EmbeddedHome, stage: Stage, handle: (key: Key) => Pro
   }
 }
 
-/** A lane judges the visit that it has made, so most wake-ups come too late, which one read shows. */
+/** The worker judges each visit as soon as it has fetched it, so most wake-ups find nothing to do. One read tells. */
 async function analyzeUnlessJudged(home: EmbeddedHome, key: Key): Promise<void> {
   const { resourceId, dueAt } = visitIdOfKey(key);
   if ((await heads.get(home.table, { resourceId }))?.cursor !== dueAt) await analyze(home, key);

@@ -22,7 +22,10 @@ export type Setback = Readonly<{
   isCorrection: boolean;
 }>;
 
-/** For a store that has no record of its times. One without collections needs none. */
+/**
+ * Works out when the store was last used, for one that has no record of that. A store without collections gives
+ * nothing.
+ */
 async function timesShown(table: Table): Promise<Times | undefined> {
   const seen: number[] = [];
   for (const { id, createdAt } of await allCollections(table)) {

@@ -17,7 +17,10 @@ import { HOSTS_AT_ONCE, Lanes } from "./lanes.ts";
 import { type Queued, queuedOrders } from "./queueing.ts";
 
 const PAGE_SIZE = 1000;
-/** So that a run which is killed during an outage of our own has left the evidence of it. */
+/**
+ * The count of failures is saved after this many visits, so that a run which is killed still leaves evidence of an
+ * outage.
+ */
 const VISITS_BETWEEN_TALLIES = 200;
 
 export type Done = Readonly<{ order: VisitOrder; visit?: Visit; deferred?: Deferred; error?: unknown }>;

@@ -45,7 +45,8 @@ export const DETECTORS: Readonly<Record<DetectorName, Detector>> = {
   "cosine-absolute": cosineBaseline("cosineToFirst"),
   "cosine-relative": cosineBaseline("cosineToPrevious"),
   weighted: weighted(voters),
-  // The paper's preferred detector on the other filter's errors, so that the two rows compare the filters.
+  // This is the paper's preferred detector, given the particle filter's errors. Its results beside `svm-ramp` compare
+  // the two filters.
   particle: ramp,
 };
 

@@ -88,7 +88,10 @@ export class Relay {
     return "failed";
   }
 
-  /** Frames are left out, since their text is not the page's. A POST is a query only when a script sends it home. */
+  /**
+   * Whether the browser's request is passed on. Frames are not, since their text is not the page's. A POST is passed on
+   * only if a script sends it to the page's own site, where it is most likely a query.
+   */
   #mayRelay({ method, purpose }: Asked, url: string): boolean {
     if (purpose === "frame") return false;
     return method === "GET" || (method === "POST" && purpose !== "page" && this.#isOwnSite(url));

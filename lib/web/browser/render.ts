@@ -29,7 +29,7 @@ async function visitedOf(
   const body = whole.subarray(0, core.limits.bodyBytes);
   const cutShort = body.length < whole.length || response.cut !== undefined;
   const page = await core.readPage(body, { url: finalUrl, contentType: RENDERED_TYPE, cutShort, focus: request.focus });
-  // An application that lacks a part shows an error or nothing, and that would be our doing.
+  // If we withheld one of the page's requests, an empty page or an error may be our fault, so it is not reported.
   if (relay.hindered && textOf(page).length < ENOUGH_CHARS) return undefined;
   const { challenge } = headerFacts(response.headers);
   const facts = { status: response.status, contentType: RENDERED_TYPE, challenge, titleDigest: titleDigestOf(page) };

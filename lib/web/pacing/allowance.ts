@@ -20,7 +20,10 @@ export class Allowance {
   readonly #clock: Clock;
   readonly #name: string;
   readonly #queue: TurnQueue;
-  /** The row's time only ever moves on, so there is no use in trying before the last one seen. */
+  /**
+   * The next free time as last read from the row. That time never goes back, so the row need not be read again before
+   * then.
+   */
   #nextAtMs = 0;
 
   constructor(table: Table, clock: Clock, name: string) {

@@ -9,7 +9,7 @@ import { Deferral } from "./deferral.ts";
 /** How long a killed process keeps a host from the others. */
 export const LEASE_MS = 15 * SECOND_MS;
 const POLL_MS = 250;
-/** A waiter's claim to be next lapses this soon after its last word, in case it has died. */
+/** A waiting process's claim to be next expires this long after it was last renewed, in case the process has died. */
 const CLAIM_MS = 2 * SECOND_MS;
 
 export type Leasing = Readonly<{ table: Table; clock: Clock; hostDelayMs: number; processId: string }>;
@@ -51,7 +51,7 @@ export class Lease {
     return wantedBy !== this.#leasing.processId && wantedUntilMs > this.#leasing.clock.nowMs();
   }
 
-  /** Notes ride on the next write, so they cost nothing of their own. */
+  /** The notes are saved with the lease's next write, so they need no write of their own. */
   note(notes: HostNotes): void {
     this.#notes = { ...this.#notes, ...notes };
     this.record = { ...this.record, ...notes };
@@ -87,7 +87,7 @@ async function tryToTake(leasing: Leasing, host: string): Promise<Lease | undefi
   const holder = newId();
   const freeAtMs = nowMs + LEASE_MS + leasing.hostDelayMs;
   const set = { holder, freeAtMs, wantedBy: undefined, wantedUntilMs: undefined };
-  // The first case is this very write, sent again after its answer was lost.
+  // The first condition lets a retry succeed when this same write went through but its answer was lost.
   const free: Guard = {
     any: [fieldIs("holder", holder), { all: [hasCome("freeAtMs", nowMs), nobodyElseIsNext(leasing, nowMs)] }],
   };

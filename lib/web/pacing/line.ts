@@ -18,7 +18,7 @@ export const LONGEST_SLOWED_WAIT_MS = MINUTE_MS;
 export type Pacing = Leasing &
   Readonly<{
     log: Log;
-    /** For waits that run alongside a request, and so must keep the time that the request keeps. */
+    /** Sleeps by the same clock as a request does. It is for timers that run while a request is under way. */
     sleepAlongside: Clock["sleep"];
   }>;
 

@@ -63,7 +63,7 @@ export function contentOf(response: WireResponse): Content {
   if (readable && cut === "size") return { body, bodyHash: hashOf(body), extent: "start", stalled, warning };
   const bodyHash = hashOf(`${headers["content-length"]} ${hashOf(body.subarray(0, STEADY_START_BYTES))}`);
   if (readable) return { body, bodyHash, extent: "start", stalled, warning };
-  // Of what lies past the part that we read, only the server's validator can tell.
+  // A change in the unread rest of the file shows only in the server's ETag or Last-Modified.
   const { etag, lastModified } = headerFacts(headers);
   const more = [etag ?? lastModified, cut === "size" ? body : undefined].map((part) => (part ? hashOf(part) : ""));
   return { body: sample, bodyHash: [bodyHash, ...more].join("."), extent: "start", stalled, warning };

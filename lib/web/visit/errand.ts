@@ -11,7 +11,10 @@ import type { Wait } from "../pacing/lease.ts";
 import type { Line } from "../pacing/line.ts";
 import type { WireRequest, WireResponse } from "../wire/transport.ts";
 
-/** A visit that is under way waits this long for a host even without patience, rather than waste what it has asked. */
+/**
+ * A visit that has already made a request waits at least this long for its next host, so that its work so far is not
+ * wasted.
+ */
 const ONWARD_PATIENCE_MS = 5 * SECOND_MS;
 /** More would take the host's row past 1 KB. The one that was updated longest ago makes room. */
 const MOST_SITES = 3;
@@ -126,7 +129,10 @@ export class Errand {
     this.leavePlace();
   }
 
-  /** Gives up the place of a large body that has been read, since nobody should wait for this visit's host. */
+  /**
+   * Frees this visit's place among the large bodies, so that other visits do not wait while this one waits for its
+   * host.
+   */
   leavePlace(): void {
     if (this.#holdsLargeBody) this.core.largeBodies.leave();
     this.#holdsLargeBody = false;

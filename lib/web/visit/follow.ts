@@ -110,7 +110,8 @@ export async function follow(errand: Errand, start: string, plan: Plan): Promise
   try {
     for (let address = start; ; ) {
       const url = route.finalUrl;
-      // Coming back with a new cookie is no loop, and a site that is warming a cache gets a second chance.
+      // A return to the same address with a new cookie is not a redirect loop. One return without is allowed too, for a
+      // site that is filling its cache.
       const state = `${url} ${errand.cookiesFor(url)}`;
       if (asked.indexOf(state) !== asked.lastIndexOf(state))
         throw new FetchFailure("redirects", "It redirects in a loop.");

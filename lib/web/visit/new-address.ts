@@ -6,16 +6,18 @@ import { withoutSession } from "../../page/link-noise.ts";
 /** A redirect. `fragment` is the one in its Location, with the hash sign, if it has one. */
 export type Hop = Readonly<{ url: string; isPermanent: boolean; fragment?: string }>;
 
-/** These name the visitor or the way that they came. The page is the same without them. */
+/** These query parameters identify the visitor or the referrer, and the page is the same without them. */
 const VISITOR =
   /^(?:\w{0,20}sess(?:ion)?(?:[_-]?(?:id|key|token))?|[\w-]{0,20}(?:visitor|tracking)[_-]?id|aspsessionid\w*|aspxautodetectcookiesupport|cookie_?(?:set|check|test)|[a-z]{1,4}clid|[gw]braid|srsltid|mkt_tok|_hs\w+|__hs\w+|__cf_\w+|guccounter|guce_\w+|_ga_\w+|_gac|gi|_afr\w+|_adf\.ctrl-state|casa_token)=/i;
-/** These are a visitor's only if they hold something that looks drawn by lot. */
+/** These parameters are taken for a session's id only if their value looks random. */
 const VISITOR_IF_RANDOM = /^(?:s|[a-z]{0,3}s?sid|[uv]id|visit(?:or)?)=(?=.*\d)(?=.*[a-z])[\w.%-]{16,}$/i;
-/** These open a door for a short while, and without them it stays shut. */
+/**
+ * These parameters sign an address for a short time. It does not work without them, and soon stops working with them.
+ */
 const SIGNED =
   /^(?:[\w-]{0,20}(?:token|signature|hmac|expires?|expiry|expiration)_*|sig|exp|jwt|ticket|auth(?:_?key)?|tempauth|policy|key-pair-id|awsaccesskeyid|googleaccessid|x-(?:amz|goog|oss)-[\w-]+|hdn(?:ts|ea)|__gda__|verify|saml(?:request|art)|redirect_uri)=./i;
 const COOKIES_REFUSED = /^error=cookies_not_supported$/;
-/** Facebook's sign-in and sharing buttons leave these. */
+/** Facebook's sign-in and sharing buttons leave these fragments, which name no place on the page. */
 const NO_PLACE = /^#(?:_=_|\.[\w-]+)?$/;
 
 const parametersOf = (url: string): string[] => new URL(url).search.slice(1).split("&").filter(Boolean);

@@ -56,7 +56,10 @@ async function recall(errand: Errand, directoryUrl: string, trustSite: boolean):
   return probe && probe.untilMs > clock.nowMs() ? probe : undefined;
 }
 
-/** The first few honest directories ride in the host's row, so an honest site needs no other. A file does not vouch for it. */
+/**
+ * Stores what a probe found. The first few directories that give a proper 404 are kept in the host's row, so most sites
+ * need no other row. A probe for a file is not counted among them.
+ */
 async function keep(errand: Errand, directoryUrl: string, finding: Finding, isFile: boolean): Promise<void> {
   const { table, clock } = errand.core;
   const site = await currentSite(errand, directoryUrl);

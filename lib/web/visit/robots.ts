@@ -13,7 +13,7 @@ import { type Robots, readRobots, robotsAllow } from "./robots-txt.ts";
 const MOST_ROBOTS_BYTES = 512 * 1024;
 const ROBOTS_FRESH_MS = DAY_MS;
 const UNANSWERED_FRESH_MS = MINUTE_MS;
-/** Rules up to this length ride in the host's row. */
+/** Rules up to this length are stored in the host's row. Longer ones get a row of their own. */
 const MOST_INLINE_CHARS = 80;
 const LONG_RULES_KEPT_MS = 90 * DAY_MS;
 
@@ -51,7 +51,8 @@ async function fetchRobots(errand: Errand, url: string): Promise<Robots | undefi
   const { failure, response, redirects } = await follow(errand, new URL("/robots.txt", url).href, {
     totalMs: errand.core.limits.answerMs,
     ask: () => ({ maxBytes: MOST_ROBOTS_BYTES, headers: { accept: "text/plain,*/*;q=0.8" } }),
-    // A site that is down for an hour says so here too, and the page must still be asked for it to be seen as down.
+    // A long Retry-After on robots.txt is ignored. A site that is down sends one there too, and the page must still be
+    // asked for, or the outage would go unseen.
     heedUpToMs: 5 * SECOND_MS,
   });
   if (failure && redirects === 0 && HOPELESS.includes(failure.kind)) throw failure;

@@ -60,7 +60,7 @@ function mayHaveBeenTurnedAway({ exchange: { status = 0, failure, challenge }, p
   return isSuccess(status) && page?.kind === "html" && textOf(page).length < THIN_PAGE_CHARS;
 }
 
-/** While a publisher is being left in peace, its DOIs can still be checked. */
+/** When we are backing off from the publisher's host, the DOI can still be checked with its registry. */
 function unlessPublisherIsSpared(error: unknown, url: string): Fetched {
   if (!(error instanceof Deferral) || error.host === hostOf(url)) throw error;
   if (error.deferred.cause !== "slowed" && error.deferred.cause !== "left-alone") throw error;

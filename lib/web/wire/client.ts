@@ -42,7 +42,8 @@ async function bodyOf({ headers, cut }: Received, download: Download, request: W
   const upTo = (bytes: number): Promise<Body> =>
     decompress({ body: download.read(), cut }, headers["content-encoding"], headers["content-type"], bytes);
   if (!beforeLargeBody || maxBytes <= LARGE_BODY_BYTES) return upTo(maxBytes);
-  // A small body may swell. What it swelled to is not kept during the wait.
+  // A small compressed body may turn out large. Its decompressed bytes are then dropped while it waits for a place, and
+  // made again afterwards.
   const small =
     download.sizeBytes <= LARGE_BODY_BYTES && (await upTo(LARGE_BODY_BYTES).then((tried) => !tried.swollen && tried));
   if (small) return small;
@@ -51,7 +52,8 @@ async function bodyOf({ headers, cut }: Received, download: Download, request: W
 }
 
 export function createClient(network: Network, connectMs: number): Client {
-  // A connection that was let through on easier terms must never serve a stricter request.
+  // Trusted and guarded requests have separate pools, so that a connection which skipped the address guard never serves
+  // a guarded request.
   const agents = new Map<boolean, Agent>();
   const incompleteChains = new Set<string>();
   const opening = new Set<AbortController>();
@@ -99,7 +101,7 @@ export function createClient(network: Network, connectMs: number): Client {
       agents.get(trusted) ??
       new Agent({
         maxHeaderSize: MOST_HEADER_BYTES,
-        // `receive` keeps the time.
+        // undici's own time limits are off, because `receive` enforces ours.
         headersTimeout: 0,
         bodyTimeout: 0,
         keepAliveMaxTimeout: 5000,
@@ -142,7 +144,8 @@ export function createClient(network: Network, connectMs: number): Client {
       }
     },
     async close() {
-      // Another task's request would be taken for a dead link. Idle connections close by themselves.
+      // Closing the pools would fail another task's request, and its link would look dead. Idle connections close by
+      // themselves.
       if (underWay > 0) return;
       const closing = [...agents.values()];
       agents.clear();

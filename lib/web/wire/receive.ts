@@ -26,7 +26,7 @@ const STREAM_SAMPLE_MS = 3 * SECOND_MS;
 export const isStreamType = (contentType = ""): boolean =>
   /^(audio\/|video\/|multipart\/x-mixed-replace|text\/event-stream|application\/ogg)/i.test(contentType);
 
-/** Some bodies are not worth the whole allowance: a redirect's, a film's, a radio station's. */
+/** How much of a body to read. That of a redirect, a film or a radio stream is not worth the whole limit. */
 function worthReading(head: Head, { maxBytes }: WireRequest): Readonly<{ bytes: number; ms?: number }> {
   const sampleBytes = Math.min(SAMPLE_BYTES, maxBytes);
   if (isRedirect(head)) return { bytes: sampleBytes, ms: SECOND_MS };

@@ -13,7 +13,7 @@ import { serviceSetting } from "../../../web/service.ts";
 import { canSave } from "../client/save.ts";
 import { mayBeDue, savedPages, savePage } from "../saving.ts";
 
-/** It then stands aside for a minute, so that a `run` from cron comes to an end. */
+/** The job saves pages for this long and then pauses for a minute, so that a `run` from cron can end. */
 const STINT_MS = 5 * MINUTE_MS;
 
 export const savePagesJob = defineJob<{ collectionId: string }, { after: string; asked: number; failed: number }>({

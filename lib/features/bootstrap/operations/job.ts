@@ -62,7 +62,10 @@ async function stagedPage(home: Home, jobId: string, input: BootstrapInput, at: 
   return page;
 }
 
-/** The step that puts the job down, unless it has waited enough. It is started again from the same place. */
+/**
+ * The step that pauses the job until a busy server is free, unless it has waited too often. The job resumes from the
+ * same place.
+ */
 function waiting({ clock }: Home, at: Checkpoint, untilMs: number, note: string): Progress<Checkpoint> | undefined {
   if (at.waits >= MOST_WAITS || untilMs > clock.nowMs() + LONGEST_WAIT_MS) return undefined;
   return { checkpoint: { ...at, waits: at.waits + 1 }, waitUntilMs: untilMs, note };
@@ -91,7 +94,8 @@ async function* offerPage(home: Home, offering: Offering, page: SeedPage, from: 
     const wait = untilMs > 0 && waiting(home, at, untilMs, "A link shortener has asked us to wait.");
     if (wait) yield wait;
     const rows = await offerSeeds(home, offering.collectionId, seeds, offering.members);
-    // A shortener that has used up our patience gets no more of it, until a batch goes through.
+    // The count of waits is reset only when a batch gets through, so a shortener that stays busy is not waited for
+    // again.
     at = { ...at, offset: at.offset + some.length, waits: untilMs > 0 ? at.waits : 0, tally: tallied(at.tally, rows) };
     const done = linksIn(at.tally);
     yield { checkpoint: at, rows, done, total: page.next ? undefined : done + page.candidates.length - at.offset };

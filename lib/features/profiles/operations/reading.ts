@@ -20,7 +20,10 @@ const READS_AT_ONCE = 8;
 /** A history's first visits hold its earliest evidence, unless the page was down for all of them. */
 const FIRST_VISITS = 5;
 
-/** `after` is the last lot that was reached. What was read lies in `parts` blobs. */
+/**
+ * How far the reading has got. `after` is the hash of the last address that was reached, and what was read is in
+ * `parts` blobs.
+ */
 export type Reading = Readonly<{ after: string; parts: number; pages: number }>;
 type Part = [resourceId: string, traits: Traits][];
 

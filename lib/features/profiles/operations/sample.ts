@@ -6,8 +6,8 @@ import type { Entry } from "../../../store/catalogue.ts";
 export type Drawn = Entry & Readonly<{ lot: string }>;
 
 /**
- * By a hash of the address. Any start of this order is a random sample, the same links give the same one, and a job
- * that knows the last lot it reached can go on from there, whatever has been added or removed.
+ * Orders links by a hash of their address. Any start of that order is a random sample, and the same links always give
+ * the same one. A job can resume from the last hash that it reached, whatever has been added or removed.
  */
 export const inOrderOfLot = (entries: readonly Entry[]): Drawn[] =>
   entries.map((entry) => ({ ...entry, lot: idFrom("profile", entry.url) })).sort((a, b) => (a.lot < b.lot ? -1 : 1));

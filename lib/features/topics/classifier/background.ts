@@ -29,7 +29,10 @@ export function backgroundOf(pages: readonly Terms[]): Background {
   );
 }
 
-/** Pages about nothing, drawn from the statistics in the members' mix of languages, so that a language is not taken for the topic. */
+/**
+ * Makes artificial pages on no topic, as negative examples. They have the members' mix of languages, so that the
+ * classifier does not take a language for the topic.
+ */
 export function standInsFor(members: readonly Terms[], background: Background): Terms[] {
   const random = seededRandom(1);
   const languages = members.map(({ language }) => language).sort();

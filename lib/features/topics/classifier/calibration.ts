@@ -35,7 +35,10 @@ export function scaleBetween(on: readonly number[], off: readonly number[]): Sca
 const REACH = 1.8;
 /** As shares of the median's margin. */
 const EDGES = { lowest: 0.2, highest: 0.75 };
-/** 95%: at the median member, or against at a page with none of the terms, whichever is nearer the edge. */
+/**
+ * These log odds are a chance of 95%. The scale gives them for the median member, or against a page with none of the
+ * topic's terms, whichever is nearer the edge.
+ */
 const SURE_LOG_ODDS = 3;
 
 /**

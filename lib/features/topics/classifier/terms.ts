@@ -47,7 +47,10 @@ export function termsOf(page: Page): Terms {
   return { language, counts: [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_TERMS) };
 }
 
-/** Between the raw frequency, which lets one word decide, and its root, which lets the common ones. */
+/**
+ * A term's count is raised to this power. The raw count would let one word decide, and its square root would favour
+ * common words.
+ */
 const DAMPING = 0.75;
 
 /** Its length is 1 before any term is left out, so a page with few of a topic's terms does not seem full of them. */

@@ -14,13 +14,16 @@ import { type Terms, vectorOf } from "./terms.ts";
 
 export const VOCABULARY_SIZE = 5000;
 const FOLDS = 5;
-/** One for each fold. */
+/** Cross-validation needs a page for each of its folds. */
 export const FEWEST_PAGES = FOLDS;
 /** A curator's decision counts as this many pages. */
 const DECISION_WEIGHT = 4;
 /** A soft margin keeps to what the members share, where a hard one would learn the quirks of the stand-ins. */
 const COST = { againstPages: 2, againstBackground: 0.1 };
-/** With fewer members, or more of them off the topic, they are its breadth rather than mistakes. */
+/**
+ * Off-topic members are left out of training only if there are at least this many members, and at most this share is
+ * off. Otherwise they show that the topic is broad.
+ */
 const STRAYS = { fewestMembers: 8, mostShare: 0.2 };
 
 export type TrainingPages = Readonly<{
@@ -82,7 +85,10 @@ function scaleOf(tried: readonly Tried[], hasOthers: boolean): Scale {
   return hasOthers ? scaleBetween(side(true), side(false)) : scaleAround(side(true));
 }
 
-/** Members that the rest disown. An SVM that was trained on one would learn to call it relevant. */
+/**
+ * The members that a classifier trained on the others finds off the topic. They are left out, because an SVM that was
+ * trained on one would learn to call it relevant.
+ */
 function straysAmong(tried: readonly Tried[], { slope, edge }: Scale): Set<Example> {
   const members = tried.filter(({ example }) => example.positive && !example.decided);
   const strays = members.filter(({ margin }) => isStray(chanceOf(slope * (margin - edge))));

@@ -44,7 +44,10 @@ export const trainTopicJob = defineJob<Lesson, { after: string; strays: number }
 });
 
 const REFINING = "refining";
-/** Each decision puts it off, so one sitting at the queue makes one training. */
+/**
+ * The topic is trained again this long after the last decision on a suggestion, so that many decisions in a row cause
+ * one training.
+ */
 export const REFINE_AFTER_MS = 10 * MINUTE_MS;
 
 export const refineTopicSoon = listenFor(SUGGESTIONS_DECIDED, async (context) => {
