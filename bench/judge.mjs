@@ -1,81 +1,136 @@
-// The default judge on the sites that it was tuned on and on the others. docs/judging.md explains the method.
-import { readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+// The change judge on sites that it was not trained on, whole and with each group of its inputs left out.
+// docs/judging.md explains the method.
+import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { fileSource } from "../dist/lib/formats/source.js";
-import { readCaptures } from "../dist/lib/formats/warc/read.js";
+import { FITTED } from "../dist/lib/judge/content/chance.js";
+import { firstHabit } from "../dist/lib/judge/content/habit.js";
 import { raisesAlert } from "../dist/lib/judge/observing.js";
 import { encodeModel, step } from "../dist/lib/judge/step.js";
-import { sightCapture } from "../dist/lib/pipeline/captures.js";
-import { observationOf } from "../dist/lib/pipeline/observe.js";
-import { DAY_MS } from "../dist/lib/ports/clock.js";
-import { median } from "../dist/lib/stats/descriptive.js";
-import { DATA_OPTION, histories } from "./lib/data.mjs";
+import { hashOf } from "../dist/lib/page/tokens.js";
+import { mean, median, range } from "../dist/lib/stats/descriptive.js";
+import { isHeldOut } from "./lib/held-out.mjs";
+import { allExamples } from "./lib/judge/examples.mjs";
+import { fitJudge, GROUPS } from "./lib/judge/fit.mjs";
+import { HISTORY_OPTIONS, listHistories, observationsOf, visitsOf } from "./lib/judge/histories.mjs";
+import { figuresOf, tallyOf } from "./lib/judge/score-natural.mjs";
 
-const { values: options, positionals: folders } = parseArgs({ options: DATA_OPTION, allowPositionals: true });
-if (folders.length === 0) {
-  console.error("Usage: node bench/judge.mjs DIR/SEED..., after changes.mjs --keep DIR");
-  process.exit(2);
-}
-
-// The scoring is that of changes.mjs itself, so that the two cannot disagree.
-const { score } = await import(pathToFileURL(resolve(options.data, "../bench/lib/score.mjs")));
-
-const RIGHT_VERDICTS = { stall: "too-slow", burst: "too-fast", "topic-swap": "topic-shift", drift: "topic-shift" };
-
-/** Every second history, and any other of the same site. */
-const all = Array.from(histories(options.data), ({ slug, site }) => ({ slug, site }));
-const tuningSites = new Set(all.filter((_, index) => index % 2 === 0).map(({ site }) => site));
-const tuningSlugs = new Set(all.filter(({ site }) => tuningSites.has(site)).map(({ slug }) => slug));
-
-async function replay(folder, item) {
-  const alerts = [];
-  let [state, sighting, trackBytes] = [{}, undefined, 0];
-  for await (const capture of readCaptures([await fileSource(join(folder, basename(item.file)))])) {
-    sighting = await sightCapture(capture, sighting, { archive: item.file });
-    const observation = { ...observationOf(sighting), page: sighting.page };
-    const { track, model, event, judgement } = step(state, observation, {});
-    state = { track, model: model ?? state.model };
-    trackBytes = Math.max(trackBytes, JSON.stringify(track).length);
-    const day = Math.floor((observation.timeMs - item.start) / DAY_MS);
-    if (raisesAlert(event?.type)) alerts.push({ day, verdict: judgement.verdict });
-  }
-  return { ...item, alerts, trackBytes, modelBytes: state.model ? encodeModel(state.model).length : 0 };
-}
-
-const isNamedRightly = ({ kind, at, deadline, alerts }) =>
-  alerts.find(({ day }) => day >= at && day <= at + deadline)?.verdict === (RIGHT_VERDICTS[kind] ?? "abnormal-content");
-
-function figuresOf(cases) {
-  const { f1, precision, recall, falsePerPageYear, caught, kinds } = score(cases, ({ alerts }) => alerts);
-  const round = (value) => Number(value.toFixed(3));
-  return {
-    histories: new Set(cases.map(({ slug }) => slug)).size,
-    F1: round(f1),
-    precision: round(precision),
-    recall: round(recall),
-    "false/page-year": round(falsePerPageYear),
-    "right verdict": `${cases.filter(isNamedRightly).length}/${caught}`,
-    ...Object.fromEntries(
-      Object.entries(kinds)
-        .sort()
-        .map(([kind, tally]) => [kind, `${tally.caught}/${tally.events}`]),
-    ),
-  };
-}
-
-const cases = [];
-for (const folder of folders) {
-  for (const item of JSON.parse(readFileSync(join(folder, "cases.json"), "utf8")))
-    cases.push(await replay(folder, item));
-}
-
-console.table({
-  tuning: figuresOf(cases.filter(({ slug }) => tuningSlugs.has(slug))),
-  "held out": figuresOf(cases.filter(({ slug }) => !tuningSlugs.has(slug))),
-  all: figuresOf(cases),
+const flag = { type: "boolean" };
+const { values: options } = parseArgs({
+  options: { ...HISTORY_OPTIONS, "held-out": flag, ablation: flag, verbose: flag },
 });
-const modelBytes = cases.map((item) => item.modelBytes);
-console.log(`stored model: median ${median(modelBytes)} bytes, largest ${Math.max(...modelBytes)} bytes`);
-console.log(`largest track: ${Math.max(...cases.map((item) => item.trackBytes))} bytes`);
+
+// The made events that are scored, and their scoring, are those of the change benchmark, not those of the training.
+const theirs = (name) => import(pathToFileURL(resolve(options.data, `../bench/lib/${name}.mjs`)));
+const [{ casesOf }, { readHistories, readPages }, { score }] = await Promise.all(
+  ["cases", "pack", "score"].map(theirs),
+);
+const { default: spam } = await import(pathToFileURL(resolve(options.data, "spam.json")), { with: { type: "json" } });
+
+const VARIANTS = {
+  "the judge": {},
+  ...(options.ablation && {
+    "filter frozen": { frozen: true },
+    ...Object.fromEntries(Object.entries(GROUPS).map(([name, without]) => [`without ${name}`, { without }])),
+  }),
+};
+
+// With --held-out, one model is fitted to the other sites. Without it, the held-out sites are not read at all.
+const FOLDS = options["held-out"] ? 1 : 5;
+const foldOf = (site) => (hashOf(site) >>> 0) % FOLDS;
+const all = listHistories(options);
+const scored = all.filter(({ site }) => isHeldOut(site) === (options["held-out"] ?? false));
+const examples = await allExamples(all.filter(({ site }) => !isHeldOut(site)));
+const variants = Object.entries(VARIANTS).map(([name, variant]) => ({
+  name,
+  ...variant,
+  fits: range(FOLDS).map((fold) =>
+    fitJudge(FOLDS === 1 ? examples : examples.filter(({ site }) => foldOf(site) !== fold), variant),
+  ),
+  tallies: { natural: [], text: [], gathered: [] },
+  cases: [],
+}));
+const modelBytes = [];
+
+/** Plays visits to the product's own step, with the weights that were fitted without their site. */
+function play(variant, site, visits) {
+  Object.assign(FITTED, variant.fits[foldOf(site)]);
+  let state = {};
+  const rows = visits.map((observation, visit) => {
+    const { track, model = state.model, condition, judgement, event } = step(state, observation, {});
+    state = { track, model: model && variant.frozen ? { ...model, habit: firstHabit(FITTED.priors) } : model };
+    return { visit, day: visit, condition, ...judgement, alert: raisesAlert(event?.type) };
+  });
+  if (state.model && variant === variants[0]) modelBytes.push(encodeModel(state.model).length);
+  return rows;
+}
+
+const chances = [];
+
+/** The chance that was given to each change on its first sighting, beside whether it was bad. */
+function noteChances({ labels }, rows) {
+  for (const { visit, chance, verdict } of rows) {
+    const label = labels.find((of) => visit >= of.visit && visit < of.until);
+    const isRepeat = verdict !== "normal-change" && rows[visit - 1]?.verdict === verdict;
+    if (chance === undefined || isRepeat || label?.label === "either") continue;
+    chances.push({ chance, bad: Number(label?.label === "bad") });
+  }
+}
+
+for (const history of scored.filter(({ set }) => set !== "daily")) {
+  const visits = await visitsOf(history);
+  for (const variant of variants) {
+    const rows = play(variant, history.site, visits);
+    variant.tallies[history.set].push(tallyOf(history, rows));
+    if (variant === variants[0]) noteChances(history, rows);
+  }
+}
+
+const world = { histories: readHistories(options.data), pages: readPages(options.data), spam, seed: "1" };
+for (const history of world.histories.filter(({ slug }) => scored.some((other) => other.slug === slug))) {
+  for (const { captures, ...item } of casesOf(history, world)) {
+    const visits = await observationsOf(captures);
+    for (const variant of variants) {
+      const alerts = play(variant, history.site, visits).filter(({ alert }) => alert);
+      variant.cases.push({ ...item, length: visits.length, alerts });
+    }
+  }
+}
+
+const table = (columns) =>
+  console.table(Object.fromEntries(variants.map((variant) => [variant.name, columns(variant)])));
+const madeScoreOf = ({ cases }) => score(cases, ({ alerts }) => alerts);
+for (const set of Object.keys(variants[0].tallies)) {
+  console.log(`Real histories: ${set}`);
+  table(({ tallies }) => figuresOf(tallies[set]));
+}
+console.log("Made events");
+table((variant) => {
+  const { f1, falsePerPageYear, falseAlerts, kinds } = madeScoreOf(variant);
+  const caught = Object.entries(kinds).map(([kind, { caught, events }]) => [kind, `${caught}/${events}`]);
+  const figures = { F1: f1.toFixed(3), false: falseAlerts.length, "a page-year": falsePerPageYear.toFixed(2) };
+  return { ...figures, ...Object.fromEntries(caught.sort()) };
+});
+
+console.log("Calibration on real changes");
+const EDGES = [0, 0.05, 0.25, 0.75, 1.01];
+console.table(
+  EDGES.slice(1).map((below, at) => {
+    const some = chances.filter(({ chance }) => chance >= EDGES[at] && chance < below);
+    const share = (of) => mean(some.map((change) => change[of])).toFixed(3);
+    return { from: EDGES[at], changes: some.length, "mean chance": share("chance"), "were bad": share("bad") };
+  }),
+);
+console.log(`Stored model: median ${median(modelBytes)} bytes, largest ${Math.max(...modelBytes)} bytes`);
+
+if (options.verbose) {
+  for (const { slug, missed, falseAlerts } of Object.values(variants[0].tallies).flat()) {
+    for (const { visit, note } of missed) console.log(`missed ${slug} ${visit}: ${note}`);
+    for (const { visit, condition, score, reasons } of falseAlerts)
+      console.log(`false ${slug} ${visit}: ${condition} ${score} ${reasons}`);
+  }
+  const { missed, falseAlerts } = madeScoreOf(variants[0]);
+  for (const { slug, kind } of missed) console.log(`missed ${slug}: ${kind}`);
+  for (const { item, day, score, reasons } of falseAlerts)
+    console.log(`false ${item.slug} ${day}: ${score} ${reasons}`);
+}

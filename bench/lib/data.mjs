@@ -7,7 +7,7 @@ import { brotliDecompressSync } from "node:zlib";
 export const DATA_OPTION = { data: { type: "string", default: "../shared/data" } };
 
 /** A pack is a Brotli stream: one line of JSON, whose `lengths` cut the rest into bodies. */
-function unpack(file) {
+export function unpack(file) {
   const bytes = brotliDecompressSync(readFileSync(file));
   let end = bytes.indexOf("\n") + 1;
   const { lengths, ...about } = JSON.parse(bytes.toString("utf8", 0, end));

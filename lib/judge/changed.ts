@@ -1,55 +1,52 @@
 // A visit that found a page other than the last good one.
 import type { Page } from "../page/page.ts";
 import { HOUR_MS } from "../ports/clock.ts";
-import { examine, type Lately } from "./content/examine.ts";
-import type { Cause, Finding } from "./content/findings.ts";
+import { twoPlaces } from "../stats/descriptive.ts";
+import { type Examination, examine, type Finding } from "./content/examine.ts";
+import { notableReason } from "./content/explain.ts";
 import { leaving, switchForm, withoutStaleForm } from "./content/forms.ts";
-import type { Model } from "./content/model.ts";
+import { isNotable, learn, type Model, relearn, surpriseOf } from "./content/model.ts";
 import type { Judgement } from "./contract.ts";
 import { healthy } from "./healthy.ts";
-import { cleared, isPace, lastedBeforeAdding, type Trouble, troubled } from "./incident.ts";
-import { changeReason, findingReason } from "./reasons.ts";
-import { gapDaysOf, isRushed } from "./rhythm.ts";
+import { cleared, isPace, lastedBeforeAdding, troubled } from "./incident.ts";
+import { changeReason } from "./reasons.ts";
+import { gapDaysOf } from "./rhythm.ts";
 import type { Track } from "./track.ts";
 import { type Result, type Turn, toleranceOf, unwatched, versionOf } from "./turn.ts";
 
-/** A score from which a finding is beyond doubt. */
+/** The score at a chance of nine in ten. */
 const CLEAR_SCORE = 1.5;
-/** What one thin or unusual edition of a lively page can look like. */
-const PASSING: readonly Cause[] = ["topic", "drift", "rewritten", "emptied"];
+/** To recover, a page must come well below both the limit and its reported score. One that hovers there is still wrong. */
+const TO_RECOVER = 0.8;
 
 const LIVELY_GAP_DAYS = 3;
 /** Until the next day's edition is surely out. */
-const EDITION_HOURS = 30;
-/** A weekend. A longer wait would keep a real takeover from the curator for too long. */
-const MOST_LAPSE_HOURS = 66;
+const EDITION_MS = 30 * HOUR_MS;
+/** A longer wait would keep a real takeover from the curator for too long. */
+const WEEKEND_MS = 66 * HOUR_MS;
 
-const verdictOf = ({ cause }: Finding): "topic-shift" | "abnormal-content" =>
-  cause === "topic" || cause === "drift" ? "topic-shift" : "abnormal-content";
+/** One thin or unusual edition of a lively page can look like these causes. */
+const mayBeAnOddEdition = ({ rhythm }: Track, { cause }: Finding): boolean =>
+  rhythm !== undefined && gapDaysOf(rhythm) <= LIVELY_GAP_DAYS && ["topic", "rewritten", "emptied"].includes(cause);
 
 /** An hour later a daily page still shows the same odd edition, so a doubtful finding on one waits for the next. */
-function patienceHours({ track: { rhythm, lapseHours = 0 } }: Turn, { cause, score }: Finding): number {
-  if (!PASSING.includes(cause)) return 0;
-  if (lapseHours > 0) return Math.min(MOST_LAPSE_HOURS, lapseHours + EDITION_HOURS);
-  const isLively = rhythm !== undefined && gapDaysOf(rhythm) <= LIVELY_GAP_DAYS;
-  return isLively && (score < CLEAR_SCORE || cause === "emptied") ? EDITION_HOURS : 0;
+function patienceMs(track: Track, finding: Finding): number {
+  if (!mayBeAnOddEdition(track, finding)) return 0;
+  if (track.hadOddEdition) return WEEKEND_MS;
+  return finding.score < CLEAR_SCORE ? EDITION_MS : 0;
 }
 
-const troubleOf = (turn: Turn, finding: Finding): Trouble => ({
-  problem: verdictOf(finding),
-  patienceMs: patienceHours(turn, finding) * HOUR_MS,
+/** The turn of a normal change, which shows that the abnormal page before it was only an odd edition. */
+const afterOddEdition = ({ track, ...turn }: Turn): Turn => ({
+  ...turn,
+  track: track.odd && mayBeAnOddEdition(track, track.odd) ? { ...track, hadOddEdition: true } : track,
 });
 
-/** To recover, a page must come well within its limit. One that hovers around it is still wrong. */
-const TO_RECOVER = 0.8;
-
 function isAbnormal({ track, observation, rules }: Turn, { cause, score }: Finding): boolean {
+  if (observation.upheld) return true;
   if (cause === "opinion") return observation.opinion?.abnormal ?? true;
-  if (PASSING.includes(cause) && score <= (track.pardoned ?? 0)) return false;
-  // The first change under a new owner needs only half the evidence.
-  const hasNewOwner = (observation.reregisteredAtMs ?? 0) > (track.rhythm?.changedMs ?? Infinity);
-  const isOpen = track.odd !== undefined && track.incident !== undefined;
-  return score > (rules.threshold ?? 1) * toleranceOf(rules) * (hasNewOwner ? 0.5 : isOpen ? TO_RECOVER : 1);
+  const limit = (rules.threshold ?? 1) * toleranceOf(rules);
+  return score > (track.odd && track.incident ? TO_RECOVER * Math.min(limit, track.odd.score) : limit);
 }
 
 const becomesNormal = ({ track, observation }: Turn, { score }: Finding): boolean =>
@@ -62,72 +59,74 @@ export function standingFinding(turn: Turn): Finding | undefined {
   return isRepeat && !becomesNormal(turn, odd) && (incident?.page || isAbnormal(turn, odd)) ? odd : undefined;
 }
 
-export function abnormal(turn: Turn, finding: Finding, change?: Judgement["change"]): Result {
-  const { opinion } = turn.observation;
-  const reason = finding.cause === "opinion" && opinion ? opinion.reason : findingReason(finding);
+const REPORTED_REASON = "It is still not the page that it was.";
+
+/** Where the model is lost, only the last good page itself or a curator can end an incident about content. */
+export const unresolvedFinding = ({ track: { odd, incident }, observation }: Turn): Finding | undefined =>
+  incident && !observation.accepted ? odd : undefined;
+
+export function abnormal(turn: Turn, finding: Finding, measures?: Measures): Result {
+  const { track, observation } = turn;
+  // A finding that was stored before features version 5 has no reason.
+  const { cause, score, reason = REPORTED_REASON, language } = finding;
+  const problem = cause === "topic" ? "topic-shift" : "abnormal-content";
+  const ruling = troubled(track, { problem, patienceMs: patienceMs(track, finding) }, observation);
   return {
-    track: { ...unwatched(turn), odd: { ...finding, version: versionOf(turn.observation) } },
-    judgement: { verdict: verdictOf(finding), score: finding.score, reasons: [reason], change },
-    ruling: troubled(turn.track, troubleOf(turn, finding), turn.observation),
+    track: {
+      ...unwatched(turn),
+      odd: { ...finding, version: versionOf(observation) },
+      reportedLanguage: (ruling.incident && language) || track.reportedLanguage,
+    },
+    judgement: { verdict: problem, score, reasons: [reason], ...measures },
+    ruling,
   };
 }
 
-/** A score this high is no quirk of a page, even if the page recovers. */
-const MOST_PARDONED = 2;
-/** On a page that changes less often, a scare that passed was more likely a fault that someone put right. */
-const LONGEST_GAP_FOR_QUIRKS_DAYS = 10;
+type Measures = Pick<Judgement, "change" | "chance" | "surprise">;
 
-/** A page that looked abnormal, and then moved on as if nothing had happened, is given more time and room after that. */
-function afterScare(turn: Turn): Turn {
-  const { odd, suspicion, incident, rhythm, lapseHours = 0, pardoned } = turn.track;
-  const sinceMs = (incident ?? suspicion)?.sinceMs;
-  if (!odd || !PASSING.includes(odd.cause) || sinceMs === undefined) return turn;
-  if (!rhythm || gapDaysOf(rhythm) > LONGEST_GAP_FOR_QUIRKS_DAYS) return turn;
-  const hours = Math.min(MOST_LAPSE_HOURS, Math.round((turn.observation.timeMs - sinceMs) / HOUR_MS));
-  const wasFalseAlarm = incident !== undefined && odd.score < MOST_PARDONED;
-  const lessons = {
-    lapseHours: Math.max(lapseHours, hours),
-    pardoned: wasFalseAlarm ? Math.min(MOST_PARDONED, Math.ceil(12 * odd.score) / 10) : pardoned,
-  };
-  return { ...turn, track: { ...turn.track, ...lessons } };
-}
+const measuresOf = ({ change, chance, comparison }: Examination): Measures =>
+  change ? { change, chance, surprise: twoPlaces(surpriseOf(comparison)) } : {};
 
 /** Time under suspicion is not credited to the last good version, or waiting alone would change a verdict. */
-const latelyOf = ({ rhythm, incident, suspicion }: Track): Lately => ({
-  rushed: isRushed(rhythm),
-  awaySinceMs: (incident && !isPace(incident.problem) ? incident : suspicion)?.sinceMs,
-});
+const awaySinceMs = ({ incident, suspicion }: Track): number | undefined =>
+  (incident && !isPace(incident.problem) ? incident : suspicion)?.sinceMs;
 
 export function changed(turn: Turn, stored: Model, page: Page): Result {
   const { track, observation } = turn;
-  const model = withoutStaleForm(stored, observation.timeMs);
-  const lately = latelyOf(track);
-  const { finding, change, stir, learnt, relearnt } = examine(model, page, observation, lately);
-  const normal = (reason: string): Judgement => ({
+  const { opinion, timeMs, accepted } = observation;
+  const model = withoutStaleForm(stored, timeMs);
+  const leftMs = awaySinceMs(track) ?? timeMs;
+  const examination = examine(model, page, observation, leftMs);
+  const { comparison, change, stir } = examination;
+  const finding: Finding = opinion
+    ? { cause: "opinion", score: opinion.score, reason: opinion.reason }
+    : examination.finding;
+  const measures = measuresOf(examination);
+  const notable = (change && isNotable(comparison)) || undefined;
+  const normal = (...reasons: string[]): Judgement => ({
     verdict: "normal-change",
     score: finding.score,
-    reasons: [reason],
-    change,
+    reasons,
+    notable,
+    ...measures,
   });
+  const inAnotherForm = (reason: string, next: Model): Result => ({
+    ...healthy(turn, normal(reason), "slight"),
+    model: next,
+  });
+
   if (!isAbnormal(turn, finding)) {
-    return { ...healthy(afterScare(turn), normal(changeReason(change)), stir), model: learnt() };
+    const judgement = normal(changeReason(change), ...(notable ? [notableReason(comparison.readings)] : []));
+    return { ...healthy(afterOddEdition(turn), judgement, stir), model: learn(model, comparison, observation) };
   }
-  const leftMs = lately.awaySinceMs ?? observation.timeMs;
-  const switched = switchForm(model, page, observation, leftMs);
-  if (switched) {
-    const judgement = normal("The page has gone back to a form that it had before, and a curator has allowed it both.");
-    return { ...healthy(turn, judgement, "slight"), model: switched };
-  }
-  if (!becomesNormal(turn, finding)) return abnormal(turn, finding, change);
-  if (!observation.accepted) {
-    const lasted = healthy(turn, normal("The change had lasted before the link was added."), "slight");
-    return { ...lasted, ruling: cleared(track, "settled"), model: relearnt() };
-  }
-  // A quirk that the curator calls fine joins the page's habit. Starting afresh would make its next ordinary day an alarm.
-  const excused = afterScare(turn);
-  const isQuirk = PASSING.includes(finding.cause) && finding.score <= (excused.track.pardoned ?? 0);
-  return {
-    ...healthy(excused, normal("A curator has called this change fine."), "slight"),
-    model: isQuirk ? learnt() : leaving(model, leftMs, relearnt()),
-  };
+  const switched = observation.upheld ? undefined : switchForm(model, page, observation, leftMs);
+  if (switched) return inAnotherForm("The page has gone back to a form that it had before.", switched);
+  const isLanguageBack = finding.language && finding.language === track.reportedLanguage && !track.incident;
+  if (!isLanguageBack && !becomesNormal(turn, finding)) return abnormal(turn, finding, measures);
+
+  const relearnt = relearn(model, comparison, observation);
+  if (accepted) return inAnotherForm("A curator has called this change fine.", leaving(model, leftMs, relearnt));
+  if (isLanguageBack) return inAnotherForm("The page alternates between languages.", leaving(model, leftMs, relearnt));
+  const lasted = inAnotherForm("The change had lasted before the link was added.", relearnt);
+  return { ...lasted, ruling: cleared(track, "settled") };
 }

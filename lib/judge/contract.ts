@@ -20,6 +20,8 @@ export type Observation = Assessment &
     excused?: boolean;
     /** A curator called this visit fine: the page and its condition become the new normal. */
     accepted?: boolean;
+    /** A curator has confirmed that this version of the page is wrong, so it is abnormal whatever it scores. */
+    upheld?: boolean;
     /** From an archive, whose gaps say nothing of the page's silence. */
     archived?: boolean;
     /** A backfilled capture from before the link was added, on which no curator could have decided. */
@@ -51,6 +53,12 @@ export type Judgement = Readonly<{
   reasons: readonly string[];
   /** The share of the page that changed, with the band that the filter expected. Only for a changed page. */
   change?: Readonly<{ observed: number; low: number; high: number }>;
+  /** The fitted chance that the change has stopped the link from serving its readers. */
+  chance?: number;
+  /** How unusual the change is for this page, in standard deviations of the filter's prediction. */
+  surprise?: number;
+  /** The change is unusual for this page, though it is still the same resource. */
+  notable?: true;
 }>;
 
 /** `opened` and `changed` raise an alert. `recovered` and `settled` (a new normal) close the incident with a notice. */

@@ -1,6 +1,5 @@
 // The judge's findings as sentences for a librarian.
 import { DAY_MS, isoDay } from "../ports/clock.ts";
-import type { Finding } from "./content/findings.ts";
 import type { Judgement } from "./contract.ts";
 import { gapBeforeSilenceDays, gapDaysOf, type Rhythm } from "./rhythm.ts";
 
@@ -42,30 +41,7 @@ export const registrationReason = (timeMs: number): string =>
 export function changeReason(change: Judgement["change"]): string {
   if (!change) return "It has changed.";
   const percent = Math.round(100 * change.observed);
-  return percent === 0 ? "A few words or links have changed." : `About ${percent}% of its wording has changed.`;
-}
-
-export function findingReason({ cause, seen, usual = 0, site }: Finding): string {
-  const habit = usual < 5 ? "" : `; ${usual}% is normal for it`;
-  const lost = `${seen}% of the words that it has always used are gone${habit}`;
-  switch (cause) {
-    case "replaced":
-      return `Another page seems to stand in its place: its menus and headings are different, and ${lost}.`;
-    case "rewritten":
-      return `It has been largely rewritten: ${lost}.`;
-    case "topic":
-      return `Its text seems to be about something else: ${lost}.`;
-    case "drift":
-      return `Its text has moved, bit by bit, to something else: ${lost}.`;
-    case "emptied":
-      return `${seen}% of its text is gone.`;
-    case "hidden":
-      return `It has gained ${seen} hidden links to sites that it never linked to, such as ${site}.`;
-    case "massed":
-      return `It has gained ${seen} links in a row to sites that it never linked to, such as ${site}.`;
-    case "format":
-      return "A file has taken the place of a readable page, or a page that of a file.";
-    case "opinion":
-      return "The detector chosen for this collection finds the change abnormal.";
-  }
+  return percent === 0
+    ? "Something small has changed: a few words, a link or a picture."
+    : `About ${percent}% of its wording has changed.`;
 }

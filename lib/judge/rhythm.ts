@@ -150,7 +150,7 @@ export function silenceScore(rhythm: Rhythm): number {
 export const isRushed = (rhythm: Rhythm | undefined): boolean => (rhythm?.rush?.evidence ?? 0) >= EVIDENCE_OF_A_RUSH;
 
 /** A rush that eats away at the text may be a drift off topic, which is the graver news. It gets this long to show itself. */
-const CHANGES_TO_TELL_A_DRIFT = 24;
+const CHANGES_TO_TELL_A_DRIFT = 28;
 
 export function rushScore({ rush }: Rhythm): number {
   if (!rush || (rush.eroding && rush.changes < CHANGES_TO_TELL_A_DRIFT)) return 0;

@@ -1,7 +1,7 @@
 // The judge: what was known of a link and one visit go in; what is now known and a verdict come out.
-import { abnormal, changed, standingFinding } from "./changed.ts";
-import { meet } from "./content/examine.ts";
-import type { Model } from "./content/model.ts";
+import { abnormal, changed, standingFinding, unresolvedFinding } from "./changed.ts";
+import { FEATURES_VERSION } from "./content/encoding.ts";
+import { firstModel, type Model } from "./content/model.ts";
 import type { IncidentEvent, Judgement, Observation, Rules } from "./contract.ts";
 import { healthy } from "./healthy.ts";
 import { isOtherContent } from "./incident.ts";
@@ -45,6 +45,10 @@ function assessmentOf({ track, observation: { condition, reasons } }: Turn): Ass
 const hasHealthyPage = ({ observation }: Turn, condition: Condition): boolean =>
   condition === "ok" && observation.fingerprint !== undefined && !observation.excused;
 
+/** Whether a track was learnt with other features than today's, so that the link must be learnt again. */
+export const isOutdated = (track: Track | undefined): boolean =>
+  track?.good !== undefined && track.features !== FEATURES_VERSION;
+
 /** Whether `step` needs `observation.page` and the model. */
 export function needsPage(track: Track | undefined, observation: Observation, rules: Rules): boolean {
   const turn = turnOf(track, observation, rules);
@@ -60,13 +64,21 @@ export function needsPage(track: Track | undefined, observation: Observation, ru
 function judge(turn: Turn, condition: Condition, { track, model }: State): Result {
   const { observation } = turn;
   if (!hasHealthyPage(turn, condition)) return unwell(turn, condition, track === undefined);
-  if (versionOf(observation) === track?.good) return healthy(turn, { verdict: "no-change", score: 0, reasons: [] });
+  if (versionOf(observation) === track?.good) {
+    const unchanged = healthy(turn, { verdict: "no-change", score: 0, reasons: [] });
+    const lacksModel = isOutdated(track) && !model;
+    return lacksModel && observation.page
+      ? { ...unchanged, model: firstModel(observation.page, observation) }
+      : unchanged;
+  }
   const finding = standingFinding(turn);
   if (finding) return abnormal(turn, finding);
   if (!observation.page) return unwell(turn, condition, false);
   if (model && track?.good !== undefined) return changed(turn, model, observation.page);
+  const unresolved = unresolvedFinding(turn);
+  if (unresolved) return abnormal(turn, unresolved);
   const first = healthy(turn, { verdict: "first-visit", score: 0, reasons: [] }, "slight");
-  return { ...first, model: meet(observation.page, observation) };
+  return { ...first, model: firstModel(observation.page, observation) };
 }
 
 /** Drops the fields that are undefined, so that a track is the same before and after it is stored. */
@@ -84,7 +96,7 @@ export function step(state: State, observation: Observation, rules: Rules): Outc
   const owner = reregisteredAtMs !== undefined && (suspicion || incident) ? [registrationReason(reregisteredAtMs)] : [];
   return {
     ...assessment,
-    track: asStored({ ...track, suspicion, incident, reported }),
+    track: asStored({ ...track, features: model ? FEATURES_VERSION : track.features, suspicion, incident, reported }),
     model: model === state.model ? undefined : model,
     judgement: { ...judgement, reasons: [...judgement.reasons, ...owner] },
     event: reported ? { type: "opened", problem: "changed", sinceMs: timeMs } : event,

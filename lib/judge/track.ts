@@ -1,14 +1,16 @@
 // What the judge remembers of a link from one visit to the next, apart from the model of its content.
-import type { Finding } from "./content/findings.ts";
+import type { Finding } from "./content/examine.ts";
 import type { Standing } from "./incident.ts";
 import type { PhraseCheck } from "./phrases.ts";
 import { rhythmInWords } from "./reasons.ts";
 import { type Rhythm, rateOf } from "./rhythm.ts";
 import type { Condition, Problem } from "./terms.ts";
 
-/** Plain JSON under 700 bytes. */
+/** Plain JSON, under 800 bytes beside the reason of an abnormal page. */
 export type Track = Standing &
   Readonly<{
+    /** The version of the features that its model was made with. Absent before version 5. */
+    features?: number;
     /** The start of the last good page's fingerprint. Absent, like `rhythm`, until there has been one. */
     good?: string;
     rhythm?: Rhythm;
@@ -23,10 +25,10 @@ export type Track = Standing &
     translations?: readonly string[];
     /** A condition that a curator has called fine. */
     tolerated?: Condition;
-    /** For how long this page has been known to look abnormal and then carry on as usual. */
-    lapseHours?: number;
-    /** A score that this page has reached without harm, as an alert that came to nothing showed. */
-    pardoned?: number;
+    /** It has looked abnormal and then carried on as usual, as a news page may at a weekend. */
+    hadOddEdition?: true;
+    /** The curator has been told of the page in this language. If it comes back, the page merely alternates. */
+    reportedLanguage?: string;
     /** Under the sensitivity `every-change`: this visit found a change. */
     reported?: true;
   }>;

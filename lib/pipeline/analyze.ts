@@ -2,7 +2,7 @@
 // The feed only wakes it, so a wake-up that comes twice or out of order does no harm.
 
 import { followRelevance } from "../features/topics/store.ts";
-import { needsPage, type Outcome, openProblem, step } from "../judge/step.ts";
+import { isOutdated, needsPage, type Outcome, openProblem, step } from "../judge/step.ts";
 import type { Page } from "../page/page.ts";
 import { untilUncontested } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
@@ -19,7 +19,7 @@ import { adaptInterval } from "./adaptive.ts";
 import { adviceOn } from "./advice.ts";
 import { alertOf, reviseIncident } from "./incidents.ts";
 import { judgedOf, observationOf } from "./observe.ts";
-import { replayHistory } from "./relearn.ts";
+import { replayHistory, upgradeModel } from "./relearn.ts";
 
 type Stepped = Readonly<{ ledger: Ledger; outcome: Omit<Outcome, "model">; advice?: Advice; stamp?: string }>;
 
@@ -106,6 +106,7 @@ export function analyze(home: Home, key: Key, page?: Page): Promise<void> {
   return untilUncontested(async () => {
     let ledger = await loadLedger(table, woken.resourceId);
     if (!ledger) return purgeIfRemoved(home, woken.resourceId);
+    if (isOutdated(ledger.head.track) && ledger.head.model !== undefined) ledger = await upgradeModel(home, ledger);
     if (woken.dueAt < (ledger.head.cursor ?? "")) {
       const late = await visits.get(table, woken);
       if (late && !late.judged) ledger = await replayHistory(home, ledger, { alerting: true });

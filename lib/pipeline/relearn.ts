@@ -7,7 +7,7 @@ import { untilUncontested } from "../ports/errors.ts";
 import { collect, mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { rowExists } from "../ports/table.ts";
-import { commit, type Ledger, loadLedger, saveModel, stampFor } from "../store/ledger.ts";
+import { commit, type Ledger, loadLedger, saveModel, stampFor, visitAt } from "../store/ledger.ts";
 import { checkpoints } from "../store/records/checkpoint.ts";
 import type { Incident } from "../store/records/incident.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
@@ -26,6 +26,24 @@ type Replayed = {
   confirmAtMs?: number;
 };
 
+const isAbnormalContent = ({ judged }: Visit): boolean =>
+  judged?.condition === "ok" && (judged.verdict === "abnormal-content" || judged.verdict === "topic-shift");
+
+/** The visits of each unbroken run of abnormal content that a curator has confirmed. A later judge may not clear them. */
+function upheldIn(history: readonly Visit[]): Set<Visit> {
+  const runs: Visit[][] = [[]];
+  for (const visit of history) {
+    if (isAbnormalContent(visit)) runs.at(-1)?.push(visit);
+    else if (visit.judged?.verdict !== "not-judged") runs.push([]);
+  }
+  const lastLabel = (run: readonly Visit[]) => run.findLast(({ label }) => label)?.label?.label ?? "fine";
+  return new Set(runs.filter((run) => !meansFine(lastLabel(run))).flat());
+}
+
+/** Features before version 5 let a mild change become normal by lasting. The curator was told so, and is not asked again. */
+const hadSettled = ({ archive, judged }: Visit): boolean =>
+  archive === undefined && judged?.event === "settled" && judged.verdict === "normal-change";
+
 async function replay(
   { blobs }: Ports,
   { rules, resource }: Ledger,
@@ -33,11 +51,14 @@ async function replay(
   from: State = {},
 ): Promise<Replayed> {
   const replayed: Replayed = { state: from, judged: [] };
+  const upheld = upheldIn(history);
   for (const stored of history) {
     const { state } = replayed;
     const advice = stored.judged?.advice;
     const beforeAdding = stored.archive !== undefined && stored.time < resource.addedAt;
-    const observation = { ...observationOf(stored, advice, resource), beforeAdding };
+    const seen = observationOf(stored, advice, resource);
+    const accepted = seen.accepted || hadSettled(stored);
+    const observation = { ...seen, beforeAdding, accepted, upheld: upheld.has(stored) };
     const wanted = needsPage(state.track, observation, rules);
     const page = wanted ? await loadPage(blobs, stored) : undefined;
     // A snapshot that was not kept leaves a visit with no page.
@@ -86,9 +107,9 @@ async function replayKept(
   if (early.some(({ judged }) => !judged))
     await saveVerdicts(ports, early, (await replay(ports, ledger, early)).judged);
 
-  // A model that was made with other features cannot be read. The visits since are then enough to learn from.
+  // A model that was made with other features cannot be read. The visits that thinning kept then stand in for it.
   const model = checkpoint?.model && decodeModel(checkpoint.model);
-  const recent = history.filter(({ dueAt }) => dueAt > through);
+  const recent = history.filter(({ dueAt }) => !model || dueAt > through);
   const replayed = await replay(ports, ledger, recent, model && { track: checkpoint?.track, model });
   await saveVerdicts(ports, recent, replayed.judged);
   // The next checkpoint was taken from a history that has changed since.
@@ -174,6 +195,18 @@ export async function replayHistory(ports: Ports, ledger: Ledger, { alerting = f
     incident,
     writes: news ? [await alertOf(ports, ledger, incident, turn.visit, event)] : [],
   });
+}
+
+/**
+ * Learns a link again that was learnt with other features. The curator is told only of a problem that no incident is
+ * open for. A link of which no copies are kept has nothing to be learnt from, so it keeps its track and drops its model.
+ */
+export async function upgradeModel(ports: Ports, ledger: Ledger): Promise<Ledger> {
+  const { table, blobs } = ports;
+  const { resourceId, goodAt, cursor } = ledger.head;
+  const good = await visitAt(table, resourceId, goodAt);
+  if (good && (await loadPage(blobs, good))) return replayHistory(ports, ledger, { alerting: !ledger.incident });
+  return commit(table, ledger, { head: { model: undefined }, visit: await visitAt(table, resourceId, cursor) });
 }
 
 /** Silently rebuilds a resource's model, after captures were added to its history or a visit was labelled. */

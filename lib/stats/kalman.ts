@@ -1,49 +1,25 @@
-// The linear Kalman filter, as two functions over plain estimates. Vectors are columns.
-import { Matrix, solve } from "ml-matrix";
+// The Kalman filter for a level that wanders and is read through noise (F = H = 1). Numbers that are taken to be
+// independent each get a filter of their own, which is the same as one filter with diagonal matrices.
 
-/** A Gaussian belief about the state: x and P. */
-export type Estimate = Readonly<{ mean: Matrix; covariance: Matrix }>;
+/** A Gaussian belief about the level: x and P. */
+export type Estimate = Readonly<{ mean: number; variance: number }>;
 
-/** How the state moves between readings: F, which is the identity if left out, and Q. */
-export type Motion = Readonly<{ transition?: Matrix; noise: Matrix }>;
+/** P ← P + Q, where Q is the variance of the level's step between two readings. */
+export const predict = ({ mean, variance }: Estimate, stepVariance: number): Estimate => ({
+  mean,
+  variance: variance + stepVariance,
+});
 
-/** How the state is read: H, which is the identity if left out, and R. */
-export type Sensor = Readonly<{ observes?: Matrix; noise: Matrix }>;
+/** √S = √(P + R): the standard deviation of the next reading around the prediction. */
+export const spreadOf = ({ variance }: Estimate, readingVariance: number): number =>
+  Math.sqrt(variance + readingVariance);
 
-/** How far a reading fell from its prediction, and how far it was expected to: y and S. */
-type Innovation = Readonly<{ error: Matrix; covariance: Matrix }>;
+/** (z − x) / √S: by how many standard deviations a reading misses the prediction. */
+export const innovationOf = (prior: Estimate, reading: number, readingVariance: number): number =>
+  (reading - prior.mean) / spreadOf(prior, readingVariance);
 
-/** A M Aᵀ: the covariance M, seen through the map A. */
-const through = (map: Matrix, covariance: Matrix): Matrix => map.mmul(covariance).mmul(map.transpose());
-
-/** Rounding makes the two halves of a covariance differ, and the difference would grow. */
-const symmetric = (matrix: Matrix): Matrix => matrix.transpose().add(matrix).mul(0.5);
-
-/** x ← Fx, P ← FPFᵀ + Q */
-export function predict({ mean, covariance }: Estimate, { transition, noise }: Motion): Estimate {
-  if (!transition) return { mean, covariance: Matrix.add(covariance, noise) };
-  return { mean: transition.mmul(mean), covariance: symmetric(through(transition, covariance).add(noise)) };
-}
-
-/** y = z − Hx, S = HPHᵀ + R */
-function innovation({ mean, covariance }: Estimate, reading: Matrix, { observes, noise }: Sensor): Innovation {
-  return {
-    error: Matrix.sub(reading, observes ? observes.mmul(mean) : mean),
-    covariance: Matrix.add(observes ? through(observes, covariance) : covariance, noise),
-  };
-}
-
-/** Corrects a prediction by a reading. R must be positive definite, unless HPHᵀ is. */
-export function update(prior: Estimate, reading: Matrix, sensor: Sensor): Estimate {
-  const identity = Matrix.eye(prior.mean.rows);
-  const observes = sensor.observes ?? identity;
-  const { error, covariance } = innovation(prior, reading, sensor);
-  // K = PHᵀS⁻¹, found by solving SKᵀ = HP rather than by inverting S.
-  const gain = solve(covariance, observes.mmul(prior.covariance)).transpose();
-  // Joseph form, P ← (I − KH)P(I − KH)ᵀ + KRKᵀ: a sum of two covariances stays one under rounding.
-  const kept = Matrix.sub(identity, gain.mmul(observes));
-  return {
-    mean: gain.mmul(error).add(prior.mean),
-    covariance: symmetric(through(kept, prior.covariance).add(through(gain, sensor.noise))),
-  };
+/** K = P / (P + R), x ← x + K(z − x), P ← KR. R must be positive. */
+export function update({ mean, variance }: Estimate, reading: number, readingVariance: number): Estimate {
+  const gain = variance / (variance + readingVariance);
+  return { mean: mean + gain * (reading - mean), variance: gain * readingVariance };
 }

@@ -3,8 +3,9 @@ import { ARTICLE, edition, eventsOf, grown, OTHER_SITE, paragraphs, play, senten
 
 const PROSE = paragraphs(1);
 const link = (host, index) => `<a href="https://${host}/${index}">${sentence(7, index % 5).slice(0, 40)}</a>`;
-const planted = (style, count = 10) =>
-  `<div style="${style}">${times(count, (i) => link(`shop${i % 3}.example`, i)).join(" ")}</div>`;
+const WARES = ["replica watches", "payday loans", "wedding dresses", "essay help", "running shoes"];
+const advert = (i) => `<a href="https://shop${i % 3}.example/${i}">cheap ${WARES[i % 5]} online</a>`;
+const planted = (style) => `<div style="${style}">${times(10, advert).join(" ")}</div>`;
 const withExtra = (extra) => site(PROSE, { extra });
 const cells = (topic) =>
   `<table>${times(90, (i) => `<tr><td>${sentence(topic, i).split(" ")[1]} ${sentence(topic, i).split(" ")[3]}</td></tr>`).join("")}</table>`;
@@ -59,14 +60,14 @@ describe("an abnormal change", () => {
       habit: "news",
       body: edition(50, { topic: 2 }),
       verdict: "topic-shift",
-      reason: /% is normal for it/,
+      reason: /something else/,
     },
     {
       name: "emptied on the second visit",
       habit: "once",
       body: site([]),
       verdict: "abnormal-content",
-      reason: /^9\d% of its text is gone/,
+      reason: /^It has been emptied: 9\d% of its text is gone/,
     },
     { name: "a news page emptied", habit: "news", body: site([]), verdict: "abnormal-content", reason: /text is gone/ },
     {
@@ -74,14 +75,14 @@ describe("an abnormal change", () => {
       habit: "once",
       body: withExtra(planted("display:none")),
       verdict: "abnormal-content",
-      reason: /10 hidden links .* shop0.example/,
+      reason: /10 new hidden links .* shop0.example/,
     },
     {
       name: "a mass of links in plain sight",
       habit: "still",
       body: withExtra(planted("")),
       verdict: "abnormal-content",
-      reason: /10 links in a row/,
+      reason: /10 new links lead to 3 unrelated sites/,
     },
     {
       name: "links hidden on a news page",
@@ -163,6 +164,54 @@ describe("a normal change", () => {
   });
 });
 
+describe("the same resource in a new shape", () => {
+  const menu = times(12, (i) => `<a href="/new/${i}">${sentence(3, i).split(" ")[1]}</a>`).join("<br>");
+  const redesigned = (texts) =>
+    `<title>County record office</title><header>${menu}</header><h1>County record office</h1><p>${texts.join("<p>")}`;
+
+  test.each([
+    { name: "a redesign that rewords the page", body: redesigned(paragraphs(1, 20, 300)) },
+    { name: "a redesign that halves it", body: redesigned(paragraphs(1, 9, 300)) },
+    { name: "a blog whose posts have all rolled over", body: site(paragraphs(1, 20, 300)) },
+    { name: "a list that shrinks to a third", body: site(PROSE.slice(13)) },
+  ])("$name is learnt as a notable change, and so are the edits after it", async ({ body }) => {
+    const edits = times(3, (day) => `${body}<p>${paragraphs(1, day + 1, 900).join("<p>")}`);
+    const outcomes = await play([...HABITS.still, body, ...edits]);
+    expect(eventsOf(outcomes)).toEqual([]);
+    const change = outcomes[HABITS.still.length];
+    expect(change).toMatchObject({ verdict: "normal-change", notable: true, good: true });
+    expect(change.reasons[1]).toMatch(/unusual for this page, but it seems to be the same page: it keeps its name/);
+    expect(change.score).toBeGreaterThan(outcomes.at(-1).score);
+    expect(outcomes.at(-1).notable).toBeUndefined();
+  });
+
+  test("the same turnover is notable on a still page, and not on a news page", async () => {
+    const still = (await play([...times(40, edition(0)), edition(1)])).at(-1);
+    const lively = (await play(times(41, edition))).at(-1);
+    expect([still.notable, lively.notable]).toEqual([true, undefined]);
+    expect(still.surprise).toBeGreaterThan(lively.surprise + 2);
+    expect(still.chance).toBeGreaterThanOrEqual(lively.chance);
+  });
+
+  test("a page that alternates between languages alerts once at most", async () => {
+    const toGerman = { the: "der", of: "von", and: "und", in: "im", to: "zu", with: "mit" };
+    const german = site(paragraphs(2).map((text) => text.replace(/\b(the|of|and|in|to|with)\b/g, (w) => toGerman[w])));
+    const outcomes = await play(times(80, (day) => (day >= 20 && day % 6 < 3 ? german : ARTICLE)));
+    const alerts = outcomes.filter(({ event }) => event?.type === "opened");
+    expect(alerts.map(({ reasons }) => reasons)).toEqual([
+      ["Its text has turned into German, while its links have stayed."],
+    ]);
+    expect(outcomes.slice(-6).every(({ good }) => good)).toBe(true);
+  });
+
+  test("a banner above the old text alerts once, and quotes its words", async () => {
+    const banner = ARTICLE.replace("<main>", "<main><p>This page has moved to our new site.</p>");
+    const outcomes = await play([...times(20, ARTICLE), ...times(30, banner)]);
+    expect(eventsOf(outcomes)).toEqual(["21 opened abnormal-content"]);
+    expect(outcomes[21].reasons[0]).toContain("This page has moved to our new site.");
+  });
+});
+
 describe("what changes by itself", () => {
   const list = (order) => site(order.map((index) => PROSE[index]));
   const deadline = (day, date) =>
@@ -182,7 +231,7 @@ describe("what changes by itself", () => {
 });
 
 describe("what is known besides the page", () => {
-  const halfSwapped = site([...paragraphs(2, 10), ...PROSE.slice(10)]);
+  const halfSwapped = site([...paragraphs(2, 12), ...PROSE.slice(12)]);
   const opinion = (abnormal) => ({ abnormal, score: 0.4, reason: "Its neighbours were abnormal." });
   test.each([
     { name: "half a page of other prose passes", last: { body: halfSwapped }, verdict: "normal-change" },
@@ -210,10 +259,10 @@ describe("what is known besides the page", () => {
     { name: "or passes a takeover", last: { body: OTHER_SITE, opinion: opinion(false) }, verdict: "normal-change" },
     {
       name: "a quiet link passes a doubtful loss",
-      last: { body: site(PROSE.slice(14)), rules: { sensitivity: "quiet" } },
+      last: { body: site(PROSE.slice(18)), rules: { sensitivity: "quiet" } },
       verdict: "normal-change",
     },
-    { name: "which a normal one does not", last: { body: site(PROSE.slice(14)) }, verdict: "abnormal-content" },
+    { name: "which a normal one does not", last: { body: site(PROSE.slice(18)) }, verdict: "abnormal-content" },
     {
       name: "but not a takeover",
       last: { body: OTHER_SITE, rules: { sensitivity: "quiet" } },

@@ -1,5 +1,5 @@
 // A collection's learnt topic, and the members that are off it.
-import { ON_TOPIC } from "../../judge/content/findings.ts";
+import { ON_TOPIC } from "../../judge/content/model.ts";
 import type { Page } from "../../page/page.ts";
 import { type Iso, iso } from "../../ports/clock.ts";
 import type { Ports } from "../../ports/ports.ts";

@@ -1,36 +1,38 @@
 // A model as bytes: a version, the length of a JSON header, the header, each array as it lies in memory,
 // and then the model of the page's other form, if it has one.
+import { bySignal, SIGNALS } from "./habit.ts";
+import { type Memory, PART_NAMES } from "./memory.ts";
 import type { Model } from "./model.ts";
-import { BELIEF_NUMBERS, beliefOf, bySignal, numbersOf, SIGNALS } from "./signals.ts";
-import { SITE_BYTES } from "./sites.ts";
-import { GRAM_BINS, PROFILE_BINS, type Style } from "./sketch.ts";
-import { THEME_BINS } from "./theme.ts";
 
-/** Goes up with any change to the features, the hashes or this layout. Models of another version are rebuilt. */
-const FEATURES_VERSION = 4;
+/** Goes up with any change to the features, the hashes or this layout. Links learnt under another version are relearnt. */
+export const FEATURES_VERSION = 5;
 const PREFIX_BYTES = 3;
 
-/** A vocabulary's cutoff, and its number of entries. */
-type Sample = readonly [number, number];
-type Header = Omit<Model, "style" | "theme" | "prose" | "labels" | "sites" | "beliefs" | "other"> &
-  Pick<Style, "title" | "grade"> &
-  Readonly<{ prose: Sample; labels: Sample; otherLeftMs?: number }>;
+const BYTE_ARRAYS = ["wording", "terms", "domains"] as const;
+const ARRAYS = [...PART_NAMES, ...BYTE_ARRAYS];
+const NUMBERS = ["pastDays", "pastSize", "sinceMs", "size"] as const;
 
-export function encodeModel({ style, theme, prose, labels, sites, beliefs, other, ...plain }: Model): Uint8Array {
+type Header = Omit<Model, "memory" | "habit" | "other"> &
+  Readonly<{
+    changes: number;
+    drift: number;
+    beliefs: number[][];
+    numbers: number[];
+    lengths: number[];
+    otherLeftMs?: number;
+  }>;
+
+export function encodeModel({ memory, habit, other, ...plain }: Model): Uint8Array {
+  const arrays = ARRAYS.map((name) => memory[name]);
   const header: Header = {
     ...plain,
-    title: style.title,
-    grade: style.grade,
-    prose: [prose.cutoff, prose.entries.length],
-    labels: [labels.cutoff, labels.entries.length],
+    ...habit,
+    beliefs: SIGNALS.map((signal) => habit.beliefs[signal]).map((b) => [b.mean, b.variance, b.noise, b.last]),
+    numbers: NUMBERS.map((name) => memory[name]),
+    lengths: arrays.map(({ byteLength }) => byteLength),
     otherLeftMs: other?.leftMs,
   };
   const json = Buffer.from(JSON.stringify(header));
-  const arrays = [
-    ...[style.bigrams, style.trigrams, style.addresses, style.punctuation, style.structure],
-    ...[theme.earlier, theme.last, prose.entries, labels.entries, sites],
-    new Float32Array(SIGNALS.flatMap((signal) => numbersOf(beliefs[signal]))),
-  ];
   return Buffer.concat([
     Uint8Array.of(FEATURES_VERSION, json.length >> 8, json.length & 0xff),
     json,
@@ -41,30 +43,29 @@ export function encodeModel({ style, theme, prose, labels, sites, beliefs, other
 
 function read(bytes: Uint8Array): Model {
   let at = PREFIX_BYTES;
-  const take = (length: number): ArrayBuffer => {
+  const take = (length = 0): Uint8Array => {
     if (at + length > bytes.length) throw new RangeError("The model is cut short.");
     at += length;
-    return new Uint8Array(bytes.subarray(at - length, at)).buffer;
+    return new Uint8Array(bytes.subarray(at - length, at));
   };
-  const floats = (count: number): Float32Array => new Float32Array(take(count * 4));
   const json = Buffer.from(take(((bytes[1] ?? 0) << 8) | (bytes[2] ?? 0))).toString();
-  const { title, grade, prose, labels, otherLeftMs, ...plain }: Header = JSON.parse(json);
+  const { changes, drift, beliefs, numbers, lengths, otherLeftMs, ...plain }: Header = JSON.parse(json);
+  const arrays = ARRAYS.map((name, index) => {
+    const taken = take(lengths[index]);
+    return [name, index < PART_NAMES.length ? new Uint32Array(taken.buffer) : taken];
+  });
+  const habit = {
+    changes,
+    drift,
+    beliefs: bySignal((signal) => {
+      const [mean = 0, variance = 0, noise = 0, last = 0] = beliefs[SIGNALS.indexOf(signal)] ?? [];
+      return { mean, variance, noise, last };
+    }),
+  };
   return {
     ...plain,
-    style: {
-      title,
-      grade,
-      bigrams: new Uint8Array(take(GRAM_BINS)),
-      trigrams: new Uint8Array(take(GRAM_BINS)),
-      addresses: new Uint8Array(take(GRAM_BINS)),
-      punctuation: floats(PROFILE_BINS),
-      structure: floats(PROFILE_BINS),
-    },
-    theme: { earlier: new Int16Array(take(THEME_BINS * 2)), last: new Int8Array(take(THEME_BINS)) },
-    prose: { cutoff: prose[0], entries: new Uint32Array(take(prose[1] * 4)) },
-    labels: { cutoff: labels[0], entries: new Uint32Array(take(labels[1] * 4)) },
-    sites: new Uint8Array(take(SITE_BYTES)),
-    beliefs: bySignal(() => beliefOf([...floats(BELIEF_NUMBERS)])),
+    habit,
+    memory: Object.fromEntries([...arrays, ...NUMBERS.map((name, index) => [name, numbers[index]])]) as Memory,
     ...(otherLeftMs !== undefined && { other: { model: read(bytes.subarray(at)), leftMs: otherLeftMs } }),
   };
 }

@@ -1,83 +1,126 @@
-// Judges a page that differs from the last good one, and offers the models that may follow.
+// Judges a page that differs from the last good one.
 import type { Page } from "../../page/page.ts";
-import { clamp, twoPlaces } from "../../stats/descriptive.ts";
+import { clamp, indexOfMax, sum, twoPlaces } from "../../stats/descriptive.ts";
 import type { Judgement, Observation } from "../contract.ts";
 import type { Stir } from "../rhythm.ts";
-import { type Finding, findingOf, ON_TOPIC } from "./findings.ts";
-import { type Comparison, compare, firstModel, learn, type Model, shortfall } from "./model.ts";
-import { spreadOf, stretched } from "./signals.ts";
+import { type GraveSign, graveSigns } from "../signs/index.ts";
+import { CAUSES, type Cause, inputsOf, LIMIT_ODDS, oddsOf, scoreOf } from "./chance.ts";
+import { causeReason, FORMAT_REASON, translationReason } from "./explain.ts";
+import { bandOf } from "./habit.ts";
+import { isEroding, knownTerms } from "./identity.ts";
+import { mayHave } from "./key-set.ts";
+import { sizeOf } from "./memory.ts";
+import { type Comparison, compare, type Model, ON_TOPIC } from "./model.ts";
+import { grammarOfPage } from "./sketch.ts";
+import { keyOf, keysIn } from "./terms.ts";
+
+/** What would be wrong with a page, if its score is too high. It is enough to judge a repeat of the page without reading it. */
+export type Finding = Readonly<{
+  cause: Cause | "rewritten" | "translated" | "format" | "opinion";
+  score: number;
+  reason: string;
+  /** The language that the page has turned to, where it has kept its links. */
+  language?: string;
+}>;
 
 export type Examination = Readonly<{
+  comparison: Comparison;
   finding: Finding;
+  /** That the link has stopped serving its readers. */
+  chance: number;
   change?: Judgement["change"];
   stir: Stir;
-  /** The model if the change is normal. */
-  learnt(): Model;
-  /** The model if the change was abnormal, but is to be the new normal. */
-  relearnt(): Model;
-  /** The page is recognizably the one that was learnt, which is more than not being abnormal. */
-  recognized: boolean;
 }>;
 
 const share = (value: number): number => twoPlaces(clamp(value, 0, 1));
 
-function changeOf({ beliefs }: Model, { readings }: Comparison): Judgement["change"] {
-  const { mean } = beliefs.trigrams;
-  const margin = 2 * spreadOf(beliefs.trigrams);
-  return { observed: share(readings.trigrams), low: share(mean - margin), high: share(mean + margin) };
+function changeOf({ habit }: Model, { readings }: Comparison): Judgement["change"] {
+  const { low, high } = bandOf(habit.beliefs.wording);
+  return { observed: share(readings.wording), low: share(low), high: share(high) };
 }
 
 /** About a sentence. One edited word changes three 3-grams. */
 const SUBSTANTIAL_WORDS = 10;
 
-function stirOf(model: Model, { prose, sketch, readings }: Comparison): Stir {
-  if (model.isFile) return "substantial";
+function stirOf({ isFile, memory }: Model, { sketch, past, readings }: Comparison): Stir {
+  if (isFile) return "substantial";
   // The signature can miss one sentence in a long text, which its length shows.
-  const movedWords = Math.max(readings.trigrams * sketch.words, Math.abs(Math.exp(sketch.size) - Math.exp(model.size)));
-  if (movedWords < SUBSTANTIAL_WORDS) return "slight";
-  const lost = shortfall(prose.kept, prose.standing);
-  return lost > 0.04 && lost > 3 * shortfall(prose.expected, prose.standing) ? "eroding" : "substantial";
+  const lengthChange = Math.abs(Math.exp(sizeOf(sketch)) - Math.exp(memory.size));
+  if (Math.max(readings.wording * sketch.words, lengthChange) < SUBSTANTIAL_WORDS) return "slight";
+  return isEroding(past, readings) ? "eroding" : "substantial";
 }
 
-/** A page of unknown ways may turn over wholly without alarm, so a low score alone does not show that it is the same. */
-const sharesWording = ({ readings, prose }: Comparison): boolean =>
-  readings.trigrams < 0.5 || prose.kept >= Math.max(8, 0.7 * prose.expected);
+export function strongestSign(
+  model: Model,
+  { page, past }: Comparison,
+  observation: Observation,
+): GraveSign | undefined {
+  const { memory, reading, signs } = model;
+  const isKnown = knownTerms(memory, past);
+  function isNew(text: string): number {
+    const keys = keysIn(text, reading.language);
+    return keys.length && keys.filter((key) => !isKnown(key)).length / keys.length;
+  }
+  const knowsDomain = (domain: string): boolean => mayHave(memory.domains, keyOf(domain));
+  return graveSigns(signs, page, { url: observation.url, citedTitle: observation.citedTitle, isNew, knowsDomain })[0];
+}
 
-const withTopic = (model: Model, { relevance }: Observation): Model =>
-  relevance !== undefined && relevance >= ON_TOPIC ? { ...model, onTopic: true } : model;
+const OFF_TOPIC = 0.15;
+/** No history in the training data has a collection's topic or a domain's registration, so this factor is not fitted. */
+const ODDS_OF_OUTSIDE_EVIDENCE = 300;
 
-export const meet = (page: Page, observation: Observation): Model =>
-  withTopic(firstModel(page, observation.timeMs), observation);
+/** How many times likelier a loss of identity is for what is known besides the page. */
+function outsideEvidence(
+  { onTopic, memory }: Model,
+  { relevance = 1, wasOnTopic, reregisteredAtMs }: Observation,
+): number {
+  const leftTheTopic = (onTopic || wasOnTopic === true) && relevance < OFF_TOPIC;
+  const hasNewOwner = (reregisteredAtMs ?? 0) > memory.sinceMs;
+  return ODDS_OF_OUTSIDE_EVIDENCE ** (Number(leftTheTopic) + Number(hasNewOwner));
+}
+
+/** A translation shares no words with the original, but has as much to say and keeps its links. */
+function otherLanguage({ reading }: Model, { page, readings }: Comparison): string | undefined {
+  if (readings.termsGained < 0.5 || readings.addresses > 0 || readings.textLost > 1) return undefined;
+  const now = grammarOfPage(page);
+  return now === reading.language ? undefined : now;
+}
 
 /** Nothing is as it was, so no measure of degree applies. */
-const OTHER_FORMAT: Finding = { cause: "format", score: 2 };
+const OTHER_FORMAT = { finding: { cause: "format", score: 2, reason: FORMAT_REASON }, chance: 1 } as const;
 
-/** What the track knows: whether changes have been coming in a rush, and since when the last good version has been away. */
-export type Lately = Readonly<{ rushed: boolean; awaySinceMs?: number }>;
-
-export function examine(
+function weigh(
   model: Model,
-  page: Page,
+  comparison: Comparison,
   observation: Observation,
-  { rushed, awaySinceMs }: Lately,
-): Examination {
-  const { timeMs, opinion, relevance, wasOnTopic } = observation;
-  const comparison = compare(model, page, awaySinceMs ?? timeMs);
-  const isFile = page.kind === "other";
-  const own = isFile === model.isFile ? findingOf(model, comparison, { rushed, relevance, wasOnTopic }) : OTHER_FORMAT;
-  const finding: Finding = opinion ? { cause: "opinion", score: opinion.score } : own;
-  // The page starts afresh, but how far it is apt to move is not forgotten.
-  const relearnt = (): Model => ({
-    ...meet(page, observation),
-    changes: model.changes + 1,
-    beliefs: stretched(model.beliefs, comparison.readings),
-  });
+): Pick<Examination, "finding" | "chance"> {
+  const { page, sketch, readings, innovations } = comparison;
+  if ((page.kind === "other") !== model.isFile) return OTHER_FORMAT;
+  const sign = strongestSign(model, comparison, observation);
+  const inputs = inputsOf(readings, innovations, sign?.strength);
+  const fitted = oddsOf(inputs);
+  const hasText = !sketch.partial && !model.isFile;
+  const factor = hasText ? outsideEvidence(model, observation) : 0;
+  const odds = CAUSES.map((cause) => fitted[cause] * (cause === "sign" ? 1 : factor));
+  const total = sum(odds);
+  // A sign quotes the page, which tells a curator more than any measure does.
+  const likeliest = fitted.sign > LIMIT_ODDS ? "sign" : (CAUSES[indexOfMax(odds)] as Cause);
+  const [score, chance] = [twoPlaces(scoreOf(total)), twoPlaces(total / (1 + total))];
+  const language = likeliest === "sign" ? undefined : otherLanguage(model, comparison);
+  if (language)
+    return { finding: { cause: "translated", score, reason: translationReason(language), language }, chance };
+  const cause = likeliest === "topic" && (observation.relevance ?? 0) >= ON_TOPIC ? "rewritten" : likeliest;
+  const reason = cause === "sign" ? (sign?.reason ?? "") : causeReason(cause, inputs);
+  return { finding: { cause, score, reason }, chance };
+}
+
+/** `untilMs` is when the last good version stopped being served. */
+export function examine(model: Model, page: Page, observation: Observation, untilMs: number): Examination {
+  const comparison = compare(model, page, observation, untilMs);
   return {
-    finding: { ...finding, score: twoPlaces(finding.score) },
-    change: isFile ? undefined : changeOf(model, comparison),
+    comparison,
+    ...weigh(model, comparison, observation),
+    change: page.kind === "other" ? undefined : changeOf(model, comparison),
     stir: stirOf(model, comparison),
-    learnt: () => (comparison.sketch.partial ? model : withTopic(learn(model, comparison, timeMs), observation)),
-    relearnt,
-    recognized: !isFile && own.score <= 1 && sharesWording(comparison),
   };
 }

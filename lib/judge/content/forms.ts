@@ -1,10 +1,10 @@
-// A page may have two forms, such as a catalogue in term and a notice in the vacation. Once a curator has called
-// the second one fine, the page may go back and forth between them.
+// A page may have two forms, such as a catalogue in term and a notice in the vacation, or two languages. Once the
+// second one has been let stand, the page may go back and forth between them.
 import type { Page } from "../../page/page.ts";
 import { DAY_MS } from "../../ports/clock.ts";
 import type { Observation } from "../contract.ts";
 import { examine } from "./examine.ts";
-import type { Model } from "./model.ts";
+import { learn, type Model } from "./model.ts";
 
 /** Long enough for what happens once a year. */
 const REMEMBERED_MS = 400 * DAY_MS;
@@ -20,10 +20,14 @@ export function withoutStaleForm(model: Model, timeMs: number): Model {
   return other && timeMs - other.leftMs > REMEMBERED_MS ? alone : model;
 }
 
+/** To be recognized is more than not being abnormal: the page must be well within the limit. */
+const MOST_CHANCE_OF_A_KNOWN_FORM = 0.05;
+
 /** The model that follows if the page is in its other form. `leftMs` is when it left the present one. */
 export function switchForm(model: Model, page: Page, observation: Observation, leftMs: number): Model | undefined {
   const { other } = model;
-  if (!other) return undefined;
-  const { recognized, learnt } = examine(other.model, page, observation, { rushed: false, awaySinceMs: other.leftMs });
-  return recognized ? leaving(model, leftMs, learnt()) : undefined;
+  if (!other || page.kind === "other") return undefined;
+  const { chance, comparison } = examine(other.model, page, observation, other.leftMs);
+  if (chance > MOST_CHANCE_OF_A_KNOWN_FORM) return undefined;
+  return leaving(model, leftMs, learn(other.model, comparison, observation));
 }

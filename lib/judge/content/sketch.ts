@@ -1,198 +1,152 @@
-// What the judge reads from a page's text and markup: the extractors' features, as hashes and a few numbers.
-import { punctuation, textsOf } from "../../page/features.ts";
-import type { Page } from "../../page/page.ts";
-import { readability } from "../../page/readability.ts";
+// What the judge reads from one version of a page: its terms, names and addresses, as hashes and a few counts.
+import { domainOf } from "../../page/address.ts";
+import type { Block, Page } from "../../page/page.ts";
 import { grammarOf } from "../../page/stems.ts";
-import { hashOf, hashOfPair, scanWords } from "../../page/tokens.ts";
-import { NO_TERM, scanTerms, type Terms, tally } from "./terms.ts";
-import { vectorOf } from "./theme.ts";
+import { hashOfPair } from "../../page/tokens.ts";
+import { keyOf, keysIn, scanTerms, type Terms, tally } from "./terms.ts";
 
-/** About 6,000 words. A page that is taken over or emptied shows it well before that. */
-const MOST_CHARACTERS = 36_000;
+/** About 5,000 words. A page that is taken over or emptied shows it well before that. */
+const MAIN_CHARACTERS = 32_000;
+/** Menus, headers and footers have room of their own, so that huge ones cannot crowd out the main text. */
 const FRAME_CHARACTERS = 4000;
-/** Readability and punctuation are rates, which a smaller sample gives as well. */
-const STYLE_CHARACTERS = 3000;
+const SAMPLE_CHARACTERS = 1500;
 /** A headline or a sentence is prose. Anything shorter is a label: of a menu, a button or a column. */
 const LEAST_PROSE_WORDS = 6;
+const MOST_ADDRESSES = 300;
+const WORDING_BINS = 128;
 
-export const GRAM_BINS = 128;
-export const PROFILE_BINS = 16;
-
-/** How a page is read. It is settled by the first version, so that all versions are read alike. */
+/** How a page is read. Its first version settles that, so that all versions are read alike. */
 export type Reading = Readonly<{
+  /** Whose stop words and stems are used. */
   language: string;
-  /** The page is a list or a table with hardly any prose, so its labels count as prose too. */
+  /** The page is a list or a table with hardly any prose, so all its main text counts as prose. */
   terse: boolean;
-}>;
-
-/** What is compared with the last version alone. */
-export type Style = Readonly<{
-  /** The keys of the title's first terms. */
-  title: readonly number[];
-  /** MinHash signatures, of the text and of where its links lead. */
-  bigrams: Uint8Array;
-  trigrams: Uint8Array;
-  addresses: Uint8Array;
-  /** The Flesch-Kincaid grade. */
-  grade: number;
-  /** Vectors of length 1, by signed feature hashing. */
-  punctuation: Float32Array;
-  structure: Float32Array;
 }>;
 
 export type Sketch = Readonly<{
   prose: Terms;
   labels: Terms;
-  vector: Int8Array;
+  title: Terms;
+  /** The terms of the title and of the first heading. */
+  name: Terms;
+  /** The terms of the title and of all headings, where a name may stand after a redesign. */
+  headings: Terms;
+  /** Of its links, pictures, scripts and style sheets. */
+  addresses: Terms;
+  /** The registered domains that its links lead to. */
+  domains: readonly number[];
+  /** A MinHash signature of its word 3-grams. */
+  wording: Uint8Array;
   words: number;
-  /** The log of how much there is to read. */
-  size: number;
-  style: Style;
+  /** How much there is to read: the words of the visible main prose, and a tenth of the labels'. */
+  length: number;
   /** The text stops early because the body was cut short, so what it lacks proves nothing. */
   partial: boolean;
 }>;
 
-const lengthOf = (texts: readonly string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
+function blocksToRead({ blocks }: Page): Block[] {
+  const room = { main: MAIN_CHARACTERS, frame: FRAME_CHARACTERS };
+  const read: Block[] = [];
+  for (const block of blocks) {
+    const part = block.region === "main" ? "main" : "frame";
+    if (room[part] <= 0) continue;
+    read.push(block.text.length > room[part] ? { ...block, text: block.text.slice(0, room[part]) } : block);
+    room[part] -= block.text.length;
+  }
+  return read;
+}
 
-/** The title and the main text come first, so that huge menus cannot crowd them out. The frame around them gets the rest. */
-function textsToRead(page: Page): string[] {
-  const main = textsOf(
-    { ...page, blocks: page.blocks.filter(({ region }) => region === "main") },
-    MOST_CHARACTERS - FRAME_CHARACTERS,
-  );
-  const frame = { ...page, title: "", blocks: page.blocks.filter(({ region }) => region !== "main") };
-  return main.concat(textsOf(frame, MOST_CHARACTERS - lengthOf(main)));
+/** Whose stop words and stems suit the page. Sentences show that better than menus do, so the longest blocks are read. */
+export function grammarOfPage(page: Page): string {
+  const longestFirst = blocksToRead(page).sort((a, b) => b.text.length - a.text.length);
+  const sample = longestFirst.slice(0, 50).map(({ text }) => text);
+  return grammarOf(sample.join("\n").slice(0, SAMPLE_CHARACTERS));
 }
 
 const EMPTY_BIN = 2 ** 24;
-const emptyBins = (): Int32Array => new Int32Array(GRAM_BINS).fill(EMPTY_BIN);
 
-/** One-permutation MinHash (Li, Owen and Zhang 2012): a hash's low bits choose its bin, and each bin keeps its least. */
-function addGram(least: Int32Array, hash: number): void {
-  const bin = hash & (GRAM_BINS - 1);
-  if (hash >>> 8 < (least[bin] as number)) least[bin] = hash >>> 8;
-}
-
-/** A byte of each minimum is enough to tell whether two are the same. Zero marks an empty bin. */
-const signatureOf = (least: Int32Array): Uint8Array =>
-  new Uint8Array(least.map((hash) => (hash === EMPTY_BIN ? 0 : 1 + (hash % 255))));
-
-/** The share of their n-grams or addresses that two versions do not have in common. */
+/** The share of their 3-grams that two versions do not have in common. */
 export function turnover(before: Uint8Array, after: Uint8Array): number {
   let [used, different] = [0, 0];
-  for (let bin = 0; bin < GRAM_BINS; bin++) {
+  for (let bin = 0; bin < WORDING_BINS; bin++) {
     if (before[bin] !== 0 || after[bin] !== 0) used++;
     if (before[bin] !== after[bin]) different++;
   }
   return used && different / used;
 }
 
-const MOST_ADDRESSES = 300;
+/** What a redesign often changes in an address that still leads to the same thing. */
+const ADDRESS_ENDING = /(?:\/index)?(?:\.html?)?\/?$/;
 
-function addressSignature({ links }: Page): Uint8Array {
-  const least = emptyBins();
-  for (const { url } of links.slice(0, MOST_ADDRESSES)) addGram(least, hashOf(url));
-  return signatureOf(least);
+function addressesOf({ links, markup }: Page): Pick<Sketch, "addresses" | "domains"> {
+  const urls = [...links.slice(0, MOST_ADDRESSES).map(({ url }) => url), ...markup.embeds];
+  const keys = urls.map((url) => keyOf(url.slice(url.indexOf("//") + 2).replace(ADDRESS_ENDING, "")));
+  // A link's address is normalized, so this is its host, found much sooner than by parsing it again.
+  const hosts = new Set(links.map(({ url }) => url.split("/", 3)[2] ?? ""));
+  return { addresses: tally(keys), domains: [...hosts].map((host) => keyOf(domainOf(host))) };
 }
 
-function profileOf(counts: Iterable<readonly [string, number]>): Float32Array {
-  const profile = new Float32Array(PROFILE_BINS);
-  for (const [key, count] of counts) {
-    const hash = hashOf(key);
-    const bin = hash & (PROFILE_BINS - 1);
-    profile[bin] = (profile[bin] as number) + Math.sign(hash) * Math.log1p(count);
-  }
-  const length = Math.hypot(...profile) || 1;
-  return profile.map((value) => value / length);
-}
+const isHeading = ({ tag }: Block): boolean => tag === "h1" || tag === "h2" || tag === "h3";
 
-export const profileDistance = (a: Float32Array, b: Float32Array): number =>
-  Math.hypot(...a.map((value, bin) => value - (b[bin] as number)));
-
-type Scan = Readonly<{ prose: number[]; labels: number[]; bigrams: Int32Array; trigrams: Int32Array }>;
-
-/** One pass for the terms and the n-grams. No n-gram spans two blocks, so their order does not matter. */
-function scan(texts: readonly string[], language: string): Scan {
-  const found: Scan = { prose: [], labels: [], bigrams: emptyBins(), trigrams: emptyBins() };
-  const { prose, labels, bigrams, trigrams } = found;
-  let [lastWord, lastPair] = [0, 0];
+function read(page: Page, { language, terse }: Reading): Sketch {
+  const blocks = blocksToRead(page);
+  const [prose, labels]: [number[], number[]] = [[], []];
+  // One-permutation MinHash (Li, Owen and Zhang 2012): a hash's low bits choose its bin, and each bin keeps its least.
+  const least = new Int32Array(WORDING_BINS).fill(EMPTY_BIN);
+  let [lastWord, lastPair, mainWords, characters] = [0, 0, 0, 0];
   const add = (hash: number, key: number): void => {
-    const pair = hashOfPair(lastWord, hash);
-    addGram(bigrams, pair);
-    addGram(trigrams, hashOfPair(lastPair, hash));
+    const gram = hashOfPair(lastPair, hash);
+    const bin = gram & (WORDING_BINS - 1);
+    if (gram >>> 8 < (least[bin] as number)) least[bin] = gram >>> 8;
+    lastPair = hashOfPair(lastWord, hash);
     lastWord = hash;
-    lastPair = pair;
     prose.push(key);
   };
-  for (const text of texts) {
+  for (const { text, region, hidden } of blocks) {
     const start = prose.length;
+    // No 3-gram spans two blocks, so their order does not matter.
     [lastWord, lastPair] = [0, 0];
     scanTerms(text, language, add);
-    if (prose.length - start < LEAST_PROSE_WORDS) labels.push(...prose.splice(start));
+    characters += text.length;
+    const isLabel = prose.length - start < LEAST_PROSE_WORDS && !(terse && region === "main");
+    if (isLabel) labels.push(...prose.splice(start));
+    else if (region === "main" && !hidden) mainWords += prose.length - start;
   }
-  return found;
+
+  const title = keysIn(page.title, language);
+  const headings = blocks.filter(isHeading);
+  const inMain = headings.filter(({ region }) => region === "main");
+  const first = inMain.find(({ tag }) => tag === "h1") ?? inMain[0];
+  return {
+    prose: tally(prose),
+    labels: tally(labels),
+    title: tally(title),
+    name: tally([...new Set(title), ...new Set(keysIn(first?.text ?? "", language))]),
+    headings: tally([...title, ...headings.flatMap(({ text }) => keysIn(text, language))]),
+    ...addressesOf(page),
+    // A byte of each minimum is enough to tell whether two are the same. Zero marks an empty bin.
+    wording: new Uint8Array(least.map((hash) => (hash === EMPTY_BIN ? 0 : 1 + (hash % 255)))),
+    words: prose.length + labels.length,
+    length: mainWords + 0.1 * labels.length,
+    partial: page.cutShort === true && characters < MAIN_CHARACTERS,
+  };
 }
 
-const TITLE_TERMS = 8;
+const sketches = new WeakMap<Page, Reading & Readonly<{ sketch: Sketch }>>();
 
-function titleTerms({ title }: Page, language: string): number[] {
-  const keys = new Set<number>();
-  scanTerms(title, language, (_, key) => keys.add(key));
-  keys.delete(NO_TERM);
-  return [...keys].slice(0, TITLE_TERMS);
+/** A page is read once, however many of a link's forms it is compared with. */
+export function sketchOf(page: Page, reading: Reading): Sketch {
+  const known = sketches.get(page);
+  if (known?.language === reading.language && known.terse === reading.terse) return known.sketch;
+  const sketch = read(page, reading);
+  sketches.set(page, { ...reading, sketch });
+  return sketch;
 }
 
-/** Most of the title's terms have gone. A date or an edition's number in it may change freely. */
-export const isRetitled = ({ title }: Style, now: Style): boolean =>
-  title.filter((key) => !now.title.includes(key)).length > title.length / 2;
-
-const LEAST_WORDS_OF_A_TEXT = 60;
+const LEAST_TERMS_OF_A_TEXT = 25;
 
 export function readingFor(page: Page): Reading {
-  const texts = textsToRead(page);
-  let proseWords = 0;
-  for (const text of texts) {
-    if (proseWords >= LEAST_WORDS_OF_A_TEXT) break;
-    let words = 0;
-    scanWords(text, () => words++);
-    if (words >= LEAST_PROSE_WORDS) proseWords += words;
-  }
-  // Sentences show their language better than menus do.
-  const longestFirst = texts.toSorted((a, b) => b.length - a.length);
-  return {
-    language: grammarOf(
-      longestFirst
-        .slice(0, 50)
-        .join("\n")
-        .slice(0, STYLE_CHARACTERS / 2),
-    ),
-    terse: proseWords < LEAST_WORDS_OF_A_TEXT,
-  };
-}
-
-/** Menus stay when a page is emptied, so they count for little; and a few words more or less on a tiny page are nothing. */
-const sizeOf = (proseWords: number, labelWords: number): number => Math.log(10 + proseWords + 0.1 * labelWords);
-
-export function sketchOf(page: Page, { language, terse }: Reading): Sketch {
-  const texts = textsToRead(page);
-  const { prose, labels, bigrams, trigrams } = scan(texts, language);
-  const proseTerms = tally(terse ? prose.concat(labels) : prose);
-  const sample = textsOf(page, STYLE_CHARACTERS);
-  return {
-    prose: proseTerms,
-    labels: tally(labels),
-    vector: vectorOf(proseTerms),
-    words: prose.length + labels.length,
-    size: sizeOf(prose.length, labels.length),
-    style: {
-      title: titleTerms(page, language),
-      bigrams: signatureOf(bigrams),
-      trigrams: signatureOf(trigrams),
-      addresses: addressSignature(page),
-      grade: readability(sample).fleschKincaid,
-      punctuation: profileOf(punctuation(sample)),
-      structure: profileOf(Object.entries(page.markup.tags)),
-    },
-    partial: page.cutShort === true && lengthOf(texts) < MOST_CHARACTERS - FRAME_CHARACTERS,
-  };
+  const language = grammarOfPage(page);
+  const { prose, labels } = sketchOf(page, { language, terse: false });
+  return { language, terse: prose.keys.length < Math.min(LEAST_TERMS_OF_A_TEXT, labels.keys.length) };
 }

@@ -3,6 +3,9 @@ import { termOf } from "../../page/stems.ts";
 import { hashOf, hashOfPair, scanWords, wordAt } from "../../page/tokens.ts";
 
 export const TERM_BITS = 20;
+
+export const keyOf = (text: string): number => hashOf(text) >>> (32 - TERM_BITS);
+
 /** The key of a stop word or a number. */
 export const NO_TERM = -1;
 
@@ -19,10 +22,17 @@ export function scanTerms(text: string, language: string, visit: (hash: number, 
     if (cache[slot] !== word) {
       const term = termOf(wordAt(text, start, end), language);
       cache[slot] = word;
-      cache[slot + 1] = term === undefined ? NO_TERM : hashOf(term) >>> (32 - TERM_BITS);
+      cache[slot + 1] = term === undefined ? NO_TERM : keyOf(term);
     }
     visit(hash, cache[slot + 1] as number);
   });
+}
+
+/** The keys of a text's terms in order, without stop words and numbers. */
+export function keysIn(text: string, language: string): number[] {
+  const keys: number[] = [];
+  scanTerms(text, language, (_, key) => key === NO_TERM || keys.push(key));
+  return keys;
 }
 
 /** Distinct keys in rising order, and how often each occurs. */
@@ -45,4 +55,14 @@ export function tally(occurrences: readonly number[]): Terms {
     tallies[key] = 0;
   });
   return { keys, counts };
+}
+
+export function includes({ keys }: Pick<Terms, "keys">, key: number): boolean {
+  let [low, high] = [0, keys.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((keys[middle] as number) < key) low = middle + 1;
+    else high = middle;
+  }
+  return keys[low] === key;
 }

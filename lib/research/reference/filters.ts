@@ -1,32 +1,16 @@
 // Two ways to predict the next value of a series. Both take it for a level that wanders, seen through noise.
-import { Matrix } from "ml-matrix";
 import { mean, median, range } from "../../stats/descriptive.ts";
-import { predict, update } from "../../stats/kalman.ts";
+import { type Estimate, predict, update } from "../../stats/kalman.ts";
 import { seededRandom } from "../../stats/random.ts";
-import { dot, type Vector } from "../../stats/vectors.ts";
+import type { Vector } from "../../stats/vectors.ts";
 import { type Particles, resampled } from "../stats/particles.ts";
 
 export type Filter = "kalman" | "particle";
 
-const weightsByLength = new Map<number, Vector>();
-
-/**
- * A Kalman filter's gains do not depend on its readings, so its prediction is a fixed weighted sum of them. Filtering
- * the unit vectors gives the weights. Only the ratio of the noises matters, and Q = R puts 62% on the latest reading.
- */
-function kalmanWeights(length: number): Vector {
-  const identity = Matrix.eye(length);
-  let estimate = { mean: identity.getColumnVector(0), covariance: identity };
-  for (let at = 1; at < length; at++) {
-    estimate = update(predict(estimate, { noise: identity }), identity.getColumnVector(at), { noise: identity });
-  }
-  return estimate.mean.to1DArray();
-}
-
-function kalmanForecast(series: Vector): number {
-  const weights = weightsByLength.get(series.length) ?? kalmanWeights(series.length);
-  weightsByLength.set(series.length, weights);
-  return dot(weights, series);
+/** Only the ratio of the noises matters, and Q = R puts 62% of the weight on the latest reading. */
+function kalmanForecast([first = 0, ...rest]: Vector): number {
+  const start: Estimate = { mean: first, variance: 1 };
+  return rest.reduce((estimate, value) => update(predict(estimate, 1), value, 1), start).mean;
 }
 
 const PARTICLE_COUNT = 128;

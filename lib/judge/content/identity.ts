@@ -1,0 +1,127 @@
+// Asks whether a changed page is still the same resource, by the things that outlast a redesign.
+import { clamp } from "../../stats/descriptive.ts";
+import { errorRateOf, mayHave } from "./key-set.ts";
+import { type Memory, type Past, sizeOf, weightedPart } from "./memory.ts";
+import { cosine, type Usual, type Weighted } from "./profile.ts";
+import { rarityOf } from "./rarity.ts";
+import { type Sketch, turnover } from "./sketch.ts";
+import { includes, type Terms } from "./terms.ts";
+
+/** Each is higher the less the page is what it was. */
+export type Readings = Readonly<{
+  /** The share of the last version's 3-grams that differ. */
+  wording: number;
+  /** One less the cosine between the terms of the prose and the usual ones, weighted by rarity. */
+  theme: number;
+  /** −ln of the share that is kept of the terms which the prose has had for most of the time. */
+  termsLost: number;
+  /** The share of the prose's weightiest terms that are new to the page. */
+  termsGained: number;
+  /** Both at once: the standing terms are lost, and the theme has turned. */
+  departure: number;
+  /** The log of how many times more there usually is to read. */
+  shrinkage: number;
+  /** Shrinkage alone, where growth counts as none. */
+  textLost: number;
+  /** The log of how far what is left to read falls short of a few paragraphs. */
+  bareness: number;
+  /** The log of the usual length. A long page shows more surely what it is about than a short one does. */
+  usualSize: number;
+  /** −ln of the number of words whose terms are new. A page that was rewritten has many, and an emptied one none. */
+  nothingNew: number;
+  /** From −1, where all is kept, to 1, where all is lost. 0 says that the page had none to keep or lose. */
+  title: number;
+  name: number;
+  nameInProse: number;
+  labels: number;
+  addresses: number;
+  /** 1 unless the link is to a site's front page, which may be rewritten at will and still be what was cited. */
+  deep: number;
+}>;
+
+export type Citation = Readonly<{ url?: string; titleKeys: readonly number[] }>;
+
+/** The share of the squared weights whose keys are not in `now`. */
+function shareLost(usual: readonly Pick<Usual, "key" | "weight">[], now: Terms): number {
+  let [lost, all] = [0, 0];
+  for (const { key, weight } of usual) {
+    all += weight ** 2;
+    if (!includes(now, key)) lost += weight ** 2;
+  }
+  return all && lost / all;
+}
+
+/** `fewest` keys give half the evidence that many would. */
+const evidenceOf = (usual: readonly Pick<Usual, "key" | "weight">[], now: Terms, fewest: number): number =>
+  ((2 * shareLost(usual, now) - 1) * usual.length) / (usual.length + fewest);
+
+/** A few terms are added above and below, so that a page with hardly any cannot lose most of them by one edit. */
+function termsLostOf(usual: readonly Usual[], shareKept: (term: Usual) => number): number {
+  let [standing, kept] = [3, 3];
+  for (const term of usual) {
+    const weight = Math.max(0, 2 * term.presence - 1) * rarityOf(term.key);
+    standing += weight;
+    kept += weight * shareKept(term);
+  }
+  return Math.log(standing / kept);
+}
+
+/** The page lacks several times as many of its standing terms as its versions usually do. */
+export const isEroding = ({ prose }: Past, { termsLost }: Readings): boolean =>
+  termsLost > Math.max(0.04, 3 * termsLostOf(prose, ({ presence }) => presence));
+
+/** Whether the last good version had a term, or the page has usually had it. */
+export function knownTerms({ terms }: Memory, past: Past): (key: number) => boolean {
+  const usual = new Set(past.prose.map(({ key }) => key));
+  return (key) => usual.has(key) || mayHave(terms, key);
+}
+
+function shareGained({ keys, weights }: Weighted, isKnown: (key: number) => boolean, errorRate: number): number {
+  const gained = weights.reduce((sum, weight, at) => sum + (isKnown(keys[at] as number) ? 0 : weight ** 2), 0);
+  return Math.min(1, gained / (1 - errorRate));
+}
+
+const newWords = ({ keys, counts }: Terms, isKnown: (key: number) => boolean): number =>
+  counts.reduce((sum, count, at) => sum + (isKnown(keys[at] as number) ? 0 : count), 0);
+
+/** The words of the page's name and of the cited title that its prose has used. */
+function namesInProse({ name, prose }: Past, { titleKeys }: Citation): Usual[] {
+  const names = new Set([...name.map(({ key }) => key), ...titleKeys]);
+  return prose.filter(({ key }) => names.has(key));
+}
+
+const FRONT_PAGE = /^[^/]*\/\/[^/]*\/?(?:(?:index|default|home)\.\w+)?$/i;
+/** Below this a cosine says no more than that two texts are unrelated. */
+const LEAST_COSINE = 0.05;
+/** The size of about 200 words. */
+const AMPLE_SIZE = 5.3;
+/** A page that has lost 98% of its text is no emptier for losing the rest. */
+const MOST_SHRINKAGE = 4;
+
+export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation: Citation): Readings {
+  const prose = weightedPart(sketch, "prose");
+  const isKnown = knownTerms(memory, past);
+  const similarity = clamp(cosine(past.prose, prose), LEAST_COSINE, 1);
+  const termsLost = termsLostOf(past.prose, ({ key }) => Number(includes(sketch.prose, key)));
+  const shrinkage = clamp(past.size - sizeOf(sketch), -MOST_SHRINKAGE, MOST_SHRINKAGE);
+  return {
+    wording: turnover(memory.wording, sketch.wording),
+    theme: 1 - similarity,
+    termsLost,
+    termsGained: shareGained(prose, isKnown, Math.min(0.5, errorRateOf(memory.terms))),
+    // A list whose items roll over loses its terms but keeps its theme, and a news page does the reverse. A shorter
+    // text lacks more terms merely by being shorter.
+    departure: Math.sqrt(termsLost * Math.exp(-clamp(shrinkage, -1, 1)) * -Math.log(similarity)),
+    shrinkage,
+    textLost: Math.max(0, shrinkage),
+    bareness: Math.max(0, AMPLE_SIZE - sizeOf(sketch)),
+    usualSize: past.size,
+    nothingNew: -Math.log1p(newWords(sketch.prose, isKnown)),
+    title: evidenceOf(past.title, sketch.title, 0.5),
+    name: evidenceOf(past.name, sketch.headings, 0.5),
+    nameInProse: evidenceOf(namesInProse(past, citation), sketch.prose, 0.5),
+    labels: evidenceOf(past.labels, sketch.labels, 5),
+    addresses: evidenceOf(past.addresses, sketch.addresses, 3),
+    deep: FRONT_PAGE.test(citation.url ?? "") ? 0 : 1,
+  };
+}
