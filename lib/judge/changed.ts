@@ -25,9 +25,12 @@ const EDITION_MS = 30 * HOUR_MS;
 /** A longer wait would keep a real takeover from the curator for too long. */
 const WEEKEND_MS = 66 * HOUR_MS;
 
-/** One thin or unusual edition of a lively page can look like these causes. */
-const mayBeAnOddEdition = ({ rhythm }: Track, { cause }: Finding): boolean =>
-  rhythm !== undefined && gapDaysOf(rhythm) <= LIVELY_GAP_DAYS && ["topic", "rewritten", "emptied"].includes(cause);
+/** One thin or unusual edition of a lively page can look like these causes, but keeps its title. */
+const mayBeAnOddEdition = ({ rhythm }: Track, { cause, retitled }: Finding): boolean =>
+  rhythm !== undefined &&
+  !retitled &&
+  gapDaysOf(rhythm) <= LIVELY_GAP_DAYS &&
+  ["topic", "rewritten", "emptied"].includes(cause);
 
 /** An hour later a daily page still shows the same odd edition, so a doubtful finding on one waits for the next. */
 function patienceMs(track: Track, finding: Finding): number {

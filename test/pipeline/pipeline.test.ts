@@ -133,7 +133,7 @@ describe("what is stored", () => {
     const before = await call("listIncidents", {});
     await relearn(home, resourceId);
     await pass(24);
-    expect(await call("listIncidents", {})).toEqual(before);
+    expect((await call("listIncidents", {})).items).toEqual(before.items);
     expect(mail).toHaveLength(1);
   });
 

@@ -5,9 +5,9 @@ import type { Judgement, Observation } from "../contract.ts";
 import type { Stir } from "../rhythm.ts";
 import { type GraveSign, graveSigns } from "../signs/index.ts";
 import { CAUSES, type Cause, inputsOf, LIMIT_ODDS, oddsOf, scoreOf } from "./chance.ts";
-import { causeReason, FORMAT_REASON, translationReason } from "./explain.ts";
+import { causeReason, FORMAT_REASON, type NamedCause, translationReason } from "./explain.ts";
 import { bandOf } from "./habit.ts";
-import { isEroding, knownTerms } from "./identity.ts";
+import { isEroding, knownTerms, type Readings } from "./identity.ts";
 import { mayHave } from "./key-set.ts";
 import { sizeOf } from "./memory.ts";
 import { type Comparison, compare, type Model, ON_TOPIC } from "./model.ts";
@@ -19,6 +19,7 @@ export type Finding = Readonly<{
   cause: Cause | "rewritten" | "translated" | "format" | "opinion";
   score: number;
   reason: string;
+  retitled?: true;
   /** The language that the page has turned to, where it has kept its links. */
   language?: string;
 }>;
@@ -86,6 +87,13 @@ function otherLanguage({ reading }: Model, { page, readings }: Comparison): stri
   return now === reading.language ? undefined : now;
 }
 
+/** A page is called replaced only if its menus or links went with its text, and off topic only if it has left the collection's. */
+function namedCause(likeliest: Exclude<Cause, "sign">, readings: Readings, { relevance = 0 }: Observation): NamedCause {
+  const frameStays = readings.labels <= 0 && readings.addresses <= 0;
+  const cause = likeliest === "replaced" && frameStays ? "topic" : likeliest;
+  return cause === "topic" && relevance >= ON_TOPIC ? "rewritten" : cause;
+}
+
 /** Nothing is as it was, so no measure of degree applies. */
 const OTHER_FORMAT = { finding: { cause: "format", score: 2, reason: FORMAT_REASON }, chance: 1 } as const;
 
@@ -109,9 +117,10 @@ function weigh(
   const language = likeliest === "sign" ? undefined : otherLanguage(model, comparison);
   if (language)
     return { finding: { cause: "translated", score, reason: translationReason(language), language }, chance };
-  const cause = likeliest === "topic" && (observation.relevance ?? 0) >= ON_TOPIC ? "rewritten" : likeliest;
-  const reason = cause === "sign" ? (sign?.reason ?? "") : causeReason(cause, inputs);
-  return { finding: { cause, score, reason }, chance };
+  if (likeliest === "sign") return { finding: { cause: "sign", score, reason: sign?.reason ?? "" }, chance };
+  const cause = namedCause(likeliest, readings, observation);
+  const retitled = readings.title > 0 || undefined;
+  return { finding: { cause, score, reason: causeReason(cause, likeliest, inputs), retitled }, chance };
 }
 
 /** `untilMs` is when the last good version stopped being served. */

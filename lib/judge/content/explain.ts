@@ -1,5 +1,5 @@
 // Says in plain words what weighed most in the fitted model's verdict.
-import { contributionsTo, type Input, type Inputs } from "./chance.ts";
+import { type Cause, contributionsTo, type Input, type Inputs } from "./chance.ts";
 
 export const FORMAT_REASON = "A file has taken the place of a readable page, or a page that of a file.";
 
@@ -22,23 +22,18 @@ const termsGone: Clause = ({ termsLost }) =>
 const textGone: Clause = ({ textLost }) =>
   lostOf(textLost) >= 0.2 && `${percent(lostOf(textLost))} of its text is gone`;
 
-const menusChanged: Clause = ({ labels }) => labels > 0 && "most of its menus and headings are different";
-
 const CLAUSES: Readonly<Partial<Record<Input, Clause>>> = {
-  theme: termsGone,
   termsLost: termsGone,
-  departure: termsGone,
   "unusual-departure": termsGone,
+  "unusual-drift": termsGone,
   termsGained: ({ termsGained }) => termsGained >= 0.3 && `${percent(termsGained)} of its key words are new to it`,
   textLost: textGone,
   "unusual-shrinkage": textGone,
   bareness: ({ bareness }) => bareness > 1 && "hardly anything is left to read",
-  nothingNew: ({ nothingNew }) => nothingNew > -1 && "nothing new has come in its place",
+  nothingNew: ({ nothingNew }) => nothingNew > -1 && "no new prose has come in its place",
   title: ({ title }) => title > 0 && "it has another title",
   name: ({ name }) => name > 0 && "its name is gone from its title and headings",
-  nameInProse: ({ nameInProse }) => nameInProse > 0 && "its text has stopped mentioning its name",
-  labels: menusChanged,
-  "unusual-labels": menusChanged,
+  labels: ({ labels }) => labels > 0 && "most of its menus and headings are different",
   addresses: ({ addresses }) => addresses > 0 && "most of its links and pictures are gone",
 };
 
@@ -54,8 +49,11 @@ const MOST_CLAUSES = 3;
 const listed = (clauses: readonly string[]): string =>
   clauses.length > 1 ? `${clauses.slice(0, -1).join(", ")}, and ${clauses.at(-1)}` : clauses.join("");
 
-export function causeReason(cause: Exclude<keyof typeof OPENINGS, "drift">, inputs: Inputs): string {
-  const weightiestFirst = contributionsTo(cause === "rewritten" ? "topic" : cause, inputs)
+export type NamedCause = Exclude<keyof typeof OPENINGS, "drift">;
+
+/** `fitted` is the row of weights that found it. */
+export function causeReason(cause: NamedCause, fitted: Cause, inputs: Inputs): string {
+  const weightiestFirst = contributionsTo(fitted, inputs)
     .filter(([, contribution]) => contribution > 0)
     .sort((a, b) => b[1] - a[1]);
   const clauses = new Set(weightiestFirst.flatMap(([input]) => CLAUSES[input]?.(inputs) || []));

@@ -32,7 +32,6 @@ export type Readings = Readonly<{
   /** From −1, where all is kept, to 1, where all is lost. 0 says that the page had none to keep or lose. */
   title: number;
   name: number;
-  nameInProse: number;
   labels: number;
   addresses: number;
   /** 1 unless the link is to a site's front page, which may be rewritten at will and still be what was cited. */
@@ -41,19 +40,19 @@ export type Readings = Readonly<{
 
 export type Citation = Readonly<{ url?: string; titleKeys: readonly number[] }>;
 
-/** The share of the squared weights whose keys are not in `now`. */
-function shareLost(usual: readonly Pick<Usual, "key" | "weight">[], now: Terms): number {
+/** From the share of the squared weights whose keys are lost. `fewest` keys give half the evidence that many would. */
+function evidenceOf(
+  usual: readonly Omit<Usual, "presence">[],
+  isKept: (key: number) => boolean,
+  fewest: number,
+): number {
   let [lost, all] = [0, 0];
   for (const { key, weight } of usual) {
     all += weight ** 2;
-    if (!includes(now, key)) lost += weight ** 2;
+    if (!isKept(key)) lost += weight ** 2;
   }
-  return all && lost / all;
+  return all && ((2 * (lost / all) - 1) * usual.length) / (usual.length + fewest);
 }
-
-/** `fewest` keys give half the evidence that many would. */
-const evidenceOf = (usual: readonly Pick<Usual, "key" | "weight">[], now: Terms, fewest: number): number =>
-  ((2 * shareLost(usual, now) - 1) * usual.length) / (usual.length + fewest);
 
 /** A few terms are added above and below, so that a page with hardly any cannot lose most of them by one edit. */
 function termsLostOf(usual: readonly Usual[], shareKept: (term: Usual) => number): number {
@@ -84,10 +83,13 @@ function shareGained({ keys, weights }: Weighted, isKnown: (key: number) => bool
 const newWords = ({ keys, counts }: Terms, isKnown: (key: number) => boolean): number =>
   counts.reduce((sum, count, at) => sum + (isKnown(keys[at] as number) ? 0 : count), 0);
 
-/** The words of the page's name and of the cited title that its prose has used. */
-function namesInProse({ name, prose }: Past, { titleKeys }: Citation): Usual[] {
-  const names = new Set([...name.map(({ key }) => key), ...titleKeys]);
-  return prose.filter(({ key }) => names.has(key));
+/** The page's own name, and the words of the cited title that the page has had. Those may stay anywhere on it. */
+function nameEvidence(past: Past, sketch: Sketch, citedKeys: readonly number[]): number {
+  const cited = citedKeys.map((key) => ({ key, weight: rarityOf(key) / Math.sqrt(citedKeys.length) }));
+  const isAnywhere = (key: number): boolean => includes(sketch.prose, key) || includes(sketch.labels, key);
+  const isKept = (key: number): boolean =>
+    includes(sketch.headings, key) || (citedKeys.includes(key) && isAnywhere(key));
+  return evidenceOf([...past.name, ...cited], isKept, 0.5);
 }
 
 const FRONT_PAGE = /^[^/]*\/\/[^/]*\/?(?:(?:index|default|home)\.\w+)?$/i;
@@ -117,11 +119,10 @@ export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation:
     bareness: Math.max(0, AMPLE_SIZE - sizeOf(sketch)),
     usualSize: past.size,
     nothingNew: -Math.log1p(newWords(sketch.prose, isKnown)),
-    title: evidenceOf(past.title, sketch.title, 0.5),
-    name: evidenceOf(past.name, sketch.headings, 0.5),
-    nameInProse: evidenceOf(namesInProse(past, citation), sketch.prose, 0.5),
-    labels: evidenceOf(past.labels, sketch.labels, 5),
-    addresses: evidenceOf(past.addresses, sketch.addresses, 3),
+    title: evidenceOf(past.title, (key) => includes(sketch.title, key), 0.5),
+    name: nameEvidence(past, sketch, citation.titleKeys.filter(isKnown)),
+    labels: evidenceOf(past.labels, (key) => includes(sketch.labels, key), 5),
+    addresses: evidenceOf(past.addresses, (key) => includes(sketch.addresses, key), 3),
     deep: FRONT_PAGE.test(citation.url ?? "") ? 0 : 1,
   };
 }
