@@ -64,7 +64,6 @@ function faultOf(file, { specifier, target, when }) {
   if (!target || partOf(file) === "features") return undefined;
   if (target === LIST) return READ_THE_LIST.includes(file) ? undefined : "only the frames read the list of features";
   const [from, to] = [featureOf(file), featureOf(target)];
-  if (to?.name === "topics" && file === "lib/pipeline/analyze.ts") return undefined;
   if (to && !from) return "the core may not import a feature";
   if (to && to.name !== from.name) {
     if (!needs.get(from.name)?.includes(to.name)) return `${from.name} does not list ${to.name} among its needs`;

@@ -1,7 +1,6 @@
 // The third stage: judges the visits after a resource's cursor, one commit each.
 // The feed only wakes it, so a wake-up that comes twice or out of order does no harm.
 
-import { followRelevance } from "../features/topics/store.ts";
 import { isOutdated, needsPage, type Outcome, openProblem, step } from "../judge/step.ts";
 import type { Page } from "../page/page.ts";
 import { untilUncontested } from "../ports/errors.ts";
@@ -16,7 +15,7 @@ import { tendHistory } from "../store/retention.ts";
 import { visitAgain } from "../store/schedule.ts";
 import { loadPage, snapshotKey } from "../store/snapshots.ts";
 import { adaptInterval } from "./adaptive.ts";
-import { adviceOn } from "./advice.ts";
+import { adviceOn, advisers } from "./advice.ts";
 import { alertOf, reviseIncident } from "./incidents.ts";
 import { judgedOf, observationOf } from "./observe.ts";
 import { replayHistory, upgradeModel } from "./relearn.ts";
@@ -59,7 +58,7 @@ async function judgeVisit(home: Home, before: Ledger, unjudged: Visit, page: Pag
   // These can be done again, so they come before the commit that would keep them from being retried.
   await table.update(visits.key(visit), { set: { judged: visit.judged } }, rowExists);
   if (confirmAtMs !== undefined) await visitAgain(table, visit, confirmAtMs);
-  await followRelevance(home, ledger, visit, good);
+  for (const adviser of advisers) await adviser.afterVerdict?.(home, ledger, visit, good);
   if (good && ledger.collection.adaptive) {
     await adaptInterval(table, ledger.collection, { ...head, track, lastVisitAt: visit.time });
   }

@@ -1,6 +1,5 @@
 // What other features may use of this one.
 export { relevanceOf, type Topic } from "./classifier/model.ts";
 export { termsOf } from "./classifier/terms.ts";
-export { requireTopic } from "./required.ts";
 export { keepTerms, nextRound, sample } from "./samples.ts";
-export { loadTopic } from "./store.ts";
+export { loadTopic, requireTopic } from "./store.ts";

@@ -1,21 +1,20 @@
 // A collection's learnt topic, and the members that are off it.
-import { ON_TOPIC } from "../../judge/content/model.ts";
+
+import { isStray } from "../../judge/relevance.ts";
 import type { Page } from "../../page/page.ts";
 import { type Iso, iso } from "../../ports/clock.ts";
+import { RefusalError } from "../../ports/errors.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { recordType } from "../../ports/records.ts";
 import type { Table } from "../../ports/table.ts";
 import { editCollection } from "../../store/collections.ts";
-import { type Ledger, visitAt } from "../../store/ledger.ts";
+import { visitAt } from "../../store/ledger.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
 import { type Collection, collectionFolder, collectionPk } from "../../store/records/collection.ts";
 import { heads } from "../../store/records/head.ts";
 import type { Resource } from "../../store/records/resource.ts";
-import type { Advice, Visit } from "../../store/records/visit.ts";
 import { loadPage } from "../../store/snapshots.ts";
-import type { Watched } from "../../store/watched.ts";
-import { isStray, relevanceOf, type Topic } from "./classifier/model.ts";
-import { termsOf } from "./classifier/terms.ts";
+import type { Topic } from "./classifier/model.ts";
 
 /** What a topic was learnt from. */
 export type Training = Readonly<{
@@ -73,21 +72,6 @@ export async function lastGoodPage({ table, blobs }: Ports, resourceId: string):
   return visit && loadPage(blobs, visit);
 }
 
-/** What the collection's topic, if it has one, says of a changed page. */
-export async function topicalAdvice(
-  ports: Ports,
-  { collection, resource }: Watched,
-  page: Page,
-): Promise<Advice | undefined> {
-  const topic = (await loadTopic(ports, collection))?.topic;
-  const relevance = topic && relevanceOf(topic, termsOf(page));
-  if (!topic || relevance === undefined) return undefined;
-  // The judge may never have been told where the page stood: the topic can be newer than its last change.
-  const before = isStray(relevance) ? await lastGoodPage(ports, resource.id) : undefined;
-  const wasOnTopic = before && (relevanceOf(topic, termsOf(before)) ?? 0) >= ON_TOPIC;
-  return wasOnTopic ? { relevance, wasOnTopic } : { relevance };
-}
-
 /** A member whose page is well off the topic. */
 export type Stray = Readonly<{ collectionId: string; resourceId: string; score: number; since: Iso }>;
 
@@ -115,14 +99,9 @@ export async function noteRelevance(
   return true;
 }
 
-/** Keeps a member's flag in step with a visit that has just been judged. `ledger` is from before it. */
-export async function followRelevance(ports: Ports, ledger: Ledger, visit: Visit, good: boolean): Promise<void> {
-  const { collection, resource, head } = ledger;
-  let relevance = visit.judged?.advice?.relevance;
-  // The judge does not read a page that has gone back to its last good version.
-  if (relevance === undefined && good && head.track?.odd && collection.topicAt !== undefined) {
-    const page = await loadPage(ports.blobs, visit);
-    relevance = page && (await topicalAdvice(ports, ledger, page))?.relevance;
-  }
-  if (relevance !== undefined) await noteRelevance(ports.table, resource, relevance, visit.time);
+export async function requireTopic(ports: Ports, collection: Collection): Promise<LearntTopic> {
+  const learnt = await loadTopic(ports, collection);
+  if (learnt) return learnt;
+  const remedy = 'Learn it first, on its Topic tab or with "linkdrift topic train".';
+  throw new RefusalError("conflict", `"${collection.name}" has no topic yet. ${remedy}`);
 }

@@ -12,5 +12,3 @@ export function relevanceOf(topic: Topic, terms: Terms): number | undefined {
   if (terms.counts.length === 0) return undefined;
   return Math.round(1000 * chanceOf(linearMargin(topic, vectorOf(terms)))) / 1000;
 }
-
-export { isStray } from "../../../judge/relevance.ts";

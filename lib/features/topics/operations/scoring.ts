@@ -10,9 +10,9 @@ import { blobSource } from "../../../formats/source.ts";
 import { isOfAPage } from "../../../formats/warc/captures.ts";
 import { readCaptures } from "../../../formats/warc/read.ts";
 import { RefusalError } from "../../../ports/errors.ts";
-import { requireTopic } from "../required.ts";
 import { nextRound } from "../samples.ts";
 import { latestCaptures, type ScoreRow, scoreAddress, scoreCapture } from "../score.ts";
+import { requireTopic } from "../store.ts";
 
 /** They are kept in the job's row, as are the files' names. */
 export const MOST_SCORED = { urls: 50, files: 100 };

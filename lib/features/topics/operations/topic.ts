@@ -15,8 +15,7 @@ import { collect } from "../../../ports/many.ts";
 import { readCatalogue } from "../../../store/catalogue.ts";
 import { findCollection } from "../../../store/collections.ts";
 import { SUGGESTIONS_DECIDED } from "../../suggestions/operations/index.ts";
-import { requireTopic } from "../required.ts";
-import { dropTopic, loadTopic, saveTopic, strays, straysPk } from "../store.ts";
+import { dropTopic, loadTopic, requireTopic, saveTopic, strays, straysPk } from "../store.ts";
 
 /** Without `againstId`, refining keeps to whatever the topic was last learnt against. */
 type Lesson = { collectionId: string; againstId?: string; refining?: boolean };
