@@ -23,7 +23,10 @@ type Rush = Readonly<{
 }>;
 
 export type Rhythm = Readonly<{
-  /** When the present beat began, and what has happened in it. */
+  /**
+   * When the present beat began, and what has happened in it. A beat is the time between two visits about a day or more
+   * apart, so that frequent visits count as one.
+   */
   beatMs: number;
   stir?: Stir;
   /** Counts that fade: beats, those with a change, and the days they covered. */
@@ -41,17 +44,27 @@ export type Rhythm = Readonly<{
 
 /** Under a day, so that daily visits which come a little early still count. */
 const SHORTEST_BEAT_MS = 20 * HOUR_MS;
-/** The habit is that of about the last 60 changes, however long they took. */
+/**
+ * The counts are multiplied by this at each change, so the usual pace is that of about the last 60 changes, however
+ * long they took.
+ */
 const KEPT_PER_CHANGE = 1 - 1 / 60;
-/** Slow enough that last year's summer break still excuses this year's. */
+/**
+ * The remembered longest silence shrinks by this factor each day. That is slow enough for last year's summer break
+ * still to make this year's normal.
+ */
 const LONGEST_KEPT_PER_DAY = 0.999;
 /** Between an archive's captures that are further apart, a page may have changed and changed back. */
 const LONGEST_ARCHIVED_GAP_DAYS = 8;
 
-/** A few edits in a busy month are no habit, unless they came like clockwork. */
+/**
+ * A page is expected to keep changing only after this many changes, or after fewer if they came at regular intervals.
+ */
 const CHANGES_FOR_A_HABIT = 14;
 const CHANGES_FOR_A_REGULAR_HABIT = 7;
-/** A week's holiday with both its weekends is no news, even from a daily page. */
+/**
+ * A silence shorter than this is never reported, so that a daily page can take a week's holiday with both its weekends.
+ */
 const LEAST_SILENCE_DAYS = 10;
 
 const LEAST_BEATS_BEFORE_A_RUSH = 21;

@@ -77,7 +77,10 @@ async function replay(
   return replayed;
 }
 
-/** What a curator was told of a live visit stays as it was. Captures and late visits take the replay's verdicts. */
+/**
+ * Stores the replay's verdicts on archived captures and late visits. A live visit keeps the verdict that the curator
+ * has already seen.
+ */
 async function saveVerdicts({ table }: Ports, history: readonly Visit[], judged: readonly Visit[]): Promise<void> {
   const changed = judged.filter((visit, i) => {
     const stored = history[i]?.judged;
