@@ -7,7 +7,7 @@ import { atMost } from "../page/at-most.ts";
 import { SECOND_MS } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import type { Reply, Request, Results } from "./isolated-readers.ts";
-import type { ListOptions } from "./links/read.ts";
+import type { PartOptions } from "./links/part.ts";
 
 export type ReadingLimits = Readonly<{ heapMb: number; timeMs: number }>;
 const LIMITS: ReadingLimits = { heapMb: 512, timeMs: 90 * SECOND_MS };
@@ -47,7 +47,7 @@ function ask(request: Request, { heapMb, timeMs }: ReadingLimits): Promise<Reply
 export async function readIsolated<Reader extends keyof Results>(
   reader: Reader,
   bytes: Uint8Array,
-  options: ListOptions,
+  options: PartOptions,
   limits: ReadingLimits = LIMITS,
 ): Promise<Results[Reader]> {
   const request = { reader, bytes, options };

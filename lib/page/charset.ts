@@ -17,18 +17,22 @@ export type Decoded = Readonly<{ text: string; encoding: string; isAssumed: bool
 
 export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
-/** It never throws: what cannot be read becomes U+FFFD. */
-export function decode(bytes: Uint8Array, { contentType = "", encoding: userEncoding }: Labels = {}): Decoded {
+/** The encoding that a byte-order mark, the labels or the text's own label names, if any does. */
+export function namedEncodingOf(bytes: Uint8Array, { contentType = "", encoding }: Labels = {}): string | undefined {
   const sniffer = new Sniffer({
-    userEncoding,
+    userEncoding: encoding,
     transportLayerEncodingLabel: /charset=["']?([\w.:-]+)/i.exec(contentType)?.[1],
-    defaultEncoding: isUtf8(bytes) ? "utf-8" : "windows-1252",
     maxBytes: LABEL_SCAN_BYTES,
   });
   sniffer.write(bytes);
-  const { encoding, resultType } = sniffer;
-  const isAssumed = resultType === ResultType.DEFAULT && encoding !== "UTF-8";
-  return { text: legacyHookDecode(bytes, encoding), encoding, isAssumed };
+  return sniffer.resultType === ResultType.DEFAULT ? undefined : sniffer.encoding;
+}
+
+/** It never throws: what cannot be read becomes U+FFFD. */
+export function decode(bytes: Uint8Array, labels: Labels = {}): Decoded {
+  const named = namedEncodingOf(bytes, labels);
+  const encoding = named ?? (isUtf8(bytes) ? "UTF-8" : "windows-1252");
+  return { text: legacyHookDecode(bytes, encoding), encoding, isAssumed: !named && encoding !== "UTF-8" };
 }
 
 export const decodeText = (bytes: Uint8Array, contentType?: string): string => decode(bytes, { contentType }).text;

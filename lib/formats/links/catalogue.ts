@@ -7,8 +7,9 @@ import { addMarcRecord, fieldsOfXml } from "./marc.ts";
 
 const IS_ADDRESS = /^\s*(https?:\/\/|(info:|urn:)?doi[:/]|10\.\d{4,9}\/|hdl:)/i;
 
-export function readCatalogue(xml: string, found: Gatherer): void {
-  let count = 0;
+/** Answers with how many records it read. */
+export function readCatalogue(xml: string, found: Gatherer): number {
+  let count = found.recordsBefore;
   let request: XmlElement | undefined;
   const isOutermost = (ancestors: readonly XmlElement[]): boolean => ancestors.every(({ name }) => name !== "record");
 
@@ -53,4 +54,5 @@ export function readCatalogue(xml: string, found: Gatherer): void {
       found.more.push(next.href);
     },
   });
+  return count - found.recordsBefore;
 }

@@ -6,25 +6,36 @@ import { grouped } from "../../stats/figures.ts";
 import type { Address } from "./address.ts";
 import type { Citer, LinkEntry } from "./entry.ts";
 
+/** These two bound what is read at once: a whole list, or one part of a long one. */
 export const MOST_LINKS = 100_000;
 export const MOST_LIST_BYTES = 50 * 1024 * 1024;
+/** A list that is read in parts may be as large as an upload. */
+export const MOST_STREAMED_BYTES = 5 * 1024 ** 3;
+export const PART_BYTES = 16 * 1024 * 1024;
+export const LONGEST_RECORD_BYTES = 1024 * 1024;
 /** As much as a link can hold, so that a report which is imported again loses nothing. */
 const MOST_CHARS = { title: 500, notes: 4000, tag: 100, name: 254, url: 4000 } as const;
 export const MOST_TAGS = 50;
 
 export type Details = Omit<LinkEntry, keyof Address | "where">;
 
-export const tooManyLinks = (): RefusalError =>
-  new RefusalError(
-    "too-large",
-    `There are more than ${grouped(MOST_LINKS)} links. Split the list, and import each part.`,
-  );
+export const tooManyLinks = (most: number = MOST_LINKS): RefusalError =>
+  new RefusalError("too-large", `There are more than ${grouped(most)} links. Split the list, and import each part.`);
 
 export const tooManyBytes = (mostBytes: number = MOST_LIST_BYTES): RefusalError =>
   new RefusalError(
     "too-large",
     `The file is larger than ${mostBytes / 2 ** 20} MB unpacked. Split it, and import each part.`,
   );
+
+export const tooLargeToStream = (): RefusalError =>
+  new RefusalError(
+    "too-large",
+    `The file is larger than ${MOST_STREAMED_BYTES / 2 ** 30} GB unpacked. Split it, and import each part.`,
+  );
+
+export const damagedGzip = (cause: unknown): RefusalError =>
+  new RefusalError("invalid", "The gzip file is damaged or cut off. Download it again.", { cause });
 
 /** The parsers of Markdown and YAML spend far more on a bracket than on any other character. */
 export function limitBrackets(text: string, most: number): void {
@@ -56,9 +67,12 @@ export class Gatherer {
   readonly more: string[] = [];
   /** Where the list was fetched from. */
   readonly baseUrl?: string;
+  /** How many lines or records earlier parts of the list held. Readers go on counting from there. */
+  readonly recordsBefore: number;
 
-  constructor(baseUrl?: string) {
+  constructor(baseUrl?: string, recordsBefore = 0) {
     this.baseUrl = baseUrl;
+    this.recordsBefore = recordsBefore;
   }
 
   add(where: string, address: Address, details: Details = {}): void {

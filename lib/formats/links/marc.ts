@@ -48,7 +48,7 @@ function fieldOf(tag: string, value: string, subfieldMark: string): Field {
 }
 
 export function readMarc(bytes: Buffer, found: Gatherer): void {
-  for (let start = 0, number = 1; start < bytes.length; number++) {
+  for (let start = 0, number = found.recordsBefore + 1; start < bytes.length; number++) {
     const end = bytes.indexOf(RECORD_END, start) + 1 || bytes.length;
     // Records are often saved one to a line.
     const first = bytes.subarray(start, end).findIndex((byte) => byte >= 0x30 && byte <= 0x39);
@@ -78,7 +78,7 @@ function fieldsOfBinary(record: Buffer): Field[] | undefined {
 }
 
 export function readMarcText(text: string, found: Gatherer): void {
-  let [fields, number]: [Field[], number] = [[], 0];
+  let [fields, number]: [Field[], number] = [[], found.recordsBefore];
   for (const [line] of linesOf(text)) {
     const tag = line.slice(1, 4);
     if (tag === "LDR" || tag === "000") {

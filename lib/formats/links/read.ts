@@ -1,7 +1,7 @@
 // Any list of links, told by its content. Each parser is loaded when it is needed.
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { bufferOf, decode, type Labels } from "../../page/charset.ts";
+import { bufferOf, type Decoded, decode, type Labels } from "../../page/charset.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { readTable } from "../csv.ts";
 import { bytesSource } from "../source.ts";
@@ -11,7 +11,7 @@ import { readBibtex } from "./bibtex.ts";
 import { readCatalogue } from "./catalogue.ts";
 import { type Detected, detect } from "./detect.ts";
 import type { LinkList } from "./entry.ts";
-import { Gatherer, MOST_LIST_BYTES, tooManyBytes } from "./gatherer.ts";
+import { damagedGzip, Gatherer, MOST_LIST_BYTES, tooManyBytes } from "./gatherer.ts";
 import { readBookmarks, readHtml } from "./html.ts";
 import { readJson } from "./json.ts";
 import { readMarc, readMarcText } from "./marc.ts";
@@ -28,7 +28,7 @@ export type ListOptions = Labels &
     baseUrl?: string;
   }>;
 
-type Reader = (text: string, found: Gatherer, delimiter?: string) => void | Promise<void>;
+type Reader = (text: string, found: Gatherer, delimiter?: string) => unknown;
 
 const READERS: Readonly<Record<Detected["format"], Reader>> = {
   text: readText,
@@ -57,51 +57,61 @@ const NOT_LISTS: readonly (readonly [RegExp, string])[] = [
   [/^WARC\/\d/, "This is a web archive, not a list of links. Use replay to read it."],
 ];
 
-export async function readLinks(file: Uint8Array, options: ListOptions = {}): Promise<LinkList> {
-  const { name, baseUrl } = options;
-  const found = new Gatherer(baseUrl);
+/** Puts the file's name before any refusal that `read` throws. */
+export async function namingFile<T>(name: string | undefined, read: () => Promise<T>): Promise<T> {
   try {
-    const kind = await readInto(found, await unpacked(bufferOf(file)), options);
-    return { ...kind, entries: found.entries, ...(found.more.length > 0 && { more: found.more }) };
+    return await read();
   } catch (error) {
     if (!(error instanceof RefusalError) || !name) throw error;
     throw new RefusalError(error.kind, `${name}: ${error.message}`, { cause: error });
   }
 }
 
+export function readLinks(file: Uint8Array, options: ListOptions = {}): Promise<LinkList> {
+  return namingFile(options.name, async () => {
+    const found = new Gatherer(options.baseUrl);
+    const kind = await readInto(found, await unpacked(bufferOf(file)), options);
+    return { ...kind, entries: found.entries, ...(found.more.length > 0 && { more: found.more }) };
+  });
+}
+
 async function unpacked(bytes: Buffer): Promise<Buffer> {
   if (bytes.length > MOST_LIST_BYTES) throw tooManyBytes();
   if (!isGzip(bytes)) return bytes;
   return promisify(gunzip)(bytes, { maxOutputLength: MOST_LIST_BYTES, chunkSize: 1 << 20 }).catch((cause) => {
-    if (cause instanceof RangeError) throw tooManyBytes();
-    throw new RefusalError("invalid", "The gzip file is damaged or cut off. Download it again.", { cause });
+    throw cause instanceof RangeError ? tooManyBytes() : damagedGzip(cause);
   });
 }
 
-async function readInto(found: Gatherer, bytes: Buffer, options: ListOptions): Promise<Omit<LinkList, "entries">> {
+/** Undefined for text. A file that is known to be no list is refused. */
+export function binaryFormatOf(bytes: Buffer): "xlsx" | "pdf" | "marc" | undefined {
   const head = bytes.toString("latin1", 0, 1024);
   const remedy = NOT_LISTS.find(([signature]) => signature.test(head))?.[1];
   if (remedy) throw new RefusalError("invalid", remedy);
-  if (isZip(bytes)) {
-    await readXlsx(bytes, found);
-    return { format: "xlsx" };
-  }
-  if (/(^|[\r\n])%PDF-\d/.test(head)) {
-    await (await import("./pdf.ts")).readPdfLinks(bytes, found);
-    return { format: "pdf" };
-  }
-  if (/^(\xef\xbb\xbf)?\s*\d{5}.{19}\d{12}/.test(head) && bytes.includes(0x1e)) {
-    readMarc(bytes, found);
-    return { format: "marc" };
-  }
-  const { text: decoded, encoding, isAssumed } = decode(bytes, options);
-  const text = asMeant(decoded);
+  if (isZip(bytes)) return "xlsx";
+  if (/(^|[\r\n])%PDF-\d/.test(head)) return "pdf";
+  return /^(\xef\xbb\xbf)?\s*\d{5}.{19}\d{12}/.test(head) && bytes.includes(0x1e) ? "marc" : undefined;
+}
+
+export function textOf(bytes: Buffer, labels: Labels): Decoded {
+  const decoded = decode(bytes, labels);
+  const text = asMeant(decoded.text);
   if (text.slice(0, 1024).split("\0").length > 3) {
     throw new RefusalError(
       "invalid",
       "This is not a list of links that linkdrift can read. Save it as text, CSV or XLSX. If it is UTF-16 with no byte-order mark, choose that encoding.",
     );
   }
+  return { ...decoded, text };
+}
+
+async function readInto(found: Gatherer, bytes: Buffer, options: ListOptions): Promise<Omit<LinkList, "entries">> {
+  const binary = binaryFormatOf(bytes);
+  if (binary === "xlsx") await readXlsx(bytes, found);
+  if (binary === "pdf") await (await import("./pdf.ts")).readPdfLinks(bytes, found);
+  if (binary === "marc") readMarc(bytes, found);
+  if (binary) return { format: binary };
+  const { text, encoding, isAssumed } = textOf(bytes, options);
   const { format, delimiter } = detect(text, options.name ?? "");
   await READERS[format](text, found, delimiter);
   return { format, encoding, encodingAssumed: isAssumed };

@@ -85,13 +85,23 @@ function withFormulasRun(rows: readonly SheetRow[]): readonly SheetRow[] {
   });
 }
 
-export function readRows(written: readonly SheetRow[], found: Gatherer, sheet?: string): void {
+/** A table's headings, if it has any, and what each column holds. It is stored as JSON, so a column with no role has `null`. */
+export type TableColumns = Readonly<{ headings?: readonly string[]; roles: readonly (Role | null)[] }>;
+
+/** `known` is what this answered for the table's earlier rows. */
+export function readRows(
+  written: readonly SheetRow[],
+  found: Gatherer,
+  sheet?: string,
+  known?: TableColumns,
+): TableColumns {
   const rows = withFormulasRun(written);
-  const header = headerOf(rows);
+  const header = known ? undefined : headerOf(rows);
+  const headings = known?.headings ?? header?.cells;
   const body = header ? rows.slice(rows.indexOf(header) + 1) : rows;
-  const roles = rolesOf(header?.cells ?? [], body.slice(0, SAMPLE_ROWS));
+  const roles = known?.roles.map((role) => role ?? undefined) ?? rolesOf(headings ?? [], body.slice(0, SAMPLE_ROWS));
   for (const row of body) {
-    if (header && row.cells.every((cell, column) => cell === header.cells[column])) continue;
+    if (headings && row.cells.every((cell, column) => cell === headings[column])) continue;
     const where = sheet ? `${sheet}, row ${row.number}` : `row ${row.number}`;
     const addresses = row.cells.flatMap((cell, column) =>
       addressesOf(cell, row.hyperlinks?.get(column), roles[column], roles.includes("link")),
@@ -102,6 +112,7 @@ export function readRows(written: readonly SheetRow[], found: Gatherer, sheet?: 
     // "n/a" beside a good link is no loss, and needs no reason.
     found.addRecord(where, valid.length > 0 ? valid : addresses.slice(0, 1), detailsOf(row, roles));
   }
+  return { headings, roles: roles.map((role) => role ?? null) };
 }
 
 /** A column without a known heading holds links if most of its cells are. Without a header, the first of text holds titles. */

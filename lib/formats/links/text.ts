@@ -12,8 +12,9 @@ const BULLET = /^(?:[-*+•–·]|\d{1,6}[.)]|\[\d{1,6}\])\s+/;
 export function readText(text: string, found: Gatherer): void {
   for (const [written, number] of unbrokenLines(linesOf(text))) {
     const line = written.trim().replace(BULLET, "");
-    const isHeading = found.entries.length === 0 && roleOf(line) === "link";
-    if (/[\p{L}\p{N}]/u.test(line) && !COMMENT.test(line) && !isHeading) readLine(line, `line ${number}`, found);
+    const isHeading = found.recordsBefore + found.entries.length === 0 && roleOf(line) === "link";
+    if (/[\p{L}\p{N}]/u.test(line) && !COMMENT.test(line) && !isHeading)
+      readLine(line, `line ${found.recordsBefore + number}`, found);
   }
 }
 

@@ -5,7 +5,7 @@ export const A = "https://example.org/a?x=1&y=2";
 export const B = "https://example.net/b";
 const a = A.replace("&", "&amp;");
 
-function marc(fields, encoding = "utf8") {
+export function marc(fields, encoding = "utf8") {
   const data = fields.map(([, value]) => Buffer.from(`${value.replaceAll("$", "\x1f")}\x1e`, encoding));
   const pad = (number, width) => String(number).padStart(width, "0");
   const startOf = (index) => Buffer.concat(data.slice(0, index)).length;
