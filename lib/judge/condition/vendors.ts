@@ -53,8 +53,6 @@ const VENDORS = [
     Plesk: /assets\.plesk\.com\/static\/default-website/,
     IIS: /\/iis(?:start|-85)\.png/,
     Apache: /\/icons\/(?:ubuntu-logo|openlogo-75|apache_pb2?)\./,
-    "a coming-soon plugin":
-      /\/plugins\/(?:under-construction-page|coming-soon|cmp-coming-soon[\w-]*)\/(?:themes|public)/,
   }),
   ...vendors("broken", { cPanel: /cgi-sys\/suspendedpage\.cgi/ }),
 ];
