@@ -1,5 +1,6 @@
 // A curator's decisions on one incident, or on many at once.
 import { z } from "zod";
+import { anchorOf, withAnchor } from "../formats/links/readdress.ts";
 import { hostOf } from "../page/address.ts";
 import { changedSince, type Decision, decide, undoDecision, versionOf } from "../pipeline/curation/decisions.ts";
 import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
@@ -54,14 +55,14 @@ function decisionOf({ action, until, url }: DecisionInput, nowMs: number): Decis
   if (action === "undo") return undefined;
   if (action === "replace") {
     if (url === undefined) throw new RefusalError("invalid", "url: give the address that replaces the link.");
-    return { action, url: typedUrl(url) };
+    return { action, url: typedUrl(url), anchor: anchorOf(url) };
   }
   return action === "snooze" ? { action, until: snoozeEnd(until, nowMs) } : { action };
 }
 
 function inWords(decision: Decision | undefined, url: string): string {
   if (!decision) return `undid the decision on ${url}`;
-  if (decision.action === "replace") return `replaced ${url} with ${decision.url}`;
+  if (decision.action === "replace") return `replaced ${url} with ${withAnchor(decision.url, decision.anchor)}`;
   return STEPS[decision.action].did(url, { until: "until" in decision ? decision.until : undefined });
 }
 

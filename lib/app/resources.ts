@@ -1,6 +1,7 @@
 // Operations on one link.
 
 import { z } from "zod";
+import { anchorOf, withAnchor } from "../formats/links/readdress.ts";
 import { describeRhythm } from "../judge/step.ts";
 import { isAddress } from "../page/credentials.ts";
 import { replaceUrl, setPaused } from "../pipeline/curation/triage.ts";
@@ -46,6 +47,7 @@ const resourceView = standingView
     expectedTitle: optionalText.describe("The curator's title, against which the page is checked."),
     notes: optionalText,
     citations: z.array(citationView).readonly(),
+    anchor: optionalText.describe("The fragment that came with its new address. It replaces the cited ones."),
     formerUrls: z.array(z.string()).readonly(),
     watching: watching.describe("Its own settings, which override the collection's."),
     paused: z.boolean(),
@@ -73,6 +75,7 @@ async function viewOf({ home: { table }, resource: { id } }: OnResource): Promis
     expectedTitle: resource.title,
     notes: resource.notes,
     citations: resource.citations,
+    anchor: resource.anchor,
     formerUrls: resource.formerUrls ?? [],
     watching: resource.watching ?? {},
     paused: resource.paused === true,
@@ -115,8 +118,9 @@ export const updateResource = onResource({
     const url = typed === undefined ? resource.url : typedUrl(typed);
     await checkSelectors(watching);
     if (!isAddress(resource.url, url)) {
-      await replaceUrl(home, resource.id, url, { by: actor.name });
-      await record(`replaced ${resource.url} with ${url}`);
+      const anchor = anchorOf(typed ?? url);
+      await replaceUrl(home, resource.id, { url, anchor }, { by: actor.name });
+      await record(`replaced ${resource.url} with ${withAnchor(url, anchor)}`);
     }
     if (Object.values({ ...fields, ...watching }).some((value) => value !== undefined)) {
       let changed: string[] = [];

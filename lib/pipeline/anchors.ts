@@ -9,9 +9,10 @@ const MOST = { fragments: 20, chars: 200 };
 /** A route, a viewer's setting such as `page=4`, and the top of the page, which every page has. */
 const NOT_AN_ANCHOR = /^[/!]|=|^(?:top)?$/i;
 
-export function citedFragments({ citations }: Pick<Resource, "citations">): string[] {
+export function citedFragments({ citations, anchor }: Pick<Resource, "citations" | "anchor">): string[] {
+  const addresses = anchor ? [anchor] : citations.map(({ cited }) => cited);
   // What follows ":~:" is text to highlight.
-  const fragments = citations.map(({ cited }) => /#(.*?)(?::~:|$)/s.exec(cited)?.[1] ?? "");
+  const fragments = addresses.map((cited) => /#(.*?)(?::~:|$)/s.exec(cited)?.[1] ?? "");
   const anchors = fragments.filter((fragment) => !NOT_AN_ANCHOR.test(fragment) && fragment.length <= MOST.chars);
   return [...new Set(anchors)].slice(0, MOST.fragments);
 }

@@ -120,3 +120,11 @@ test("a rewrite is previewed, applied once, and then among the changes", async (
     {},
   ]);
 });
+
+test("the anchor that a curator gives with a new address stands in place of the cited one", async () => {
+  const { call, ids, rows } = await exporting([`${at("old")}#ants`]);
+  await call("updateResource", { id: ids[0], url: `${at("new")}#bees` });
+  expect(await rows({ content: "changes" })).toMatchObject([{ newUrl: `${at("new")}#bees` }]);
+  await call("updateResource", { id: ids[0], url: at("newer") });
+  expect(await rows({ content: "changes" })).toMatchObject([{ newUrl: `${at("newer")}#ants` }]);
+});

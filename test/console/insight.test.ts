@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { offerLinks } from "../../lib/features/suggestions/queue.ts";
 import { testConsole } from "../support/console.ts";
+import { openTab } from "../support/screens.ts";
 import { apiary, pageOn } from "../support/topics.ts";
 
 const FOUND = "https://out.example/on";
@@ -45,8 +46,18 @@ test("the topic is shown, tried on a page, and forgotten", async () => {
   const { location } = await curator.post(`${at}/topic/scores`, { urls: FOUND });
   await runJobs();
   expect((await curator.get(location)).text).toContain("Off topic");
-  await curator.post(`${at}/topic/forget`, { sure: "yes" });
+  const question = await (await openTab(curator, `${at}/topic`)).press("Forget the topic…");
+  expect((await curator.get(`${at}/topic`)).text).toContain("honei");
+  await question.press("Forget the topic");
   expect((await curator.get(`${at}/topic`)).text).toContain("No topic yet");
+});
+
+test("an old budget form keeps what a colleague has saved since", async () => {
+  const { curator, at, call, id } = await signedIn();
+  const old = await openTab(curator, `${at}/suggestions`);
+  await call("updateDiscovery", { id, perDay: 7 });
+  await old.press("Save", { daily: "yes" });
+  expect(await call("getDiscovery", { id })).toMatchObject({ perDay: 7, daily: true });
 });
 
 test("dynamics are measured, and bounds the wrong way round come back as typed", async () => {

@@ -105,8 +105,9 @@ export const STEPS: Readonly<Record<Action, Steps>> = {
   rewrite: {
     did: (what, { find, replace }) => `rewrote ${what} from "${find}" to "${replace}"`,
     async act(home, batch, target) {
-      const { url } = await linkOf(home, target);
-      if (url === target.url) await replaceUrl(home, target.id, target.newUrl ?? url, batch);
+      const { url, anchor } = await linkOf(home, target);
+      const address = { url: target.newUrl ?? url, anchor: target.anchor ?? anchor };
+      if (url === target.url) await replaceUrl(home, target.id, address, batch);
       else if (url !== target.newUrl) throw new RefusalError("conflict", "The link was changed meanwhile.");
     },
     undo: (home, _, { id, url = "", newUrl }, by) => restoreUrl(home, id, { url, newUrl }, { by }),

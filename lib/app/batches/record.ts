@@ -35,7 +35,14 @@ export type Batch = Readonly<{
 }>;
 
 /** One link or incident that a batch covers. One that is known to be gone, or to be left alone, has a `reason`. */
-export type Target = Readonly<{ id: string; collectionId?: string; url?: string; newUrl?: string; reason?: string }>;
+export type Target = Readonly<{
+  id: string;
+  collectionId?: string;
+  url?: string;
+  newUrl?: string;
+  anchor?: string;
+  reason?: string;
+}>;
 
 export const batches = recordType<Batch, { id: string }>(
   ({ id }) => ({ pk: `batch#${id}`, sk: "batch" }),

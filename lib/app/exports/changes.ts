@@ -1,6 +1,6 @@
 // Old and new addresses, one row to each place that cites an old one, for correcting a catalogue or guide.
 import { readAddress } from "../../formats/links/address.ts";
-import { isPermalink, readdress } from "../../formats/links/readdress.ts";
+import { isPermalink, readdress, withAnchor } from "../../formats/links/readdress.ts";
 import type { Columns } from "../../formats/report.ts";
 import { normalizeUrl } from "../../page/address.ts";
 import { mapLimited } from "../../ports/many.ts";
@@ -67,7 +67,7 @@ async function leadingTo({ table }: Ports, link: Resource, formerUrls: readonly 
 
 const rowOf = (link: Resource, citation: Citation, url: string, change: ChangeRow["change"]): ChangeRow => ({
   oldUrl: citation.cited,
-  newUrl: readdress(citation.cited, url),
+  newUrl: readdress(citation.cited, withAnchor(url, link.anchor)),
   change,
   recordId: citation.recordId ?? null,
   citedBy: citation.title ?? null,

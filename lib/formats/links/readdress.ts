@@ -16,13 +16,19 @@ export function isPermalink(url: string): boolean {
   return RESOLVER_NAME.test(host) || RESOLVERS.test(host) || PERSISTENT_PATH.test(pathname + search);
 }
 
+/** An address's fragment, with its "#". A route is part of the address itself, and is not one. */
+export function anchorOf(cited: string): string | undefined {
+  const { address } = unwrap(spellOut(cited));
+  return normalizeUrl(address)?.includes("#") ? undefined : /#.+/s.exec(address)?.[0];
+}
+
 /**
  * `url` as it should be cited in place of `cited`: behind the same proxy, and with the same fragment unless `url` has
  * its own. A fragment that is a route was part of the old address, and is not carried over.
  */
 export function readdress(cited: string, url: string): string {
-  const { address, wrap } = unwrap(spellOut(cited));
-  const wasRoute = normalizeUrl(address)?.includes("#");
-  const fragment = wasRoute || url.includes("#") ? "" : (/#.+/s.exec(address)?.[0] ?? "");
-  return wrap(url + fragment);
+  return unwrap(spellOut(cited)).wrap(withAnchor(url, anchorOf(cited)));
 }
+
+/** An address that has a fragment of its own keeps that one. */
+export const withAnchor = (url: string, anchor = ""): string => (url.includes("#") ? url : url + anchor);

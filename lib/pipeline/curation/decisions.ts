@@ -8,7 +8,17 @@ import { type Ledger, requireLedger, visitAt } from "../../store/ledger.ts";
 import { type Incident, incidents, type Triage } from "../../store/records/incident.ts";
 import type { Visit } from "../../store/records/visit.ts";
 import { labelVisit } from "./labels.ts";
-import { type Decider, replaceUrl, restoreUrl, revise, setPaused, stoppedIncident, triaged, undone } from "./triage.ts";
+import {
+  type Decider,
+  type NewAddress,
+  replaceUrl,
+  restoreUrl,
+  revise,
+  setPaused,
+  stoppedIncident,
+  triaged,
+  undone,
+} from "./triage.ts";
 
 /** It changes when an incident shows another page, is decided or closes, and comes back when a decision is undone. */
 export const versionOf = ({ shownAt, triage, resolution }: Incident): string =>
@@ -48,7 +58,7 @@ async function visitToAccept({ table }: Ports, { head, resource }: Ledger, { sho
 type Labelling = Readonly<{ action: "fine" | "problem"; label?: Label; visitAt?: Iso }>;
 
 export type Decision =
-  Labelling | Readonly<{ action: "stop" } | { action: "snooze"; until: Iso } | { action: "replace"; url: string }>;
+  Labelling | Readonly<{ action: "stop" } | { action: "snooze"; until: Iso } | ({ action: "replace" } & NewAddress)>;
 
 /** Changes the open incident, unless it has changed since `incident` was read. */
 async function mark(ports: Ports, incident: Incident, change: (open: Incident) => Incident): Promise<void> {
@@ -84,7 +94,7 @@ export async function decide(
   const { resourceId } = incident;
   const isRepeat = decider.id !== undefined && incident.triage?.id === decider.id;
   if (incident.closedAt && !isRepeat) throw changedSince(incident);
-  if (decision.action === "replace") await replaceUrl(ports, resourceId, decision.url, decider);
+  if (decision.action === "replace") await replaceUrl(ports, resourceId, decision, decider);
   else if (decision.action === "stop") await setPaused(ports, resourceId, true, decider);
   else if (decision.action !== "snooze") await label(ports, incident, decision, decider);
   else if (!isRepeat) await mark(ports, incident, (open) => triaged(ports, open, decision, decider));

@@ -88,16 +88,27 @@ function leaveAddress(ports: Ports, { id, url }: Resource, decider: Decider): Pr
   }));
 }
 
+export type NewAddress = Pick<Resource, "url" | "anchor">;
+
 /** Gives a resource a new address, and closes its incident. Its history stays, but the new page's habit is learnt afresh. */
-export async function replaceUrl(ports: Ports, resourceId: string, url: string, decider: Decider): Promise<Resource> {
+export async function replaceUrl(
+  ports: Ports,
+  resourceId: string,
+  { url, anchor }: NewAddress,
+  decider: Decider,
+): Promise<Resource> {
   const resource = await editResource(ports, resourceId, (before) => {
     if (isAddress(before.url, url)) throw new RefusalError("invalid", "That is the address that the link has already.");
     const formerUrls = [...(before.formerUrls ?? []), before.url].slice(-MOST_FORMER_URLS);
-    return { ...before, url, formerUrls, reregisteredAt: undefined };
+    const details = { anchor: before.anchor, reregisteredAt: before.reregisteredAt };
+    const formerDetails = [...(before.formerDetails ?? []), details].slice(-MOST_FORMER_URLS);
+    return { ...before, url, anchor, formerUrls, formerDetails, reregisteredAt: undefined };
   });
   await leaveAddress(ports, resource, decider);
   return resource;
 }
+
+const allButLast = <T>(items: readonly T[]): T[] | undefined => (items.length > 1 ? items.slice(0, -1) : undefined);
 
 /** Takes back the replacement of `url` by `newUrl`, unless the link has been given yet another address since. */
 export async function restoreUrl(
@@ -107,11 +118,13 @@ export async function restoreUrl(
   decider: Decider,
 ): Promise<void> {
   const resource = await editResource(ports, resourceId, (before) => {
-    const { formerUrls = [] } = before;
+    const { formerUrls = [], formerDetails = [] } = before;
     if (before.url === url) throw new RefusalError("conflict", "The link has its old address already.");
     if (formerUrls.at(-1) !== url || before.url !== (newUrl ?? before.url))
       throw new RefusalError("conflict", `The link has been given another address since: ${before.url}`);
-    return { ...before, url, formerUrls: formerUrls.length > 1 ? formerUrls.slice(0, -1) : undefined };
+    const { anchor, reregisteredAt } = formerDetails.at(-1) ?? {};
+    const former = { formerUrls: allButLast(formerUrls), formerDetails: allButLast(formerDetails) };
+    return { ...before, ...former, url, anchor, reregisteredAt };
   });
   await leaveAddress(ports, resource, decider);
   const { head, lens } = await revise(ports, resourceId, async (ledger) => {

@@ -30,6 +30,10 @@ export type Resource = Readonly<{
   citedAt?: Iso;
   /** The addresses that it had before, oldest first. */
   formerUrls?: readonly string[];
+  /** The fragment, with its "#", that a curator gave with the present address. It replaces the cited ones. */
+  anchor?: string;
+  /** What belonged to each of the latest former addresses, oldest first, for undoing a replacement. */
+  formerDetails?: readonly Pick<Resource, "anchor" | "reregisteredAt">[];
   watching?: Watching;
   paused?: boolean;
   /** The batch that last paused or resumed it, if a batch did. Undoing any other leaves it alone. */
