@@ -5,11 +5,12 @@ import type { Key } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
 import { type Collection, collections } from "../store/records/collection.ts";
 import { type Bulletin, type DigestPartId, deliveries, digestParts } from "../store/records/delivery.ts";
-import { type Cadence, type Subscription, subscriptions } from "../store/records/subscription.ts";
-import { administrator, post, type Recipient, subscriber, TOPIC } from "./attempt.ts";
+import { type Cadence, subscriptions } from "../store/records/subscription.ts";
 import { addToDigest, composeBulletin } from "./bulletin.ts";
-import type { Group, Slip } from "./grouping.ts";
-import { folded, subscriptionsOf } from "./subscribers.ts";
+import type { Group } from "./grouping.ts";
+import { post } from "./outbox.ts";
+import { audiencesOf, subscriber } from "./recipients.ts";
+import { subscriptionsOf } from "./subscribers.ts";
 
 /** The parts that are due to one subscriber. */
 export type Digest = Readonly<{ collectionId: string; subscriptionId: string; parts: readonly DigestPartId[] }>;
@@ -28,24 +29,6 @@ function nextDigestMs(cadence: Exclude<Cadence, "at-once">, afterMs: number): nu
 async function livingCollection({ table }: Home, id: string): Promise<Collection | undefined> {
   const collection = await collections.get(table, { id });
   return collection?.deleting ? undefined : collection;
-}
-
-type Audience = Readonly<{ to: Recipient; cadence: Cadence; slips: readonly Slip[] }>;
-
-/** The administrator gets whatever no subscription covers, so that every alert reaches someone. */
-function audiencesOf(home: Home, slips: readonly Slip[], active: readonly Subscription[]): Audience[] {
-  const owners = slips.map((slip) => folded(slip.owner ?? ""));
-  const ownedBy = (wanted: (owner: string) => boolean): Slip[] => slips.filter((_, at) => wanted(owners[at] ?? ""));
-  const followed = new Set(active.map(({ owner }) => owner && folded(owner)));
-  const admin = followed.has(undefined) ? undefined : administrator(home);
-  const audiences: Audience[] = active.map((subscription) => {
-    const only = subscription.owner && folded(subscription.owner);
-    const theirs = only ? ownedBy((owner) => owner === only) : slips;
-    return { to: subscriber(subscription), cadence: subscription.cadence, slips: theirs };
-  });
-  if (admin) audiences.push({ to: admin, cadence: "at-once", slips: ownedBy((owner) => !followed.has(owner)) });
-  if (home.topic) audiences.push({ to: TOPIC, cadence: "at-once", slips });
-  return audiences.filter((audience) => audience.slips.length > 0);
 }
 
 /** `stamp` names the group for good. Answers with the keys of its deliveries. */

@@ -5,7 +5,7 @@ import type { Table } from "../ports/table.ts";
 import { type Alert, alerts } from "../store/records/alert.ts";
 import type { Bulletin, BulletinKind, Tally } from "../store/records/delivery.ts";
 import { isNotice, type Slip } from "./grouping.ts";
-import { oneLine } from "./inert.ts";
+import { oneLine } from "./wording/inert.ts";
 
 export const BULLETIN_LIMITS = { listed: 100, listedBytes: 96 * 1024, quoted: 10, reasons: 4, textChars: 300 } as const;
 /** Longer than any address that works in practice. */

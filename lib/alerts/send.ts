@@ -5,7 +5,8 @@ import type { Key } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
 import { type Delivery, deliveries, type Note } from "../store/records/delivery.ts";
 import type { Subscription } from "../store/records/subscription.ts";
-import { administrator, attempt, isDue, post, subscriber, TOPIC } from "./attempt.ts";
+import { attempt, isDue, post } from "./outbox.ts";
+import { administrator, subscriber, TOPIC } from "./recipients.ts";
 
 /** The notify stage. A failure is recorded on the delivery, for the sweep to retry, and is not thrown. */
 export async function notify(home: Home, key: Key): Promise<Delivery | undefined> {

@@ -1,5 +1,6 @@
 // Who hears of a collection's incidents, and what became of each message.
 import { z } from "zod";
+import { channelNameFor } from "../alerts/channels/index.ts";
 import { sendTest } from "../alerts/send.ts";
 import { folded, maskedTarget, shownTarget, subscribe, subscriptionsOf } from "../alerts/subscribers.ts";
 import { RefusalError } from "../ports/errors.ts";
@@ -7,7 +8,7 @@ import type { Paged, Query, Table } from "../ports/table.ts";
 import { readCatalogue } from "../store/catalogue.ts";
 import { LINK_LIMITS } from "../store/links.ts";
 import { type Delivery, deliveries, deliveryListOf } from "../store/records/delivery.ts";
-import { CADENCES, CHANNELS, type Channel, type Subscription, subscriptions } from "../store/records/subscription.ts";
+import { CADENCES, CHANNEL_NAMES, type Subscription, subscriptions } from "../store/records/subscription.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
 import { line, time } from "./fields.ts";
@@ -18,7 +19,7 @@ import { holderOf } from "./tokens.ts";
 const subscriptionView = z
   .object({
     id: z.string(),
-    channel: z.enum(CHANNELS),
+    channel: z.enum(CHANNEL_NAMES),
     target: z.string().describe("The mail address, or only the start of a URL, since the rest is a secret."),
     name: z.string().optional(),
     label: z
@@ -38,7 +39,7 @@ const deliveryView = z
   .object({
     id: z.string().describe("The webhook-id, or the start of the Message-ID."),
     subscriptionId: z.string().optional(),
-    channel: z.enum([...CHANNELS, "topic"]),
+    channel: z.enum([...CHANNEL_NAMES, "topic"]),
     recipient: z.string(),
     kind: z.string().describe("Such as alert, notice, summary, digest or test. More kinds may be added."),
     subject: z.string(),
@@ -89,11 +90,6 @@ export async function endSubscription(context: InCollection, subscription: Subsc
   await recordActivity(context, `unsubscribed ${shownTarget(subscription)}`);
 }
 
-function channelFor(target: string): Channel {
-  if (!target.includes("/")) return "email";
-  return URL.parse(target)?.hostname === "hooks.slack.com" ? "slack" : "webhook";
-}
-
 export const createSubscription = onCollection({
   method: "POST",
   path: "/collections/{id}/subscriptions",
@@ -102,7 +98,10 @@ export const createSubscription = onCollection({
   needs: "viewer",
   input: {
     target: z.string().trim().describe("A mail address, or the URL to post to."),
-    channel: z.enum(CHANNELS).optional().describe("The default is email, slack or webhook, as the target suggests."),
+    channel: z
+      .enum(CHANNEL_NAMES)
+      .optional()
+      .describe("The default is email, slack or webhook, as the target suggests."),
     cadence: z.enum(CADENCES).default("at-once"),
     owner: line(LINK_LIMITS.ownerChars).optional().describe("Only the links of this owner."),
     name: line(60).optional().describe("What to call a URL, since only its start is shown."),
@@ -110,7 +109,7 @@ export const createSubscription = onCollection({
   output: subscriptionView.extend({
     secret: z.string().optional().describe("A new webhook's signing secret, shown only this once."),
   }),
-  async run(context, { target, channel = channelFor(target), cadence, owner, name }) {
+  async run(context, { target, channel = channelNameFor(target), cadence, owner, name }) {
     const { home, actor, collection } = context;
     const by = { id: await holderOf(home.table, actor), name: actor.name };
     const wish = { collectionId: collection.id, channel, target, cadence, owner, name, by };

@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { smtpMail } from "../../lib/adapters/mail.ts";
-import { inert, oneLine } from "../../lib/alerts/inert.ts";
 import { notify, sendSoon, tellOperator } from "../../lib/alerts/send.ts";
-import { subscriptionByToken, subscriptionsOf } from "../../lib/alerts/subscribers.ts";
+import { subscriptionsOf } from "../../lib/alerts/subscribers.ts";
 import { sweepAlerts } from "../../lib/alerts/sweep.ts";
-import { commandWord } from "../../lib/alerts/wording.ts";
+import { subscriptionByToken } from "../../lib/alerts/unsubscribing.ts";
+import { inert, oneLine } from "../../lib/alerts/wording/inert.ts";
+import { commandWord } from "../../lib/alerts/wording/message.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../lib/ports/clock.ts";
 import { deliveries } from "../../lib/store/records/delivery.ts";
 import { subscriptions } from "../../lib/store/records/subscription.ts";

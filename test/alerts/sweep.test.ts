@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { NOBODY } from "../../lib/alerts/channels.ts";
+import { NOBODY } from "../../lib/alerts/channels/email.ts";
 import { sweepAlerts } from "../../lib/alerts/sweep.ts";
 import { DAY_MS, HOUR_MS, iso, MINUTE_MS } from "../../lib/ports/clock.ts";
 import { collections } from "../../lib/store/records/collection.ts";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { subscriptionsOf, unsubscribeToken } from "../../lib/alerts/subscribers.ts";
+import { subscriptionsOf } from "../../lib/alerts/subscribers.ts";
+import { unsubscribeToken } from "../../lib/alerts/unsubscribing.ts";
 import { callAs } from "../../lib/app/registry.ts";
 import { testConsole } from "../support/console.ts";
 

@@ -1,7 +1,8 @@
 // The screens as a browser without scripts meets them. test/browser walks them in Chromium.
 import { DomUtils, parseDocument } from "htmlparser2";
 import { describe, expect, test } from "vitest";
-import { subscriptionsOf, unsubscribeToken } from "../../lib/alerts/subscribers.ts";
+import { subscriptionsOf } from "../../lib/alerts/subscribers.ts";
+import { unsubscribeToken } from "../../lib/alerts/unsubscribing.ts";
 import { ASSETS } from "../../lib/console/assets/assets.ts";
 import { relativeTime } from "../../lib/console/ui/time.tsx";
 import { DAY_MS, HOUR_MS, iso } from "../../lib/ports/clock.ts";

@@ -1,5 +1,6 @@
 import type { InputOf } from "../../app/registry.ts";
 import type { DeliveryView, SubscriptionView } from "../../app/subscriptions.ts";
+import { CADENCES, CHANNEL_NAMES } from "../../store/records/subscription.ts";
 import { type Cli, command, EXIT, option } from "../command.ts";
 import type { Columns } from "../output/rows.ts";
 import type { Session } from "../session.ts";
@@ -61,13 +62,10 @@ export function declareSubscriptions(cli: Cli): void {
       "subscribe guides WORKFLOW_URL --channel teams --test",
     ],
     options: [
-      option("--channel <channel>", "how to send (default: email, slack or webhook, as the address suggests)").choices([
-        "email",
-        "webhook",
-        "slack",
-        "teams",
-      ]),
-      option("--cadence <cadence>", "at once (the default) or in a digest").choices(["at-once", "daily", "weekly"]),
+      option("--channel <channel>", "how to send (default: email, slack or webhook, as the address suggests)").choices(
+        CHANNEL_NAMES,
+      ),
+      option("--cadence <cadence>", "at once (the default) or in a digest").choices(CADENCES),
       option("--owner <owner>", "only the links of this owner"),
       option("--name <name>", "what to call a URL, since only its host is shown"),
       option("--test", "also send a test message"),

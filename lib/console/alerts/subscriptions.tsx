@@ -1,7 +1,8 @@
 // Who hears of a collection's incidents, and what became of each message.
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
-import { NOBODY } from "../../alerts/channels.ts";
+import { NOBODY } from "../../alerts/channels/email.ts";
+import { CHANNELS } from "../../alerts/channels/index.ts";
 import type { CollectionView } from "../../app/collections.ts";
 import { MOST_ITEMS } from "../../app/paging.ts";
 import type { OutputOf } from "../../app/registry.ts";
@@ -21,7 +22,7 @@ import { Ago, Due } from "../ui/time.tsx";
 
 const DELIVERIES_PER_PAGE = 25;
 
-const CHANNEL_WORDS = { email: "Mail", slack: "Slack", teams: "Teams", webhook: "Signed webhook" } as const;
+const CHANNEL_OPTIONS = Object.entries(CHANNELS).map(([name, { label }]): [string, string] => [name, label]);
 const CADENCE_WORDS = { "at-once": "At once", daily: "Daily digest", weekly: "Weekly digest" } as const;
 const STATE_WORDS: Readonly<Record<DeliveryView["state"], readonly [string, Tone]>> = {
   waiting: ["Waiting", "plain"],
@@ -54,7 +55,7 @@ function Subscribers({ collection, rows }: Props & Readonly<{ rows: readonly Sub
     <div class="named">
       <strong>{label}</strong>
       <span class="hint">
-        {CHANNEL_WORDS[channel]}, {owner ? `only the links of ${owner}` : "all links"}
+        {CHANNELS[channel].label}, {owner ? `only the links of ${owner}` : "all links"}
         {by && by !== label && `. Subscribed by ${by}`}
       </span>
       {warning && <span class="error">{warning}</span>}
@@ -87,7 +88,7 @@ function Subscribe({ collection, email }: Props & Readonly<{ email?: string }>):
       >
         {curates && (
           <>
-            <Select name="channel" label="By" options={Object.entries(CHANNEL_WORDS)} />
+            <Select name="channel" label="By" options={CHANNEL_OPTIONS} />
             <Field name="target" label="Address" value={email} required hint="A mail address, or the URL to post to." />
             <Field name="name" label="Name" maxlength={60} hint="For a URL, since only its host is shown." />
           </>
@@ -204,7 +205,7 @@ async function unsubscribe(c: Ctx, form: Posted): Promise<Response> {
     "Alerts",
     <Confirm question={`Remove ${subscription.label}?`} action={c.req.path} button="Remove" back={alertsPath(c)}>
       No more alerts go there, and those that wait are not sent.
-      {subscription.channel !== "email" && " To subscribe it again, you will need its whole address."}
+      {subscription.label !== subscription.target && " To subscribe it again, you will need its whole address."}
     </Confirm>,
   );
 }

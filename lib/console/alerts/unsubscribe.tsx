@@ -1,7 +1,8 @@
 // The link at the foot of a mail. Its token is all the proof there is: a mail program's one-click post (RFC 8058)
 // comes with no session and no origin. Opening the link changes nothing, since mail scanners open links.
 import { Hono } from "hono";
-import { shownTarget, subscriptionByToken } from "../../alerts/subscribers.ts";
+import { shownTarget } from "../../alerts/subscribers.ts";
+import { subscriptionByToken } from "../../alerts/unsubscribing.ts";
 import type { Actor } from "../../app/access.ts";
 import { endSubscription } from "../../app/subscriptions.ts";
 import { collections } from "../../store/records/collection.ts";

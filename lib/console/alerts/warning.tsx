@@ -1,6 +1,6 @@
 // What the Overview says when a collection's alerts reach no one, which makes them as good as none.
 import type { Child } from "hono/jsx";
-import { NOBODY } from "../../alerts/channels.ts";
+import { NOBODY } from "../../alerts/channels/email.ts";
 import type { CollectionView } from "../../app/collections.ts";
 import { MOST_ITEMS } from "../../app/paging.ts";
 import type { DeliveryView, SubscriptionView } from "../../app/subscriptions.ts";

@@ -1,6 +1,7 @@
 // Which of a collection's domains are about to lapse or have changed hands, and telling its curators once.
 
-import { administrator, post, subscriber, TOPIC } from "../../alerts/attempt.ts";
+import { post } from "../../alerts/outbox.ts";
+import { administrator, subscriber, TOPIC } from "../../alerts/recipients.ts";
 import { folded, subscriptionsOf } from "../../alerts/subscribers.ts";
 import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
 import { idFrom } from "../../ports/ids.ts";

@@ -3,7 +3,7 @@ import { recordType, ttlAt } from "../../ports/records.ts";
 import type { SignInTerms } from "../sign-in-links.ts";
 import type { Alert } from "./alert.ts";
 import { collectionPk } from "./collection.ts";
-import type { Channel } from "./subscription.ts";
+import type { ChannelName } from "./subscription.ts";
 
 export type BulletinKind = "alert" | "notice" | "summary" | "digest";
 export type Tally = Pick<Alert, "event" | "problem"> & Readonly<{ count: number }>;
@@ -38,7 +38,7 @@ export type Delivery = Readonly<{
   /** Absent for messages to the operator, and for letters. */
   collectionId?: string;
   subscriptionId?: string;
-  channel: Channel | "topic";
+  channel: ChannelName | "topic";
   /** Fit to be shown: a URL is masked here, and read from the subscription when it is needed. */
   recipient: string;
   kind: BulletinKind | Note["kind"];

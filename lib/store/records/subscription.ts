@@ -2,8 +2,9 @@ import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
 import { collectionPk } from "./collection.ts";
 
-export const CHANNELS = ["email", "webhook", "slack", "teams"] as const;
-export type Channel = (typeof CHANNELS)[number];
+/** These are stored. The channels themselves are in lib/alerts/channels. */
+export const CHANNEL_NAMES = ["email", "webhook", "slack", "teams"] as const;
+export type ChannelName = (typeof CHANNEL_NAMES)[number];
 
 export const CADENCES = ["at-once", "daily", "weekly"] as const;
 export type Cadence = (typeof CADENCES)[number];
@@ -13,7 +14,7 @@ export type Subscription = Readonly<{
   /** Derived from the channel, target and owner, so that subscribing twice makes one. */
   id: string;
   collectionId: string;
-  channel: Channel;
+  channel: ChannelName;
   /** A mail address, or a URL. Whoever knows such a URL can post to it, so it is never shown whole. */
   target: string;
   /** What a URL is called where it is shown. */

@@ -1,14 +1,14 @@
 // A message for a program, signed as the Standard Webhooks specification lays down.
 import { createHmac, randomBytes } from "node:crypto";
-import { SECOND_MS } from "../ports/clock.ts";
-import type { Bulletin, Delivery, Note } from "../store/records/delivery.ts";
-import { totalOf } from "./bulletin.ts";
+import { SECOND_MS } from "../../ports/clock.ts";
+import type { Bulletin, Delivery, Note } from "../../store/records/delivery.ts";
+import { totalOf } from "../bulletin.ts";
+import type { SubscriberChannel } from "./channel.ts";
+import { postJson, SECRET_URL } from "./posting.ts";
 
 const SECRET_PREFIX = "whsec_";
 
-export const newWebhookSecret = (): string => SECRET_PREFIX + randomBytes(32).toString("base64");
-
-export function signatureHeaders(secret: string, id: string, body: string, nowMs: number): Record<string, string> {
+function signatureHeaders(secret: string, id: string, body: string, nowMs: number): Record<string, string> {
   const timestamp = String(Math.floor(nowMs / SECOND_MS));
   const key = Buffer.from(secret.slice(SECRET_PREFIX.length), "base64");
   const signature = createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64");
@@ -34,7 +34,7 @@ function dataOf({ collection, tallies, listed }: Bulletin, publicUrl?: string): 
   return { collection, total: totalOf(tallies), counts: tallies, incidents };
 }
 
-export function webhookBody(delivery: Delivery, content: Bulletin | Note, publicUrl?: string): string {
+function webhookBody(delivery: Delivery, content: Bulletin | Note, publicUrl?: string): string {
   const data = "text" in content ? { text: content.text } : dataOf(content, publicUrl);
   return JSON.stringify({
     type: `linkdrift.${content.kind}`,
@@ -42,3 +42,17 @@ export function webhookBody(delivery: Delivery, content: Bulletin | Note, public
     data: { subject: delivery.subject, ...data },
   });
 }
+
+export const webhook: SubscriberChannel = {
+  label: "Signed webhook",
+  target: SECRET_URL,
+  newSecret: () => SECRET_PREFIX + randomBytes(32).toString("base64"),
+  send(home, outgoing) {
+    const { delivery, content, subscription } = outgoing;
+    const body = webhookBody(delivery, content, home.settings.publicUrl);
+    const secret = subscription?.secret;
+    const headers = secret ? signatureHeaders(secret, delivery.id, body, home.clock.nowMs()) : {};
+    // Someone's own endpoint may be mended by tomorrow.
+    return postJson(home, outgoing, { body, headers, isRejectionFinal: false });
+  },
+};

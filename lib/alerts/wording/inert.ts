@@ -1,7 +1,7 @@
 // Text from other people's pages, made safe to put before a reader.
 import { isIPv4 } from "node:net";
 import { parse } from "tldts";
-import { shorten, squeeze } from "../page/text.ts";
+import { shorten, squeeze } from "../../page/text.ts";
 
 /** Controls could end a header, and the bidirectional ones could disguise an address. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu;

@@ -1,12 +1,12 @@
 // What a bulletin says, in any channel. Each string is one line, with fetched text made inert, and has yet to be escaped.
-import { PROBLEM_WORDS } from "../judge/problems.ts";
-import type { Problem } from "../judge/terms.ts";
-import { groupBy } from "../ports/many.ts";
-import { counted, grouped } from "../stats/figures.ts";
-import type { Alert } from "../store/records/alert.ts";
-import type { Bulletin, Tally } from "../store/records/delivery.ts";
-import { BULLETIN_LIMITS, MOST_URL_CHARS, totalOf } from "./bulletin.ts";
-import { isNotice } from "./grouping.ts";
+import { PROBLEM_WORDS } from "../../judge/problems.ts";
+import type { Problem } from "../../judge/terms.ts";
+import { groupBy } from "../../ports/many.ts";
+import { counted, grouped } from "../../stats/figures.ts";
+import type { Alert } from "../../store/records/alert.ts";
+import type { Bulletin, Tally } from "../../store/records/delivery.ts";
+import { BULLETIN_LIMITS, MOST_URL_CHARS, totalOf } from "../bulletin.ts";
+import { isNotice } from "../grouping.ts";
 import { inert, oneLine } from "./inert.ts";
 
 export type Item = Readonly<{

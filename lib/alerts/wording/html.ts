@@ -1,7 +1,7 @@
 // A message as HTML mail. Styles are inline and nothing is loaded, since mail programs allow little else.
 import { html } from "hono/html";
-import { type Footer, isAboutOne, MAIL_PART_BYTES } from "./mail-text.ts";
-import { type Action, andMore, cutToFit, type Item, type Message } from "./wording.ts";
+import { type Action, andMore, cutToFit, type Item, type Message } from "./message.ts";
+import { type Footer, isAboutOne, MAIL_PART_BYTES } from "./text.ts";
 
 type Html = ReturnType<typeof html>;
 

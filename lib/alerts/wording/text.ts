@@ -1,5 +1,5 @@
 // A message as plain text, for mail and the topic.
-import { type Action, andMore, cutToFit, type Item, type Message } from "./wording.ts";
+import { type Action, andMore, cutToFit, type Item, type Message } from "./message.ts";
 
 /** Why this reader gets the mail, and how to stop it. */
 export type Footer = Readonly<{ reason: string; action?: Action }>;
