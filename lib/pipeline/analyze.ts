@@ -18,6 +18,7 @@ import { adaptInterval } from "./adaptive.ts";
 import { adviceOn, advisers } from "./advice.ts";
 import { alertOf, reviseIncident } from "./incidents.ts";
 import { judgedOf, observationOf } from "./observe.ts";
+import { stepAndStore } from "./outcomes.ts";
 import { replayHistory, upgradeModel } from "./relearn.ts";
 
 type Stepped = Readonly<{ ledger: Ledger; outcome: Omit<Outcome, "model">; advice?: Advice; stamp?: string }>;
@@ -26,7 +27,9 @@ async function stepOver(home: Home, ledger: Ledger, visit: Visit, known: Page | 
   const { table, blobs } = home;
   const { head, rules, resource } = ledger;
   const observe = (advice?: Advice) => observationOf(visit, advice, resource);
-  if (!needsPage(head.track, observe(), rules)) {
+  // A page that is not kept is also read if calling it fine would need it.
+  const mayNeedPage = visit.fleeting && needsPage(head.track, { ...observe(), accepted: true }, rules);
+  if (!mayNeedPage && !needsPage(head.track, observe(), rules)) {
     const advice = await adviceOn(home, ledger, visit);
     return { ledger, advice, outcome: step({ track: head.track }, observe(advice), rules) };
   }
@@ -38,7 +41,11 @@ async function stepOver(home: Home, ledger: Ledger, visit: Visit, known: Page | 
   if (loaded.state === "stepped") return { ledger, advice, stamp, outcome: loaded.outcome };
 
   const observation = { ...observe(advice), page, fingerprint: page && visit.fingerprint };
-  const { model, ...outcome } = step({ track: head.track, model: loaded.model }, observation, rules);
+  const state = { track: head.track, model: loaded.model };
+  const { model, ...outcome } =
+    visit.fleeting && page
+      ? await stepAndStore(blobs, visit, state, observation, rules)
+      : step(state, observation, rules);
   if (model) await saveModel(table, ledger, stamp, model, outcome);
   return { ledger, advice, outcome, stamp: model && stamp };
 }

@@ -15,6 +15,7 @@ import { visitAgain } from "../store/schedule.ts";
 import { loadPage } from "../store/snapshots.ts";
 import { alertOf, type Finding, reviseIncident } from "./incidents.ts";
 import { judgedOf, observationOf } from "./observe.ts";
+import { stepWithoutPage } from "./outcomes.ts";
 
 type Replayed = {
   state: State;
@@ -61,12 +62,10 @@ async function replay(
     const observation = { ...seen, beforeAdding, accepted, upheld: upheld.has(stored) };
     const wanted = needsPage(state.track, observation, rules);
     const page = wanted ? await loadPage(blobs, stored) : undefined;
-    // A snapshot that was not kept leaves a visit with no page.
-    const outcome = step(
-      state,
-      wanted && !page ? { ...observation, fingerprint: undefined } : { ...observation, page },
-      rules,
-    );
+    const outcome =
+      wanted && !page
+        ? await stepWithoutPage(blobs, stored, state, observation, rules)
+        : step(state, { ...observation, page }, rules);
     const visit = { ...stored, judged: judgedOf(outcome, advice) };
     replayed.state = { track: outcome.track, model: outcome.model ?? state.model };
     replayed.confirmAtMs = outcome.confirmAtMs;

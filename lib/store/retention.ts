@@ -8,10 +8,11 @@ import { models } from "./records/head.ts";
 import { INCIDENT_PREFIX, incidents } from "./records/incident.ts";
 import { resourcePk } from "./records/resource.ts";
 import { type Visit, visits, visitsOf } from "./records/visit.ts";
-import { snapshotKey } from "./snapshots.ts";
+import { outcomesKey, snapshotKey } from "./snapshots.ts";
 
 /** Looking costs a read, so it is done at every so many visits. */
 const VISITS_BETWEEN_LOOKS = 30;
+const MOST_COUNTED_GAP_MS = 7 * DAY_MS;
 const MONTHLY_FOR_MS = 2 * 365 * DAY_MS;
 
 /** The due times of the visits that something else refers to. */
@@ -41,15 +42,25 @@ function surplusOf(old: readonly Visit[], referred: ReadonlySet<Iso | undefined>
   );
 }
 
-async function thin(home: Home, ledger: Ledger, checkpoint: Checkpoint): Promise<void> {
-  const { table, blobs, clock } = home;
+/** The time that the visits since `from` bear out. A long gap counts for little, since the clock may have leapt ahead. */
+async function timeWatchedTo({ table }: Home, resourceId: string, from: Iso): Promise<number> {
+  let [lastMs, watchedToMs] = [Date.parse(from), Date.parse(from)];
+  for await (const { dueAt } of visits.all(table, visitsOf(resourceId, from))) {
+    watchedToMs += Math.min(Date.parse(dueAt) - lastMs, MOST_COUNTED_GAP_MS);
+    lastMs = Date.parse(dueAt);
+  }
+  return watchedToMs;
+}
+
+async function thin(home: Home, ledger: Ledger, checkpoint: Checkpoint, nowMs: number): Promise<void> {
+  const { table, blobs } = home;
   const all = await collect(visits.all(table, visitsOf(checkpoint.resourceId)));
   const old = all.filter(({ dueAt }) => dueAt <= checkpoint.through);
-  const surplus = new Set(surplusOf(old, await referredTo(home, ledger, checkpoint), clock.nowMs()));
+  const surplus = new Set(surplusOf(old, await referredTo(home, ledger, checkpoint), nowMs));
   const needed = new Set(all.filter((visit) => !surplus.has(visit)).map(snapshotKey));
   const unneeded = new Set([...surplus].flatMap((visit) => snapshotKey(visit) ?? []).filter((key) => !needed.has(key)));
   // Blobs first: once its rows are gone, nothing would name one that was left behind.
-  await blobs.deleteMany([...unneeded]);
+  await blobs.deleteMany([...unneeded, ...[...surplus].filter(({ fleeting }) => fleeting).map(outcomesKey)]);
   await table.deleteMany([...surplus].map(visits.key));
 }
 
@@ -59,10 +70,13 @@ export async function tendHistory(home: Home, ledger: Ledger): Promise<void> {
   const { resourceId, visits: count, cursor, lens, track, goodAt } = ledger.head;
   if (count % VISITS_BETWEEN_LOOKS !== 0 || cursor === undefined) return;
   const next = await checkpoints.get(table, { resourceId, stage: "next" });
-  if (next && clock.nowMs() - Date.parse(next.through) < settings.keepDays * DAY_MS) return;
   if (next) {
+    const keptToMs = Date.parse(next.through) + settings.keepDays * DAY_MS;
+    if (clock.nowMs() < keptToMs) return;
+    const nowMs = await timeWatchedTo(home, resourceId, next.through);
+    if (nowMs < keptToMs) return;
     await table.put(checkpoints.toRow({ ...next, stage: "in-force" }));
-    await thin(home, ledger, next);
+    await thin(home, ledger, next, nowMs);
   }
   const model = ledger.head.model === undefined ? undefined : await models.get(table, { resourceId });
   if (model?.stamp !== ledger.head.model) return;

@@ -21,6 +21,10 @@ export function snapshotKey(visit: Sighted): string | undefined {
   return `${resourceFolder(visit.resourceId)}snapshots/${idFrom(visit.fingerprint)}`;
 }
 
+/** Where the judge's outcomes are kept for a visit whose snapshot is not. */
+export const outcomesKey = (visit: Sighted): string =>
+  `${resourceFolder(visit.resourceId)}outcomes/${publicIdOf(visit)}`;
+
 export async function storeSnapshot(blobs: Blobs, visit: Sighted, page: Page, body?: Uint8Array): Promise<void> {
   const key = snapshotKey(visit);
   if (key === undefined) return;

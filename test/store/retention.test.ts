@@ -48,3 +48,10 @@ test("old history is thinned, but never what is first, last good, labelled or pa
 test("forever keeps every visit", async () => {
   expect(await (await lively("forever", 95)).history()).toHaveLength(95);
 });
+
+test("a clock that leaps a year ahead thins nothing", async () => {
+  const { pass, history } = await lively("90", 58);
+  await pass(365 * 24, 365 * 24);
+  await pass(48);
+  expect(await history()).toHaveLength(61);
+});
