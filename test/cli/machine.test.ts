@@ -65,6 +65,19 @@ describe("a wrong clock", () => {
     expect(Math.max(...times)).toBeLessThanOrEqual(Date.now());
   });
 
+  test("a server carries on by itself once the clock is put right", async () => {
+    const setDays = ownClock();
+    const { cli, mail, url } = await watching();
+    setDays(365);
+    await cli.run("run");
+    setDays(0);
+    await cli.serve();
+    const times = async () => (await cli.run("history", "guides", url)).rows.map(({ time }) => Date.parse(time));
+    await expect.poll(times).toHaveLength(3);
+    expect(Math.max(...(await times()))).toBeLessThanOrEqual(Date.now());
+    expect(mail()).toEqual([expect.stringMatching(/clock/)]);
+  });
+
   test("an incident that opened under it keeps its visit, and can be decided", async () => {
     const setDays = ownClock();
     const { cli, site, url } = await watching();

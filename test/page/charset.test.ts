@@ -29,7 +29,7 @@ test.each([
   { name: "an encoding that browsers refuse", bytes: "abc", type: "text/html; charset=iso-2022-kr", text: "\ufffd" },
   { name: "a meaningless label", bytes: utf8("é"), type: "text/html; charset=none", text: "é" },
   { name: "unlabelled Western text", bytes: "Un caf\xe9 pr\xe8s du mus\xe9e", text: "Un café près du musée" },
-  { name: "a short Spanish word", bytes: "Ma\xf1ana", text: "Mañana" },
+  { name: "a short Spanish list", bytes: "Ma\xf1ana,https://example.org/a", text: "Mañana,https://example.org/a" },
   { name: "a short French word", bytes: "\xc8ze", text: "Èze" },
 ])("$name", ({ bytes, type, text }) => {
   expect(decodeText(Buffer.from(bytes, "latin1"), type).slice(-text.length)).toBe(text);

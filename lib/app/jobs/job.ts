@@ -30,6 +30,8 @@ export type Started<Input, Checkpoint> = Readonly<{
   checkpoint?: Checkpoint;
   collectionId?: string;
   by: string;
+  /** Says that the process is stopping. A long step throws its reason, and is taken again by the next worker. */
+  signal?: AbortSignal;
 }>;
 
 export type JobKind<Input extends Fields = never, Checkpoint extends Fields = never> = Readonly<{

@@ -70,7 +70,7 @@ async function drive(
   options: WorkOptions,
 ): Promise<Partial<Job>> {
   const { clock, blobs } = home;
-  const steps = kind.run(home, lease.job);
+  const steps = kind.run(home, { ...lease.job, signal: options.signal });
   let unsaved: Partial<Job> = {};
   let savedAtMs = clock.nowMs();
   try {
@@ -94,6 +94,8 @@ async function drive(
       }
     }
   } catch (error) {
+    if (options.signal?.aborted && error === options.signal.reason)
+      return { ...unsaved, state: "waiting", runAt: iso(clock.nowMs()), tries: 0 };
     if (!(error instanceof RefusalError || error instanceof ServiceBusyError || error instanceof GuardFailedError)) {
       home.log.warn(`The ${lease.job.kind} job ${lease.job.id} met an error: ${messageOf(error)}`, { error });
     }

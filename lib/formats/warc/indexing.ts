@@ -16,6 +16,8 @@ export type IndexOptions = Readonly<{
   isUpload?: boolean;
   /** The message names the file and the offset. */
   onProblem?: (problem: WarcProblem) => void;
+  /** Stops the reading, which then throws the signal's reason. */
+  signal?: AbortSignal;
 }>;
 
 export type Indexed = Readonly<{
@@ -55,7 +57,12 @@ export async function indexWarcs(sources: readonly Source[], options: IndexOptio
   for (const source of sources) {
     for await (const warc of warcsIn(source, spool)) {
       const onDamage = (offset: number, what: string): void => report(options, warc.name, offset, what);
-      for await (const record of scanRecords(warc, { wanted: isHttpCapture, onDamage, spool })) {
+      for await (const record of scanRecords(warc, {
+        wanted: isHttpCapture,
+        onDamage,
+        spool,
+        signal: options.signal,
+      })) {
         indexBytes += options.isUpload ? indexBytesOf(record) : 0;
         if (indexBytes > MOST_UPLOADED_INDEX_BYTES) {
           throw new RefusalError(

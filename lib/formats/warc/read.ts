@@ -71,7 +71,7 @@ async function* historyOf(
   }
 
   for (const record of records) {
-    await letOthersIn();
+    await letOthersIn(options.signal);
     const own = await responseAt(record);
     if (!own && !record.repeats) {
       report(options, record.place.source.name, record.offset, "This record holds no HTTP response, and is left out.");

@@ -15,6 +15,7 @@ export type ScanOptions = Readonly<{
   wanted(fields: Headers): boolean;
   onDamage(offset: number, what: string): void;
   spool: Spool;
+  signal?: AbortSignal;
 }>;
 
 /** Room for the body, its head, and the lengths between its chunks. */
@@ -27,7 +28,8 @@ const TURN_MS = 20;
 let turnEndsMs = 0;
 
 /** One read of a packed file may hold minutes of work, during which a server must still answer its other requests. */
-export async function letOthersIn(): Promise<void> {
+export async function letOthersIn(signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
   if (performance.now() < turnEndsMs) return;
   await setImmediate();
   turnEndsMs = performance.now() + TURN_MS;
@@ -45,8 +47,10 @@ class Cursor {
   bytes: Buffer = Buffer.alloc(0);
   segment?: Segment;
   readonly #segments: AsyncGenerator<Segment>;
+  readonly #signal: AbortSignal | undefined;
 
-  constructor(source: Source) {
+  constructor(source: Source, signal?: AbortSignal) {
+    this.#signal = signal;
     this.#segments = segmentsOf(source);
   }
 
@@ -62,7 +66,7 @@ class Cursor {
 
   async more(): Promise<boolean> {
     if (this.atGap) return false;
-    await letOthersIn();
+    await letOthersIn(this.#signal);
     const { value, done } = await this.#segments.next();
     if (done) return false;
     this.segment = value;
@@ -101,12 +105,12 @@ class Cursor {
 }
 
 export async function* scanRecords(source: Source, options: ScanOptions): AsyncGenerator<Scanned> {
-  const cursor = new Cursor(source);
+  const cursor = new Cursor(source, options.signal);
   try {
     await cursor.skipLineEnds();
     if (!cursor.atGap && cursor.bytes.toString("latin1", 0, 5) !== "WARC/") throw notWarc(source);
     for (let damaged = 0; await cursor.skipLineEnds(); ) {
-      await letOthersIn();
+      await letOthersIn(options.signal);
       const { offset } = cursor;
       const record = await nextRecord(cursor, source, options);
       if (typeof record === "object") yield record;

@@ -176,6 +176,19 @@ describe("backfill", () => {
       /b.warc has not been uploaded/,
     );
   });
+
+  test("a worker that is stopped while it indexes a file puts the job down, and the next finishes it", async () => {
+    const { home, call, collect } = testHome();
+    const url = "https://library.example/guide";
+    const { id } = await collect([url]);
+    await home.blobs.put(uploadKey(id, "a"), writeWarc([{ url, timeMs: Date.parse(daysAgo(9)), body: GOOD }]));
+    const job = await call("startBackfill", { id, uploads: [{ upload: "a" }] });
+    await runJob(home, job.id, { signal: AbortSignal.abort() });
+    const stopped = await call("getJob", { id: job.id });
+    expect([stopped.state, stopped.done, stopped.note]).toEqual(["waiting", undefined, undefined]);
+    await runJobs(home);
+    expect((await call("listJobRows", { id: job.id })).items).toMatchObject([{ verdict: "first-visit" }]);
+  });
 });
 
 test.each([

@@ -93,7 +93,7 @@ export const backfillFilesJob = defineJob<
   Readonly<{ read: number; tally: BackfillTally }>
 >({
   kind: "backfill-files",
-  async *run(home, { input: { collectionId, resourceId, files, since, citedAt }, checkpoint }) {
+  async *run(home, { input: { collectionId, resourceId, files, since, citedAt }, checkpoint, signal }) {
     const entries = (await readCatalogue(home, collectionId)).filter(({ id }) => (resourceId ?? id) === id);
     const idByKey = new Map(entries.map(({ id, url }) => [archiveKeyOf(url), id]));
     const idByUrl = new Map(entries.map(({ id, url }) => [url, id]));
@@ -102,12 +102,13 @@ export const backfillFilesJob = defineJob<
     let [done, total] = [0, 0];
     const captures = readCaptures(await Promise.all(files.map(({ key, name }) => blobSource(home.blobs, key, name))), {
       isUpload: true,
+      signal,
       keep: (url) => idOf(url) !== undefined,
       onCount: (count) => {
         total = count;
       },
-      onProblem: ({ file, offset, message }) => {
-        tally = { ...tally, problem: `${file}, at byte ${offset}: ${message}` };
+      onProblem: ({ message }) => {
+        tally = { ...tally, problem: message };
       },
     });
     // Storing comes first for all, since one link's captures may stand under several spellings of its address.

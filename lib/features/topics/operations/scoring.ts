@@ -22,7 +22,7 @@ type Scoring = { collectionId: string; urls: readonly string[]; files: readonly 
 
 export const scorePagesJob = defineJob<Scoring, { scoredUrls: readonly number[]; captures: number }>({
   kind: "score-pages",
-  async *run(home, { input: { collectionId, urls, files }, checkpoint }) {
+  async *run(home, { input: { collectionId, urls, files }, checkpoint, signal }) {
     const { topic } = await requireTopic(home, await requireCollection(home, collectionId));
     let { scoredUrls = [], captures: skipped = 0 } = checkpoint ?? {};
     while (scoredUrls.length < urls.length) {
@@ -37,8 +37,9 @@ export const scorePagesJob = defineJob<Scoring, { scoredUrls: readonly number[];
     const sources = await Promise.all(files.map(({ key, name }) => blobSource(home.blobs, key, name)));
     const all = readCaptures(sources, {
       isUpload: true,
-      onProblem: ({ file, offset, message }) => {
-        problem = `${file}, at byte ${offset}: ${message}`;
+      signal,
+      onProblem: ({ message }) => {
+        problem = message;
       },
     });
     const rows: ScoreRow[] = [];
