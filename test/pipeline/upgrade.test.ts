@@ -1,0 +1,49 @@
+// A store whose links were learnt with version 4 of the judge's features. Its hosts are named for what had happened.
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { OPERATOR } from "../../lib/app/access.ts";
+import { callAs } from "../../lib/app/registry.ts";
+import { openHome } from "../../lib/cli/open.ts";
+import { testCli } from "../support/cli.ts";
+import { testHome } from "../support/home.ts";
+import { testPorts } from "../support/ports.ts";
+
+const FIXTURE = join(import.meta.dirname, "../fixtures/features-4");
+
+test("links are learnt again from their snapshots, and only what nobody was told of alerts", async () => {
+  const cli = testCli();
+  const { madeAt, guide, pages } = JSON.parse(readFileSync(join(FIXTURE, "pages.json"), "utf8"));
+  cpSync(join(FIXTURE, "store"), cli.dataDir, { recursive: true });
+  const packed = join(cli.dataDir, "store.sqlite.gz");
+  writeFileSync(packed.slice(0, -".gz".length), gunzipSync(readFileSync(packed)));
+  rmSync(packed);
+  const { clock, log, mail } = testPorts({ startMs: Date.parse(madeAt) });
+  const stored = await openHome(cli.environment, {}, log, "kept");
+  try {
+    const world = testHome({ ports: { ...stored, clock, mail } });
+    const call = callAs({ home: world.home, actor: OPERATOR });
+    const open = async () =>
+      (await call("listIncidents", {})).items.map(({ url }) => new URL(url).hostname.split(".")[0]).sort();
+    expect(await open()).toEqual(["shortened", "shortened-confirmed", "taken", "taken-no-copies"]);
+
+    const STILL_WRONG = ["moved-notice", "shortened-confirmed", "taken", "taken-no-copies"];
+    for (const [url, page] of Object.entries(pages)) world.pages.set(url, page);
+    await world.pass(50, 25);
+    expect(await open()).toEqual(STILL_WRONG);
+    expect(mail.sent).toHaveLength(1);
+    expect(mail.sent[0].text).toContain("This page has moved to our new site.");
+
+    for (const [url, page] of Object.entries(pages)) world.pages.set(url, `${page}<p>We are closed on Monday.</p>`);
+    await world.pass(50, 25);
+    expect(await open()).toEqual(STILL_WRONG);
+    expect(mail.sent).toHaveLength(1);
+
+    for (const name of STILL_WRONG) world.pages.set(`https://${name}.example/guide`, guide);
+    await world.pass(25, 25);
+    expect(await open()).toEqual([]);
+  } finally {
+    await stored.close();
+  }
+});
