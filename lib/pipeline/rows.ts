@@ -12,6 +12,9 @@ export type VisitRow = Readonly<{
   verdict: Verdict | null;
   alert: boolean;
   score: number;
+  chance?: number;
+  surprise?: number;
+  notable?: boolean;
   reasons: readonly string[];
   finalUrl: string;
   title?: string;
@@ -28,6 +31,9 @@ export function visitRowOf(visit: Pick<Visit, "time" | "exchange" | "assessment"
     verdict: judged?.verdict ?? null,
     alert: raisesAlert(judged?.event),
     score: Number((judged?.score ?? 0).toFixed(3)),
+    chance: judged?.chance,
+    surprise: judged?.surprise,
+    notable: judged?.notable,
     reasons: (judged ?? assessment).reasons,
     finalUrl: exchange.finalUrl,
     title,

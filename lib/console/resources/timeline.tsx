@@ -28,7 +28,7 @@ const EVENT_WORDS = {
   settled: "A new normal",
 } as const;
 
-const standsOut = ({ event, label }: VisitView): boolean => event !== undefined || label !== undefined;
+const standsOut = ({ event, label, notable }: VisitView): boolean => Boolean(event ?? label ?? notable);
 
 /** A page that is well takes one line, however often it changed. */
 const kindOf = (visit: VisitView): string =>
@@ -46,12 +46,13 @@ function VisitLink({ visit }: { visit: VisitView }): Child {
 }
 
 function One({ visit }: { visit: VisitView }): Child {
-  const { id, event, label, archive, reasons } = visit;
+  const { id, event, label, archive, reasons, notable } = visit;
   return (
     <>
       <div class="row">
         <strong>{outcomeOf(visit)}</strong>
         {event && <Badge tone={visitTone(visit)}>{EVENT_WORDS[event]}</Badge>}
+        {notable && <Badge>Notable</Badge>}
         {archive && <Badge>From an archive</Badge>}
         <span class="when hint">
           <VisitLink visit={visit} />
