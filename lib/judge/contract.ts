@@ -20,7 +20,7 @@ export type Observation = Assessment &
     excused?: boolean;
     /** A curator called this visit fine: the page and its condition become the new normal. */
     accepted?: boolean;
-    /** A curator has confirmed that this version of the page is wrong, so it is abnormal whatever it scores. */
+    /** This version of the page has been reported, and no curator has called it fine, so it is abnormal whatever it scores. */
     upheld?: boolean;
     /** From an archive, whose gaps say nothing of the page's silence. */
     archived?: boolean;

@@ -30,15 +30,21 @@ type Replayed = {
 const isAbnormalContent = ({ judged }: Visit): boolean =>
   judged?.condition === "ok" && (judged.verdict === "abnormal-content" || judged.verdict === "topic-shift");
 
-/** The visits of each unbroken run of abnormal content that a curator has confirmed. A later judge may not clear them. */
-function upheldIn(history: readonly Visit[]): Set<Visit> {
+/**
+ * The visits of each unbroken run of abnormal content that a curator has confirmed, or has yet to decide on. Other
+ * weights or another threshold may not clear them.
+ */
+function upheldIn(history: readonly Visit[], open: Incident | undefined): Set<Visit> {
   const runs: Visit[][] = [[]];
   for (const visit of history) {
     if (isAbnormalContent(visit)) runs.at(-1)?.push(visit);
     else if (visit.judged?.verdict !== "not-judged") runs.push([]);
   }
-  const lastLabel = (run: readonly Visit[]) => run.findLast(({ label }) => label)?.label?.label ?? "fine";
-  return new Set(runs.filter((run) => !meansFine(lastLabel(run))).flat());
+  function isUpheld(run: readonly Visit[]): boolean {
+    const label = run.findLast((visit) => visit.label)?.label?.label;
+    return label ? !meansFine(label) : run.some(({ dueAt }) => dueAt === open?.shownAt);
+  }
+  return new Set(runs.filter(isUpheld).flat());
 }
 
 /** Features before version 5 let a mild change become normal by lasting. The curator was told so, and is not asked again. */
@@ -47,12 +53,12 @@ const hadSettled = ({ archive, judged }: Visit): boolean =>
 
 async function replay(
   { blobs }: Ports,
-  { rules, resource }: Ledger,
+  { rules, resource, incident }: Ledger,
   history: readonly Visit[],
   from: State = {},
 ): Promise<Replayed> {
   const replayed: Replayed = { state: from, judged: [] };
-  const upheld = upheldIn(history);
+  const upheld = upheldIn(history, incident);
   for (const stored of history) {
     const { state } = replayed;
     const advice = stored.judged?.advice;

@@ -28,19 +28,19 @@ test("links are learnt again from their snapshots, and only what nobody was told
       (await call("listIncidents", {})).items.map(({ url }) => new URL(url).hostname.split(".")[0]).sort();
     expect(await open()).toEqual(["shortened", "shortened-confirmed", "taken", "taken-no-copies"]);
 
-    const STILL_WRONG = ["moved-notice", "shortened-confirmed", "taken", "taken-no-copies"];
+    const OPEN = ["moved-notice", "shortened", "shortened-confirmed", "taken", "taken-no-copies"];
     for (const [url, page] of Object.entries(pages)) world.pages.set(url, page);
     await world.pass(50, 25);
-    expect(await open()).toEqual(STILL_WRONG);
+    expect(await open()).toEqual(OPEN);
     expect(mail.sent).toHaveLength(1);
     expect(mail.sent[0].text).toContain("This page has moved to our new site.");
 
     for (const [url, page] of Object.entries(pages)) world.pages.set(url, `${page}<p>We are closed on Monday.</p>`);
     await world.pass(50, 25);
-    expect(await open()).toEqual(STILL_WRONG);
+    expect(await open()).toEqual(OPEN);
     expect(mail.sent).toHaveLength(1);
 
-    for (const name of STILL_WRONG) world.pages.set(`https://${name}.example/guide`, guide);
+    for (const name of OPEN) world.pages.set(`https://${name}.example/guide`, guide);
     await world.pass(25, 25);
     expect(await open()).toEqual([]);
   } finally {
