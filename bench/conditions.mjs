@@ -1,4 +1,4 @@
-// How well is a page's condition told? Cross-validated by site, beside naive Bayes. See docs/conditions.md.
+// How well is a page's condition told? Cross-validated by site, beside naive Bayes. See docs/researchers/conditions.md.
 // node bench/conditions.mjs [--data DIR] [--clones DIR] [--held-out] [--verbose]
 import { parseArgs } from "node:util";
 import { assessContent } from "../dist/lib/judge/condition/content.js";

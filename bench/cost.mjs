@@ -1,5 +1,5 @@
 // What the real stages cost on AWS: they run on metered ports and a simulated web, batched as the template says.
-// docs/cost.md gives the method. Run `npm run build` first.
+// docs/administrators/cost.md gives the method. Run `npm run build` first.
 import "./lib/inline-brotli.mjs";
 import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,4 +1,4 @@
-// Do a curator's labels lower false alerts, and what do wrong ones cost? docs/feedback.md explains the method.
+// Do a curator's labels lower false alerts, and what do wrong ones cost? docs/curators/feedback.md explains the method.
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";

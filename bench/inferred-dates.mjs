@@ -1,4 +1,4 @@
-// How well are passages dated without a history? docs/passage-dates.md explains the method.
+// How well are passages dated without a history? docs/curators/passage-dates.md explains the method.
 // By default it cross-validates on two thirds of the sites. --held-out trains on those, and scores the other third.
 import { parseArgs } from "node:util";
 import { dateOf, LEAST_CHANCE } from "../dist/lib/features/passages/model.js";

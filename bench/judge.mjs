@@ -1,5 +1,5 @@
 // The change judge on sites that it was not trained on, whole and with each group of its inputs left out.
-// docs/judging.md explains the method.
+// docs/researchers/judging.md explains the method.
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";

@@ -1,5 +1,5 @@
 // Is a page told from the one that was cited? Real pages under titles that fit them, and under titles that don't.
-// node bench/not-cited.mjs [--data DIR] [--verbose]. See docs/conditions.md.
+// node bench/not-cited.mjs [--data DIR] [--verbose]. See docs/researchers/conditions.md.
 import { parseArgs } from "node:util";
 import { assessCitation } from "../dist/lib/judge/condition/not-cited.js";
 import { languageOf } from "../dist/lib/page/language.js";

@@ -1,4 +1,4 @@
-// How well are passages dated from a history? docs/passage-dates.md explains the method.
+// How well are passages dated from a history? docs/curators/passage-dates.md explains the method.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { observeDates } from "../dist/lib/features/passages/observed.js";

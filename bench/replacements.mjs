@@ -1,5 +1,5 @@
 // Is a moved page found again among the rest, and is nothing offered with confidence when it is gone?
-// The pages are real. The sites around them and the search engine are simulated: docs/replacements.md says how.
+// The pages are real. The sites around them and the search engine are simulated: docs/curators/replacements.md says how.
 import { parseArgs } from "node:util";
 import { contentOf, countsOf } from "../dist/lib/features/archives/content.js";
 import { findReplacements } from "../dist/lib/features/replacements/find.js";

@@ -1,4 +1,4 @@
-// Does following a suspect page's links help? Cross-validated by site. See docs/conditions.md.
+// Does following a suspect page's links help? Cross-validated by site. See docs/researchers/conditions.md.
 // node bench/second-look.mjs [--data DIR]
 import { parseArgs } from "node:util";
 import { assess } from "../dist/lib/judge/condition/assess.js";

@@ -13,7 +13,7 @@ type Watch = Readonly<{ meaning: string }> & Pick<AlarmProps, "metric" | "thresh
 /** `name` is also the heading of the alarm's entry in the runbook. */
 export function addAlarm(scope: Construct, name: string, topic: ITopic, { meaning, ...props }: Watch): void {
   new Alarm(scope, name, {
-    alarmDescription: `${meaning} See "${name}" in linkdrift's docs/runbook.md.`,
+    alarmDescription: `${meaning} See "${name}" in linkdrift's docs/administrators/runbook.md.`,
     comparisonOperator: ComparisonOperator.GREATER_THAN_OR_EQUAL_TO_THRESHOLD,
     evaluationPeriods: 1,
     treatMissingData: TreatMissingData.NOT_BREACHING,

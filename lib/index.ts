@@ -1,4 +1,5 @@
-// What the package offers to other programs: judging pages that they fetch themselves. docs/library.md has an example.
+// What the package offers to other programs: judging pages that they fetch themselves.
+// docs/programmers/library.md has an example.
 import { assess } from "./judge/condition/assess.ts";
 import { isDenial } from "./judge/condition/denial.ts";
 import { fingerprintToCompare, raisesAlert } from "./judge/observing.ts";

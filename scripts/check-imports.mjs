@@ -1,4 +1,4 @@
-// Fails when an import points the wrong way. docs/architecture.md explains the layers and the features.
+// Fails when an import points the wrong way. docs/programmers/architecture.md explains the layers and the features.
 import { basename } from "node:path";
 import {
   featureOf,

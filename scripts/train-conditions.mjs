@@ -1,4 +1,4 @@
-// Trains the condition classifier on every labelled page. See docs/conditions.md.
+// Trains the condition classifier on every labelled page. See docs/researchers/conditions.md.
 // Build before and after: node scripts/train-conditions.mjs [--data DIR] [--clones DIR]
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";

@@ -1,5 +1,5 @@
 // Retrains all that the change judge ships with: the rarity of terms, the filter's priors and the fitted weights.
-// Run it after `npm run build`, and build again afterwards. docs/judging.md describes the data.
+// Run it after `npm run build`, and build again afterwards. docs/researchers/judging.md describes the data.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { allExamples } from "../bench/lib/judge/examples.mjs";

@@ -1,4 +1,4 @@
-// What a feature can add to the core. docs/architecture.md shows how to write one.
+// What a feature can add to the core. docs/programmers/architecture.md shows how to write one.
 import type { Cli } from "../cli/command.ts";
 import type { Screens } from "../console/slots.ts";
 import type { Adviser } from "../pipeline/advice.ts";

@@ -1,4 +1,5 @@
-// An installation's settings, read from LINKDRIFT_* variables in both homes. docs/settings.md describes them.
+// An installation's settings, read from LINKDRIFT_* variables in both homes.
+// docs/administrators/settings.md describes them.
 import { SECOND_MS } from "../ports/clock.ts";
 import type { WebSettings } from "../web/contract.ts";
 import { SERVICES } from "../web/services.ts";

@@ -1,4 +1,4 @@
-// The settings for signing in through an OpenID Connect provider. docs/accounts.md describes them.
+// The settings for signing in through an OpenID Connect provider. docs/administrators/accounts.md describes them.
 import { addressSetting, type Environment, refuseSetting, settingOf } from "./environment.ts";
 
 type GroupRole = Readonly<{ group: string; role: "viewer" | "curator" | "admin"; collection?: string }>;

@@ -1,4 +1,5 @@
-// Keeps a resource's history bounded: recent visits all stay, and older ones are thinned. docs/storage.md has the rule.
+// Keeps a resource's history bounded: recent visits all stay, and older ones are thinned.
+// docs/administrators/storage.md has the rule.
 import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
 import { collect } from "../ports/many.ts";
 import type { Home } from "../settings/home.ts";

@@ -222,7 +222,7 @@ describe("the pipeline", () => {
 
   test("every alarm tells someone, and the runbook has an entry for each and no other", () => {
     const alarms = propertiesOf(plain, "CloudWatch::Alarm");
-    const runbook = readFileSync(new URL("../../docs/runbook.md", import.meta.url), "utf8");
+    const runbook = readFileSync(new URL("../../docs/administrators/runbook.md", import.meta.url), "utf8");
     const entries = [...runbook.matchAll(/^### (\w+)$/gm)].map(([, name]) => name);
     expect(alarms.map(({ AlarmDescription }) => /See "(\w+)"/.exec(AlarmDescription)?.[1]).sort()).toEqual(
       entries.sort(),

@@ -5,11 +5,12 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { buildProgram } from "../../lib/cli/program.ts";
 
-const pagesIn = (folder: string) =>
-  readdirSync(folder)
+const pagesIn = (folder: string, recursive = false) =>
+  readdirSync(folder, { recursive, encoding: "utf8" })
     .filter((name) => name.endsWith(".md"))
     .map((name) => join(folder, name));
-const PAGES = [...pagesIn("."), ...pagesIn("docs")];
+const MANUAL = pagesIn("docs", true);
+const PAGES = [...pagesIn("."), ...MANUAL];
 
 const read = (page: string) => readFileSync(page, "utf8");
 const tokensOf = (page: string) => new MarkdownIt().parse(read(page), {});
@@ -68,11 +69,11 @@ test.each(PAGES)("the examples of %s use commands and options that exist", (page
 
 test("the README leads to every page of the manual", () => {
   const linked = linksOf("README.md").map((link) => link.replace(/#.*/, ""));
-  expect(pagesIn("docs").filter((page) => !linked.includes(page))).toEqual([]);
+  expect(MANUAL.filter((page) => !linked.includes(page))).toEqual([]);
 });
 
 test("the page of commands names every one", () => {
-  const named = inlineTokensOf("docs/commands.md")
+  const named = inlineTokensOf("docs/administrators/commands.md")
     .filter(({ type }) => type === "code_inline")
     .map(({ content }) => commandIn(content));
   expect(COMMANDS.filter(([, command]) => !named.includes(command)).map(([name]) => name)).toEqual([]);

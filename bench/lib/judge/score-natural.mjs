@@ -1,4 +1,5 @@
-// Scores a judge's verdicts on real histories, by the rules of the natural benchmark. docs/judging.md states them.
+// Scores a judge's verdicts on real histories, by the rules of the natural benchmark.
+// docs/researchers/judging.md states them.
 import { sum } from "../../../dist/lib/stats/descriptive.js";
 
 const VISITS_ALLOWED = 3;

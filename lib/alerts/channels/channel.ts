@@ -1,4 +1,4 @@
-// What a channel must provide. docs/architecture.md shows how to add one.
+// What a channel must provide. docs/programmers/architecture.md shows how to add one.
 import type { Home } from "../../settings/home.ts";
 import type { Bulletin, Delivery, Note } from "../../store/records/delivery.ts";
 import type { Subscription } from "../../store/records/subscription.ts";

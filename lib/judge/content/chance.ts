@@ -1,6 +1,6 @@
 // The fitted model: from the filter's innovations and the signs of identity to the chance that a link has stopped
 // serving its readers. It is a multinomial logistic regression, with one row of weights for each cause.
-// scripts/train-judge.mjs fits it, and docs/judging.md says how.
+// scripts/train-judge.mjs fits it, and docs/researchers/judging.md says how.
 import { sum } from "../../stats/descriptive.ts";
 import shipped from "./chance.weights.json" with { type: "json" };
 import type { Innovations, Priors } from "./habit.ts";
