@@ -1,14 +1,17 @@
 import { defineConfig } from "vitest/config";
+import { textModulesForVite } from "./scripts/lib/text-modules.mjs";
 import { PATIENCE_MS } from "./test/support/wait.ts";
 
 // The time limits only catch a hang. Speed is measured in bench/.
 const patience = { testTimeout: 300_000, hookTimeout: 300_000, expect: { poll: { timeout: PATIENCE_MS } } };
+const plugins = [textModulesForVite];
 const needsOtherPrograms = ["aws", "browser"];
 
 export default defineConfig({
   test: {
     projects: [
       {
+        plugins,
         test: {
           name: "unit",
           // Loading the product afresh for each file would take longer than the tests do.
@@ -18,7 +21,10 @@ export default defineConfig({
           ...patience,
         },
       },
-      ...needsOtherPrograms.map((name) => ({ test: { name, include: [`test/${name}/**/*.test.ts`], ...patience } })),
+      ...needsOtherPrograms.map((name) => ({
+        plugins,
+        test: { name, include: [`test/${name}/**/*.test.ts`], ...patience },
+      })),
     ],
   },
 });

@@ -3,6 +3,7 @@ import { cpSync, readdirSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { filesOfPart, readSources } from "./lib/sources.mjs";
+import { textModulesForEsbuild } from "./lib/text-modules.mjs";
 
 // CommonJS packages call require() for Node's own modules, and an ES module has none.
 const REQUIRE = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
@@ -49,7 +50,7 @@ async function bundle(name) {
     target: "node20",
     mainFields: ["module", "main"],
     alias: { "@aws-sdk/credential-provider-node": "./functions/support/credentials.ts" },
-    plugins: [featureParts(["adviser", ...(FEATURE_PARTS[name] ?? [])])],
+    plugins: [featureParts(["adviser", ...(FEATURE_PARTS[name] ?? [])]), textModulesForEsbuild],
     banner: { js: REQUIRE },
     minify: true,
     // For stack traces, and for errors that are told apart by their class's name.

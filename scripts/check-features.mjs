@@ -19,6 +19,7 @@ function buildWithout(names, copy) {
 
   const run = (program, ...args) => execFileSync(program, args, { cwd: copy, encoding: "utf8" });
   run(resolve("node_modules/.bin/tsc"));
+  run(process.execPath, resolve("scripts/build-assets.mjs"));
   run(process.execPath, "dist/lib/cli/main.js", "--help");
   run(process.execPath, "dist/lib/cli/server.js");
 }

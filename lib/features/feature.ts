@@ -10,7 +10,8 @@ export type Parts = Readonly<{
   operations: object;
   commands: { declareCommands(cli: Cli): void };
   screens: { screens: Screens };
-  styles: { STYLES: string };
+  /** The text of a CSS file, imported as `NAME.css.text.js`. */
+  styles: { default: string };
 }>;
 
 export type Feature = Readonly<{

@@ -3,10 +3,10 @@
 import { Hono } from "hono";
 import { loadParts } from "../../features/list.ts";
 import { idFrom } from "../../ports/ids.ts";
-import { BASE_STYLES } from "./base-styles.ts";
-import { PART_STYLES } from "./part-styles.ts";
-import { SCREEN_STYLES } from "./screen-styles.ts";
-import { SCRIPT } from "./script.ts";
+import baseStyles from "./base.css.text.js";
+import script from "./browser/main.ts.text.js";
+import partStyles from "./parts.css.text.js";
+import screenStyles from "./screens.css.text.js";
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">
 <rect width="32" height="32" rx="8" fill="#14615c"/>
@@ -21,11 +21,11 @@ const asset = (extension: string, type: string, body: string): Asset => ({
   body,
 });
 
-const featureStyles = (await loadParts("styles")).map(({ STYLES }) => STYLES).join("");
+const featureStyles = (await loadParts("styles")).map((styles) => styles.default).join("");
 
 export const ASSETS = {
-  styles: asset("css", "text/css", BASE_STYLES + PART_STYLES + featureStyles + SCREEN_STYLES),
-  script: asset("js", "text/javascript", SCRIPT),
+  styles: asset("css", "text/css", baseStyles + partStyles + featureStyles + screenStyles),
+  script: asset("js", "text/javascript", script),
   icon: asset("svg", "image/svg+xml", ICON),
 } as const;
 

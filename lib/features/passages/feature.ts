@@ -7,7 +7,7 @@ export const passages: Feature = {
     operations: () => import("./operations/index.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
-    styles: () => import("./screens/styles.ts"),
+    styles: () => import("./screens/passages.css.text.js"),
   },
 };
 

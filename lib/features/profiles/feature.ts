@@ -7,7 +7,7 @@ export const profiles: Feature = {
     operations: () => import("./operations/index.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
-    styles: () => import("./styles.ts"),
+    styles: () => import("./sections.css.text.js"),
   },
 };
 

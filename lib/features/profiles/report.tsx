@@ -1,16 +1,9 @@
 // One or more profiles as a file to hand to a colleague.
 import { standalonePage } from "../../formats/standalone.tsx";
 import type { Comparison } from "./compare.ts";
+import reportStyles from "./report.css.text.js";
+import sectionStyles from "./sections.css.text.js";
 import { type Frame, ProfileSections } from "./sections.tsx";
-import { STYLES } from "./styles.ts";
-
-const STYLE = /* css */ `
-:root { --soft: color-mix(in srgb, var(--ink) 75%, var(--paper)); --rule: color-mix(in srgb, var(--ink) 16%, var(--paper)) }
-h1 { line-height: 1.2; overflow-wrap: anywhere }
-.part { display: flex; flex-direction: column; gap: 0.9rem; min-width: 0; margin-top: 1rem }
-.part :is(h2, p) { margin: 0; max-width: none }
-main .profile .pairs { column-gap: 3rem }
-${STYLES}`;
 
 const Part: Frame = ({ title, hint, children }) => (
   <section class="part">
@@ -34,6 +27,6 @@ export function reportOf(comparison: Comparison): string {
       </p>
       <ProfileSections comparison={comparison} Frame={Part} />
     </>,
-    STYLE,
+    reportStyles + sectionStyles,
   );
 }
