@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { DATA_OPTION } from "../bench/lib/data.mjs";
 import { backgroundPages } from "../bench/lib/topic-pages.mjs";
-import { backgroundOf } from "../dist/lib/features/topics/classifier/background.js";
+import { backgroundOf } from "./lib/background-training.mjs";
 
 const { values } = parseArgs({ options: DATA_OPTION });
 const pages = await backgroundPages(values.data);

@@ -7,8 +7,8 @@ import { neighbourhoodFeatures, sampleLinks } from "../../dist/lib/judge/conditi
 import { hostOf } from "../../dist/lib/page/address.js";
 import { groupBy } from "../../dist/lib/ports/many.js";
 import { range } from "../../dist/lib/stats/descriptive.js";
-import { trainForest } from "../../dist/lib/stats/forest.js";
 import { randomBelow, seededRandom } from "../../dist/lib/stats/random.js";
+import { trainForest } from "../../scripts/lib/forest-training.mjs";
 import { conditionPages, crawledPages } from "./labelled-pages.mjs";
 
 const CASES_PER_PAGE = 2;

@@ -6,8 +6,8 @@ import { scaleBetween } from "../../dist/lib/features/topics/classifier/calibrat
 import { DAY_MS } from "../../dist/lib/ports/clock.js";
 import { groupBy } from "../../dist/lib/ports/many.js";
 import { range } from "../../dist/lib/stats/descriptive.js";
-import { trainForest } from "../../dist/lib/stats/forest.js";
 import { seededRandom, shuffled } from "../../dist/lib/stats/random.js";
+import { trainForest } from "../lib/forest-training.mjs";
 
 /** So that a few long pages do not outweigh the rest. */
 const PASSAGES_A_VISIT = 10;

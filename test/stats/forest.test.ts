@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { indexOfMax, mean, range, sum } from "../../lib/stats/descriptive.ts";
-import { forestProbabilities, trainForest } from "../../lib/stats/forest.ts";
+import { forestProbabilities } from "../../lib/stats/forest.ts";
 import { seededRandom } from "../../lib/stats/random.ts";
+import { trainForest } from "../../scripts/lib/forest-training.mjs";
 
 const random = seededRandom(3);
 const rowsOf = (count: number) => range(count).map(() => range(4).map(random));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { backgroundOf, standInsFor } from "../../../lib/features/topics/classifier/background.ts";
+import { standInsFor } from "../../../lib/features/topics/classifier/background.ts";
 import { scaleAround, scaleBetween } from "../../../lib/features/topics/classifier/calibration.ts";
 import { relevanceOf } from "../../../lib/features/topics/classifier/model.ts";
 import { termsOf } from "../../../lib/features/topics/classifier/terms.ts";
@@ -7,6 +7,7 @@ import { trainTopic, VOCABULARY_SIZE } from "../../../lib/features/topics/classi
 import { isStray } from "../../../lib/judge/relevance.ts";
 import { readPage } from "../../../lib/page/read.ts";
 import { range } from "../../../lib/stats/descriptive.ts";
+import { backgroundOf } from "../../../scripts/lib/background-training.mjs";
 import { pageOn } from "../../support/topics.ts";
 
 const read = async (html) =>
