@@ -27,7 +27,8 @@ export async function stepAndStore(
   rules: Rules,
 ): Promise<Outcome> {
   const outcome = step(state, observation, rules);
-  const ifFine = outcome.good ? undefined : stored(step(state, { ...observation, accepted: true }, rules));
+  const needsNoDecision = outcome.good && !outcome.event;
+  const ifFine = needsNoDecision ? undefined : stored(step(state, { ...observation, accepted: true }, rules));
   const outcomes: Outcomes = { comparedWith: state.track?.good, asJudged: stored(outcome), ifFine };
   await blobs.put(outcomesKey(visit), await packJson(outcomes));
   return outcome;

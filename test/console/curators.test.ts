@@ -140,7 +140,7 @@ async function check(model, world) {
     const { items } = await world.call("listVisits", { id: stored.id });
     const { title } = items.find(({ url }) => url === stored.url);
     // Whoever gives a link an address vouches for the first page that is found there.
-    const first = items.findLast(({ url, hasSnapshot }) => url === stored.url && hasSnapshot);
+    const first = items.findLast(({ url, status }) => url === stored.url && status === 200);
     const accepted = [first.title, ...[...link.accepted].map(({ page }) => page)];
     expect(accepted, "only an accepted page is healthy").toContain(title);
   }
@@ -172,18 +172,23 @@ const step = fc.record({
 
 test("no page that nobody accepted becomes healthy, no edit is lost, and Undo restores exactly", async () => {
   const undone = new Set();
-  const history = fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 50, size: "max" }), async (steps) => {
-    const world = await curated(URLS);
-    await world.turnInto(TAKEOVER);
-    const model = { links: URLS.map(linkModel), incidents: [], inboxes: [], forms: [], undos: [], days: 0, count: 0 };
-    const opening = ["openIncident", "openInbox", "openSettings"].map((name) => ({ name, who: "ann", index: 0 }));
-    for (const each of [...opening, ...steps]) {
-      world.home.clock.advance(1000);
-      if (each.name === "undo") undone.add(pick(model.undos, each.nth)?.button);
-      await STEPS[each.name](model, world, each);
-      await check(model, world);
-    }
-  });
+  const history = fc.asyncProperty(
+    fc.array(step, { minLength: 1, maxLength: 50, size: "max" }),
+    fc.boolean(),
+    async (steps, keepNoCopies) => {
+      const world = await curated(URLS);
+      if (keepNoCopies) await world.call("setHostRule", { host: "records.example", keepNoCopies });
+      await world.turnInto(TAKEOVER);
+      const model = { links: URLS.map(linkModel), incidents: [], inboxes: [], forms: [], undos: [], days: 0, count: 0 };
+      const opening = ["openIncident", "openInbox", "openSettings"].map((name) => ({ name, who: "ann", index: 0 }));
+      for (const each of [...opening, ...steps]) {
+        world.home.clock.advance(1000);
+        if (each.name === "undo") undone.add(pick(model.undos, each.nth)?.button);
+        await STEPS[each.name](model, world, each);
+        await check(model, world);
+      }
+    },
+  );
   await fc.assert(history, { seed: 11, numRuns: Number(process.env.RUNS ?? 25), endOnFailure: true });
   expect([...undone]).toEqual(expect.arrayContaining(["Fine", "Snooze", "Stop watching", "Replace", "Pause"]));
 });

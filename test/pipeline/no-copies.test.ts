@@ -75,6 +75,16 @@ test.each([
   expect([await health(), await open()]).toEqual(["healthy", []]);
 });
 
+test("Fine closes the incident of an ordinary change", async () => {
+  const { call, id, decide, show, open } = await takenOver();
+  await decide("fine");
+  await call("updateResource", { id, watching: { sensitivity: "every-change" } });
+  await show(edited, 1);
+  const [changed] = await open();
+  await call("decideIncident", { id: changed.id, action: "fine" });
+  expect(await open()).toEqual([]);
+});
+
 test("what is kept does not hold the page's text", async () => {
   const { home, id } = await takenOver();
   const { items } = await home.blobs.list(`resources/${id}/`);

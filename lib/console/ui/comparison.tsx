@@ -49,7 +49,7 @@ function Cell({ run, side }: { run: Run; side: Side }): Child {
 function whyNoPage({ status, condition }: VisitView): string {
   if (status === null) return "The site gave no page.";
   return condition === "ok" || status < 300
-    ? "No copy of the page is kept."
+    ? "There is no copy of the page to show."
     : `The site answered with error ${status}.`;
 }
 
