@@ -72,8 +72,8 @@ const questions = [
   ...links.flatMap((link) => ["getResource", "listVisits"].map((name) => [name, { id: link.id }])),
   ["getSnapshot", { id: incident.goodVisitId }],
 ];
-// Sentences that are made on the spot may be worded better later.
-const stored = (name, value) => (name === "summary" || name === "rhythm" ? undefined : value);
+// Sentences that are made on the spot may be worded better later, and the time of asking is not stored.
+const stored = (name, value) => (["summary", "rhythm", "listedAt"].includes(name) ? undefined : value);
 const answers = await Promise.all(
   questions.map(async ([name, input]) => ({ name, input, output: await call(name, input) })),
 );

@@ -9,7 +9,7 @@ import { recordType } from "../ports/records.ts";
 import { fieldIs, type Guard, type Key } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
 import { packJson, unpackJson } from "../store/packing.ts";
-import { alerts, PENDING_ALERTS_PK } from "../store/records/alert.ts";
+import { alerts, PENDING_ALERTS_PKS } from "../store/records/alert.ts";
 import { DIGESTS_PK, digestParts } from "../store/records/delivery.ts";
 import { addressDigest, addressGroup, type Digest } from "./addressing.ts";
 import { type Group, type Pending, readyGroups } from "./grouping.ts";
@@ -31,10 +31,12 @@ const planKey = (id: string): string => `${SCRATCH}notify/${id}`;
 
 async function pendingAlerts({ table }: Home): Promise<Pending[]> {
   const pending: Pending[] = [];
-  for await (const alert of alerts.all(table, { pk: PENDING_ALERTS_PK })) {
-    const { id, event, problem, host, owner, collectionId, incidentId, since, raisedAt, fromTheStart } = alert;
-    pending.push({ id, event, problem, host, owner, collectionId, incidentId, since, raisedAt, fromTheStart });
-    if (pending.length === MOST_ALERTS_A_ROUND) break;
+  for (const pk of PENDING_ALERTS_PKS) {
+    for await (const alert of alerts.all(table, { pk })) {
+      const { id, event, problem, host, owner, collectionId, incidentId, since, raisedAt, fromTheStart } = alert;
+      pending.push({ id, event, problem, host, owner, collectionId, incidentId, since, raisedAt, fromTheStart });
+      if (pending.length === MOST_ALERTS_A_ROUND) return pending;
+    }
   }
   return pending;
 }

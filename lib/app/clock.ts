@@ -11,7 +11,7 @@ import { everyItem } from "../ports/records.ts";
 import type { Row } from "../ports/table.ts";
 import type { EmbeddedHome } from "../settings/home.ts";
 import { loadLedger } from "../store/ledger.ts";
-import { alerts, PENDING_ALERTS_PK } from "../store/records/alert.ts";
+import { alerts, PENDING_ALERTS_PKS } from "../store/records/alert.ts";
 import { DIGESTS_PK, deliveries, digestParts } from "../store/records/delivery.ts";
 import { dues } from "../store/records/due.ts";
 import { incidents } from "../store/records/incident.ts";
@@ -59,7 +59,7 @@ async function bringForward(home: EmbeddedHome, row: Row, shift: Shift): Promise
   const isAhead = (field: string): boolean => String(row[field] ?? "") > now;
   if (CACHES.test(pk) || (sk.startsWith("health#") && isAhead("date"))) return table.delete({ pk, sk });
   if (pk.startsWith("job#") && isAhead("runAt")) return table.put(jobs.toRow({ ...jobs.fromRow(row), runAt: now }));
-  if (pk === PENDING_ALERTS_PK && isAhead("raisedAt"))
+  if (PENDING_ALERTS_PKS.includes(pk) && isAhead("raisedAt"))
     return table.put(alerts.toRow({ ...alerts.fromRow(row), raisedAt: now }));
   if (sk === "head" && (isAhead("lastVisitAt") || isAhead("cursor")))
     return redateVisits(home, String(row.resourceId), shift);

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { isoDay } from "../ports/clock.ts";
 import { mapLimited } from "../ports/many.ts";
-import { readCatalogue } from "../store/catalogue.ts";
+import { countLinks, totalsOf } from "../store/catalogue/read.ts";
+import { sumOf } from "../store/catalogue/sorted-list.ts";
 import { allCollections, editCollection, markDeleting, newCollection } from "../store/collections.ts";
-import { HEALTHS, healthDays, healthDaysOf, totalsOf } from "../store/health.ts";
+import { HEALTHS, healthDays, healthDaysOf } from "../store/health.ts";
 import type { Collection } from "../store/records/collection.ts";
 import { removeCollection } from "../store/removal.ts";
 import { intervalMsOf } from "../store/schedule.ts";
@@ -41,8 +42,8 @@ export type CollectionView = z.infer<typeof collectionView>;
 
 async function viewOf({ home, actor }: Context, collection: Collection): Promise<CollectionView> {
   const { id, name, description, createdAt, paused = false, ignoreRobots = false, watching } = collection;
-  const entries = await readCatalogue(home, id);
-  const counts = { links: entries.length, totals: totalsOf(entries) };
+  const totals = await totalsOf(home, id);
+  const counts = { links: sumOf(totals), totals };
   return { id, name, description, createdAt, paused, ignoreRobots, watching, role: roleIn(actor, id), ...counts };
 }
 
@@ -152,7 +153,7 @@ export const deleteCollection = onCollection({
   output: jobView,
   async run(context) {
     const { home, collection } = context;
-    const links = (await readCatalogue(home, collection.id)).length;
+    const links = await countLinks(home, collection.id);
     // The job belongs to no collection, since it outlives this one. It is stored first, so that none is left half deleted.
     const job = await startJob({ ...context, collection: undefined }, deleteCollectionJob, {
       collectionId: collection.id,
@@ -174,8 +175,7 @@ export const listHealth = onCollection({
     const today = isoDay(home.clock.nowMs());
     const page = await healthDays.query(home.table, { ...healthDaysOf(collection.id), reverse: true, limit, cursor });
     const past = page.items.filter(({ date }) => date !== today).map(({ date, totals }) => ({ date, totals }));
-    const now =
-      cursor === undefined ? [{ date: today, totals: totalsOf(await readCatalogue(home, collection.id)) }] : [];
+    const now = cursor === undefined ? [{ date: today, totals: await totalsOf(home, collection.id) }] : [];
     return { items: [...now, ...past], cursor: page.cursor };
   },
 });

@@ -10,17 +10,11 @@ import { TRIAGE_ACTIONS } from "../store/records/incident.ts";
 import { atLeast, enterCollection, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
 import { STEPS } from "./batches/actions.ts";
-import { INCIDENT_ACTIONS, type Target } from "./batches/record.ts";
+import { INCIDENT_ACTIONS, refuseIfTooMany, type Target } from "./batches/record.ts";
 import { doBatch, startBatch } from "./batches/start.ts";
 import { moment, problem, typedUrl } from "./fields.ts";
-import {
-  type IncidentView,
-  incidentFilters,
-  incidentView,
-  incidentViewOf,
-  openIncidents,
-  requireIncident,
-} from "./incidents.ts";
+import { incidentFilters, openIncidents } from "./inbox.ts";
+import { type IncidentView, incidentView, incidentViewOf, requireIncident } from "./incidents.ts";
 import { jobView } from "./jobs/job.ts";
 import { type Context, enterResource, type OnResource, onOwn, onResource } from "./operation.ts";
 
@@ -166,14 +160,13 @@ export const startIncidentBatch = onOwn({
     if (input.collection) await enterCollection(home.table, actor, input.collection, "curator");
     const terms = termsOf(context, input);
     const groups = new Set(input.groups.map(({ host, problem }) => `${problem} ${host}`));
-    const open = input.all || groups.size > 0 ? await openIncidents(context, input) : [];
-    const matching = open
-      .filter(
-        ({ state, collectionId }) =>
-          (input.state ?? state) === state && atLeast(roleIn(actor, collectionId), "curator"),
-      )
-      .filter(({ entry }) => input.all || groups.has(`${entry.standing?.incident?.problem} ${hostOf(entry.url)}`))
-      .map(({ id, collectionId, entry }) => ({ id, collectionId, url: entry.url }));
+    const open = input.all || groups.size > 0 ? openIncidents(context, input) : [];
+    const matching: Target[] = [];
+    for await (const { id, collectionId, entry } of open) {
+      const isAsked = input.all || groups.has(`${entry.standing?.incident?.problem} ${hostOf(entry.url)}`);
+      if (isAsked && atLeast(roleIn(actor, collectionId), "curator"))
+        refuseIfTooMany(matching.push({ id, collectionId, url: entry.url }));
+    }
     const matched = new Set(matching.map(({ id }) => id));
     const others = await targetsOf(
       context,

@@ -1,28 +1,20 @@
 // The inbox, and the incidents in it.
 
 import { z } from "zod";
-import { PROBLEM_WORDS, severityRank } from "../judge/problems.ts";
+import { PROBLEM_WORDS } from "../judge/problems.ts";
 import { hostOf } from "../page/address.ts";
-import { masked } from "../page/credentials.ts";
 import { versionOf } from "../pipeline/curation/decisions.ts";
 import { iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
-import { mapLimited } from "../ports/many.ts";
-import { type Entry, readCatalogue } from "../store/catalogue.ts";
-import type { Collection } from "../store/records/collection.ts";
+import type { Entry } from "../store/catalogue/entry.ts";
 import { closedIncidentsPk, type Incident, incidents, RESOLUTIONS, TRIAGE_ACTIONS } from "../store/records/incident.ts";
 import { type Resource, resources } from "../store/records/resource.ts";
 import { publicIdOf } from "../store/records/visit.ts";
-import { enterCollection } from "./access.ts";
-import { collectionsOf } from "./collections.ts";
 import { problem, sentences, time } from "./fields.ts";
+import { inboxPage, incidentFilters, OPEN_STATES, openState } from "./inbox.ts";
 import { type Context, type OnResource, onCollection, onOwn, onResource } from "./operation.ts";
-import { pageInput, pageOf, slice } from "./paging.ts";
+import { pageInput, pageOf } from "./paging.ts";
 import { citationView } from "./resources.ts";
-import { matcher, searchInput } from "./search.ts";
-
-const OPEN_STATES = ["new", "confirmed", "snoozed"] as const;
-type OpenState = (typeof OPEN_STATES)[number];
 
 export const incidentView = z
   .object({
@@ -49,11 +41,6 @@ export const incidentView = z
   .meta({ id: "Incident" });
 export type IncidentView = z.infer<typeof incidentView>;
 
-function openState(confirmed: boolean | undefined, snoozedUntil: string | undefined, now: string): OpenState {
-  if (confirmed) return "confirmed";
-  return (snoozedUntil ?? "") > now ? "snoozed" : "new";
-}
-
 export function incidentViewOf(
   { home }: Context,
   incident: Incident,
@@ -70,57 +57,6 @@ export function incidentViewOf(
     version: versionOf(incident),
     decision: triage && { action: triage.action, by: triage.by, at: triage.at, until: triage.until },
   };
-}
-
-type Listed = Readonly<{
-  collectionId: string;
-  entry: Entry;
-  id: string;
-  state: OpenState;
-  group: string;
-  key: string;
-}>;
-
-async function openIn(context: Context, collection: Collection, wanted: (entry: Entry) => boolean): Promise<Listed[]> {
-  const now = iso(context.home.clock.nowMs());
-  const entries = (await readCatalogue(context.home, collection.id)).filter(
-    (entry) => entry.standing?.incident && wanted(entry),
-  );
-  return entries.flatMap((entry) => {
-    const incident = entry.standing?.incident;
-    if (!incident) return [];
-    const group = `${100 + severityRank(incident.problem)} ${hostOf(entry.url)}`;
-    const state = openState(incident.confirmed, incident.snoozedUntil, now);
-    return {
-      collectionId: collection.id,
-      entry,
-      id: incident.id,
-      state,
-      group,
-      key: `${group} ${masked(entry.url).slice(0, 200)} ${entry.id}`,
-    };
-  });
-}
-
-export const incidentFilters = {
-  collection: z.string().optional().describe("An id or a name. The default is every collection that you may see."),
-  state: z.enum(OPEN_STATES).optional(),
-  problem: problem.optional(),
-  ...searchInput,
-};
-
-/** Those that match the filters, in any state. */
-export async function openIncidents(
-  context: Context,
-  filters: z.infer<z.ZodObject<typeof incidentFilters>>,
-): Promise<Listed[]> {
-  const collections = filters.collection
-    ? [await enterCollection(context.home.table, context.actor, filters.collection, "viewer")]
-    : await collectionsOf(context);
-  const matches = matcher(filters);
-  const wanted = (entry: Entry): boolean =>
-    (!filters.problem || entry.standing?.incident?.problem === filters.problem) && matches(entry);
-  return (await mapLimited(collections, 8, (collection) => openIn(context, collection, wanted))).flat();
 }
 
 export const listIncidents = onOwn({
@@ -142,28 +78,14 @@ export const listIncidents = onOwn({
   async run(context, input) {
     const { table } = context.home;
     const listedAt = iso(context.home.clock.nowMs());
-    const open = await openIncidents(context, input);
-
-    const totals = { new: 0, confirmed: 0, snoozed: 0 };
-    for (const { state } of open) totals[state]++;
-    const listed = open
-      .filter(({ state }) => (input.state ?? state) === state)
-      .sort((a, b) => (a.key < b.key ? -1 : 1));
-    const alike = new Map<string, number>();
-    const shown = listed.filter(({ group }) => {
-      const place = (alike.get(group) ?? 0) + 1;
-      alike.set(group, place);
-      return place <= (input.mostAlike ?? place);
-    });
-
-    const page = slice(shown, ({ key }) => key, input);
+    const { totals, ...page } = await inboxPage(context, input);
     const stored = await incidents.getMany(
       table,
       page.items.map(({ entry, id }) => ({ resourceId: entry.id, id })),
     );
-    const items = page.items.flatMap(({ entry, group }, i) => {
+    const items = page.items.flatMap(({ entry, alike }, i) => {
       const incident = stored[i];
-      return incident ? { ...incidentViewOf(context, incident, entry), alike: alike.get(group) ?? 1 } : [];
+      return incident ? { ...incidentViewOf(context, incident, entry), alike } : [];
     });
     return { items, cursor: page.cursor, totals, listedAt };
   },

@@ -2,8 +2,8 @@
 import { z } from "zod";
 import { hostOf } from "../page/address.ts";
 import { iso } from "../ports/clock.ts";
-import { chunks, mapLimited } from "../ports/many.ts";
-import { readCatalogue } from "../store/catalogue.ts";
+import { mapLimited } from "../ports/many.ts";
+import { batchesOf } from "../store/catalogue/read.ts";
 import { allCollections } from "../store/collections.ts";
 import { BACKLOGS_PK, backlogs } from "../store/records/due.ts";
 import { makeDue } from "../store/schedule.ts";
@@ -41,17 +41,14 @@ export const applyHostRuleJob = defineJob<{ host: string }, { collectionId: stri
     const collectionIds = (await allCollections(table)).map(({ id }) => id).sort();
     for (const collectionId of collectionIds.filter((id) => id >= checkpoint.collectionId)) {
       const after = collectionId === checkpoint.collectionId ? checkpoint.after : "";
-      const entries = await readCatalogue(home, collectionId);
-      const covered = entries.filter(
-        ({ url, paused }) => url > after && !paused && `.${hostOf(url)}`.endsWith(`.${host}`),
-      );
-      for (const some of chunks(covered, 200)) {
-        await mapLimited(some, 25, async ({ id, url, standing }) => {
+      for await (const { some, last } of batchesOf(home, collectionId, 500, { q: host, after })) {
+        const covered = some.filter(({ url, paused }) => !paused && `.${hostOf(url)}`.endsWith(`.${host}`));
+        await mapLimited(covered, 25, async ({ id, url, standing }) => {
           const { leaveAlone } = await hostTerms(table, hostOf(url), clock.nowMs());
           if (leaveAlone) await markUnvisited(table, id, "disallowed");
           else if (standing?.condition === "disallowed") await makeDue(home, [id]);
         });
-        yield { checkpoint: { collectionId, after: some.at(-1)?.url ?? after } };
+        yield { checkpoint: { collectionId, after: last } };
       }
     }
     return undefined;

@@ -3,27 +3,40 @@
 import { z } from "zod";
 import { readAddress } from "../formats/links/address.ts";
 import type { LinkEntry } from "../formats/links/entry.ts";
-import { hostOf } from "../page/address.ts";
+import type { Condition } from "../judge/terms.ts";
 import { isAddress, masked } from "../page/credentials.ts";
 import { iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
-import { chunks, groupBy } from "../ports/many.ts";
+import { mapLimited } from "../ports/many.ts";
 import { counted } from "../stats/figures.ts";
-import { type Entry, readCatalogue } from "../store/catalogue.ts";
-import { HEALTHS, healthOf } from "../store/health.ts";
+import type { Entry } from "../store/catalogue/entry.ts";
+import { addressKeyOf, hostFacetOf } from "../store/catalogue/lists.ts";
+import { Catalogue } from "../store/catalogue/open.ts";
+import {
+  batchesOf,
+  countLinks,
+  type LinkFilter,
+  linksOf,
+  linksShownAs,
+  selectionOf,
+  totalsOf,
+} from "../store/catalogue/read.ts";
+import type { Counts } from "../store/catalogue/segments.ts";
+import { sumOf } from "../store/catalogue/sorted-list.ts";
+import { HEALTHS, type Health, healthOf } from "../store/health.ts";
 import { addLinks } from "../store/links.ts";
 import { type Head, heads } from "../store/records/head.ts";
 import { resources } from "../store/records/resource.ts";
 import { makeDue } from "../store/schedule.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
-import { LINK_ACTIONS, type Target } from "./batches/record.ts";
+import { LINK_ACTIONS, refuseIfTooMany, type Target } from "./batches/record.ts";
 import { doBatch, startBatch } from "./batches/start.ts";
 import { condition, line, moment, problem, time, typedUrl, verdict } from "./fields.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
 import { type InCollection, onCollection } from "./operation.ts";
-import { MOST_ITEMS, pageInput, pageOf, slice, sliceByAddress } from "./paging.ts";
-import { matcher, searchInput } from "./search.ts";
+import { MOST_ITEMS, pageInput, pageOf, pageOfLinks, slice } from "./paging.ts";
+import { searchInput } from "./search.ts";
 
 export const standingView = z
   .object({
@@ -64,6 +77,23 @@ export function standingViewOf(entry: Entry, head: Head | undefined): StandingVi
 
 const health = z.enum(HEALTHS).optional();
 
+/** The links that have any of these addresses, whole or as shown. */
+async function linksAt(catalogue: Catalogue, urls: readonly string[], filter: LinkFilter): Promise<Entry[]> {
+  const alike = await mapLimited([...new Set(masked(urls))].sort(), 1, (url) => linksShownAs(catalogue, url, filter));
+  return alike.flat().filter((entry) => urls.some((url) => isAddress(entry.url, url)));
+}
+
+/** Counts by `hostFacetOf`. The catalogue stores them for the unchecked links, which every overview shows. */
+async function countByHost({ home, collection }: InCollection, health: Health | undefined): Promise<Counts> {
+  if (health === "unchecked") return new Catalogue(home, collection.id).count("unchecked");
+  const counts: Record<string, number> = {};
+  for await (const entry of linksOf(home, collection.id, { health })) {
+    const facet = hostFacetOf(entry);
+    counts[facet] = (counts[facet] ?? 0) + 1;
+  }
+  return counts;
+}
+
 export const listResources = onCollection({
   method: "GET",
   path: "/collections/{id}/resources",
@@ -77,23 +107,19 @@ export const listResources = onCollection({
   },
   output: pageOf(standingView).extend({ total: z.int() }),
   async run({ home, actor, collection }, input) {
-    const matches = matcher(input);
+    const catalogue = new Catalogue(home, collection.id);
     // A stored address may be one that would be read differently today, such as a forwarder's.
     const typed = input.url ? [typedUrl(input.url), input.url] : undefined;
     // A viewer is not told whether a guess at a credential is right.
     const urls = atLeast(roleIn(actor, collection.id), "curator") ? typed : masked(typed);
-    const found = (await readCatalogue(home, collection.id)).filter(
-      (entry) =>
-        (urls?.some((url) => isAddress(entry.url, url)) ?? true) &&
-        (!input.health || healthOf(entry) === input.health) &&
-        matches(entry),
-    );
-    const { items, cursor } = sliceByAddress(found, input);
+    const found = urls && (await linksAt(catalogue, urls, input));
+    const total = found?.length ?? sumOf(await catalogue.count("links", selectionOf(input)));
+    const { items, cursor } = found ? slice(found, addressKeyOf, input) : await pageOfLinks(catalogue, input);
     const standing = await heads.getMany(
       home.table,
       items.map(({ id }) => ({ resourceId: id })),
     );
-    return { items: items.map((entry, i) => standingViewOf(entry, standing[i])), cursor, total: found.length };
+    return { items: items.map((entry, i) => standingViewOf(entry, standing[i])), cursor, total };
   },
 });
 
@@ -104,15 +130,16 @@ export const listHosts = onCollection({
   needs: "viewer",
   input: { health, ...pageInput },
   output: pageOf(z.object({ host: z.string(), links: z.int(), conditions: z.array(condition) })),
-  async run({ home, collection }, input) {
-    const entries = (await readCatalogue(home, collection.id)).filter(
-      (entry) => !input.health || healthOf(entry) === input.health,
-    );
-    const hosts = [...groupBy(entries, ({ url }) => hostOf(url))].map(([host, group]) => ({
-      host,
-      links: group.length,
-      conditions: [...new Set(group.flatMap(({ standing }) => standing?.condition ?? []))],
-    }));
+  async run(context, input) {
+    const byHost = new Map<string, { host: string; links: number; conditions: Condition[] }>();
+    for (const [facet, links] of Object.entries(await countByHost(context, input.health))) {
+      const [host = "", condition] = facet.split(" ");
+      const row = byHost.get(host) ?? { host, links: 0, conditions: [] };
+      row.links += links;
+      if (condition) row.conditions.push(condition as Condition);
+      byHost.set(host, row);
+    }
+    const hosts = [...byHost.values()];
     const keyOf = ({ host, links }: (typeof hosts)[number]): string => `${9e8 - links} ${host}`;
     return slice(
       hosts.sort((a, b) => b.links - a.links || (a.host < b.host ? -1 : 1)),
@@ -239,10 +266,9 @@ export const startResourceBatch = onCollection({
     if (all === (ids !== undefined)) throw new RefusalError("invalid", "Give either the links' `ids` or `all`.");
     if (ids) return startBatch(context, { action }, await targetsOf(context, ids));
     const collectionId = context.collection.id;
-    const matches = matcher(filters);
-    const found = (await readCatalogue(context.home, collectionId)).filter(
-      (entry) => (!filters.health || healthOf(entry) === filters.health) && matches(entry),
-    );
+    refuseIfTooMany(await countLinks(context.home, collectionId, filters));
+    const found: Target[] = [];
+    for await (const { id, url } of linksOf(context.home, collectionId, filters)) found.push({ id, collectionId, url });
     if ((total ?? found.length) !== found.length) {
       const now = counted(found.length, "link");
       throw new RefusalError(
@@ -250,29 +276,23 @@ export const startResourceBatch = onCollection({
         `The list has changed since you saw it, from ${total} to ${now}. Look at it again.`,
       );
     }
-    return startBatch(
-      context,
-      { action, scheduled: true },
-      found.map(({ id, url }) => ({ id, collectionId, url })),
-    );
+    return startBatch(context, { action, scheduled: true }, found);
   },
 });
 
 export const checkAllJob = defineJob<{ collectionId: string }, { after: string }>({
   kind: "check-all",
   async *run(home, { input, checkpoint }) {
-    const entries = await readCatalogue(home, input.collectionId);
-    const left = entries.filter(({ url }) => url > (checkpoint?.after ?? ""));
-    let done = entries.length - left.length;
-    for (const some of chunks(left, 500)) {
+    const { collectionId } = input;
+    for await (const { some, last, progress } of batchesOf(home, collectionId, 500, { after: checkpoint?.after })) {
       await makeDue(
         home,
         some.map(({ id }) => id),
       );
-      done += some.length;
-      yield { checkpoint: { after: some.at(-1)?.url ?? "" }, done, total: entries.length };
+      yield { checkpoint: { after: last }, ...progress };
     }
-    return { links: entries.filter(({ paused }) => !paused).length };
+    const totals = await totalsOf(home, collectionId);
+    return { links: sumOf(totals) - totals.paused };
   },
 });
 

@@ -1,8 +1,12 @@
 // Lists come a page at a time. A cursor says where the last page ended, so edits between pages repeat or skip nothing else.
 
 import { z } from "zod";
-import { masked } from "../page/credentials.ts";
+import { take } from "../ports/many.ts";
 import type { Paged } from "../ports/table.ts";
+import type { Entry } from "../store/catalogue/entry.ts";
+import { entryOf } from "../store/catalogue/lists.ts";
+import type { Catalogue } from "../store/catalogue/open.ts";
+import { type LinkFilter, selectionOf } from "../store/catalogue/read.ts";
 
 export const MOST_ITEMS = 1000;
 
@@ -17,32 +21,34 @@ export function pageOf<Item extends z.ZodType>(
   return z.object({ items: z.array(item), cursor: z.string().optional().describe("Absent on the last page.") });
 }
 
+const cursorAt = (key: string): string => Buffer.from(key).toString("base64url");
+
+/** The key of the last item on the page before. */
+export const keyAfter = (cursor: string | undefined): string | undefined =>
+  cursor === undefined ? undefined : Buffer.from(cursor, "base64url").toString();
+
 /** A page of a list that is in memory and in ascending order of `keyOf`. */
 export function slice<T>(
   sorted: readonly T[],
   keyOf: (item: T) => string,
   { limit, cursor }: Readonly<{ limit: number; cursor?: string }>,
 ): Paged<T> {
-  const after = cursor === undefined ? undefined : Buffer.from(cursor, "base64url").toString();
+  const after = keyAfter(cursor);
   const start = after === undefined ? 0 : sorted.findIndex((item) => keyOf(item) > after);
   const items = start < 0 ? [] : sorted.slice(start, start + limit);
   const last = items.at(-1);
   const more = last !== undefined && last !== sorted.at(-1);
-  return { items, cursor: more ? Buffer.from(keyOf(last)).toString("base64url") : undefined };
+  return { items, cursor: more ? cursorAt(keyOf(last)) : undefined };
 }
 
-/** A page of links in order of address. Neither the order nor the cursor depends on a credential. */
-export function sliceByAddress<T extends Readonly<{ id: string; url: string }>>(
-  links: readonly T[],
-  page: Parameters<typeof slice>[2],
-): Paged<T> {
-  const keyed = links.map((link) => ({ link, key: `${masked(link.url)} ${link.id}` }));
-  const { items, cursor } = slice(
-    keyed.sort((a, b) => (a.key < b.key ? -1 : 1)),
-    ({ key }) => key,
-    page,
-  );
-  return { items: items.map(({ link }) => link), cursor };
+/** A page of a catalogue's links, in order of address. */
+export async function pageOfLinks(
+  catalogue: Catalogue,
+  { limit, cursor, ...filter }: LinkFilter & Parameters<typeof slice>[2],
+): Promise<Paged<Entry>> {
+  const lines = await take(catalogue.lines("links", selectionOf({ ...filter, after: keyAfter(cursor) })), limit + 1);
+  const page = slice(lines, ({ key }) => key, { limit });
+  return { ...page, items: page.items.map(entryOf) };
 }
 
 export const done = z.object({ done: z.literal(true) });

@@ -4,7 +4,7 @@ import { adaptInterval } from "../pipeline/adaptive.ts";
 import { DAY_MS } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
-import { readCatalogue } from "../store/catalogue.ts";
+import { batchesOf } from "../store/catalogue/read.ts";
 import { editCollection } from "../store/collections.ts";
 import type { Collection } from "../store/records/collection.ts";
 import { dues } from "../store/records/due.ts";
@@ -14,7 +14,7 @@ import { recordActivity } from "./activity.ts";
 import { watching } from "./fields.ts";
 import { defineJob, type JobView, startJob } from "./jobs/job.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "./jobs/latest.ts";
-import { batchesOf, requireCollection } from "./jobs/walk.ts";
+import { requireCollection } from "./jobs/walk.ts";
 import { type InCollection, onCollection } from "./operation.ts";
 
 const DEFAULT_LONGEST_HOURS = 7 * 24;
@@ -28,7 +28,7 @@ export const rescheduleJob = defineJob<
     const { table } = home;
     const collection = await requireCollection(home, collectionId);
     let { visitsPerDay = 0, fixedVisitsPerDay = 0 } = checkpoint ?? {};
-    for (const { some, last, progress } of batchesOf(await readCatalogue(home, collectionId), checkpoint?.after, 500)) {
+    for await (const { some, last, progress } of batchesOf(home, collectionId, 500, { after: checkpoint?.after })) {
       const ids = some.map(({ id }) => ({ resourceId: id }));
       await mapLimited(
         await heads.getMany(table, ids),

@@ -4,8 +4,9 @@ import { channelNameFor } from "../alerts/channels/index.ts";
 import { sendTest } from "../alerts/send.ts";
 import { folded, maskedTarget, shownTarget, subscribe, subscriptionsOf } from "../alerts/subscribers.ts";
 import { RefusalError } from "../ports/errors.ts";
+import { mapLimited, take } from "../ports/many.ts";
 import type { Paged, Query, Table } from "../ports/table.ts";
-import { readCatalogue } from "../store/catalogue.ts";
+import { linksOf } from "../store/catalogue/read.ts";
 import { LINK_LIMITS } from "../store/links.ts";
 import { type Delivery, deliveries, deliveryListOf } from "../store/records/delivery.ts";
 import { CADENCES, CHANNEL_NAMES, type Subscription, subscriptions } from "../store/records/subscription.ts";
@@ -55,8 +56,10 @@ const deliveryView = z
 export type DeliveryView = z.infer<typeof deliveryView>;
 
 async function viewsOf({ home, collection }: InCollection, all: readonly Subscription[]): Promise<SubscriptionView[]> {
-  const entries = all.some(({ owner }) => owner) ? await readCatalogue(home, collection.id) : [];
-  const owners = new Set(entries.map(({ owner = "" }) => folded(owner)));
+  const owners = new Set<string>();
+  await mapLimited([...new Set(all.flatMap(({ owner }) => (owner ? folded(owner) : [])))], 4, async (owner) => {
+    if ((await take(linksOf(home, collection.id, { owner }), 1)).length > 0) owners.add(owner);
+  });
   return all.map((subscription) => {
     const { owner, by } = subscription;
     const warning =

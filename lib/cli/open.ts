@@ -9,6 +9,7 @@ import type { Log } from "../ports/ports.ts";
 import { type Environment, settingOf } from "../settings/environment.ts";
 import type { EmbeddedHome } from "../settings/home.ts";
 import { readSettings, type Settings } from "../settings/settings.ts";
+import { type MigrationOptions, migrate } from "../store/migration/migrate.ts";
 import { createWeb } from "../web/web.ts";
 
 export type LocalHome = EmbeddedHome & LocalPorts;
@@ -43,6 +44,7 @@ export async function openHome(
   options: HomeOptions,
   log: Log,
   storage: Storage,
+  onMigration?: MigrationOptions["onProgress"],
 ): Promise<LocalHome> {
   const settings = settingsOf(environment, options);
   const dataDir = dataDirOf(environment, options);
@@ -51,6 +53,7 @@ export async function openHome(
   const ports = onDisk ? await openLocal({ dataDir, log, mail, publicUrl: settings.publicUrl }) : openMemory({ log });
   try {
     if (storage !== "restored") await refuseIfHalfRestored(ports.table);
+    if (onDisk && storage !== "restored") await migrate(ports, { onProgress: onMigration });
     if (storage === "kept") await noteTime(ports);
     const web = createWeb(ports, settings, { findBrowser: true, secondCore: true });
     return { ...ports, settings, web, close: () => web.release().finally(ports.close) };

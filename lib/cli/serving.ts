@@ -2,8 +2,6 @@
 import { newSignInLink } from "../app/accounts/links.ts";
 import { ensureAdmin } from "../app/accounts/people.ts";
 import { type VisitRow, visitRowOf } from "../pipeline/rows.ts";
-import { readCatalogue } from "../store/catalogue.ts";
-import { allCollections } from "../store/collections.ts";
 import type { LocalHome } from "./open.ts";
 import { VISIT_COLUMNS } from "./output/columns.ts";
 import { reportDeliveries } from "./output/deliveries.ts";
@@ -34,17 +32,11 @@ async function sayHowToSignIn({ say }: Session, home: LocalHome): Promise<void> 
   );
 }
 
-/** So that the first page is as quick as the next. A catalogue that cannot be read is reported by the sweep. */
-async function warmCatalogues(home: LocalHome): Promise<void> {
-  for (const { id } of await allCollections(home.table)) await readCatalogue(home, id).catch(() => {});
-}
-
 export async function serve(session: Session, { host, port, open, about, banner }: Serving): Promise<void> {
   tuneForManyLinks();
   const listening = await listen(host, port);
   try {
     const home = await open(listening.origin);
-    await warmCatalogues(home);
     // A table is drawn at its end, which a server does not reach.
     const rows = session.options.format === "table" ? undefined : await session.rows<VisitRow>(VISIT_COLUMNS);
     const scheduler = startScheduler(home, {

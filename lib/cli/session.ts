@@ -8,6 +8,7 @@ import type { Log } from "../ports/ports.ts";
 import { everyItem } from "../ports/records.ts";
 import type { Paged } from "../ports/table.ts";
 import { type Environment, settingOf } from "../settings/environment.ts";
+import type { MigrationProgress } from "../store/migration/migrate.ts";
 import { EXIT } from "./command.ts";
 import type { HomeOptions, LocalHome, Storage } from "./open.ts";
 import { ProgressBar } from "./output/progress.ts";
@@ -45,6 +46,9 @@ export class Session {
 
   readonly log: Log = { info() {}, warn: (message) => this.say(message), error: (message) => this.say(message) };
 
+  readonly showMigration = ({ label, collection, count }: MigrationProgress): void =>
+    this.progress.show(`${label} in "${collection}"`, count);
+
   /** Opens the embedded home. It is closed when the command ends. */
   home(
     wanted: Storage = "kept",
@@ -57,7 +61,14 @@ export class Session {
     this.#storage = storage;
     this.#home = (async () => {
       if (earlier) await this.#closing.pop()?.();
-      const home = await (await import("./open.ts")).openHome(environment, this.options, log, storage);
+      let isUpgrading = false;
+      const { openHome } = await import("./open.ts");
+      const home = await openHome(environment, this.options, log, storage, (progress) => {
+        if (!isUpgrading) this.say("Upgrading the store. If this is stopped, the next command goes on with it.");
+        isUpgrading = true;
+        this.showMigration(progress);
+      });
+      if (isUpgrading) this.say("The store is up to date.");
       this.#closing.push(home.close);
       return home;
     })();

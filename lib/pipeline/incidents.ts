@@ -6,11 +6,10 @@ import type { Problem } from "../judge/terms.ts";
 import { hostOf } from "../page/address.ts";
 import { excerptOf } from "../page/text.ts";
 import { iso } from "../ports/clock.ts";
-import { idFrom } from "../ports/ids.ts";
 import type { Ports } from "../ports/ports.ts";
 import type { Write } from "../ports/table.ts";
 import { type Ledger, visitAt } from "../store/ledger.ts";
-import { alerts } from "../store/records/alert.ts";
+import { alertIdFrom, alerts } from "../store/records/alert.ts";
 import type { Incident } from "../store/records/incident.ts";
 import { publicIdOf, type Visit } from "../store/records/visit.ts";
 import { loadPage } from "../store/snapshots.ts";
@@ -73,7 +72,7 @@ export async function alertOf(
   const [before, now] = await Promise.all([good && loadPage(blobs, good), loadPage(blobs, visit)]);
   return {
     put: alerts.toRow({
-      id: idFrom(publicIdOf(visit), event),
+      id: alertIdFrom(publicIdOf(visit), event),
       event,
       problem: (raisesAlert(event) ? incident : (earlier ?? incident)).problem,
       collectionId: resource.collectionId,

@@ -1,11 +1,14 @@
 // The housekeeping that runs every few minutes, and at the end of `run`.
 
 import { sweepAlerts } from "../alerts/sweep.ts";
+import { isoDay } from "../ports/clock.ts";
 import { messageOf } from "../ports/errors.ts";
+import { recordType } from "../ports/records.ts";
 import type { Home } from "../settings/home.ts";
-import { foldCatalogue } from "../store/catalogue.ts";
+import { totalsOf } from "../store/catalogue/read.ts";
+import { updateCatalogue } from "../store/catalogue/update.ts";
 import { allCollections } from "../store/collections.ts";
-import { recordHealth } from "../store/health.ts";
+import { healthDays } from "../store/health.ts";
 import { reportOversubscribed } from "./backlogs.ts";
 import { watchNetwork } from "./outage.ts";
 
@@ -21,14 +24,31 @@ export async function sweep(home: Home, options: SweepOptions = {}): ReturnType<
   await watchNetwork(home);
   await reportOversubscribed(home);
   const sent = await sweepAlerts(home, options);
-  for (const { id, name } of await allCollections(home.table)) {
-    if (home.clock.nowMs() >= (options.deadlineMs ?? Infinity)) break;
-    try {
-      await foldCatalogue(home, id);
-      await recordHealth(home, id, options.final === true);
-    } catch (error) {
-      home.log.error(`The catalogue of ${name} could not be brought up to date: ${messageOf(error)}`, { error });
-    }
-  }
+  await tendCollections(home, options);
   return sent;
+}
+
+/** The last collection that a sweep worked on before its time ran out. */
+const turns = recordType<{ collectionId: string }, object>(() => ({ pk: "sweep", sk: "turn" }));
+
+/** Each sweep starts after the collection at which the last one ran out of time, so every collection has its turn. */
+async function tendCollections(home: Home, { final = false, deadlineMs = Infinity }: SweepOptions): Promise<void> {
+  const { table, clock, log } = home;
+  const last = (await turns.get(table, {}))?.collectionId ?? "";
+  const all = (await allCollections(table)).sort((a, b) => (a.id < b.id ? -1 : 1));
+  for (const { id, name } of [...all.filter(({ id }) => id > last), ...all.filter(({ id }) => id <= last)]) {
+    try {
+      if (await updateCatalogue(home, id, deadlineMs)) await recordHealth(home, id, final);
+    } catch (error) {
+      log.error(`The catalogue of ${name} could not be brought up to date: ${messageOf(error)}`, { error });
+    }
+    if (clock.nowMs() >= deadlineMs) return table.put(turns.toRow({ collectionId: id }));
+  }
+}
+
+/** Records today's totals, unless they are there already and not to be `renewed`. */
+async function recordHealth(home: Home, collectionId: string, renewed: boolean): Promise<void> {
+  const id = { collectionId, date: isoDay(home.clock.nowMs()) };
+  if (!renewed && (await healthDays.get(home.table, id))) return;
+  await home.table.put(healthDays.toRow({ ...id, totals: await totalsOf(home, collectionId) }));
 }

@@ -11,3 +11,6 @@ export const hashOfSecret = (secret: string): string => hash("sha256", secret);
 
 /** An id that is the same whenever its parts are, so that doing a thing twice writes one row. */
 export const idFrom = (...parts: readonly string[]): string => hash("sha256", parts.join("\0")).slice(0, 24);
+
+/** Spreads ids evenly over so many shards. It is used in stored keys, so it cannot change. */
+export const shardOf = (id: string, shards: number): number => Number.parseInt(idFrom(id).slice(0, 4), 16) % shards;

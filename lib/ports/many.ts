@@ -67,8 +67,40 @@ export async function mapLimited<T, R>(
   return results;
 }
 
-export async function* batches<T>(items: AsyncIterable<T>, size: number): AsyncGenerator<T[]> {
+export async function* batches<T>(items: AsyncIterable<T> | Iterable<T>, size: number): AsyncGenerator<T[]> {
   const batch: T[] = [];
   for await (const item of items) if (batch.push(item) === size) yield batch.splice(0);
   if (batch.length > 0) yield batch;
+}
+
+export async function take<T>(items: AsyncIterable<T>, most: number): Promise<T[]> {
+  const first: T[] = [];
+  for await (const item of items) if (first.push(item) === most) break;
+  return first;
+}
+
+/** The `most` items of lowest rank, in that order. No more than twice as many are held, and one with no rank is left out. */
+export async function lowest<T>(
+  items: AsyncIterable<T>,
+  most: number,
+  rankOf: (item: T) => number | string | undefined,
+): Promise<T[]> {
+  let kept: { item: T; rank: number | string }[] = [];
+  const cut = () => kept.sort((a, b) => (a.rank < b.rank ? -1 : Number(a.rank > b.rank))).slice(0, most);
+  for await (const item of items) {
+    const rank = rankOf(item);
+    if (rank !== undefined && kept.push({ item, rank }) >= 2 * most) kept = cut();
+  }
+  return cut().map(({ item }) => item);
+}
+
+/** Merges streams that are each in ascending order of `key`. */
+export async function* mergedByKey<T extends { key: string }>(streams: readonly AsyncIterator<T>[]): AsyncGenerator<T> {
+  const firsts = await mapLimited(streams, 8, async (stream) => ({ stream, next: await stream.next() }));
+  for (let open = firsts.filter(({ next }) => !next.done); open.length > 0; ) {
+    const least = open.reduce((a, b) => (b.next.value.key < a.next.value.key ? b : a));
+    yield least.next.value;
+    least.next = await least.stream.next();
+    if (least.next.done) open = open.filter((other) => other !== least);
+  }
 }

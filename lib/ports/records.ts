@@ -2,7 +2,7 @@
 import { RefusalError } from "./errors.ts";
 import { type Fields, INDEXES, type Key, type Paged, type Query, type Row, type Table } from "./table.ts";
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** What a row has beside its record's fields. */
 type Extras = Partial<Record<`i${1 | 2 | 3}${"pk" | "sk"}`, string>> & Pick<Row, "ttl" | "wakes">;

@@ -5,6 +5,7 @@ import { newId } from "../ports/ids.ts";
 import { collect } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { fieldIs, rowAbsent, type Table, type Write } from "../ports/table.ts";
+import { emptyEdition } from "./catalogue/edition.ts";
 import { COLLECTIONS_PK, type Collection, collectionNames, collections } from "./records/collection.ts";
 
 /** By id, or by name in any case. One that is being deleted is not found. */
@@ -31,6 +32,7 @@ async function save(table: Table, before: Collection | undefined, after: Collect
       writes.push({ put: collectionNames.toRow({ name: after.name, collectionId: after.id }), guard: rowAbsent });
     if (oldName) writes.push({ delete: oldName });
   }
+  if (!before) writes.push(emptyEdition(after.id));
   await table.transact(writes);
   return after;
 }

@@ -10,10 +10,13 @@ import { RefusalError, untilUncontested } from "../ports/errors.ts";
 import { newId } from "../ports/ids.ts";
 import { chunks, groupBy, mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
-import { fieldIs, rowAbsent, type Table, type Write } from "../ports/table.ts";
-import { noteLink, readCatalogue } from "./catalogue.ts";
+import { fieldIs, rowAbsent, type Write } from "../ports/table.ts";
+import { noteLink } from "./catalogue/notes.ts";
+import { Catalogue } from "./catalogue/open.ts";
+import { linksShownAs } from "./catalogue/read.ts";
+import { endMembership, findByUrls, membershipOf } from "./memberships.ts";
 import { dues } from "./records/due.ts";
-import { type Citation, membershipId, memberships, type Resource, resources } from "./records/resource.ts";
+import { type Citation, type Resource, resources } from "./records/resource.ts";
 
 export const LINK_LIMITS = {
   urlChars: 4000,
@@ -94,13 +97,10 @@ function writesFor(before: Resource | undefined, after: Resource, nowMs: number)
   const { id: resourceId, collectionId, url, paused, watching } = after;
   const writes: Write[] = [
     { put: resources.toRow(after), guard: fieldIs("revision", before?.revision) },
-    noteLink(after),
+    noteLink(before, after),
   ];
   const moved = before?.url !== url;
-  if (moved) {
-    writes.push({ put: memberships.toRow({ ...membershipId(collectionId, url), resourceId }), guard: rowAbsent });
-    if (before) writes.push({ delete: memberships.key(membershipId(collectionId, before.url)) });
-  }
+  if (moved) writes.push({ put: membershipOf(after), guard: rowAbsent });
   const everyHours = watching?.everyHours;
   if (paused) writes.push({ delete: dues.key({ resourceId }) });
   else if (moved || before.paused || !isDeepStrictEqual(before.watching, watching)) {
@@ -109,29 +109,18 @@ function writesFor(before: Resource | undefined, after: Resource, nowMs: number)
   return writes;
 }
 
-/** The ids of the resources that have these addresses. */
-export async function findByUrls(
-  table: Table,
-  collectionId: string,
-  urls: readonly string[],
-): Promise<(string | undefined)[]> {
-  const found = await memberships.getMany(
-    table,
-    urls.map((url) => membershipId(collectionId, url)),
-  );
-  return found.map((membership) => membership?.resourceId);
-}
-
 /** The ids of the links that are shown under each of these addresses that is masked. Two links may be shown alike. */
 async function findByMasked(
   ports: Ports,
   collectionId: string,
   urls: readonly string[],
 ): Promise<Map<string, string[]>> {
-  const wanted = new Set(urls.filter(isMasked));
-  const entries = wanted.size > 0 ? await readCatalogue(ports, collectionId) : [];
-  const alike = groupBy(entries, ({ url }) => masked(url));
-  return new Map([...wanted].map((url) => [url, alike.get(url)?.map(({ id }) => id) ?? []]));
+  const catalogue = new Catalogue(ports, collectionId);
+  const found = await mapLimited([...new Set(urls.filter(isMasked))], 8, async (url) => {
+    const alike = (await linksShownAs(catalogue, url)).filter((entry) => masked(entry.url) === url);
+    return [url, alike.map(({ id }) => id)] as [string, string[]];
+  });
+  return new Map(found);
 }
 
 /** The id of the link that someone means by an address, whole or masked. */
@@ -212,7 +201,8 @@ export function editResource(
     if (after.url !== before.url && (await findByUrls(table, after.collectionId, [after.url]))[0]) {
       throw new RefusalError("conflict", `${after.url} is in this collection already. Remove one of the two links.`);
     }
-    await table.transact(writesFor(before, after, clock.nowMs()));
+    const freed = after.url === before.url ? [] : await endMembership(table, before);
+    await table.transact([...writesFor(before, after, clock.nowMs()), ...freed]);
     return after;
   });
 }

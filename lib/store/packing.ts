@@ -1,17 +1,7 @@
 // How records are packed into blobs.
-import { buffer } from "node:stream/consumers";
-import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
-import {
-  brotliCompress,
-  brotliCompressSync,
-  brotliDecompress,
-  brotliDecompressSync,
-  constants,
-  createBrotliCompress,
-} from "node:zlib";
+import { brotliCompress, brotliCompressSync, brotliDecompress, brotliDecompressSync, constants } from "node:zlib";
 import { RefusalError } from "../ports/errors.ts";
-import { chunks } from "../ports/many.ts";
 import { FORMAT, refuseNewerFormat } from "../ports/records.ts";
 
 // On real pages, quality 2 would save 6% of the bytes and take twice the time.
@@ -36,19 +26,6 @@ const OPENING = `{"v":${FORMAT},"value":`;
 export const packJsonText = (json: string): Promise<Buffer> => compress(Buffer.from(`${OPENING}${json}}`));
 
 export const packJson = (value: NonNullable<unknown>): Promise<Buffer> => packJsonText(JSON.stringify(value));
-
-const ITEMS_AT_ONCE = 1000;
-
-/** What `packJson` would give, without the whole of a long list ever being held as text. */
-export function packList(items: readonly unknown[]): Promise<Buffer> {
-  function* json(): Generator<string> {
-    yield `${OPENING}[`;
-    for (const [index, some] of chunks(items, ITEMS_AT_ONCE).entries())
-      yield (index === 0 ? "" : ",") + JSON.stringify(some).slice(1, -1);
-    yield "]}";
-  }
-  return pipeline(json, createBrotliCompress({ params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } }), buffer);
-}
 
 /** Undefined if the bytes do not unpack, as when a full or failing disk has cut them short. */
 export const unlessDamaged = <T>(unpacking: Promise<T>): Promise<T | undefined> =>

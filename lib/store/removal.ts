@@ -5,10 +5,11 @@ import { mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { recordType } from "../ports/records.ts";
 import { fieldIs, type Table } from "../ports/table.ts";
-import { noteRemoval, notesPk } from "./catalogue.ts";
+import { noteRemoval, notesPks, unshardedNotesPk } from "./catalogue/notes.ts";
+import { endMembership, membershipPks } from "./memberships.ts";
 import { type Collection, collectionFolder, collectionPk, collections } from "./records/collection.ts";
 import { dues } from "./records/due.ts";
-import { membershipId, memberships, membershipsPk, resourceFolder, resourcePk, resources } from "./records/resource.ts";
+import { resourceFolder, resourcePk, resources } from "./records/resource.ts";
 
 const PAGE_SIZE = 500;
 
@@ -49,7 +50,7 @@ export async function removeResource(ports: Ports, id: string): Promise<void> {
     if (!resource) return;
     await ports.table.transact([
       { delete: resources.key(resource), guard: fieldIs("revision", resource.revision) },
-      { delete: memberships.key(membershipId(resource.collectionId, resource.url)) },
+      ...(await endMembership(ports.table, resource)),
       { delete: dues.key({ resourceId: id }) },
       noteRemoval(resource),
       { put: removals.toRow({ id }) },
@@ -61,15 +62,22 @@ export async function removeResource(ports: Ports, id: string): Promise<void> {
 /** Deletes a collection that is marked `deleting`, a page at a time, and yields how many links each page held. It can be begun again. */
 export async function* removeCollection(ports: Ports, { id }: Pick<Collection, "id">): AsyncGenerator<number> {
   const { table, blobs } = ports;
-  for (let more = true; more; ) {
-    const { items, cursor } = await memberships.query(table, { pk: membershipsPk(id), limit: PAGE_SIZE });
-    await mapLimited(items, 100, ({ resourceId }) => purge(ports, resourceId));
-    await table.deleteMany(items.map(memberships.key));
-    more = cursor !== undefined;
-    yield items.length;
+  for (const pk of membershipPks(id)) {
+    for (let more = true; more; ) {
+      const { items, cursor } = await table.query({ pk, limit: PAGE_SIZE });
+      await mapLimited(items, 100, ({ resourceId }) => purge(ports, String(resourceId)));
+      await table.deleteMany(items.map(({ sk }) => ({ pk, sk })));
+      more = cursor !== undefined;
+      if (items.length > 0) yield items.length;
+    }
   }
   await emptyFolder(blobs, collectionFolder(id));
-  for (const pk of [notesPk(id), ...SIDE_PARTITIONS.map((name) => `${collectionPk(id)}#${name}`), collectionPk(id)]) {
+  for (const pk of [
+    ...notesPks(id),
+    unshardedNotesPk(id),
+    ...SIDE_PARTITIONS.map((name) => `${collectionPk(id)}#${name}`),
+    collectionPk(id),
+  ]) {
     await emptyPartition(table, pk);
   }
   await table.delete(collections.key({ id }));

@@ -6,7 +6,7 @@ import PostalMime from "postal-mime";
 import { afterAll, afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
 import { createStackToken, openStack, redriveStack } from "../../lib/adapters/aws/stack.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../lib/ports/clock.ts";
-import { noteRemoval } from "../../lib/store/catalogue.ts";
+import { noteRemoval } from "../../lib/store/catalogue/notes.ts";
 import { pdfOf } from "../page/reading.ts";
 import { OFFLINE, testCli } from "../support/cli.ts";
 import { newsOn } from "../support/news.ts";
@@ -235,9 +235,14 @@ test("an upload is imported by a job, and exported by another", async () => {
 test("the sweep folds notes into a catalogue, which goes with its collection", async () => {
   const { id } = await collect("folded", ["http://127.0.0.1:1/"]);
   const { table, blobs } = await openStack(STACK, log);
-  await table.putMany(Array.from({ length: 100 }, (_, n) => noteRemoval({ id: `gone${n}`, collectionId: id }).put));
+  await table.putMany(
+    Array.from(
+      { length: 100 },
+      (_, n) => noteRemoval({ id: `gone${n}`, collectionId: id, url: "http://127.0.0.1:1/gone" }).put,
+    ),
+  );
   await calm.sweep();
-  expect((await blobs.list(`collections/${id}/`)).items).toHaveLength(1);
+  expect((await blobs.list(`collections/${id}/catalogue/`)).items).toHaveLength(2);
   expect((await api("GET", `/collections/${id}/resources`)).items).toHaveLength(1);
   await api("DELETE", `/collections/${id}`);
   await stack.settle();

@@ -58,26 +58,20 @@ test.each(CUTS)("a snapshot that was $name is named as damaged, and stops no jud
   });
 });
 
-test("a damaged list of a collection's links is named, and a backup rebuilds it", async () => {
+test("a damaged list of a collection's links is named, and rebuilds itself", async () => {
   const cli = testCli();
   await cli.run("add", "guides", ...Array.from({ length: 100 }, (_, i) => `https://site.example/${i}`));
   const backup = join(cli.dir, "backup");
-  const [first, second] = [join(cli.dir, "first"), join(cli.dir, "second")];
+  const first = join(cli.dir, "first");
   await cli.run("backup", backup);
   // A process remembers the lists that it has written, so another one must write this.
   const main = fileURLToPath(new URL("../../dist/lib/cli/main.js", import.meta.url));
   await promisify(execFile)(process.execPath, [main, "restore", backup, "--data", first], { env: cli.environment });
-  truncateSync(
-    join(
-      first,
-      readdirSync(first, { recursive: true }).find((name) => /catalogue-/.test(name)),
-    ),
-    100,
-  );
-  expect((await cli.run("status", "guides", "--data", first)).stderr).toMatch(/catalogue-\w+.* is damaged.*backup/);
-  await cli.run("backup", backup, "--data", first);
-  await cli.run("restore", backup, "--data", second);
-  expect((await cli.run("status", "guides", "--data", second)).rows).toHaveLength(100);
+  for (const name of readdirSync(first, { recursive: true }))
+    if (/catalogue.\d/.test(name)) truncateSync(join(first, name), 100);
+  const { rows, stderr } = await cli.run("status", "guides", "--data", first);
+  expect(stderr).toMatch(/catalogue.* is damaged.*rebuilt/);
+  expect(rows).toHaveLength(100);
 });
 
 test("an incident whose last good snapshot is damaged can still be opened, and says so", async () => {

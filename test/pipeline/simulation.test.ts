@@ -13,7 +13,7 @@ import { GuardFailedError, StoreUnavailableError } from "../../lib/ports/errors.
 import { chunks, collect } from "../../lib/ports/many.ts";
 import { range } from "../../lib/stats/descriptive.ts";
 import { seededRandom, shuffled } from "../../lib/stats/random.ts";
-import { readCatalogue } from "../../lib/store/catalogue.ts";
+import { linksOf } from "../../lib/store/catalogue/read.ts";
 import { addLinks } from "../../lib/store/links.ts";
 import { heads, models } from "../../lib/store/records/head.ts";
 import { INCIDENT_PREFIX, incidents } from "../../lib/store/records/incident.ts";
@@ -116,7 +116,7 @@ async function simulate(seed) {
 test.each(range(Number(process.env.SEEDS ?? 8)))("seed %i loses nothing and does nothing twice", async (seed) => {
   const { home, id, network } = await simulate(seed);
   const { table } = home;
-  const catalogue = await readCatalogue(home, id);
+  const catalogue = await collect(linksOf(home, id));
   expect(catalogue.map(({ url }) => url)).toEqual(Object.keys(LINKS).sort());
 
   for (const { id: resourceId, url, standing } of catalogue) {

@@ -1,50 +1,175 @@
 import { expect, test } from "vitest";
-import { foldCatalogue, notesPk, readCatalogue } from "../../lib/store/catalogue.ts";
-import { packList, unpackJson } from "../../lib/store/packing.ts";
+import { sweep } from "../../lib/pipeline/sweep.ts";
+import { collect } from "../../lib/ports/many.ts";
+import { range } from "../../lib/stats/descriptive.ts";
+import { seededRandom } from "../../lib/stats/random.ts";
+import { entriesFromRows } from "../../lib/store/catalogue/from-rows.ts";
+import { notesPks, pendingNotes } from "../../lib/store/catalogue/notes.ts";
+import { batchesOf, countLinks, linksOf, totalsOf } from "../../lib/store/catalogue/read.ts";
+import { updateCatalogue } from "../../lib/store/catalogue/update.ts";
+import { healthDays, healthDaysOf } from "../../lib/store/health.ts";
+import { addLinks, editResource } from "../../lib/store/links.ts";
+import { removeResource } from "../../lib/store/removal.ts";
+import { markUnvisited } from "../../lib/store/unvisited.ts";
 import { testHome } from "../support/home.ts";
+import { GONE, guide } from "../support/pages.ts";
 
-const urls = Array.from({ length: 150 }, (_, i) => `https://site.example/${String(i).padStart(3, "0")}`);
+const urlOf = (n) => `https://site${n % 7}.example/${String(n).padStart(5, "0")}`;
+const filesOf = async (home, id) => (await home.blobs.list(`collections/${id}/catalogue/`)).items;
+const plain = (value) => JSON.parse(JSON.stringify(value));
 
-test("folding changes nothing that a reader sees, and later edits lie over the fold", async () => {
-  const { home, call, collect } = testHome();
-  const { id, ids } = await collect(urls.toReversed());
-  const before = await readCatalogue(home, id);
-  await Promise.all([foldCatalogue(home, id), foldCatalogue(home, id)]);
-  expect((await home.table.query({ pk: notesPk(id) })).items).toEqual([]);
-  expect((await home.blobs.list(`collections/${id}/`)).items).toHaveLength(1);
-  expect(await readCatalogue(home, id)).toEqual(before);
-  expect(before.map(({ url }) => url)).toEqual(urls);
+/** More than 1,500 links take several segments. */
+async function collectionOf(size) {
+  const world = testHome();
+  const { id } = await world.collect([]);
+  const entries = range(size).map((n) => ({ url: urlOf(n), cited: urlOf(n), where: "" }));
+  const ids = (await addLinks(world.home, id, entries)).map((link) => link.id);
+  return { ...world, id, ids, all: () => collect(linksOf(world.home, id)) };
+}
 
-  await call("deleteResource", { id: ids[0] });
-  await call("updateResource", { id: ids[1], url: "https://a.example/", title: "First" });
-  const after = await readCatalogue(home, id);
-  expect(after).toHaveLength(149);
-  expect(after[0]).toMatchObject({ id: ids[1], title: "First" });
+/** Counts the calls to one of a port's methods. */
+function counting(home, port, method) {
+  const calls = [];
+  const counted = (...args) => calls.push(args[0]) && home[port][method](...args);
+  return { calls, home: { ...home, [port]: { ...home[port], [method]: counted } } };
+}
+
+test("after any edits and folds, the lists and totals are what the rows say", async () => {
+  const { home, id, ids, all, call } = await collectionOf(3200);
+  const random = seededRandom(1);
+  const pick = (size) => Math.floor(random() * size);
+  const edit = (link, change) => editResource(home, link, (resource) => ({ ...resource, ...change }));
+  let moves = 0;
+  const EDITS = [
+    (link) => edit(link, { title: `Été ${pick(3)}` }),
+    (link) => edit(link, { paused: random() < 0.5 || undefined }),
+    (link) => edit(link, { url: `https://site${pick(9)}.example/moved-${moves++}` }),
+    (link) => markUnvisited(home.table, link, "disallowed"),
+  ];
+  for (const round of range(6)) {
+    await removeResource(home, ids.shift());
+    // The same few links are edited again and again, so that some move twice between folds.
+    for (const _ of range(60)) await EDITS[pick(EDITS.length)](ids[pick(20)]);
+    if (round % 2) await updateCatalogue(home, id);
+
+    const expected = (await entriesFromRows(home.table, id, ids)).sort((a, b) => (a.url < b.url ? -1 : 1));
+    expect(JSON.stringify(await all())).toBe(JSON.stringify(expected));
+    const unchecked = expected.filter(({ paused, standing }) => !paused && standing).length;
+    expect(await totalsOf(home, id)).toMatchObject({
+      paused: expected.filter(({ paused }) => paused).length,
+      unchecked,
+    });
+    expect(await countLinks(home, id, { q: "ete" })).toBe(expected.filter(({ title }) => title).length);
+    const hosts = (await call("listHosts", { id, health: "unchecked" })).items;
+    expect(hosts.reduce((sum, { links }) => sum + links, 0)).toBe(unchecked);
+  }
+});
+
+test("two folds at once change nothing that a reader sees, and leave no notes", async () => {
+  const { home, id, all } = await collectionOf(150);
+  const before = await all();
+  await Promise.all([updateCatalogue(home, id), updateCatalogue({ ...home, table: { ...home.table } }, id)]);
+  expect((await pendingNotes(home.table, notesPks(id))).notes).toEqual([]);
+  expect(plain(await all())).toEqual(plain(before));
 });
 
 test("an edit made during a fold is kept", async () => {
-  const { home, call, collect } = testHome();
-  const { id, ids } = await collect(urls);
+  const { home, call, id, ids, all } = await collectionOf(150);
   const put = async (...args) => {
     await call("updateResource", { id: ids[0], title: "Edited meanwhile" });
     return home.blobs.put(...args);
   };
-  await foldCatalogue({ ...home, blobs: { ...home.blobs, put } }, id);
-  expect((await readCatalogue(home, id))[0].title).toBe("Edited meanwhile");
+  await updateCatalogue({ ...home, blobs: { ...home.blobs, put } }, id);
+  expect((await all())[0].title).toBe("Edited meanwhile");
 });
 
-test.each([7, 50, 150])("notes folded %i at a time come to the same catalogue", async (mostNotes) => {
-  const { home, collect } = testHome();
-  const { id } = await collect(urls);
-  const before = await readCatalogue(home, id);
-  await foldCatalogue(home, id, mostNotes);
-  expect((await home.table.query({ pk: notesPk(id) })).items).toEqual([]);
-  const { items } = await home.blobs.list(`collections/${id}/`);
-  expect(items).toHaveLength(1);
-  expect(await unpackJson(await home.blobs.get(items[0]))).toEqual(before);
+test("totals read no segment, a page reads one, and a reader leaves no pile of notes for the next", async () => {
+  const { home: plainHome, id } = await collectionOf(3200);
+  await countLinks(plainHome, id);
+  expect((await pendingNotes(plainHome.table, notesPks(id))).notes).toEqual([]);
+  const { home, calls } = counting(plainHome, "blobs", "get");
+  expect((await totalsOf(home, id)).waiting).toBe(3200);
+  expect(calls).toHaveLength(0);
+  await linksOf(home, id).next();
+  expect(calls).toHaveLength(1);
 });
 
-test.each([0, 1, 1000, 2001])("a list of %i items unpacks as it was packed", async (length) => {
-  const items = Array.from({ length }, (_, n) => ({ n, text: "żółć 😀" }));
-  expect(await unpackJson(await packList(items))).toEqual(items);
+test("a long read goes on when its files are replaced, and a job goes on from its checkpoint", async () => {
+  const { home, id, ids, all } = await collectionOf(3200);
+  const urls = (await all()).map(({ url }) => url);
+  const reading = linksOf(home, id);
+  const first = (await reading.next()).value;
+  for (const link of ids.slice(0, 7)) await editResource(home, link, (resource) => ({ ...resource, title: "New" }));
+  await updateCatalogue(home, id);
+  expect([first, ...(await collect(reading))].map(({ url }) => url)).toEqual(urls);
+
+  const [{ last }] = await collect(batchesOf(home, id, 2000));
+  // Format 1 kept a bare address in a checkpoint.
+  for (const after of [last, urls[1999]]) {
+    const [rest] = await collect(batchesOf(home, id, 2000, { after }));
+    expect(rest.some.map(({ url }) => url)).toEqual(urls.slice(2000));
+    expect(rest.progress).toEqual({ done: 3200, total: 3200 });
+  }
+});
+
+const DAMAGES = {
+  "cut short": async ({ blobs }, file) => blobs.put(file, (await blobs.get(file)).slice(0, 20)),
+  "changed in one bit": async ({ blobs }, file) =>
+    blobs.put(
+      file,
+      (await blobs.get(file)).map((byte, at) => byte ^ Number(at === 30)),
+    ),
+  missing: ({ blobs }, file) => blobs.deleteMany([file]),
+};
+
+test.each(Object.keys(DAMAGES))("files that are %s are rebuilt, and every answer is the same", async (kind) => {
+  const { home, id, call, pages, pass } = await collectionOf(110);
+  for (const n of range(110)) pages.set(urlOf(n), n % 20 ? guide(1) : GONE);
+  await pass(96);
+  const answers = async () => [
+    (await call("listIncidents", {})).items,
+    await call("listResources", { id, limit: 200 }),
+    await call("listResources", { id, q: "site3" }),
+  ];
+  const before = await answers();
+  expect(before[0]).toHaveLength(6);
+  const files = await filesOf(home, id);
+  for (const file of files) await DAMAGES[kind](home, file);
+  expect(await answers()).toEqual(before);
+  expect((await filesOf(home, id)).filter((file) => files.includes(file))).toEqual([]);
+});
+
+test("a catalogue whose row is lost is rebuilt", async () => {
+  const { home, id, all } = await collectionOf(150);
+  await updateCatalogue(home, id);
+  const before = await all();
+  await home.table.delete({ pk: `c#${id}`, sk: "catalogue" });
+  expect(await all()).toEqual(before);
+});
+
+test("sweeps that each have time for one collection reach them all", async () => {
+  const { home, collect: make } = testHome();
+  const ids = [];
+  for (const name of ["Atlases", "Maps", "Zines"]) ids.push((await make([urlOf(1)], name)).id);
+  const put = async (row, guard) => {
+    if (row.sk.startsWith("health#")) home.clock.advance(1000);
+    return home.table.put(row, guard);
+  };
+  for (const _ of ids)
+    await sweep({ ...home, table: { ...home.table, put } }, { final: true, deadlineMs: home.clock.nowMs() + 500 });
+  for (const id of ids) expect((await healthDays.query(home.table, healthDaysOf(id))).items).toHaveLength(1);
+});
+
+test("no partition takes more than a third of an import's writes", async () => {
+  const world = testHome();
+  const { id } = await world.collect([]);
+  const { home, calls } = counting(world.home, "table", "transact");
+  await addLinks(
+    home,
+    id,
+    range(1000).map((n) => ({ url: urlOf(n), cited: urlOf(n), where: "" })),
+  );
+  const writes = new Map();
+  for (const { put } of calls.flat()) if (put) writes.set(put.pk, (writes.get(put.pk) ?? 0) + 1);
+  expect(Math.max(...writes.values())).toBeLessThan(340);
 });

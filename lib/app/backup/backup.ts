@@ -6,15 +6,17 @@ import { chunks } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { everyItem, FORMAT } from "../../ports/records.ts";
 import type { Row } from "../../ports/table.ts";
+import { refuseIfMigrating } from "../../store/migration/migrate.ts";
 import { type Counts, type Line, writeLines } from "./format.ts";
 import { refuseIfHalfRestored } from "./unfinished.ts";
 
 /** Caches, leases and the means to sign in, none of which should follow the data to another place. */
-const OF_THIS_PLACE = /^(h#|allowance#|attempts#|form#|session#|sign-in#|network|backlogs$|clock$|restore$)/;
+const OF_THIS_PLACE =
+  /^(h#|allowance#|attempts#|form#|session#|sign-in#|network|backlogs$|clock$|restore$|migration$|sweep$)/;
 /** A scan sees different rows at different moments, so what must agree with the resources is made again from them. */
 const isDerived = ({ pk, sk }: Row): boolean =>
-  /^c#\w+#(urls|notes)$/.test(pk) || (pk.startsWith("c#") && sk === "catalogue");
-const isKept = (blob: string): boolean => !blob.startsWith(SCRATCH) && !/^collections\/\w+\/catalogue-/.test(blob);
+  /^c#\w+#(urls|notes)(#\w)?$/.test(pk) || (pk.startsWith("c#") && sk === "catalogue");
+const isKept = (blob: string): boolean => !blob.startsWith(SCRATCH) && !/^collections\/\w+\/catalogue[-/]/.test(blob);
 
 const BLOBS_AT_ONCE = 16;
 
@@ -25,6 +27,7 @@ export function backUp(
   const counts = { rows: 0, blobs: 0 };
   async function* lines(): AsyncGenerator<Line> {
     await refuseIfHalfRestored(table);
+    await refuseIfMigrating(table);
     yield { linkdrift: "backup", v: FORMAT, id: newId(), madeAt: iso(clock.nowMs()) };
     for await (const { wakes: _, ...row } of everyItem((cursor) => table.scan(cursor))) {
       if (OF_THIS_PLACE.test(row.pk) || isDerived(row)) continue;

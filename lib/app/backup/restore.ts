@@ -1,11 +1,13 @@
 // Fills an empty store from a backup. Cut off, it can be begun again with the same backup.
 
-import { RefusalError } from "../../ports/errors.ts";
+import { RefusalError, untilUncontested } from "../../ports/errors.ts";
 import { batches, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Row } from "../../ports/table.ts";
-import { foldCatalogue } from "../../store/catalogue.ts";
+import { readEdition } from "../../store/catalogue/edition.ts";
+import { startRebuild } from "../../store/catalogue/update.ts";
 import { allCollections } from "../../store/collections.ts";
+import { type MigrationOptions, migrate } from "../../store/migration/migrate.ts";
 import { COLLECTIONS_PK } from "../../store/records/collection.ts";
 import { resources } from "../../store/records/resource.ts";
 import { reindex } from "../../store/reindex.ts";
@@ -43,6 +45,7 @@ export async function restore(
   name: string,
   open: () => AsyncIterable<Uint8Array>,
   onProgress?: (done: number, total: number) => void,
+  onMigration?: MigrationOptions["onProgress"],
 ): Promise<Header & Counts> {
   const { table, blobs } = ports;
   const lines = (): AsyncIterable<Line> => readLines(name, open());
@@ -74,7 +77,10 @@ export async function restore(
   for await (const rows of batches(rowsIn(lines(), isResource), ROWS_AT_ONCE)) {
     await mapLimited(rows, 100, ({ id }) => reindex(ports, String(id)));
   }
-  for (const { id } of await allCollections(table)) await foldCatalogue(ports, id);
+  // On AWS a sweep may have built a catalogue before all of its links were there.
+  for (const { id } of await allCollections(table))
+    await untilUncontested(async () => startRebuild(ports, await readEdition(ports, id)));
+  await migrate(ports, { afresh: true, onProgress: onMigration });
   await table.delete(unfinished.key({}));
   return backup;
 }

@@ -2,10 +2,12 @@
 // carried on after a crash, and undone as one for as long as Activity lists it.
 
 import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
+import { RefusalError } from "../../ports/errors.ts";
 import { newId } from "../../ports/ids.ts";
 import { groupBy, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
+import { grouped } from "../../stats/figures.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
 
@@ -54,6 +56,17 @@ export const canBeUndone = ({ action, undoneBy }: Batch): boolean =>
 
 /** Each collection keeps its own part, so that the addresses go when it is deleted. */
 const targetsKey = (collectionId: string, id: string): string => `${collectionFolder(collectionId)}batches/${id}`;
+
+/** A batch's targets are held in memory together. */
+const MOST_TARGETS = 200_000;
+
+export function refuseIfTooMany(targets: number): void {
+  if (targets <= MOST_TARGETS) return;
+  throw new RefusalError(
+    "too-large",
+    `More than ${grouped(MOST_TARGETS)} links match, and one batch takes no more. Narrow it, for example to one host.`,
+  );
+}
 
 export type Draft = Omit<Batch, "id" | "at" | "collectionIds"> & Readonly<{ id?: string }>;
 

@@ -5,7 +5,7 @@ import type { Columns } from "../../formats/report.ts";
 import { normalizeUrl } from "../../page/address.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import type { Entry } from "../../store/catalogue.ts";
+import type { Entry } from "../../store/catalogue/entry.ts";
 import { healthOf } from "../../store/health.ts";
 import { type Citation, type Resource, resources } from "../../store/records/resource.ts";
 import { visits, visitsOf } from "../../store/records/visit.ts";

@@ -5,13 +5,14 @@ import { warcInfo, writeWarc } from "../../formats/warc/write.ts";
 import { masked } from "../../page/credentials.ts";
 import { type Blobs, SCRATCH } from "../../ports/blobs.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { chunks, collect } from "../../ports/many.ts";
+import { collect } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { type Entry, readCatalogue } from "../../store/catalogue.ts";
-import { type Health, healthOf } from "../../store/health.ts";
+import type { Entry } from "../../store/catalogue/entry.ts";
+import { batchesOf } from "../../store/catalogue/read.ts";
+import type { Search } from "../../store/catalogue/search.ts";
+import type { Health } from "../../store/health.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
 import { defineJob } from "../jobs/job.ts";
-import { matcher } from "../search.ts";
 import { CHANGE_COLUMNS, changeRows } from "./changes.ts";
 import type { Losses } from "./losses.ts";
 import { REPORT_COLUMNS, reportRows } from "./report.ts";
@@ -19,7 +20,7 @@ import { capturesOf } from "./snapshots.ts";
 
 export const CONTENTS = ["report", "changes", "snapshots"] as const;
 
-export type ExportInput = Parameters<typeof matcher>[0] &
+export type ExportInput = Omit<Search, "problem"> &
   Readonly<{
     content: (typeof CONTENTS)[number];
     format: TableFormat | "warc";
@@ -103,22 +104,18 @@ export const exportJob = defineJob<ExportInput, { after: string; parts: number; 
   async *run(home, { id, input, checkpoint, collectionId = "" }) {
     const { blobs } = home;
     const exporter = EXPORTERS[input.content];
-    const matches = matcher(input);
-    const chosen = (await readCatalogue(home, collectionId)).filter(
-      (entry) => (!input.health || healthOf(entry) === input.health) && matches(entry),
-    );
     let { after = "", parts = 0, rows = 0, lost, lostExamples } = checkpoint ?? {};
     function onLost(copy: string): void {
       lost = (lost ?? 0) + 1;
       lostExamples = [...(lostExamples ?? []), copy].slice(0, MOST_LOST_NAMED);
     }
-    const left = chosen.filter(({ url }) => url > after);
-    let done = chosen.length - left.length;
-    for (const entries of chunks(left, exporter.linksPerPart)) {
+    for await (const { some: entries, last, progress } of batchesOf(home, collectionId, exporter.linksPerPart, {
+      ...input,
+      after,
+    })) {
       rows += await exporter.stage(home, entries, partKey(id, parts++), onLost);
-      after = entries.at(-1)?.url ?? after;
-      done += entries.length;
-      yield { checkpoint: { after, parts, rows, lost, lostExamples }, done, total: chosen.length };
+      after = last;
+      yield { checkpoint: { after, parts, rows, lost, lostExamples }, ...progress };
     }
 
     const keys = Array.from({ length: parts }, (_, part) => partKey(id, part));

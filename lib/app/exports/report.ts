@@ -1,7 +1,7 @@
 // Where each link stands, one row to a link.
 import type { Columns } from "../../formats/report.ts";
 import type { Ports } from "../../ports/ports.ts";
-import type { Entry } from "../../store/catalogue.ts";
+import type { Entry } from "../../store/catalogue/entry.ts";
 import { healthOf } from "../../store/health.ts";
 import { type Head, heads } from "../../store/records/head.ts";
 import { type Resource, resources } from "../../store/records/resource.ts";

@@ -8,12 +8,13 @@ import { masked, withCredentialsOf } from "../../page/credentials.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { chunks } from "../../ports/many.ts";
+import { chunks, batches as inBatches } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { readCatalogue } from "../../store/catalogue.ts";
+import { linksOf } from "../../store/catalogue/read.ts";
 import { LINK_LIMITS } from "../../store/links.ts";
+import { findByUrls } from "../../store/memberships.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
-import { batches, storeBatch } from "../batches/record.ts";
+import { batches, refuseIfTooMany, storeBatch } from "../batches/record.ts";
 import { runBatch } from "../batches/run.ts";
 import { confirmationOf, defineJob, type JobView, jobView, type Progress, startJob } from "../jobs/job.ts";
 import { jobs } from "../jobs/record.ts";
@@ -27,6 +28,8 @@ export type RewriteRow = Readonly<{
   reason?: string;
 }>;
 
+const MATCHED_AT_A_TIME = 20_000;
+/** For that many addresses. */
 const MOST_MATCHING_MS = 20 * SECOND_MS;
 const KEEPS_CREDENTIAL =
   "A credential is not moved to another server or parameter. Give the link its whole new address.";
@@ -35,31 +38,41 @@ const AT_A_TIME = 200;
 const rewriterFor = async (rule: RewriteRule): Promise<(url: string) => string | undefined> =>
   (await import("../../formats/links/rewrite.ts")).rewriterFor(rule);
 
-function objectionTo(url: string, newUrl: string, taken: ReadonlySet<string>): string | undefined {
+function objectionTo(url: string, newUrl: string, isTaken: boolean): string | undefined {
   if (newUrl.length > LINK_LIMITS.urlChars) return "The new address is too long.";
   if (isPermalink(url) && !isPermalink(newUrl)) return "A permalink is not swapped for an ordinary address.";
-  return taken.has(newUrl) ? "Another link in the collection has the new address." : undefined;
+  return isTaken ? "Another link in the collection has the new address." : undefined;
 }
 
 async function plan(ports: Ports, collectionId: string, rule: RewriteRule): Promise<RewriteRow[]> {
   const rewrite = await rewriterFor(rule);
-  const entries = await readCatalogue(ports, collectionId);
-  const taken = new Set(entries.map(({ url }) => url));
-  const deadlineMs = ports.clock.nowMs() + MOST_MATCHING_MS;
-  return entries.flatMap(({ id, url }): RewriteRow[] => {
-    if (ports.clock.nowMs() > deadlineMs)
-      throw new RefusalError("too-large", "The pattern is too slow. Make it simpler.");
-    // The pattern sees only what is shown, so that it can neither test a credential nor move one into plain sight.
-    const rewritten = rewrite(masked(url));
-    if (rewritten === undefined) return [];
-    const { cited, url: shown, problem } = readAddress(rewritten);
-    const whole = shown && withCredentialsOf(url, shown);
-    const newUrl = whole ?? shown ?? cited;
-    if (newUrl === url) return [];
-    const reason = problem ?? (whole ? objectionTo(url, newUrl, taken) : KEEPS_CREDENTIAL);
-    if (!reason) taken.add(newUrl);
-    return [{ id, url, newUrl, outcome: reason ? "skipped" : "rewritten", reason }];
-  });
+  const rows: RewriteRow[] = [];
+  const taken = new Set<string>();
+  for await (const entries of inBatches(linksOf(ports, collectionId), MATCHED_AT_A_TIME)) {
+    const deadlineMs = ports.clock.nowMs() + MOST_MATCHING_MS;
+    const matched = entries.flatMap(({ id, url }) => {
+      if (ports.clock.nowMs() > deadlineMs)
+        throw new RefusalError("too-large", "The pattern is too slow. Make it simpler.");
+      // The pattern sees only what is shown, so that it can neither test a credential nor move one into plain sight.
+      const rewritten = rewrite(masked(url));
+      if (rewritten === undefined) return [];
+      const { cited, url: shown, problem } = readAddress(rewritten);
+      const whole = shown && withCredentialsOf(url, shown);
+      const newUrl = whole ?? shown ?? cited;
+      return newUrl === url ? [] : { id, url, newUrl, problem: problem ?? (whole ? undefined : KEEPS_CREDENTIAL) };
+    });
+    const holders = await findByUrls(
+      ports.table,
+      collectionId,
+      matched.map(({ newUrl }) => newUrl),
+    );
+    for (const [i, { id, url, newUrl, problem }] of matched.entries()) {
+      const reason = problem ?? objectionTo(url, newUrl, holders[i] !== undefined || taken.has(newUrl));
+      if (!reason) taken.add(newUrl);
+      refuseIfTooMany(rows.push({ id, url, newUrl, outcome: reason ? "skipped" : "rewritten", reason }));
+    }
+  }
+  return rows;
 }
 
 const planKey = (jobId: string): string => `${SCRATCH}rewrites/${jobId}`;

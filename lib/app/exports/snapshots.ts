@@ -3,7 +3,7 @@ import { masked } from "../../page/credentials.ts";
 import { hashOf } from "../../page/fingerprint.ts";
 import { collect, groupBy } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import type { Entry } from "../../store/catalogue.ts";
+import type { Entry } from "../../store/catalogue/entry.ts";
 import { hasCopy } from "../../store/history.ts";
 import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
 import { loadBody, snapshotFault } from "../../store/snapshots.ts";

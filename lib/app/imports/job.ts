@@ -1,6 +1,7 @@
 import type { LinkEntry } from "../../formats/links/entry.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { chunks } from "../../ports/many.ts";
+import { updateCatalogue } from "../../store/catalogue/update.ts";
 import { defineJob, type Progress, tallied } from "../jobs/job.ts";
 import { type Gathered, gather, type Origin, type Staged } from "./gather.ts";
 import { editionOf, type Memory, recall, remember } from "./memory.ts";
@@ -45,6 +46,7 @@ export const importJob = defineJob<ImportInput, Checkpoint>({
     const { added = 0, reviewed = 0, tally = NOTHING } = checkpoint ?? {};
     let reached = yield* addAll(importing, list.entries, { pages: list.pages, added, reviewed, tally });
     if (source !== undefined) reached = yield* review(importing, source, list, reached);
+    if (!dryRun) await updateCatalogue(home, collectionId);
     return { ...reached.tally, ...list.kind, pages: list.pages, source, edition };
   },
 });

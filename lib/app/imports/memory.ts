@@ -3,9 +3,9 @@
 import { readAddress } from "../../formats/links/address.ts";
 import { hashOf } from "../../page/fingerprint.ts";
 import { idFrom } from "../../ports/ids.ts";
-import { chunks } from "../../ports/many.ts";
+import { batches } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { readCatalogue } from "../../store/catalogue.ts";
+import { linksOf } from "../../store/catalogue/read.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
 import { resources } from "../../store/records/resource.ts";
@@ -30,7 +30,7 @@ export async function recall(ports: Ports, collectionId: string, source: string 
   const bytes = source && (await ports.blobs.get(memoryKey(collectionId, source)));
   if (bytes) return new Map(await unpackJson<[string, string][]>(bytes));
   const memory = new Map<string, string>();
-  for (const entries of chunks(await readCatalogue(ports, collectionId), 2000)) {
+  for await (const entries of batches(linksOf(ports, collectionId), 2000)) {
     for (const resource of await resources.getMany(ports.table, entries)) {
       if (!resource) continue;
       const cited = resource.citations.filter((citation) => source && citation.source === source);

@@ -3,7 +3,8 @@ import type { LinkEntry } from "../../formats/links/entry.ts";
 import { setPaused } from "../../pipeline/curation/triage.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { type Added, addLinks, editResource, findByUrls } from "../../store/links.ts";
+import { type Added, addLinks, editResource } from "../../store/links.ts";
+import { findByUrls } from "../../store/memberships.ts";
 import { type Citation, type Resource, resources } from "../../store/records/resource.ts";
 import type { Memory } from "./memory.ts";
 

@@ -57,7 +57,13 @@ export function declareBackup(cli: Cli): void {
       const { name } = await fileSource(path);
       const store = await storeOf(session, where, "restored");
       const show = (done: number, total: number): void => session.progress.show("rows and files restored", done, total);
-      const { rows, blobs, madeAt } = await restore(store, name, () => createReadStream(path), show);
+      const { rows, blobs, madeAt } = await restore(
+        store,
+        name,
+        () => createReadStream(path),
+        show,
+        session.showMigration,
+      );
       session.say(`Restored ${counted(rows, "row")} and ${counted(blobs, "file")}, as they were at ${madeAt}.`);
     },
   });

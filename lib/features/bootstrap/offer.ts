@@ -5,7 +5,7 @@ import type { Iso } from "../../ports/clock.ts";
 import { groupBy, mapLimited } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
 import type { Web } from "../../web/contract.ts";
-import { type Candidate, linkKeyOf, type Offered, offerLinks } from "../suggestions/index.ts";
+import { type Candidate, linkKeyOf, type MemberKeys, type Offered, offerLinks } from "../suggestions/index.ts";
 import { type Expanded, expand, isShortened, tidyAddress } from "./addresses.ts";
 import { leadsOutside } from "./posts.ts";
 
@@ -77,7 +77,7 @@ export async function offerSeeds(
   home: Home,
   collectionId: string,
   all: readonly Seed[],
-  members: ReadonlySet<string>,
+  members: MemberKeys,
 ): Promise<SeedRow[]> {
   // Only now is it known which shortened links lead back to the network.
   const seeds = oncePerPost(all).filter(

@@ -7,6 +7,7 @@ import { iso } from "../../ports/clock.ts";
 import { groupBy, mapLimited } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
 import type { Collection } from "../../store/records/collection.ts";
+import type { MemberKeys } from "../suggestions/index.ts";
 import { linkKeyOf, offerLinks, suggestions, unscoredSuggestions } from "../suggestions/index.ts";
 import { keepTerms, nextRound, relevanceOf, sample, type Topic } from "../topics/index.ts";
 import { spend } from "./budget.ts";
@@ -15,7 +16,7 @@ import { foundLinks, type Lead, leads, leadsPk, scans } from "./records.ts";
 
 const PAGE_SIZE = 500;
 
-export type Following = Readonly<{ home: Home; collection: Collection; topic: Topic; memberKeys: ReadonlySet<string> }>;
+export type Following = Readonly<{ home: Home; collection: Collection; topic: Topic; memberKeys: MemberKeys }>;
 
 export type DiscoveryRow = Readonly<{
   url: string;

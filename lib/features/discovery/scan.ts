@@ -7,12 +7,13 @@ import { iso } from "../../ports/clock.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { sum } from "../../stats/descriptive.ts";
-import type { Entry } from "../../store/catalogue.ts";
+import type { Entry } from "../../store/catalogue/entry.ts";
 import { visitAt } from "../../store/ledger.ts";
 import { LINK_LIMITS } from "../../store/links.ts";
 import { type Head, heads } from "../../store/records/head.ts";
 import type { Visit } from "../../store/records/visit.ts";
 import { loadPage } from "../../store/snapshots.ts";
+import type { MemberKeys } from "../suggestions/index.ts";
 import { linkKeyOf } from "../suggestions/index.ts";
 import { noteHarvest } from "./harvest.ts";
 import { firstVisit, isHealthy, linksOn } from "./history.ts";
@@ -29,7 +30,7 @@ const ACTION =
 
 export type Scanning = Readonly<{
   collectionId: string;
-  memberKeys: ReadonlySet<string>;
+  memberKeys: MemberKeys;
   /** Takes the links that a page has had all along, too. */
   allLinks?: boolean;
 }>;

@@ -5,11 +5,12 @@ import { administrator, subscriber, TOPIC } from "../../alerts/recipients.ts";
 import { folded, subscriptionsOf } from "../../alerts/subscribers.ts";
 import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
 import { idFrom } from "../../ports/ids.ts";
-import { groupBy } from "../../ports/many.ts";
+import { batches, groupBy, mapLimited } from "../../ports/many.ts";
 import { recordType } from "../../ports/records.ts";
 import type { Table } from "../../ports/table.ts";
 import type { Home } from "../../settings/home.ts";
-import type { Entry } from "../../store/catalogue.ts";
+import { sum } from "../../stats/descriptive.ts";
+import type { Entry } from "../../store/catalogue/entry.ts";
 import { newestVisitsFirst } from "../../store/history.ts";
 import { editResource } from "../../store/links.ts";
 import { type Collection, collectionPk } from "../../store/records/collection.ts";
@@ -27,7 +28,18 @@ const TELL_WITHIN_DAYS = 14;
 const MOST_LISTED = 50;
 const NOT_FOR_SALE = /\.(gov|edu|mil|int)$/;
 
-export type Standing = Readonly<{ domain: string; links: readonly Entry[]; known?: Domain }>;
+type Link = Pick<Entry, "id" | "url" | "addedAt">;
+
+export type Standing = Readonly<{
+  domain: string;
+  /** For each owner, how many of their links are on it, and the first of them. */
+  owners: readonly Readonly<{ owner: string; count: number; url: string }>[];
+  /** Only the links that a warning may concern: all if it is unregistered, or those added before it was registered. */
+  links: readonly Link[];
+  /** When the latest of their open incidents began. */
+  troubledSince?: Iso;
+  known?: Domain;
+}>;
 export type Warned = Readonly<{ warning: Warning; reason: string }>;
 
 /** What a collection was last told of a domain. */
@@ -37,7 +49,7 @@ const notices = recordType<
 >(({ collectionId, domain }) => ({ pk: collectionPk(collectionId), sk: `domain#${idFrom(domain)}` }));
 
 /** Whether the link's name still led to a server at its latest visit. */
-async function hasServer(table: Table, { id, url }: Entry): Promise<boolean> {
+async function hasServer(table: Table, { id, url }: Link): Promise<boolean> {
   for await (const { archive, exchange } of newestVisitsFirst(table, id)) {
     if (archive === undefined)
       return exchange.url === url && (exchange.failure?.kind !== "dns" || !!exchange.redirects);
@@ -46,29 +58,59 @@ async function hasServer(table: Table, { id, url }: Entry): Promise<boolean> {
 }
 
 /** A name that leads to a server is registered somewhere, whatever the registry that was asked says. */
-async function believed(table: Table, known: Domain | undefined, links: readonly Entry[]): Promise<Domain | undefined> {
+async function believed(table: Table, known: Domain | undefined, links: readonly Link[]): Promise<Domain | undefined> {
   if (known?.state !== "unregistered") return known;
   for (const link of links) if (await hasServer(table, link)) return { ...known, state: "unknown" };
   return known;
 }
 
 /** The domains that RDAP may be asked about, in alphabetical order. */
-export async function domainsOf({ table, settings }: Home, entries: readonly Entry[]): Promise<Standing[]> {
-  const askable = entries.filter(({ url, paused }) => !paused && mayAskAbout(settings, "rdapUrl", url));
-  const groups = [...groupBy(askable, ({ url }) => registeredDomainOf(url))]
-    .flatMap(([domain, links]) => (domain ? { domain, links } : []))
-    .sort((a, b) => (a.domain < b.domain ? -1 : 1));
-  const known = await domains.getMany(table, groups);
-  return Promise.all(
-    groups.map(async (group, at) => ({ ...group, known: await believed(table, known[at], group.links) })),
-  );
+export async function domainsOf(
+  { table, settings }: Home,
+  entries: AsyncIterable<Entry> | Iterable<Entry>,
+): Promise<Standing[]> {
+  const found = new Map<
+    string,
+    {
+      domain: string;
+      owners: { owner: string; count: number; url: string }[];
+      links: Link[];
+      troubledSince?: Iso;
+      known?: Domain;
+    }
+  >();
+  for await (const some of batches(entries, 1000)) {
+    const askable = some.filter(({ url, paused }) => !paused && mayAskAbout(settings, "rdapUrl", url));
+    const groups = [...groupBy(askable, ({ url }) => registeredDomainOf(url))].flatMap(([domain, links]) =>
+      domain ? { domain, links } : [],
+    );
+    const known = await domains.getMany(table, groups);
+    for (const [at, { domain, links }] of groups.entries()) {
+      const one = found.get(domain) ?? { domain, owners: [], links: [], known: known[at] };
+      found.set(domain, one);
+      for (const { id, url, owner = "", addedAt, standing } of links) {
+        const isConcerned = one.known?.state === "unregistered" || addedAt < (one.known?.registeredAt ?? "");
+        if (isConcerned) one.links.push({ id, url, addedAt });
+        const share = one.owners.find((other) => other.owner === owner);
+        if (share) share.count++;
+        else one.owners = [...one.owners, { owner, count: 1, url }];
+        if ((standing?.incident?.since ?? "") > (one.troubledSince ?? ""))
+          one.troubledSince = standing?.incident?.since;
+      }
+    }
+  }
+  const all = [...found.values()].sort((a, b) => (a.domain < b.domain ? -1 : 1));
+  await mapLimited(all, 16, async (one) => {
+    one.known = await believed(table, one.known, one.links);
+  });
+  return all;
 }
 
-const addedBeforeRegistration = ({ links, known }: Standing): Entry[] =>
+const addedBeforeRegistration = ({ links, known }: Standing): Link[] =>
   links.filter(({ addedAt }) => addedAt < (known?.registeredAt ?? ""));
 
 /** A link that was given this address after the registration, as when its site moved to a new domain, lost nothing by it. */
-async function hadAddressAt({ table }: Home, { id, url }: Entry, time: Iso): Promise<boolean> {
+async function hadAddressAt({ table }: Home, { id, url }: Link, time: Iso): Promise<boolean> {
   const resource = await resources.get(table, { id });
   if (!resource?.formerUrls?.length) return resource !== undefined;
   for await (const visit of newestVisitsFirst(table, id)) {
@@ -115,9 +157,10 @@ export async function warningOf({ table, clock }: Home, standing: Standing): Pro
 type News = Standing & Warned;
 
 function letterAbout({ name }: Collection, news: readonly News[]): Readonly<{ subject: string; text: string }> {
-  const items = news.slice(0, MOST_LISTED).map(({ reason, links }) => {
-    const others = links.length > 1 ? ` and ${links.length - 1} more` : "";
-    return `${reason}\n  ${links[0]?.url}${others}`;
+  const items = news.slice(0, MOST_LISTED).map(({ reason, owners }) => {
+    const count = sum(owners.map((share) => share.count));
+    const others = count > 1 ? ` and ${count - 1} more` : "";
+    return `${reason}\n  ${owners[0]?.url}${others}`;
   });
   const rest = news.length > MOST_LISTED ? [`There are ${news.length - MOST_LISTED} more.`] : [];
   return {
@@ -142,9 +185,9 @@ async function tell(home: Home, collection: Collection, news: readonly News[]): 
     const theirs = news
       .map((one) => ({
         ...one,
-        links: one.links.filter((link) => !owner || folded(link.owner ?? "") === folded(owner)),
+        owners: one.owners.filter((share) => !owner || folded(share.owner) === folded(owner)),
       }))
-      .filter(({ links }) => links.length > 0);
+      .filter(({ owners }) => owners.length > 0);
     if (theirs.length === 0) continue;
     const id = idFrom("domains", collection.id, to.subscriptionId ?? to.channel, ...theirs.map(({ reason }) => reason));
     const content = { kind: "domains", ...letterAbout(collection, theirs) } as const;

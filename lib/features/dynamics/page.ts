@@ -10,6 +10,7 @@ import { checkpoints } from "../../store/records/checkpoint.ts";
 import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
 import { loadPage } from "../../store/snapshots.ts";
 import { foundLinks, linksOn } from "../discovery/index.ts";
+import type { MemberKeys } from "../suggestions/index.ts";
 import { relevanceOf, type Topic, termsOf } from "../topics/index.ts";
 
 /** The latest revisits are measured, back to whichever of these comes first. */
@@ -35,7 +36,7 @@ export type Rates = Readonly<{
 
 export type Version = Readonly<{ time: Iso; relevance?: number; newLinks?: number; goneLinks?: number }>;
 
-export type Yardstick = Readonly<{ topic: Topic; memberKeys: ReadonlySet<string> }>;
+export type Yardstick = Readonly<{ topic: Topic; memberKeys: MemberKeys }>;
 
 /** A failure or an error page is no version of the page. One that has left its topic is. */
 function showsThePage({ judged, fingerprint }: Visit): boolean {

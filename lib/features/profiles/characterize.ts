@@ -20,6 +20,8 @@ export type Member = Readonly<{
 export type Gathered = Readonly<{
   /** Of the whole collection. */
   urls: readonly string[];
+  /** How many links there are, if `urls` are only a sample of them. */
+  links?: number;
   /** All of its links or a random sample of them, in random order. */
   members: readonly Member[];
   archivalRate: Measure;
@@ -90,12 +92,12 @@ function figuresOf(measures: Record<Metric, Measure>): Pick<Profile, "metrics" |
 }
 
 export function characterize(gathered: Gathered): Profile {
-  const { urls, members, archivalRate, socialIndexRate, nowMs } = gathered;
-  const unseen = unseenShare(members.length, urls.length);
+  const { urls, links = urls.length, members, archivalRate, socialIndexRate, nowMs } = gathered;
+  const unseen = unseenShare(members.length, links);
   const pages = members.flatMap(({ traits }) => traits ?? []);
   const texts = textsOf(pages);
   const entitySets = pages.map(({ entities }) => entities);
-  const { hosts, ...sources } = sourcesOf(urls);
+  const { hosts, ...sources } = sourcesOf(urls, links);
   const { publicationAgeDays, contentAgeDays, ...distributions } = timesOf(gathered, unseen);
   const { readability, grades } = audienceOf(pages, unseen);
   const topics = topicsOf(texts).map(({ topic, rate }) => {
@@ -107,6 +109,6 @@ export function characterize(gathered: Gathered): Profile {
     entityDiversity: entityDiversity(entitySets, unseen),
     ...{ ...sources, archivalRate, socialIndexRate, readability, publicationAgeDays, contentAgeDays },
   });
-  const size = { links: urls.length, pages: pages.length, sampled: unseen > 0 };
+  const size = { links, pages: pages.length, sampled: unseen > 0 };
   return { measuredAt: iso(nowMs), ...size, ...figures, topics, hosts, ...distributions, grades };
 }

@@ -29,12 +29,19 @@ const diversityOf = (keys: readonly string[]): Measure =>
 
 type SourceMetric = "uriDiversity" | "domainDiversity" | "hostnameDiversity" | "socialMediaRate" | "topHostsShare";
 
-export function sourcesOf(urls: readonly string[]): Record<SourceMetric, Measure> & Pick<Profile, "hosts"> {
+export function sourcesOf(
+  urls: readonly string[],
+  links = urls.length,
+): Record<SourceMetric, Measure> & Pick<Profile, "hosts"> {
   const hosts = urls.map(hostOf);
   const shareOf = (count: number): Measure =>
     urls.length === 0 ? { missing: "There are no links." } : { value: count / urls.length };
   const top = [...groupBy(hosts, (host) => host)]
-    .map(([host, { length }]) => ({ host, links: length, share: rounded(length / urls.length) }))
+    .map(([host, { length }]) => ({
+      host,
+      links: Math.round((length * links) / urls.length),
+      share: rounded(length / urls.length),
+    }))
     .sort((a, b) => b.links - a.links || (a.host < b.host ? -1 : 1))
     .slice(0, TOP_HOSTS);
   return {

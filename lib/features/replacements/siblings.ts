@@ -1,8 +1,8 @@
 // The other pages of a collection that say most about one of its links.
 
-import { mapLimited } from "../../ports/many.ts";
+import { lowest, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { readCatalogue } from "../../store/catalogue.ts";
+import { linksOf } from "../../store/catalogue/read.ts";
 import { wholePage } from "../../store/history.ts";
 import { visitAt } from "../../store/ledger.ts";
 import { heads } from "../../store/records/head.ts";
@@ -23,14 +23,12 @@ export async function lastGoodContent(ports: Ports, resourceId: string): Promise
 /** Healthy links, first those that share a tag with the resource or whose address or title recalls one of `titles`. */
 export async function siblingsOf(ports: Ports, resource: Resource, titles: readonly string[]): Promise<Sibling[]> {
   const recall = recallOf({ url: resource.url, titles, signature: [] });
-  const nearest = (await readCatalogue(ports, resource.collectionId))
-    .filter(({ id, standing }) => id !== resource.id && standing?.condition === "ok" && !standing.incident)
-    .map(({ id, url, title, pageTitle = title ?? "", tags = [] }) => {
-      const sharesTag = tags.some((tag) => resource.tags?.includes(tag));
-      return { id, url, nearness: recall({ url, text: pageTitle }) + (sharesTag ? 0.3 : 0) };
-    })
-    .sort((a, b) => b.nearness - a.nearness)
-    .slice(0, MOST_SIBLINGS);
+  const nearest = await lowest(linksOf(ports, resource.collectionId), MOST_SIBLINGS, (entry) => {
+    const { id, url, title, pageTitle = title ?? "", tags = [], standing } = entry;
+    if (id === resource.id || standing?.condition !== "ok" || standing.incident) return undefined;
+    const sharesTag = tags.some((tag) => resource.tags?.includes(tag));
+    return -recall({ url, text: pageTitle }) - (sharesTag ? 0.3 : 0);
+  });
   const loaded = await mapLimited(nearest, 8, async ({ id, url }) => ({
     url,
     content: await lastGoodContent(ports, id),

@@ -7,10 +7,10 @@ import { isMasked, masked } from "../../page/credentials.ts";
 import { shorten } from "../../page/text.ts";
 import { iso } from "../../ports/clock.ts";
 import { RefusalError, untilUncontested } from "../../ports/errors.ts";
-import { groupBy, mapLimited } from "../../ports/many.ts";
+import { bisect, groupBy, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { fieldIs, type Paged, type Query, type Table } from "../../ports/table.ts";
-import { readCatalogue } from "../../store/catalogue.ts";
+import { linksOf } from "../../store/catalogue/read.ts";
 import { addLinks, LINK_LIMITS } from "../../store/links.ts";
 import { removeResource } from "../../store/removal.ts";
 import {
@@ -62,15 +62,29 @@ async function save(table: Table, suggestion: Suggestion): Promise<Suggestion> {
   return saved;
 }
 
-export const memberKeysOf = async (ports: Ports, collectionId: string): Promise<Set<string>> =>
-  new Set((await readCatalogue(ports, collectionId)).map(({ url }) => linkKeyOf(url)));
+/** Tells whether a `linkKeyOf` is that of a link in the collection. */
+export type MemberKeys = Pick<ReadonlySet<string>, "has">;
+
+/** Only 52 bits of each key are kept, in a sorted array, so a million links take 8 MB. */
+export async function memberKeysOf(ports: Ports, collectionId: string): Promise<MemberKeys> {
+  const numberOf = (key: string): number => Number.parseInt(key.slice(0, 13), 16);
+  const sorted: number[] = [];
+  for await (const { url } of linksOf(ports, collectionId)) sorted.push(numberOf(linkKeyOf(url)));
+  sorted.sort((a, b) => a - b);
+  return {
+    has(key) {
+      const wanted = numberOf(key);
+      return sorted[bisect(sorted, (other) => other < wanted)] === wanted;
+    },
+  };
+}
 
 /** One answer for each candidate, in order. Offering a link again adds what is new about it, and nothing else. */
 export async function offerLinks(
   ports: Ports,
   collectionId: string,
   candidates: readonly Candidate[],
-  members?: ReadonlySet<string>,
+  members?: MemberKeys,
 ): Promise<Offered[]> {
   const { table, clock } = ports;
   const memberKeys = members ?? (await memberKeysOf(ports, collectionId));

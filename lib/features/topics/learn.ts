@@ -3,11 +3,12 @@
 import { hashOf } from "../../page/tokens.ts";
 import { iso, MINUTE_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { chunks, mapLimited } from "../../ports/many.ts";
+import { chunks, lowest, mapLimited } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
-import { type Entry, readCatalogue } from "../../store/catalogue.ts";
+import type { Entry } from "../../store/catalogue/entry.ts";
+import { linksOf, SAMPLE_SIZE } from "../../store/catalogue/read.ts";
 import type { Collection } from "../../store/records/collection.ts";
-import { linkKeyOf, listQueue, offerLinks } from "../suggestions/index.ts";
+import { linkKeyOf, listQueue, type MemberKeys, memberKeysOf, offerLinks } from "../suggestions/index.ts";
 import { relevanceOf, type Topic } from "./classifier/model.ts";
 import { type Terms, termsOf } from "./classifier/terms.ts";
 import { FEWEST_PAGES, TRAINING_STEPS, type Trained, type TrainingPages, trainInSteps } from "./classifier/train.ts";
@@ -39,14 +40,15 @@ async function memberTerms(home: Home, { id }: Entry): Promise<Terms | undefined
  * Reads a collection's pages in an order that does not depend on their hosts, so that the first of them are a fair
  * sample.
  */
-async function* readPages(home: Home, { name }: Collection, entries: readonly Entry[]): AsyncGenerator<Step, Read[]> {
-  const seen = entries.filter(({ standing }) => standing?.condition !== undefined);
-  const ordered = seen.map((entry) => ({ entry, place: hashOf(entry.url) })).sort((a, b) => a.place - b.place);
+async function* readPages(home: Home, { id, name }: Collection, excluded?: MemberKeys): AsyncGenerator<Step, Read[]> {
+  const seen = await lowest(linksOf(home, id), SAMPLE_SIZE, ({ url, standing }) =>
+    standing?.condition === undefined || excluded?.has(linkKeyOf(url)) ? undefined : hashOf(url),
+  );
   const pages: Read[] = [];
-  for (const some of chunks(ordered, AT_ONCE)) {
+  for (const some of chunks(seen, AT_ONCE)) {
     if (pages.length >= MOST_TRAINING_PAGES) break;
     const read = await Promise.all(
-      some.map(async ({ entry }) => ({ url: entry.url, terms: await memberTerms(home, entry) })),
+      some.map(async (entry) => ({ url: entry.url, terms: await memberTerms(home, entry) })),
     );
     pages.push(...read.flatMap(({ url, terms }) => (terms ? { url, terms } : [])));
     yield { note: `Reading "${name}"`, done: pages.length, total: Math.min(seen.length, MOST_TRAINING_PAGES) };
@@ -58,11 +60,12 @@ async function* decidedPages(
   home: Home,
   collectionId: string,
   state: "accepted" | "rejected",
-  known: ReadonlyMap<string, Terms | undefined>,
+  memberKeys: MemberKeys,
+  known: ReadonlyMap<string, Terms>,
 ): AsyncGenerator<Step, Read[]> {
   const { items } = await listQueue(home.table, collectionId, state, { limit: MOST_DECISIONS_LEARNT });
   // An accepted link that has since been removed no longer speaks for the topic.
-  const standing = items.filter(({ url }) => known.has(linkKeyOf(url)) === (state === "accepted"));
+  const standing = items.filter(({ url }) => memberKeys.has(linkKeyOf(url)) === (state === "accepted"));
   const pages = await mapLimited(standing, AT_ONCE, async ({ url }) => ({
     url,
     terms: known.get(linkKeyOf(url)) ?? (await keptTerms(home.blobs, collectionId, url)),
@@ -114,17 +117,15 @@ export async function* learnTopic(
   collection: Collection,
   against?: Collection,
 ): AsyncGenerator<Step, LearntTopic> {
-  const entries = await readCatalogue(home, collection.id);
-  const known = new Map<string, Terms | undefined>(entries.map(({ url }) => [linkKeyOf(url), undefined]));
-  const own = yield* readPages(home, collection, entries);
+  const memberKeys = await memberKeysOf(home, collection.id);
+  const own = yield* readPages(home, collection);
   requireEnough(own, collection);
-  for (const { url, terms } of own) known.set(linkKeyOf(url), terms);
+  const known = new Map(own.map(({ url, terms }) => [linkKeyOf(url), terms]));
 
-  const outsiders = against && (await readCatalogue(home, against.id)).filter(({ url }) => !known.has(linkKeyOf(url)));
-  const others = against && outsiders && (yield* readPages(home, against, outsiders));
+  const others = against && (yield* readPages(home, against, memberKeys));
   if (against && others) requireEnough(others, against, collection);
-  const accepted = yield* decidedPages(home, collection.id, "accepted", known);
-  const rejected = yield* decidedPages(home, collection.id, "rejected", known);
+  const accepted = yield* decidedPages(home, collection.id, "accepted", memberKeys, known);
+  const rejected = yield* decidedPages(home, collection.id, "rejected", memberKeys, known);
 
   const vouchedFor = new Set(accepted.map(({ url }) => linkKeyOf(url)));
   const members = own.filter(({ url }) => !vouchedFor.has(linkKeyOf(url)));

@@ -1,8 +1,8 @@
 // Dispatch on one machine. A host's lane paces its visits, so they need no slots and are all queued at once.
 import { iso } from "../../ports/clock.ts";
-import { chunks } from "../../ports/many.ts";
+import { batches } from "../../ports/many.ts";
 import type { EmbeddedHome } from "../../settings/home.ts";
-import { readCatalogue } from "../../store/catalogue.ts";
+import { linksOf } from "../../store/catalogue/read.ts";
 import { allCollections } from "../../store/collections.ts";
 import { type Due, dues } from "../../store/records/due.ts";
 import { parseOrder, type VisitOrder } from "../../store/schedule.ts";
@@ -34,7 +34,7 @@ export async function* queuedOrders({ inbox }: EmbeddedHome, collectionId?: stri
 async function* everyDue(home: EmbeddedHome, collectionId?: string): AsyncGenerator<Due[]> {
   for (const { id } of await allCollections(home.table)) {
     if ((collectionId ?? id) !== id) continue;
-    for (const entries of chunks(await readCatalogue(home, id), PAGE_SIZE)) {
+    for await (const entries of batches(linksOf(home, id), PAGE_SIZE)) {
       const found = await dues.getMany(
         home.table,
         entries.map((entry) => ({ resourceId: entry.id })),

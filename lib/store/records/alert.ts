@@ -1,6 +1,7 @@
 import type { IncidentEvent } from "../../judge/contract.ts";
 import type { Problem } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
+import { idFrom, shardOf } from "../../ports/ids.ts";
 import { recordType } from "../../ports/records.ts";
 
 /** News of an incident, written in the transaction that changes it, and waiting for the sweep. It holds all that a message says. */
@@ -27,6 +28,22 @@ export type Alert = Readonly<{
   fromTheStart?: boolean;
 }>;
 
-export const PENDING_ALERTS_PK = "alerts";
+/** Stored in keys, so it cannot change without a migration. */
+const SHARDS = 8;
+const UNSHARDED_PK = "alerts";
 
-export const alerts = recordType<Alert, { id: string }>(({ id }) => ({ pk: PENDING_ALERTS_PK, sk: id }));
+/** An id starts with its shard. One of format 1 does not, and so its alert is still found where it was written. */
+export function alertIdFrom(...parts: readonly string[]): string {
+  const id = idFrom(...parts);
+  return `${shardOf(id, SHARDS)}-${id}`;
+}
+
+export const PENDING_ALERTS_PKS = [
+  UNSHARDED_PK,
+  ...Array.from({ length: SHARDS }, (_, shard) => `${UNSHARDED_PK}#${shard}`),
+];
+
+export const alerts = recordType<Alert, { id: string }>(({ id }) => ({
+  pk: id[1] === "-" ? `${UNSHARDED_PK}#${id[0]}` : UNSHARDED_PK,
+  sk: id,
+}));

@@ -1,5 +1,4 @@
 import type { Iso } from "../../ports/clock.ts";
-import { idFrom } from "../../ports/ids.ts";
 import { recordType } from "../../ports/records.ts";
 import type { Watching } from "./collection.ts";
 
@@ -50,17 +49,3 @@ export const resourcePk = (resourceId: string): string => `r#${resourceId}`;
 export const resourceFolder = (resourceId: string): string => `resources/${resourceId}/`;
 
 export const resources = recordType<Resource, { id: string }>(({ id }) => ({ pk: resourcePk(id), sk: "resource" }));
-
-/** Keeps an address unique in its collection. These rows also list the collection's resources. */
-export type Membership = Readonly<{ collectionId: string; urlHash: string; resourceId: string }>;
-
-export const membershipsPk = (collectionId: string): string => `c#${collectionId}#urls`;
-export const membershipId = (collectionId: string, url: string): Omit<Membership, "resourceId"> => ({
-  collectionId,
-  urlHash: idFrom(url),
-});
-
-export const memberships = recordType<Membership, Omit<Membership, "resourceId">>(({ collectionId, urlHash }) => ({
-  pk: membershipsPk(collectionId),
-  sk: urlHash,
-}));

@@ -13,8 +13,11 @@ import { readCaptures } from "../../../formats/warc/read.ts";
 import type { Sighted } from "../../../pipeline/captures.ts";
 import { DAY_MS, type Iso, iso } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
-import { readCatalogue } from "../../../store/catalogue.ts";
+import type { Home } from "../../../settings/home.ts";
+import { addressKeyOf } from "../../../store/catalogue/lists.ts";
+import { batchesOf, type LinkBatch } from "../../../store/catalogue/read.ts";
 import { findByAddress } from "../../../store/links.ts";
+import { resources } from "../../../store/records/resource.ts";
 import { loadWatched, type Watched } from "../../../store/watched.ts";
 import { isClearedFor } from "../../../web/public.ts";
 import { isServiceFault } from "../access.ts";
@@ -40,6 +43,13 @@ const tallied = (tally: BackfillTally, rows: readonly BackfillRow[]): BackfillTa
   wentWrong: tally.wentWrong + Number(rows.some(({ wentWrong }) => wentWrong)),
 });
 
+/** One at a time: the link that was named, or else every link of the collection. */
+async function* linksInScope(home: Home, { collectionId, resourceId }: Scope, after = ""): AsyncGenerator<LinkBatch> {
+  if (resourceId === undefined) return yield* batchesOf(home, collectionId, 1, { after });
+  const link = after ? undefined : await resources.get(home.table, { id: resourceId });
+  if (link) yield { some: [link], last: addressKeyOf(link), progress: { done: 1, total: 1 } };
+}
+
 export const backfillJob = defineJob<
   Scope & Readonly<{ choice: ArchiveChoice; trusted: boolean; mostCaptures: number }>,
   Readonly<{ after: string; tally: BackfillTally; begun?: Readonly<{ id: string; triedToMs: number }> }>
@@ -49,13 +59,11 @@ export const backfillJob = defineJob<
     const { collectionId, resourceId, choice, trusted, mostCaptures, since, citedAt } = input;
     const archive = openArchive({ web: home.web, trusted }, choice);
     const options = { mostCaptures, sinceMs: since === undefined ? undefined : Date.parse(since) };
-    const entries = (await readCatalogue(home, collectionId)).filter(({ id, paused }) =>
-      resourceId ? id === resourceId : !paused,
-    );
     let { after, tally } = checkpoint ?? { after: "", tally: NOTHING_YET };
     let failuresInARow = 0;
-    for (const [done, { id, url }] of entries.entries()) {
-      const found = url > after && (await loadWatched(home.table, id));
+    for await (const { some, last, progress } of linksInScope(home, { collectionId, resourceId }, after)) {
+      const [{ id, url, paused }] = some;
+      const found = (resourceId !== undefined || !paused) && (await loadWatched(home.table, id));
       if (!found) continue;
       const watched = await citedOn(home, found, citedAt);
       if (
@@ -66,7 +74,11 @@ export const backfillJob = defineJob<
           const resumeMs = checkpoint?.begun?.id === id ? checkpoint.begun.triedToMs : undefined;
           for await (const { toMs, shortfall } of storeFromArchive(home, archive, watched, options, resumeMs)) {
             if (shortfall) tally = withShortfall(tally, shortfall);
-            yield { checkpoint: { after, tally, begun: { id, triedToMs: toMs } }, done, total: entries.length };
+            yield {
+              checkpoint: { after, tally, begun: { id, triedToMs: toMs } },
+              ...progress,
+              done: progress.done - 1,
+            };
           }
           failuresInARow = 0;
         } catch (error) {
@@ -76,8 +88,8 @@ export const backfillJob = defineJob<
         }
       } else tally = withShortfall(tally, { kind: "skipped" });
       const rows = await finishBackfill(home, watched);
-      [after, tally] = [url, tallied(tally, rows)];
-      yield { checkpoint: { after, tally }, rows, done: done + 1, total: entries.length };
+      [after, tally] = [last, tallied(tally, rows)];
+      yield { checkpoint: { after, tally }, rows, ...progress };
       if (failuresInARow === BACKFILL_LIMITS.failuresInARow)
         throw new RefusalError(
           "conflict",
@@ -94,9 +106,13 @@ export const backfillFilesJob = defineJob<
 >({
   kind: "backfill-files",
   async *run(home, { input: { collectionId, resourceId, files, since, citedAt }, checkpoint, signal }) {
-    const entries = (await readCatalogue(home, collectionId)).filter(({ id }) => (resourceId ?? id) === id);
-    const idByKey = new Map(entries.map(({ id, url }) => [archiveKeyOf(url), id]));
-    const idByUrl = new Map(entries.map(({ id, url }) => [url, id]));
+    const [idByKey, idByUrl] = [new Map<string, string>(), new Map<string, string>()];
+    for await (const { some } of linksInScope(home, { collectionId, resourceId })) {
+      const [{ id, url }] = some;
+      // A link needs its whole address only where another shares its key.
+      if (idByKey.has(archiveKeyOf(url))) idByUrl.set(url, id);
+      else idByKey.set(archiveKeyOf(url), id);
+    }
     const idOf = (url: string): string | undefined => idByUrl.get(url) ?? idByKey.get(archiveKeyOf(url));
     let { read, tally } = checkpoint ?? { read: 0, tally: NOTHING_YET };
     let [done, total] = [0, 0];

@@ -10,10 +10,12 @@ import { mayBeShareLink } from "../../../page/credentials.ts";
 import { excerptOf } from "../../../page/text.ts";
 import { HOUR_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
-import { collect } from "../../../ports/many.ts";
+import { batches, collect, lowest } from "../../../ports/many.ts";
 import type { Home } from "../../../settings/home.ts";
-import { seededRandom, shuffled } from "../../../stats/random.ts";
-import { readCatalogue } from "../../../store/catalogue.ts";
+import { seededRandom } from "../../../stats/random.ts";
+import type { Entry } from "../../../store/catalogue/entry.ts";
+import { entryOf } from "../../../store/catalogue/lists.ts";
+import { Catalogue } from "../../../store/catalogue/open.ts";
 import { citedAtOf } from "../../../store/citation.ts";
 import { lastGoodVisit, lastHealthyAt } from "../../../store/history.ts";
 import { loadLedger, requireLedger } from "../../../store/ledger.ts";
@@ -46,6 +48,21 @@ export const findCopyJob = defineJob<{ resourceId: string }>({
   },
 });
 
+/** The links with an open incident for which the archive has not been searched since the incident began. */
+async function* unsearched(home: Home, collectionId: string): AsyncGenerator<Entry> {
+  for await (const lines of batches(new Catalogue(home, collectionId).lines("incidents"), 1000)) {
+    const troubled = lines.map(entryOf).filter(({ url }) => mayAskArchive(home.settings, url) && !mayBeShareLink(url));
+    const searched = await copySearches.getMany(
+      home.table,
+      troubled.map(({ id }) => ({ resourceId: id })),
+    );
+    yield* troubled.filter(
+      ({ url, standing }, at) =>
+        searched[at]?.url !== url || searched[at].searchedAt < (standing?.incident?.since ?? ""),
+    );
+  }
+}
+
 /**
  * Repeats for each collection, so that an incident has its archived copy by the time someone looks. Since nobody has
  * asked for it, it leaves out any address that might hold a secret which we cannot recognize.
@@ -53,19 +70,12 @@ export const findCopyJob = defineJob<{ resourceId: string }>({
 export const findCopiesJob = defineJob<{ collectionId: string }>({
   kind: "find-copies",
   async *run(home, { input }) {
-    const troubled = (await readCatalogue(home, input.collectionId)).filter(
-      ({ url, standing }) => standing?.incident && mayAskArchive(home.settings, url) && !mayBeShareLink(url),
-    );
-    const searched = await copySearches.getMany(
-      home.table,
-      troubled.map(({ id }) => ({ resourceId: id })),
-    );
-    const unsearched = troubled.filter(
-      ({ url, standing }, at) =>
-        searched[at]?.url !== url || searched[at].searchedAt < (standing?.incident?.since ?? ""),
-    );
     // In a new order each time, or a few links that the archive always fails on would end every pass at its start.
-    const waiting = shuffled(unsearched, seededRandom(home.clock.nowMs())).slice(0, MOST_COPIES_A_PASS);
+    const waiting = await lowest(
+      unsearched(home, input.collectionId),
+      MOST_COPIES_A_PASS,
+      seededRandom(home.clock.nowMs()),
+    );
     const tally = { found: 0, failed: 0 };
     for (const [done, { id }] of waiting.entries()) {
       yield { done, total: waiting.length };

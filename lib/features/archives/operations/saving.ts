@@ -5,8 +5,8 @@ import { defineJob, keyedJobId, startJob, stopJob } from "../../../app/jobs/job.
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/latest.ts";
 import { type InCollection, onCollection } from "../../../app/operation.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../ports/clock.ts";
-import { chunks } from "../../../ports/many.ts";
-import { readCatalogue } from "../../../store/catalogue.ts";
+import { addressKeyOf } from "../../../store/catalogue/lists.ts";
+import { batchesOf } from "../../../store/catalogue/read.ts";
 import { editCollection } from "../../../store/collections.ts";
 import { loadLedger } from "../../../store/ledger.ts";
 import { serviceSetting } from "../../../web/service.ts";
@@ -22,10 +22,8 @@ export const savePagesJob = defineJob<{ collectionId: string }, { after: string;
     const { table, clock } = home;
     let { after, asked, failed } = checkpoint ?? { after: "", asked: 0, failed: 0 };
     const stintEndsMs = clock.nowMs() + STINT_MS;
-    const healthy = (await readCatalogue(home, input.collectionId)).filter(
-      ({ url, paused, standing }) => url > after && !paused && standing?.condition === "ok",
-    );
-    for (const some of chunks(healthy, 100)) {
+    for await (const batch of batchesOf(home, input.collectionId, 100, { after })) {
+      const some = batch.some.filter(({ paused, standing }) => !paused && standing?.condition === "ok");
       const saved = await savedPages.getMany(
         table,
         some.map(({ id }) => ({ resourceId: id })),
@@ -34,7 +32,11 @@ export const savePagesJob = defineJob<{ collectionId: string }, { after: string;
         const ledger = mayBeDue(saved[at], clock.nowMs()) && (await loadLedger(table, id));
         const saving = ledger && !ledger.collection.paused ? await savePage(home, ledger, saved[at]) : undefined;
         if (saving?.state === "later") yield { note: saving.reason, waitUntilMs: clock.nowMs() + HOUR_MS };
-        [after, asked, failed] = [url, asked + Number(Boolean(saving)), failed + Number(saving?.state === "failed")];
+        [after, asked, failed] = [
+          addressKeyOf({ id, url }),
+          asked + Number(Boolean(saving)),
+          failed + Number(saving?.state === "failed"),
+        ];
         const waitUntilMs = clock.nowMs() > stintEndsMs ? clock.nowMs() + MINUTE_MS : undefined;
         yield { checkpoint: { after, asked, failed }, done: asked, waitUntilMs };
       }

@@ -10,6 +10,7 @@ import { counted, grouped } from "../../../stats/figures.ts";
 import { packJson, unpackJson } from "../../../store/packing.ts";
 import { ServiceBusyError, ServiceError } from "../../../web/contract.ts";
 import { type Place, START, TurnedAwayError } from "../../../web/social/network.ts";
+import type { MemberKeys } from "../../suggestions/index.ts";
 import { memberKeysOf, type Offered } from "../../suggestions/index.ts";
 import type { Expanded } from "../addresses.ts";
 import { batchAt, expandAll, offerSeeds } from "../offer.ts";
@@ -83,7 +84,7 @@ async function* afterFailure(home: Home, at: Checkpoint, error: unknown): Steps<
   return { ...at.tally, problem: error.message };
 }
 
-type Offering = Readonly<{ collectionId: string; members: ReadonlySet<string>; expansions: Map<string, Expanded> }>;
+type Offering = Readonly<{ collectionId: string; members: MemberKeys; expansions: Map<string, Expanded> }>;
 
 async function* offerPage(home: Home, offering: Offering, page: SeedPage, from: Checkpoint): Steps<Tally> {
   let at = from;

@@ -5,12 +5,12 @@ import { recordActivity } from "../../../app/activity.ts";
 import { listenFor } from "../../../app/events.ts";
 import { defineJob, jobView, keyedJobId, startJob, stopJob } from "../../../app/jobs/job.ts";
 import { latestJob } from "../../../app/jobs/latest.ts";
-import { batchesOf, requireCollection } from "../../../app/jobs/walk.ts";
+import { requireCollection } from "../../../app/jobs/walk.ts";
 import { type InCollection, onCollection } from "../../../app/operation.ts";
 import { DAY_MS } from "../../../ports/clock.ts";
-import { readCatalogue } from "../../../store/catalogue.ts";
+import { batchesOf } from "../../../store/catalogue/read.ts";
 import { editCollection } from "../../../store/collections.ts";
-import { linkKeyOf } from "../../suggestions/index.ts";
+import { memberKeysOf } from "../../suggestions/index.ts";
 import { requireTopic } from "../../topics/index.ts";
 import { FORGETTING_TOPIC } from "../../topics/operations/index.ts";
 import { budgetOf, MOST_PER_DAY, spentToday } from "../budget.ts";
@@ -33,10 +33,9 @@ export const discoverJob = defineJob<
     let { after, newLinks, fetched, suggested } = checkpoint ?? { after: "", newLinks: 0, fetched: 0, suggested: 0 };
     if (daily && collection.paused) return { newLinks, fetched, suggested, more: false };
     const { topic } = await requireTopic(home, collection);
-    const entries = await readCatalogue(home, collectionId);
-    const memberKeys = new Set(entries.map(({ url }) => linkKeyOf(url)));
+    const memberKeys = await memberKeysOf(home, collectionId);
 
-    for (const { some, last, progress } of batchesOf(entries, after, 200)) {
+    for await (const { some, last, progress } of batchesOf(home, collectionId, 200, { after })) {
       newLinks += await scanPages(home, { collectionId, memberKeys, allLinks }, some);
       after = last;
       yield { checkpoint: { after, newLinks, fetched, suggested }, note: "Looking for new links", ...progress };

@@ -10,7 +10,8 @@ import { pageInput, pageOf, slice } from "../../../app/paging.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../ports/clock.ts";
 import { mapLimited } from "../../../ports/many.ts";
 import type { Home } from "../../../settings/home.ts";
-import { readCatalogue } from "../../../store/catalogue.ts";
+import { sum } from "../../../stats/descriptive.ts";
+import { linksOf } from "../../../store/catalogue/read.ts";
 import { type Collection, collections } from "../../../store/records/collection.ts";
 import { ServiceBusyError, ServiceError } from "../../../web/contract.ts";
 import { serviceSetting } from "../../../web/service.ts";
@@ -23,12 +24,6 @@ const CHECK_DOMAINS = { key: WHOLE_COLLECTION, everyMs: DAY_MS } as const;
 /** Registries allow few requests a minute, so a large collection is asked about over several days. */
 const MOST_ASKING_MS = 5 * MINUTE_MS;
 
-const troubledSince = ({ links }: Standing): string | undefined =>
-  links
-    .flatMap(({ standing }) => standing?.incident?.since ?? [])
-    .sort()
-    .at(-1);
-
 type Asking = Readonly<{ begun: true }>;
 
 /** Domains with a link in trouble come first, then those that were checked longest ago. One registry's failure stops no other. */
@@ -37,7 +32,7 @@ async function* askRegistries(
   stale: readonly Standing[],
 ): AsyncGenerator<Progress<Asking>, string | undefined> {
   const endMs = home.clock.nowMs() + MOST_ASKING_MS;
-  const orderOf = (standing: Standing): string => (troubledSince(standing) ? "" : (standing.known?.checkedAt ?? "0"));
+  const orderOf = (standing: Standing): string => (standing.troubledSince ? "" : (standing.known?.checkedAt ?? "0"));
   const registries = await loadRegistries(home);
   const busyEndings = new Set<string>();
   let problem: string | undefined;
@@ -45,7 +40,7 @@ async function* askRegistries(
     if (home.clock.nowMs() >= endMs) return `${stale.length - done} domains are left for the next check.`;
     const { domain } = standing;
     // Another collection's job may have asked meanwhile.
-    if (!isStale(await domains.get(home.table, { domain }), home.clock.nowMs(), troubledSince(standing))) continue;
+    if (!isStale(await domains.get(home.table, { domain }), home.clock.nowMs(), standing.troubledSince)) continue;
     const ending = domain.slice(domain.indexOf("."));
     try {
       if (!busyEndings.has(ending)) await refreshDomain(home, registries, domain);
@@ -69,11 +64,10 @@ export const checkDomainsJob = defineJob<{ collectionId: string }, Asking>({
   async *run(home, { input: { collectionId }, checkpoint }) {
     const collection = await collections.get(home.table, { id: collectionId });
     if (!collection || collection.paused) return undefined;
-    const entries = await readCatalogue(home, collectionId);
-    const before = await domainsOf(home, entries);
+    const before = await domainsOf(home, linksOf(home, collectionId));
     // A check that a daily `run` breaks off may take weeks to end, and what it has learnt must not wait for that.
     if (checkpoint) await warn(home, collection, before);
-    const stale = before.filter((one) => isStale(one.known, home.clock.nowMs(), troubledSince(one)));
+    const stale = before.filter((one) => isStale(one.known, home.clock.nowMs(), one.troubledSince));
     let problem: string | undefined;
     try {
       if (stale.length > 0) problem = yield* askRegistries(home, stale);
@@ -81,7 +75,7 @@ export const checkDomainsJob = defineJob<{ collectionId: string }, Asking>({
       if (!isServiceFault(error)) throw error;
       problem = error.message;
     }
-    const standings = await domainsOf(home, entries);
+    const standings = await domainsOf(home, linksOf(home, collectionId));
     return { domains: standings.length, warnings: await warn(home, collection, standings), problem };
   },
 });
@@ -137,23 +131,19 @@ export const listDomains = onCollection({
   async run(context, input) {
     const { home, collection } = context;
     const job = await latestJob(context, checkDomainsJob, WHOLE_COLLECTION);
-    const all = await mapLimited(
-      await domainsOf(home, await readCatalogue(home, collection.id)),
-      16,
-      async (standing) => {
-        const { state = "unchecked" as const, registeredAt, expiresAt, checkedAt } = standing.known ?? {};
-        const { domain, links } = standing;
-        return {
-          domain,
-          links: links.length,
-          state,
-          registeredAt,
-          expiresAt,
-          checkedAt,
-          ...(await warningOf(home, standing)),
-        };
-      },
-    );
+    const all = await mapLimited(await domainsOf(home, linksOf(home, collection.id)), 16, async (standing) => {
+      const { state = "unchecked" as const, registeredAt, expiresAt, checkedAt } = standing.known ?? {};
+      const { domain, owners } = standing;
+      return {
+        domain,
+        links: sum(owners.map(({ count }) => count)),
+        state,
+        registeredAt,
+        expiresAt,
+        checkedAt,
+        ...(await warningOf(home, standing)),
+      };
+    });
     const keyOf = ({ warning, domain }: (typeof all)[number]): string =>
       `${warning ? WARNINGS.indexOf(warning) : 9} ${domain}`;
     return {

@@ -3,14 +3,15 @@ import { z } from "zod";
 import { time } from "../../../app/fields.ts";
 import { defineJob, jobView, startJob } from "../../../app/jobs/job.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/latest.ts";
-import { batchesOf, requireCollection } from "../../../app/jobs/walk.ts";
+import { requireCollection } from "../../../app/jobs/walk.ts";
 import { onCollection, onResource } from "../../../app/operation.ts";
-import { pageInput, pageOf, sliceByAddress } from "../../../app/paging.ts";
+import { pageInput, pageOf, pageOfLinks } from "../../../app/paging.ts";
 import { HOUR_MS, type Iso, iso } from "../../../ports/clock.ts";
 import { mapLimited } from "../../../ports/many.ts";
 import { recordType } from "../../../ports/records.ts";
 import type { Home } from "../../../settings/home.ts";
-import { readCatalogue } from "../../../store/catalogue.ts";
+import { Catalogue } from "../../../store/catalogue/open.ts";
+import { batchesOf, sampleOf } from "../../../store/catalogue/read.ts";
 import { loadLedger, requireLedger } from "../../../store/ledger.ts";
 import { type Collection, collectionPk } from "../../../store/records/collection.ts";
 import { dues } from "../../../store/records/due.ts";
@@ -85,8 +86,7 @@ export const dynamicsJob = defineJob<{ collectionId: string }, { after: string }
   async *run(home, { input: { collectionId }, checkpoint }) {
     const { table, clock } = home;
     const yardstick = await yardstickOf(home, await requireCollection(home, collectionId));
-    const entries = await readCatalogue(home, collectionId);
-    for (const { some, last, progress } of batchesOf(entries, checkpoint?.after, 24)) {
+    for await (const { some, last, progress } of batchesOf(home, collectionId, 24, { after: checkpoint?.after })) {
       await mapLimited(some, 8, async ({ id }) => {
         const ledger = await loadLedger(table, id);
         if (!ledger) return;
@@ -97,7 +97,7 @@ export const dynamicsJob = defineJob<{ collectionId: string }, { after: string }
     }
     const pages = await pageMeasures.getMany(
       table,
-      entries.map(({ id }) => ({ resourceId: id })),
+      (await sampleOf(home, collectionId)).map(({ id }) => ({ resourceId: id })),
     );
     const summary = summarize(pages.flatMap((page) => page ?? []));
     await table.put(summaries.toRow({ collectionId, summary, measuredAt: iso(clock.nowMs()) }));
@@ -143,7 +143,7 @@ export const listDynamics = onCollection({
   input: pageInput,
   output: pageOf(pageView),
   async run({ home, collection }, input) {
-    const { items, cursor } = sliceByAddress(await readCatalogue(home, collection.id), input);
+    const { items, cursor } = await pageOfLinks(new Catalogue(home, collection.id), input);
     const pages = await pageMeasures.getMany(
       home.table,
       items.map(({ id }) => ({ resourceId: id })),

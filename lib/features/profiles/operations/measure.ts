@@ -2,7 +2,7 @@
 
 import type { Progress } from "../../../app/jobs/job.ts";
 import type { Home } from "../../../settings/home.ts";
-import { readCatalogue } from "../../../store/catalogue.ts";
+import { countLinks, linksOf, SAMPLE_SIZE } from "../../../store/catalogue/read.ts";
 import { characterize } from "../characterize.ts";
 import { archiveInformant, type Exposure, type Survey, socialInformant, surveyLinks } from "./exposure.ts";
 import { dropTraits, loadTraits, type Reading, readPages } from "./reading.ts";
@@ -33,7 +33,7 @@ export async function* measure(
     }
   }
 
-  const links = inOrderOfLot(await readCatalogue(home, collectionId));
+  const links = await inOrderOfLot(linksOf(home, collectionId));
   const archived = request.archives
     ? yield* stage("archives", surveyLinks(home, archiveInformant(home), links, sample, from.archives))
     : NOT_ASKED;
@@ -54,6 +54,7 @@ export async function* measure(
     }));
   const profile = characterize({
     urls: links.map(({ url }) => url),
+    links: links.length < SAMPLE_SIZE ? undefined : await countLinks(home, collectionId),
     members,
     archivalRate: archived.rate,
     socialIndexRate: posted.rate,

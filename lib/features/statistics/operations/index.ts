@@ -7,7 +7,7 @@ import { onCollection } from "../../../app/operation.ts";
 import { type Iso, iso } from "../../../ports/clock.ts";
 import { recordType } from "../../../ports/records.ts";
 import type { Home } from "../../../settings/home.ts";
-import { readCatalogue } from "../../../store/catalogue.ts";
+import { batchesOf, sampleOf } from "../../../store/catalogue/read.ts";
 import { type Ledger, loadLedger } from "../../../store/ledger.ts";
 import { collectionPk } from "../../../store/records/collection.ts";
 import { resourcePk } from "../../../store/records/resource.ts";
@@ -75,16 +75,17 @@ export const statisticsJob = defineJob<{ collectionId: string }, { after: string
   kind: "statistics",
   async *run(home, { input: { collectionId }, checkpoint }) {
     const { table, clock } = home;
-    const entries = await readCatalogue(home, collectionId);
     const { after = "", replacedIds: known = [] } = checkpoint ?? {};
     const replacedIds = [...known];
-    for (const [done, { id, url }] of entries.entries()) {
-      const ledger = url > after && (await loadLedger(table, id));
+    for await (const { some, last, progress } of batchesOf(home, collectionId, 1, { after })) {
+      const [{ id }] = some;
+      const ledger = await loadLedger(table, id);
       if (!ledger) continue;
       await table.put(creations.toRow({ resourceId: id, creation: await creationFor(home, ledger) }));
       if (ledger.resource.formerUrls?.length && replacedIds.length < MOST_RESTORED) replacedIds.push(id);
-      yield { checkpoint: { after: url, replacedIds }, done: done + 1, total: entries.length };
+      yield { checkpoint: { after: last, replacedIds }, ...progress };
     }
+    const entries = await sampleOf(home, collectionId);
     const pages = await creations.getMany(
       table,
       entries.map(({ id }) => ({ resourceId: id })),

@@ -6,13 +6,13 @@ import { type AppEvent, announce, listenFor } from "../../../app/events.ts";
 import { line, time } from "../../../app/fields.ts";
 import { defineJob, jobView, keyedJobId, startJob, stopJob } from "../../../app/jobs/job.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/latest.ts";
-import { batchesOf, requireCollection } from "../../../app/jobs/walk.ts";
+import { requireCollection } from "../../../app/jobs/walk.ts";
 import { type InCollection, onCollection } from "../../../app/operation.ts";
 import { DONE, done, pageInput, pageOf, slice } from "../../../app/paging.ts";
 import { MINUTE_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { collect } from "../../../ports/many.ts";
-import { readCatalogue } from "../../../store/catalogue.ts";
+import { batchesOf, linksOf } from "../../../store/catalogue/read.ts";
 import { findCollection } from "../../../store/collections.ts";
 import { SUGGESTIONS_DECIDED } from "../../suggestions/operations/index.ts";
 import { dropTopic, loadTopic, requireTopic, saveTopic, strays, straysPk } from "../store.ts";
@@ -33,7 +33,7 @@ export const trainTopicJob = defineJob<Lesson, { after: string; strays: number }
     }
     const { topic } = await requireTopic(home, collection);
     let flagged = checkpoint?.strays ?? 0;
-    for (const { some, last, progress } of batchesOf(await readCatalogue(home, collectionId), checkpoint?.after, 100)) {
+    for await (const { some, last, progress } of batchesOf(home, collectionId, 100, { after: checkpoint?.after })) {
       flagged += await flagStrays(home, collectionId, topic, some);
       yield { checkpoint: { after: last, strays: flagged }, note: "Scoring the members", ...progress };
     }
@@ -168,10 +168,11 @@ export const listStrays = onCollection({
   async run({ home, collection }, input) {
     const all = collection.topicAt ? await collect(strays.all(home.table, { pk: straysPk(collection.id) })) : [];
     const byId = new Map(all.map((stray) => [stray.resourceId, stray]));
-    const listed = (await readCatalogue(home, collection.id)).flatMap(({ id, url, title, pageTitle }) => {
+    const listed: StrayView[] = [];
+    for await (const { id, url, title, pageTitle } of byId.size > 0 ? linksOf(home, collection.id) : []) {
       const stray = byId.get(id);
-      return stray ? { id, url, title: title ?? pageTitle, score: stray.score, since: stray.since } : [];
-    });
+      if (stray) listed.push({ id, url, title: title ?? pageTitle, score: stray.score, since: stray.since });
+    }
     const keyOf = ({ score, id }: StrayView): string => `${score.toFixed(3)} ${id}`;
     listed.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
     return { ...slice(listed, keyOf, input), total: listed.length };

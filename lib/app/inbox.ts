@@ -1,0 +1,91 @@
+// Lists open incidents from the catalogues' indexes of them, worst first and across collections.
+import { z } from "zod";
+import { iso } from "../ports/clock.ts";
+import { mapLimited, mergedByKey } from "../ports/many.ts";
+import type { Paged } from "../ports/table.ts";
+import type { Entry } from "../store/catalogue/entry.ts";
+import { entryOf, groupOfKey } from "../store/catalogue/lists.ts";
+import { Catalogue } from "../store/catalogue/open.ts";
+import type { Line } from "../store/catalogue/segments.ts";
+import { enterCollection } from "./access.ts";
+import { collectionsOf } from "./collections.ts";
+import { problem } from "./fields.ts";
+import type { Context } from "./operation.ts";
+import { keyAfter, slice } from "./paging.ts";
+import { searchInput } from "./search.ts";
+
+export const OPEN_STATES = ["new", "confirmed", "snoozed"] as const;
+type OpenState = (typeof OPEN_STATES)[number];
+
+export function openState(confirmed: boolean | undefined, snoozedUntil: string | undefined, now: string): OpenState {
+  if (confirmed) return "confirmed";
+  return (snoozedUntil ?? "") > now ? "snoozed" : "new";
+}
+
+const stateOf = (facet: string, now: string): OpenState =>
+  openState(facet === "confirmed", facet === "new" ? undefined : facet, now);
+
+export const incidentFilters = {
+  collection: z.string().optional().describe("An id or a name. The default is every collection that you may see."),
+  state: z.enum(OPEN_STATES).optional(),
+  problem: problem.optional(),
+  ...searchInput,
+};
+type Filters = z.infer<z.ZodObject<typeof incidentFilters>>;
+
+type Source = Readonly<{ collectionId: string; catalogue: Catalogue }>;
+type Found = Pick<Line, "key" | "json"> & Readonly<{ collectionId: string }>;
+
+/** `id` is the incident's. */
+export type OpenIncident = Readonly<{ collectionId: string; id: string; entry: Entry }>;
+
+function incidentOf(found: Found): OpenIncident {
+  const entry = entryOf(found);
+  return { collectionId: found.collectionId, id: entry.standing?.incident?.id ?? "", entry };
+}
+
+async function sourcesOf(context: Context, { collection }: Filters): Promise<Source[]> {
+  const collections = collection
+    ? [await enterCollection(context.home.table, context.actor, collection, "viewer")]
+    : await collectionsOf(context);
+  return collections.map(({ id }) => ({ collectionId: id, catalogue: new Catalogue(context.home, id) }));
+}
+
+function findIn(sources: readonly Source[], filters: Filters, now: string, after?: string): AsyncGenerator<Found> {
+  async function* linesOf({ collectionId, catalogue }: Source): AsyncGenerator<Found> {
+    for await (const { key, facet, json } of catalogue.lines("incidents", { ...filters, after }))
+      if (!filters.state || stateOf(facet, now) === filters.state) yield { key, json, collectionId };
+  }
+  return mergedByKey(sources.map(linesOf));
+}
+
+export async function* openIncidents(context: Context, filters: Filters): AsyncGenerator<OpenIncident> {
+  const now = iso(context.home.clock.nowMs());
+  for await (const found of findIn(await sourcesOf(context, filters), filters, now)) yield incidentOf(found);
+}
+
+/** `alike` counts the listed incidents that have the same host and problem. `totals` ignore the filter on state. */
+export async function inboxPage(
+  context: Context,
+  { limit, cursor, mostAlike = Infinity, ...filters }: Filters & { limit: number; cursor?: string; mostAlike?: number },
+): Promise<Paged<OpenIncident & { alike: number }> & { totals: Record<OpenState, number> }> {
+  const [sources, now] = [await sourcesOf(context, filters), iso(context.home.clock.nowMs())];
+  const totals = { new: 0, confirmed: 0, snoozed: 0 };
+  for (const counts of await mapLimited(sources, 8, ({ catalogue }) => catalogue.count("incidents", filters)))
+    for (const [facet, count] of Object.entries(counts)) totals[stateOf(facet, now)] += count;
+
+  // The groups that the page begins and ends in are read whole, so that they can be counted.
+  const after = keyAfter(cursor) ?? "";
+  const [alike, shown] = [new Map<string, number>(), [] as Found[]];
+  const isEmpty = filters.state !== undefined && totals[filters.state] === 0;
+  for await (const found of isEmpty ? [] : findIn(sources, filters, now, groupOfKey(after))) {
+    const group = groupOfKey(found.key);
+    if (shown.length > limit && !alike.has(group)) break;
+    const place = (alike.get(group) ?? 0) + 1;
+    alike.set(group, place);
+    if (found.key > after && place <= mostAlike && shown.length <= limit) shown.push(found);
+  }
+  const page = slice(shown, ({ key }) => key, { limit });
+  const items = page.items.map((found) => ({ ...incidentOf(found), alike: alike.get(groupOfKey(found.key)) ?? 1 }));
+  return { items, cursor: page.cursor, totals };
+}

@@ -1,0 +1,84 @@
+// A note tells the catalogue of a change to one link. It is written in the transaction that makes the change.
+import { won } from "../../ports/errors.ts";
+import { newId, shardOf } from "../../ports/ids.ts";
+import { mapLimited } from "../../ports/many.ts";
+import { recordType } from "../../ports/records.ts";
+import { fieldIs, type Key, type Table, type Write } from "../../ports/table.ts";
+import { collectionPk } from "../records/collection.ts";
+import type { Resource } from "../records/resource.ts";
+import { type ListedLink, listedLink, type Standing } from "./entry.ts";
+
+export type Note = Readonly<{
+  collectionId: string;
+  resourceId: string;
+  /** A later note on the same part overwrites this one. */
+  part: "link" | "standing" | "title";
+  /** Tells a note from the one that overwrote it while it was being folded in. */
+  stamp: string;
+  /** The link's address before the change, by which its entry is found quickly. A note of format 1 has none. */
+  url?: string;
+  /** The link has just been added, so it is not worth searching for if it is not at that address. */
+  isNew?: boolean;
+  /** A note on the link without this says that the link was removed. */
+  link?: ListedLink;
+  standing?: Standing;
+  pageTitle?: string;
+}>;
+
+/** Stored in keys. Every reader asks each shard, so there are only enough for 2,000 changes a second. */
+const SHARDS = 4;
+
+/** Format 1 kept all of a collection's notes here, and its functions go on doing so for a moment during an upgrade. */
+export const unshardedNotesPk = (collectionId: string): string => `${collectionPk(collectionId)}#notes`;
+
+export const notesPks = (collectionId: string): string[] =>
+  Array.from({ length: SHARDS }, (_, shard) => `${unshardedNotesPk(collectionId)}#${shard}`);
+
+// "link" sorts first, so a new link's entry exists by the time its other parts are laid over it.
+const notes = recordType<Note, Pick<Note, "collectionId" | "resourceId" | "part">>((note) => ({
+  pk: `${unshardedNotesPk(note.collectionId)}#${shardOf(note.resourceId, SHARDS)}`,
+  sk: `${note.resourceId}#${note.part}`,
+}));
+
+function note(
+  { id, collectionId, url }: Resource,
+  content: Omit<Note, "collectionId" | "resourceId" | "stamp">,
+): Write {
+  return { put: notes.toRow({ collectionId, resourceId: id, stamp: newId(), url, ...content }) };
+}
+
+export const noteLink = (before: Resource | undefined, after: Resource): Write =>
+  note(before ?? after, { part: "link", link: listedLink(after), isNew: before ? undefined : true });
+
+export const noteRemoval = (resource: Resource): Write => note(resource, { part: "link" });
+
+export const noteStanding = (resource: Resource, standing: Standing): Write =>
+  note(resource, { part: "standing", standing });
+
+export const notePageTitle = (resource: Resource, pageTitle: string): Write =>
+  note(resource, { part: "title", pageTitle });
+
+/** An import or a first pass leaves more notes than should be held at once. */
+const MOST_FROM_A_SHARD = 10_000;
+
+export type PendingNotes = Readonly<{
+  notes: readonly (Note & Readonly<{ key: Key }>)[];
+  /** False if more were waiting than were read. */
+  isAll: boolean;
+}>;
+
+export async function pendingNotes(table: Table, pks: readonly string[]): Promise<PendingNotes> {
+  const shards = await mapLimited(pks, pks.length, async (pk) => {
+    const found: PendingNotes["notes"][number][] = [];
+    for await (const each of notes.all(table, { pk })) {
+      if (found.push({ ...each, key: { pk, sk: notes.key(each).sk } }) === MOST_FROM_A_SHARD) break;
+    }
+    return found;
+  });
+  return { notes: shards.flat(), isAll: shards.every(({ length }) => length < MOST_FROM_A_SHARD) };
+}
+
+/** Deletes notes that have been folded in, except those that were overwritten meanwhile. */
+export async function deleteNotes(table: Table, folded: PendingNotes): Promise<void> {
+  await mapLimited(folded.notes, 200, ({ key, stamp }) => won(table.delete(key, fieldIs("stamp", stamp))));
+}

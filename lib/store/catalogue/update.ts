@@ -1,0 +1,103 @@
+// Brings a catalogue up to date: folds its notes in, or rebuilds it from the rows. Each step ends with a new edition,
+// so any number of processes may do this at once, and one that is killed loses only the step that it was in.
+import { GuardFailedError } from "../../ports/errors.ts";
+import type { Ports } from "../../ports/ports.ts";
+import { memberIds } from "../memberships.ts";
+import { changesOf } from "./changes.ts";
+import { type Edition, type Manifests, publish, readEdition, writeLists } from "./edition.ts";
+import { entriesFromRows } from "./from-rows.ts";
+import { deleteNotes, notesPks, pendingNotes, unshardedNotesPk } from "./notes.ts";
+import { readManifest, UnreadableFileError } from "./segments.ts";
+
+/** In a catalogue of one segment, reading fewer notes than this costs less than writing an edition for them. */
+const NOTES_WORTH_FOLDING = 100;
+const LINKS_IN_A_REBUILD_STEP = 40_000;
+
+/** How many links or notes a step took in, and whether the catalogue is now up to date. */
+type Step = Readonly<{ count: number; isLast: boolean }>;
+
+const newRebuild = ({ generation = 0 }: Edition): NonNullable<Edition["rebuild"]> => ({
+  afterGeneration: generation,
+  manifests: {},
+});
+
+/** No note is folded in until a rebuild has ended, so the notes make good whatever changes while it reads the rows. */
+async function rebuildSome(ports: Ports, edition: Edition): Promise<Step> {
+  const { collectionId, rebuild = newRebuild(edition) } = edition;
+  const { ids, cursor } = await memberIds(ports.table, collectionId, LINKS_IN_A_REBUILD_STEP, rebuild.cursor);
+  const after = await entriesFromRows(ports.table, collectionId, ids);
+  const manifests = await writeLists(ports.blobs, edition, rebuild.manifests, { before: [], after });
+  const unfinished = { manifests: edition.manifests, rebuild: { ...rebuild, manifests, cursor } };
+  await publish(ports, edition, cursor ? unfinished : { manifests });
+  return { count: ids.length, isLast: false };
+}
+
+// The edition is read before the notes, so the guard on it proves that no other fold has taken any of them.
+async function foldSome(ports: Ports, edition: Edition, manifests: Manifests): Promise<Step> {
+  const [{ table, blobs }, { collectionId }] = [ports, edition];
+  const pending = await pendingNotes(table, [...notesPks(collectionId), unshardedNotesPk(collectionId)]);
+  const { length: count } = pending.notes;
+  // Readers do not see the notes of format 1, so those never wait.
+  const mayWait = count < NOTES_WORTH_FOLDING && pending.notes.every(({ url }) => url !== undefined);
+  if (count === 0 || (mayWait && (await readManifest(blobs, manifests.links)).length <= 1))
+    return { count: 0, isLast: true };
+  const changes = await changesOf(ports, collectionId, manifests, pending.notes);
+  await publish(ports, edition, { manifests: await writeLists(blobs, edition, manifests, changes) });
+  await deleteNotes(table, pending);
+  return { count, isLast: pending.isAll };
+}
+
+/** Starts a rebuild from its beginning. Throws `GuardFailedError` if `edition` is not the present one. */
+export function startRebuild(ports: Ports, edition: Edition): Promise<void> {
+  return publish(ports, edition, { manifests: edition.manifests, rebuild: newRebuild(edition) });
+}
+
+/** Starts a rebuild, unless the file could not be read only because a newer edition has replaced it. */
+export async function reportUnreadable(ports: Ports, edition: Edition, error: UnreadableFileError): Promise<void> {
+  try {
+    await startRebuild(ports, edition);
+    ports.log.warn(`${error.message} The collection's catalogue is being rebuilt, and nothing is lost.`);
+  } catch (failure) {
+    if (!(failure instanceof GuardFailedError)) throw failure;
+  }
+}
+
+/** Blobs that come back damaged as soon as they are written would otherwise be rebuilt for ever. */
+export const MOST_UNREADABLE_FILES = 8;
+
+/** Yields after each step, with how many links or notes it took in. */
+export async function* updateSteps(ports: Ports, collectionId: string): AsyncGenerator<number> {
+  for (let [isLast, unreadable] = [false, 0]; !isLast; ) {
+    const edition = await readEdition(ports, collectionId);
+    let step: Step = { count: 0, isLast: false };
+    try {
+      const { manifests, rebuild } = edition;
+      step = await (manifests && !rebuild ? foldSome(ports, edition, manifests) : rebuildSome(ports, edition));
+    } catch (error) {
+      if (error instanceof UnreadableFileError) {
+        const isReplaced = (await readEdition(ports, collectionId)).generation !== edition.generation;
+        if (!isReplaced && ++unreadable === MOST_UNREADABLE_FILES) throw error;
+        await reportUnreadable(ports, edition, error);
+      } else if (!(error instanceof GuardFailedError)) throw error;
+    }
+    isLast = step.isLast;
+    if (!isLast || step.count > 0) yield step.count;
+  }
+}
+
+/** The updates that this process has under way. Many requests at once must not each hold a step's links in memory. */
+const underWay = new WeakMap<Ports["table"], Map<string, Promise<boolean>>>();
+
+/** Answers with false if the deadline came first. No step is begun after it. */
+export async function updateCatalogue(ports: Ports, collectionId: string, deadlineMs = Infinity): Promise<boolean> {
+  const updates = underWay.get(ports.table) ?? new Map<string, Promise<boolean>>();
+  underWay.set(ports.table, updates);
+  while (updates.has(collectionId)) await updates.get(collectionId)?.catch(() => false);
+  async function update(): Promise<boolean> {
+    for await (const _ of updateSteps(ports, collectionId)) if (ports.clock.nowMs() >= deadlineMs) return false;
+    return true;
+  }
+  const updating = update().finally(() => updates.delete(collectionId));
+  updates.set(collectionId, updating);
+  return updating;
+}
