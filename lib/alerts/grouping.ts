@@ -1,4 +1,4 @@
-// Which pending alerts belong in one message, and which should wait for company.
+// Decides which pending alerts belong in one message, and which should wait so that related ones can be sent with them.
 import { HOUR_MS, MINUTE_MS } from "../ports/clock.ts";
 import { groupBy } from "../ports/many.ts";
 import type { Alert } from "../store/records/alert.ts";

@@ -4,7 +4,7 @@ import { type Pace, sendDue } from "./outbox.ts";
 import { postRound } from "./round.ts";
 
 export type SweepOptions = Readonly<{
-  /** No sweep follows soon, so nothing is held back for company. Digests keep their times. */
+  /** No sweep follows soon, so alerts are sent at once instead of waiting to be grouped. Digests keep their times. */
   final?: boolean;
   /** The clock's time after which nothing more is started. A message under way may take half a minute more. */
   deadlineMs?: number;

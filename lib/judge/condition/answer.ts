@@ -73,7 +73,10 @@ export function isHome(url: string): boolean {
 
 export const bareHost = (url: string): string => hostOf(url).replace(/^www\d?\./, "");
 
-/** A redirect to the top of another site is how projects move house, so only the site's own home page counts. */
+/**
+ * Only a redirect to the site's own home page counts as a soft 404. One to the top of another site usually means that a
+ * project has moved.
+ */
 export function assessRedirect({ url, finalUrl }: Exchange): Assessment | undefined {
   if (url === finalUrl) return undefined;
   const [from, to] = [new URL(url), new URL(finalUrl)];

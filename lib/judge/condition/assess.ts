@@ -57,7 +57,8 @@ function withRegistry(seen: Assessment, registry: Exchange["registry"]): Assessm
     );
   }
   if (groupOf(seen.condition) !== "cannot-tell") return seen;
-  // A video site speaks for the video itself, whereas a handle can outlive what it names.
+  // A video site's answer is about the video itself and is believed. A handle's is weaker, since it can outlive what it
+  // names.
   if (!isIdentifier) return saying("ok", `${name} confirms that this is still there.`);
   return saying(
     seen.condition,

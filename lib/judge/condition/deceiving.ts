@@ -11,7 +11,10 @@ import { smellsOfSpam } from "./spam-signs.ts";
 
 export const FOREST_LIMIT = 0.6;
 
-/** An honest page may have one link to a domain that spammers took. The forest alone accuses too many, so it only seconds. */
+/**
+ * An honest page may have one link to a domain that spammers took over. The forest alone flags too many honest pages,
+ * so it may only confirm other evidence.
+ */
 export const linksBetray = (spamChildren: number, forestChance: number): boolean =>
   spamChildren > 1 || (spamChildren === 1 && forestChance >= FOREST_LIMIT);
 

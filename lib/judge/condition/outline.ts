@@ -75,7 +75,7 @@ function longestRun(blocks: readonly Block[]): number {
 export const isDated = ({ markup: { meta } }: Page): boolean =>
   "article:published_time" in meta || "datepublished" in meta || "citation_title" in meta;
 
-/** Counts on a scale that rises ever more slowly from 0, and is level from `most` on. */
+/** Scales a count so that each further one adds less, and none adds anything beyond `most`. */
 export const level = (count: number, most: number): number => Math.log2(1 + Math.min(count, most));
 
 const isMain = ({ region, tag }: Block): boolean => region === "main" || tag === "h1";

@@ -50,7 +50,8 @@ function generalPage(from: URL, to: URL, page: Page, heading: string, cited: str
   // A short link may be meant for a list, and "what-we-do" may have been renamed "services".
   const isItem = isSameSite && (/\d/.test(name + from.search) || keysOf(spaced(name)).length >= 3);
   const wasParticular = wasFile || isItem || (before.length >= 2 && keysOf(cited).length >= 2);
-  // A redirect to the top of another site is how projects move house, but no report becomes a front page.
+  // A project that moves often redirects to the top of its new site. A single item, such as a report, never becomes a
+  // front page.
   if (isHome(to.href)) return wasFile || (isSameSite && wasParticular) ? "a front page" : undefined;
   // An address that names a record or a part leads there, whatever section it stands in.
   if (/\d{3}/.test(to.search) || to.hash || (isListName(name) && !wasFile)) return undefined;

@@ -8,7 +8,7 @@ import { ALSO_HONEST, SALES_TALK, SPAM } from "./phrases/spam.ts";
 import type { Candidate } from "./signs.ts";
 
 const SAMPLE_CHARS = 6000;
-/** Counts in a shorter text are spread over this length, so that two words in a short article are not thick. */
+/** A shorter text is counted as this long, so that two phrases in a short article do not give a high density. */
 const LEAST_CHARS = 2000;
 const MANY_MENTIONS = 10;
 
@@ -56,7 +56,7 @@ export function spamSigns(
 ): Candidate | undefined {
   const { description = "", keywords = "" } = page.markup.meta;
   const opening = `${outline.folded}\n${fold(`${description} ${keywords}`)}`;
-  // Learnt words alone accuse no page, since honest pages on games and payments share many of them.
+  // Learnt words alone never mark a page as spam, since honest pages on games and payments share many of them.
   if (anchors.length === 0 && opening.search(SPAM) < 0) return undefined;
 
   const { heading, text } = spamSampleOf(page);
