@@ -23,7 +23,7 @@ export const EVERYTHING: StoreAccess = { table: READ_AND_WRITE, indexes: INDEXES
 
 const FETCH_TIMEOUT = Duration.minutes(3);
 /** A batch costs as long as its slowest page, so fuller is cheaper. A longer window would undo a host's slots. */
-const FETCH_BATCH = { batchSize: 30, maxBatchingWindow: Duration.seconds(5) };
+const FETCH_BATCH = { batchSize: 100, maxBatchingWindow: Duration.seconds(5) };
 
 export type VisitQueues = Readonly<{ queue: Queue; dead: Queue }>;
 
@@ -67,7 +67,7 @@ export class Dispatch extends StageFunction {
       // Shorter than a round, so that two never give out the same slots.
       timeout: Duration.minutes(4),
       access: {
-        table: ["GetItem", "BatchGetItem", "Query", "UpdateItem", "BatchWriteItem"],
+        table: ["GetItem", "BatchGetItem", "Query", "PutItem", "UpdateItem", "BatchWriteItem", "ConditionCheckItem"],
         indexes: ["i1"],
       },
       readsSecret: false,

@@ -10,7 +10,7 @@ import { editResource, LINK_LIMITS } from "../store/links.ts";
 import { dues } from "../store/records/due.ts";
 import { publicIdOf } from "../store/records/visit.ts";
 import { removeResource } from "../store/removal.ts";
-import { orderVisits } from "../store/schedule.ts";
+import { dueAfter, orderVisits } from "../store/schedule.ts";
 import { reasonsFor } from "../store/unvisited.ts";
 import { recordActivity } from "./activity.ts";
 import {
@@ -60,7 +60,7 @@ const resourceView = standingView
   .meta({ id: "Resource" });
 export type ResourceView = z.infer<typeof resourceView>;
 
-async function viewOf({ home: { table }, resource: { id } }: OnResource): Promise<ResourceView> {
+async function viewOf({ home: { table, clock }, resource: { id } }: OnResource): Promise<ResourceView> {
   const { resource, head, incident, lens } = await requireLedger(table, id);
   const [due, visit, good] = await Promise.all([
     dues.get(table, head),
@@ -80,7 +80,7 @@ async function viewOf({ home: { table }, resource: { id } }: OnResource): Promis
     watching: resource.watching ?? {},
     paused: resource.paused === true,
     addedAt: resource.addedAt,
-    nextVisitAt: due?.dueAt ?? null,
+    nextVisitAt: due ? dueAfter(due, clock.nowMs()) : null,
     reasons: reasonsFor(head, latest),
     rhythm: head.lens === lens && head.track ? describeRhythm(head.track) : undefined,
     lastGoodVisitId: good && publicIdOf(good),

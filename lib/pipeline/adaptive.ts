@@ -7,7 +7,7 @@ import { rowExists, type Table } from "../ports/table.ts";
 import type { Collection } from "../store/records/collection.ts";
 import { type Due, dues } from "../store/records/due.ts";
 import type { Head } from "../store/records/head.ts";
-import { DEFAULT_EVERY_HOURS, intervalMsOf, moveDue } from "../store/schedule.ts";
+import { DEFAULT_EVERY_HOURS, dueAfter, intervalMsOf, moveDue } from "../store/schedule.ts";
 
 /** Each write is billed, and an interval that is off by this factor costs only 2.5% more delay and visits together. */
 const WORTH_A_WRITE = 1.25;
@@ -43,6 +43,7 @@ export async function adaptInterval(
   if (suggested === undefined && !newBounds) return;
   const suggestedHours = suggested ?? due.suggestedHours;
   if (suggested !== undefined) await won(table.update(dues.key(due), { set: { suggestedHours } }, rowExists));
-  const latestMs = Date.parse(head.lastVisitAt) + intervalMsOf({ ...due, suggestedHours }, collection);
-  if (!due.reserved && Date.parse(due.dueAt) > latestMs) await won(moveDue(table, due, latestMs));
+  const lastMs = Date.parse(head.lastVisitAt);
+  const latestMs = lastMs + intervalMsOf({ ...due, suggestedHours }, collection);
+  if (!due.reserved && Date.parse(dueAfter(due, lastMs)) > latestMs) await won(moveDue(table, due, latestMs));
 }

@@ -5,11 +5,11 @@ import { isOutdated, needsPage, type Outcome, openProblem, step } from "../judge
 import type { Page } from "../page/page.ts";
 import { untilUncontested } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
-import { type Key, rowExists } from "../ports/table.ts";
+import type { Key } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
 import { commit, type Ledger, loadLedger, loadModel, saveModel, stampFor, visitAt } from "../store/ledger.ts";
 import type { Incident } from "../store/records/incident.ts";
-import { type Advice, type Visit, visitIdOfKey, visits, visitsOf } from "../store/records/visit.ts";
+import { type Advice, mayBeUnjudged, type Visit, visitIdOfKey, visits, visitsOf } from "../store/records/visit.ts";
 import { purgeIfRemoved } from "../store/removal.ts";
 import { tendHistory } from "../store/retention.ts";
 import { visitAgain } from "../store/schedule.ts";
@@ -20,6 +20,7 @@ import { alertOf, reviseIncident } from "./incidents.ts";
 import { judgedOf, observationOf } from "./observe.ts";
 import { stepAndStore } from "./outcomes.ts";
 import { replayHistory, upgradeModel } from "./relearn.ts";
+import { saveVerdict } from "./verdict.ts";
 
 type Stepped = Readonly<{ ledger: Ledger; outcome: Omit<Outcome, "model">; advice?: Advice; stamp?: string }>;
 
@@ -63,7 +64,7 @@ async function judgeVisit(home: Home, before: Ledger, unjudged: Visit, page: Pag
   const { track, event, good, confirmAtMs } = outcome;
 
   // These can be done again, so they come before the commit that would keep them from being retried.
-  await table.update(visits.key(visit), { set: { judged: visit.judged } }, rowExists);
+  await saveVerdict(table, unjudged, visit.judged);
   if (confirmAtMs !== undefined) await visitAgain(table, visit, confirmAtMs);
   for (const adviser of advisers) await adviser.afterVerdict?.(home, ledger, visit, good);
   if (good && ledger.collection.adaptive) {
@@ -101,7 +102,7 @@ async function judgeVisit(home: Home, before: Ledger, unjudged: Visit, page: Pag
 async function passOver({ table }: Home, ledger: Ledger, visit: Visit): Promise<Ledger> {
   const reasons = ["The link was edited while this visit was under way."];
   const judged = { condition: visit.assessment.condition, verdict: "not-judged", score: 0, reasons } as const;
-  await table.update(visits.key(visit), { set: { judged } }, rowExists);
+  await saveVerdict(table, visit, judged);
   return commit(table, ledger, { head: { cursor: visit.dueAt, visits: ledger.head.visits + 1 } });
 }
 
@@ -115,7 +116,7 @@ export function analyze(home: Home, key: Key, page?: Page): Promise<void> {
     if (isOutdated(ledger.head.track) && ledger.head.model !== undefined) ledger = await upgradeModel(home, ledger);
     if (woken.dueAt < (ledger.head.cursor ?? "")) {
       const late = await visits.get(table, woken);
-      if (late && !late.judged) ledger = await replayHistory(home, ledger, { alerting: true });
+      if (late && mayBeUnjudged(late)) ledger = await replayHistory(home, ledger, { alerting: true });
     }
     for (const visit of await collect(visits.all(table, visitsOf(woken.resourceId, ledger.head.cursor)))) {
       const { head, lens } = ledger;

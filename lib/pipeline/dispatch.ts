@@ -1,15 +1,16 @@
 // The first stage: turns due resources into messages, and moves their due times on.
-import { iso, MINUTE_MS, SECOND_MS } from "../ports/clock.ts";
+import { DAY_MS, iso, MINUTE_MS, SECOND_MS } from "../ports/clock.ts";
 import { won } from "../ports/errors.ts";
 import { collect, mapLimited } from "../ports/many.ts";
 import { ttlAt } from "../ports/records.ts";
-import type { Key, Table } from "../ports/table.ts";
+import type { Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
 import { type Collection, collections } from "../store/records/collection.ts";
-import { BACKLOGS_PK, backlogs, DUE_SHARDS, type Due, dues } from "../store/records/due.ts";
+import { BACKLOGS_PK, backlogs, type Due } from "../store/records/due.ts";
 import { intervalMsOf, moveDue, orderBody } from "../store/schedule.ts";
 import { type Hindrance, isShutOut, markUnvisited } from "../store/unvisited.ts";
 import { hostOutlooks } from "../web/hosts.ts";
+import { allDuePages, byDueTime, moveDailyCursor } from "./due.ts";
 import { type HostSlots, openSlots, takeSlot } from "./slots.ts";
 
 /** How often dispatch runs on AWS, and so how far ahead it gives out slots. */
@@ -23,7 +24,6 @@ const LEAD_MS = 15 * SECOND_MS;
  * slots.
  */
 const MOST_VISITS_A_ROUND = 10_000;
-const PAGE_SIZE = 50;
 /** Each moves an index entry, at two write units. At 6 ms a write, this many stay within the 1,000 a second that a shard takes. */
 const WRITES_AT_ONCE = 12;
 
@@ -32,23 +32,9 @@ export type Plan = Readonly<{
   due: Due;
   nextMs?: number;
   reserved?: boolean;
+  daily?: boolean;
   send?: { dueAt: string; delayMs: number };
 }>;
-
-/** Pages of what is due by `untilMs`, from every shard in turn, so that the longest overdue come first. */
-export async function* duePages(table: Table, untilMs: number): AsyncGenerator<Due[]> {
-  const to = iso(untilMs);
-  let shards: { pk: string; cursor?: string }[] = DUE_SHARDS.map((pk) => ({ pk }));
-  while (shards.length > 0) {
-    const pages = await Promise.all(shards.map((shard) => table.queryIndex("i1", { ...shard, to, limit: PAGE_SIZE })));
-    shards = shards.map(({ pk }, i) => ({ pk, cursor: pages[i]?.cursor })).filter(({ cursor }) => cursor !== undefined);
-    const keys = new Map<string, Key>(pages.flatMap(({ items }) => items.map(({ pk, sk }) => [pk, { pk, sk }])));
-    // The index lags, so the rows themselves decide.
-    const rows = await table.getMany([...keys.values()]);
-    const page = rows.flatMap((row) => (row ? dues.fromRow(row) : [])).filter(({ dueAt }) => dueAt <= to);
-    if (page.length > 0) yield page.sort((a, b) => Date.parse(a.dueAt) - Date.parse(b.dueAt));
-  }
-}
 
 /**
  * Sends the messages, and then moves the due times. After a crash in between, a visit is asked for twice rather than
@@ -58,9 +44,9 @@ export async function carryOut({ table, queue }: Home, plans: readonly Plan[], a
   const messages = plans.flatMap(({ due, send }) =>
     send ? { body: orderBody({ ...due, dueAt: send.dueAt }), delayMs: send.delayMs } : [],
   );
-  await queue.send(messages);
-  await mapLimited(plans, atOnce, async ({ due, nextMs, reserved }) => {
-    if (nextMs !== undefined) await won(moveDue(table, due, nextMs, reserved));
+  if (messages.length > 0) await queue.send(messages);
+  await mapLimited(plans, atOnce, async ({ due, nextMs, reserved, daily }) => {
+    if (nextMs !== undefined) await won(moveDue(table, due, nextMs, { reserved, daily }));
   });
   return messages.length;
 }
@@ -82,6 +68,16 @@ export function paces(table: Table): (due: Due) => Promise<Pace> {
       resting: !collection || Boolean(collection.paused || collection.deleting),
     };
   };
+}
+
+/**
+ * When a link that has its turn at `atMs` is due next. If that is a day on, and the link was on time, it is made to
+ * repeat daily. One that already does is left as it is, which saves three write units.
+ */
+function nextAfter(due: Due, atMs: number, intervalMs: number): Pick<Plan, "nextMs" | "daily"> {
+  // Late links stay in the queue by due time, where the longest overdue go first however far behind dispatch is.
+  const daily = intervalMs === DAY_MS && atMs - Date.parse(due.dueAt) < 2 * ROUND_MS;
+  return daily && due.daily ? {} : { nextMs: atMs + intervalMs, daily };
 }
 
 type HostRound = { slots: HostSlots; hindrance?: Hindrance; backlogged: boolean; oversubscribed: boolean };
@@ -131,20 +127,24 @@ export async function dispatch(
 
   function plan(due: Due, { intervalMs, resting }: Pace): Plan {
     const host = hosts.get(due.host);
-    if (!host || host.hindrance === "disallowed" || resting) return { due, nextMs: startMs + intervalMs };
+    if (!host || host.hindrance === "disallowed" || resting) return { due, ...nextAfter(due, startMs, intervalMs) };
     const { atMs, now } = takeSlot(host.slots, Date.parse(due.dueAt), due.reserved === true);
     if (now)
-      return { due, nextMs: atMs + intervalMs, send: { dueAt: due.dueAt, delayMs: Math.max(0, atMs - clock.nowMs()) } };
+      return {
+        due,
+        ...nextAfter(due, atMs, intervalMs),
+        send: { dueAt: due.dueAt, delayMs: Math.max(0, atMs - clock.nowMs()) },
+      };
     result.postponed++;
     host.backlogged = true;
     host.oversubscribed ||= atMs - host.slots.first * host.slots.spacingMs > intervalMs;
     return { due, nextMs: atMs, reserved: true };
   }
 
-  for await (const page of duePages(table, round.endMs - 1)) {
+  for await (const { dues: page, reached } of allDuePages(table, round.endMs - 1)) {
     await meetHosts(page);
     const plans: Plan[] = [];
-    for (const due of page) {
+    for (const due of page.sort(byDueTime)) {
       result.overdueMs = Math.max(result.overdueMs, startMs - Date.parse(due.dueAt));
       plans.push(plan(due, await paceOf(due)));
     }
@@ -154,6 +154,7 @@ export async function dispatch(
     });
     await saveBacklogs(home, hosts);
     result.sent += await carryOut(home, plans, WRITES_AT_ONCE);
+    if (reached !== undefined) await moveDailyCursor(table, reached);
     if (result.sent >= MOST_VISITS_A_ROUND || clock.nowMs() >= deadlineMs) break;
   }
   const oversubscribed = [...hosts].flatMap(([host, state]) => (state.oversubscribed ? host : []));

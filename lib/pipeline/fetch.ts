@@ -20,6 +20,7 @@ import { denialSeen } from "./denial.ts";
 import { type Look, type LookRequest, look, titleOf } from "./look.ts";
 import { type NetworkTally, newTally, saveTally, tallyVisit, unlessIntercepted } from "./outage.ts";
 import { withKnownFingerprint } from "./same-file.ts";
+import { withPresumedVerdict } from "./verdict.ts";
 
 export type Fetched =
   Readonly<{ outcome: "visited"; visit: Visit; page?: Page }> | Readonly<{ outcome: "unwanted" }> | Deferred;
@@ -100,11 +101,12 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
 
   const { patienceMs, signal } = options;
   const times = { dueAt: order.dueAt, time: iso(clock.nowMs()) };
-  const visit = await unlessIntercepted(table, {
+  const made = await unlessIntercepted(table, {
     ...(await withKnownFingerprint(home, visitOf(seen, watched, times, last), last)),
     anchors: await anchorsSeen(seen, resource, last),
     denied: await denialSeen(home, seen, last, { ignoreRobots: collection.ignoreRobots, patienceMs, signal }),
   });
+  const visit = withPresumedVerdict(made, last);
   const { page, body } = seen;
   if (page && isNewSnapshot(visit, last))
     await home.web.whileStoring(body, () => storeSnapshot(blobs, visit, page, body));

@@ -1,16 +1,16 @@
 // When a resource is visited next, and the message that asks for a visit.
 
 import { hostOf } from "../page/address.ts";
-import { HOUR_MS, type Iso, iso } from "../ports/clock.ts";
+import { DAY_MS, HOUR_MS, type Iso, iso } from "../ports/clock.ts";
 import { RefusalError, untilUncontested, won } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { FORMAT } from "../ports/records.ts";
 import { fieldIs, type Table } from "../ports/table.ts";
 import type { Collection } from "./records/collection.ts";
-import { type Due, dues } from "./records/due.ts";
+import { type Due, dueIndexKey, dues } from "./records/due.ts";
 import type { Resource } from "./records/resource.ts";
-import type { VisitId } from "./records/visit.ts";
+import type { Visit, VisitId } from "./records/visit.ts";
 
 export const DEFAULT_EVERY_HOURS = 24;
 
@@ -24,20 +24,41 @@ export function intervalMsOf(
   return (due.everyHours ?? adapted ?? usual) * HOUR_MS;
 }
 
-/** Moves a due time, unless someone else has moved it since it was read. Other fields are left alone. */
-export function moveDue(table: Table, due: Due, atMs: number, reserved?: boolean): Promise<unknown> {
-  const dueAt = iso(atMs);
-  const set = { dueAt, i1sk: dueAt, reserved: reserved || undefined };
-  return table.update(dues.key(due), { set }, fieldIs("dueAt", due.dueAt));
+/** A daily link's first due time after `afterMs`. Any other link has only one, which may be earlier. */
+export function dueAfter({ dueAt, daily }: Due, afterMs: number): Iso {
+  const firstMs = Date.parse(dueAt);
+  if (!daily || firstMs > afterMs) return dueAt;
+  return iso(firstMs + (Math.floor((afterMs - firstMs) / DAY_MS) + 1) * DAY_MS);
+}
+
+/** Moves a due time, unless someone else has moved it since it was read. The link's settings are left alone. */
+export function moveDue(
+  table: Table,
+  due: Due,
+  atMs: number,
+  { reserved, daily }: Pick<Due, "reserved" | "daily"> = {},
+): Promise<unknown> {
+  const moved = { dueAt: iso(atMs), reserved: reserved || undefined, daily: daily || undefined };
+  // The format is set so that a function of format 1, still running during an upgrade, does not misread a daily row.
+  const set = { ...moved, i1sk: dueIndexKey({ ...due, ...moved }), v: FORMAT };
+  return table.update(dues.key(due), { set }, fieldIs("i1sk", dueIndexKey(due)));
 }
 
 /** Asks for a visit to follow `visit` at `atMs`, unless one comes sooner anyway. */
-export function visitAgain(table: Table, visit: VisitId, atMs: number, reserved = true): Promise<void> {
+export function visitAgain(
+  table: Table,
+  visit: VisitId & Partial<Pick<Visit, "time">>,
+  atMs: number,
+  reserved = true,
+): Promise<void> {
+  // A visit also answers any order that fell due before it was made.
+  const answeredMs = Math.max(Date.parse(visit.dueAt), Date.parse(visit.time ?? visit.dueAt));
   return untilUncontested(async () => {
     const due = await dues.get(table, visit);
     // Dispatch sends a message before it moves the due time, so that may still be this visit's own.
-    if (!due || (due.dueAt > visit.dueAt && due.dueAt <= iso(atMs))) return;
-    await moveDue(table, due, atMs, reserved);
+    const nextAt = due && dueAfter(due, answeredMs);
+    if (!nextAt || (nextAt > visit.dueAt && nextAt <= iso(atMs))) return;
+    await moveDue(table, due, atMs, { reserved });
   });
 }
 
@@ -60,7 +81,11 @@ export async function makeDue({ table, clock }: Ports, resourceIds: readonly str
     table,
     resourceIds.map((resourceId) => ({ resourceId })),
   );
-  await mapLimited(found, 100, async (due) => due && Date.parse(due.dueAt) > nowMs && won(moveDue(table, due, nowMs)));
+  await mapLimited(
+    found,
+    100,
+    async (due) => due && dueAfter(due, nowMs) > iso(nowMs) && won(moveDue(table, due, nowMs)),
+  );
 }
 
 /** Asks for a few visits at once, beside the schedule. */

@@ -23,7 +23,7 @@ export function unreliable(ports, random, weather) {
     );
   const table = wrap(ports.table);
   async function queryIndex(index, query) {
-    const key = `${index} ${query.pk} ${query.cursor}`;
+    const key = `${index} ${query.pk} ${query.from} ${query.from && query.to} ${query.cursor}`;
     if (!lagging.has(key) || !happens(8)) lagging.set(key, await table.queryIndex(index, query));
     return lagging.get(key);
   }

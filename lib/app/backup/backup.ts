@@ -7,6 +7,8 @@ import type { Ports } from "../../ports/ports.ts";
 import { everyItem, FORMAT } from "../../ports/records.ts";
 import type { Row } from "../../ports/table.ts";
 import { refuseIfMigrating } from "../../store/migration/migrate.ts";
+import { dues } from "../../store/records/due.ts";
+import { dueAfter } from "../../store/schedule.ts";
 import { type Counts, type Line, writeLines } from "./format.ts";
 import { refuseIfHalfRestored } from "./unfinished.ts";
 
@@ -17,6 +19,13 @@ const OF_THIS_PLACE =
 const isDerived = ({ pk, sk }: Row): boolean =>
   /^c#\w+#(urls|notes)(#\w)?$/.test(pk) || (pk.startsWith("c#") && sk === "catalogue");
 const isKept = (blob: string): boolean => !blob.startsWith(SCRATCH) && !/^collections\/\w+\/catalogue[-/]/.test(blob);
+
+/** Only dispatch on AWS follows a due time that repeats daily, so a backup holds the next one instead. */
+function withoutRepeats(row: Row, nowMs: number): Row {
+  if (row.sk !== "due" || !row.daily) return row;
+  const due = dues.fromRow(row);
+  return dues.toRow({ ...due, dueAt: dueAfter(due, nowMs), daily: undefined });
+}
 
 const BLOBS_AT_ONCE = 16;
 
@@ -31,7 +40,7 @@ export function backUp(
     yield { linkdrift: "backup", v: FORMAT, id: newId(), madeAt: iso(clock.nowMs()) };
     for await (const { wakes: _, ...row } of everyItem((cursor) => table.scan(cursor))) {
       if (OF_THIS_PLACE.test(row.pk) || isDerived(row)) continue;
-      yield { row };
+      yield { row: withoutRepeats(row, clock.nowMs()) };
       counts.rows++;
       onProgress?.(counts);
     }

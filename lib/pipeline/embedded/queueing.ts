@@ -6,7 +6,8 @@ import { linksOf } from "../../store/catalogue/read.ts";
 import { allCollections } from "../../store/collections.ts";
 import { type Due, dues } from "../../store/records/due.ts";
 import { parseOrder, type VisitOrder } from "../../store/schedule.ts";
-import { carryOut, duePages, type Plan, paces } from "../dispatch.ts";
+import { carryOut, type Plan, paces } from "../dispatch.ts";
+import { duePages } from "../due.ts";
 
 const PAGE_SIZE = 1000;
 

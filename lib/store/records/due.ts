@@ -9,6 +9,8 @@ export type Due = Readonly<{
   collectionId: string;
   host: string;
   dueAt: Iso;
+  /** It is due again at that time of each later day, so `dueAt` may be long past. Only dispatch on AWS sets this. */
+  daily?: boolean;
   /** The time was chosen for it (a host's slot, or a confirming visit), so it does not queue behind a backlog. */
   reserved?: boolean;
   /** The resource's own setting. */
@@ -22,10 +24,19 @@ export type Due = Readonly<{
 /** Stored in keys, so it cannot change without a migration. Each shard can take 1,000 writes a second. */
 export const DUE_SHARDS = Array.from({ length: 16 }, (_, shard) => `due#${shard.toString(16)}`);
 
+/** This sorts after every time, so the two kinds of index key do not mix. */
+export const DAILY = "daily#";
+
+export const dueIndexKey = ({ resourceId, dueAt, daily }: Due): string =>
+  daily ? `${DAILY}${dueAt.split("T")[1]}#${resourceId}` : dueAt;
+
 export const dues = recordType<Due, { resourceId: string }>(
   ({ resourceId }) => ({ pk: resourcePk(resourceId), sk: "due" }),
-  ({ resourceId, dueAt }) => ({ i1pk: `due#${idFrom(resourceId)[0]}`, i1sk: dueAt }),
+  (due) => ({ i1pk: `due#${idFrom(due.resourceId)[0]}`, i1sk: dueIndexKey(due) }),
 );
+
+/** How far dispatch has got through the daily links: a time and, after "#", the last link of that time. */
+export const dailyCursors = recordType<Readonly<{ reached: string }>, object>(() => ({ pk: "dispatch", sk: "daily" }));
 
 /** A host that has more visits waiting than one round of dispatch has slots for. */
 export type Backlog = Readonly<{

@@ -45,16 +45,20 @@ export type Visit = Readonly<{
   /** The archive or file that a capture came from. */
   archive?: string;
   judged?: Judged;
+  /** Fetch wrote the verdict that it expected. Analyze still judges the visit, and corrects the verdict if need be. */
+  presumed?: boolean;
   label?: Readonly<{ label: Label; by: string; at: Iso }>;
 }>;
 
 export type VisitId = Pick<Visit, "resourceId" | "dueAt">;
 
+export const mayBeUnjudged = ({ judged, presumed }: Visit): boolean => !judged || presumed === true;
+
 const PREFIX = "visit#";
 
 export const visits = recordType<Visit, VisitId>(
   ({ resourceId, dueAt }) => ({ pk: resourcePk(resourceId), sk: PREFIX + dueAt }),
-  ({ archive, judged }) => ({ wakes: archive === undefined && !judged ? "analyze" : undefined }),
+  (visit) => ({ wakes: visit.archive === undefined && mayBeUnjudged(visit) ? "analyze" : undefined }),
 );
 
 /** Oldest first; with `after`, only those that were due later. */
