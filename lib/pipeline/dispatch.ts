@@ -1,20 +1,21 @@
 // The first stage: turns due resources into messages, and moves their due times on.
-import { DAY_MS, iso, MINUTE_MS, SECOND_MS } from "../ports/clock.ts";
+import { DAY_MS, iso, SECOND_MS } from "../ports/clock.ts";
 import { won } from "../ports/errors.ts";
-import { collect, mapLimited } from "../ports/many.ts";
+import { chunks, collect, groupBy, mapLimited } from "../ports/many.ts";
 import { ttlAt } from "../ports/records.ts";
 import type { Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
-import { type Collection, collections } from "../store/records/collection.ts";
+import { COLLECTIONS_PK, type Collection, collections } from "../store/records/collection.ts";
 import { BACKLOGS_PK, backlogs, type Due } from "../store/records/due.ts";
-import { intervalMsOf, moveDue, orderBody } from "../store/schedule.ts";
+import { byAddress, intervalMsOf, moveDue, orderBody } from "../store/schedule.ts";
 import { type Hindrance, isShutOut, markUnvisited } from "../store/unvisited.ts";
 import { hostOutlooks } from "../web/hosts.ts";
-import { allDuePages, byDueTime, moveDailyCursor } from "./due.ts";
+import { countCommonRounds, earlierByRoundsMs, ROUND_MS } from "./common-time.ts";
+import { allDuePages, byDueTime, gather, moveDailyCursor } from "./due.ts";
 import { type HostSlots, openSlots, takeSlot } from "./slots.ts";
 
-/** How often dispatch runs on AWS, and so how far ahead it gives out slots. */
-export const ROUND_MS = 5 * MINUTE_MS;
+export { ROUND_MS };
+
 /** Room for robots.txt and the page, a second apart. It allows a host 28,800 visits a day. */
 const SLOT_MS = 3 * SECOND_MS;
 /** A full round takes some seconds to send, and slots that had passed by then would fall together. */
@@ -26,6 +27,8 @@ const LEAD_MS = 15 * SECOND_MS;
 const MOST_VISITS_A_ROUND = 10_000;
 /** Each moves an index entry, at two write units. At 6 ms a write, this many stay within the 1,000 a second that a shard takes. */
 const WRITES_AT_ONCE = 12;
+/** The visits of one message are stored one after another, and this many take some seconds. */
+const MOST_VISITS_A_MESSAGE = 100;
 
 /** What to do with a due resource: send it after a delay, if at all, and when it is due next, if that changes. */
 export type Plan = Readonly<{
@@ -33,25 +36,35 @@ export type Plan = Readonly<{
   nextMs?: number;
   reserved?: boolean;
   daily?: boolean;
+  crowded?: boolean;
   send?: { dueAt: string; delayMs: number };
 }>;
 
 /**
  * Sends the messages, and then moves the due times. After a crash in between, a visit is asked for twice rather than
- * never.
+ * never. Each group of plans makes one message.
  */
-export async function carryOut({ table, queue }: Home, plans: readonly Plan[], atOnce: number): Promise<number> {
-  const messages = plans.flatMap(({ due, send }) =>
-    send ? { body: orderBody({ ...due, dueAt: send.dueAt }), delayMs: send.delayMs } : [],
-  );
-  if (messages.length > 0) await queue.send(messages);
-  await mapLimited(plans, atOnce, async ({ due, nextMs, reserved, daily }) => {
-    if (nextMs !== undefined) await won(moveDue(table, due, nextMs, { reserved, daily }));
+export async function carryOut(
+  { table, queue }: Home,
+  groups: readonly (readonly Plan[])[],
+  atOnce: number,
+): Promise<void> {
+  const messages = groups.flatMap((plans) => {
+    const orders = plans.flatMap(({ due, send }) => (send ? { ...due, dueAt: send.dueAt } : []));
+    return orders.length > 0 ? { body: orderBody(...orders), delayMs: plans[0]?.send?.delayMs } : [];
   });
-  return messages.length;
+  if (messages.length > 0) await queue.send(messages);
+  await mapLimited(groups.flat(), atOnce, async ({ due, nextMs, reserved, daily, crowded }) => {
+    if (nextMs !== undefined) await won(moveDue(table, due, nextMs, { reserved, daily, crowded }));
+  });
 }
 
-export type Pace = Readonly<{ intervalMs: number; resting: boolean }>;
+export type Pace = Readonly<{
+  intervalMs: number;
+  resting: boolean;
+  /** The link moves towards its common time. That is of no use with one collection, or with an interval that keeps changing. */
+  seeksCommonTime: boolean;
+}>;
 
 /**
  * Makes a function that gives a link's pace, and reads each collection only once. The links of a paused collection, or
@@ -59,13 +72,16 @@ export type Pace = Readonly<{ intervalMs: number; resting: boolean }>;
  */
 export function paces(table: Table): (due: Due) => Promise<Pace> {
   const known = new Map<string, Collection | undefined>();
+  let areSeveral: boolean | undefined;
   return async (due) => {
+    areSeveral ??= (await collections.query(table, { pk: COLLECTIONS_PK, limit: 2 })).items.length > 1;
     const id = due.collectionId;
     if (!known.has(id)) known.set(id, await collections.get(table, { id }));
     const collection = known.get(id);
     return {
       intervalMs: intervalMsOf(due, collection ?? { watching: {} }),
       resting: !collection || Boolean(collection.paused || collection.deleting),
+      seeksCommonTime: areSeveral && !collection?.adaptive,
     };
   };
 }
@@ -80,7 +96,14 @@ function nextAfter(due: Due, atMs: number, intervalMs: number): Pick<Plan, "next
   return daily && due.daily ? {} : { nextMs: atMs + intervalMs, daily };
 }
 
-type HostRound = { slots: HostSlots; hindrance?: Hindrance; backlogged: boolean; oversubscribed: boolean };
+type Waiting = Pace & Readonly<{ due: Due }>;
+type HostRound = {
+  slots: HostSlots;
+  hindrance?: Hindrance;
+  isClosed: boolean;
+  backlogged: boolean;
+  oversubscribed: boolean;
+};
 
 export type Dispatched = Readonly<{
   sent: number;
@@ -119,43 +142,67 @@ export async function dispatch(
       hosts.set(host, {
         slots,
         hindrance: outlook.leftAlone ? "disallowed" : blocked,
+        isClosed: outlook.notBeforeMs > startMs,
         backlogged: false,
         oversubscribed: backlog?.oversubscribed === true,
       });
     }
   }
 
-  function plan(due: Due, { intervalMs, resting }: Pace): Plan {
-    const host = hosts.get(due.host);
-    if (!host || host.hindrance === "disallowed" || resting) return { due, ...nextAfter(due, startMs, intervalMs) };
-    const { atMs, now } = takeSlot(host.slots, Date.parse(due.dueAt), due.reserved === true);
-    if (now)
-      return {
-        due,
-        ...nextAfter(due, atMs, intervalMs),
-        send: { dueAt: due.dueAt, delayMs: Math.max(0, atMs - clock.nowMs()) },
-      };
-    result.postponed++;
+  /** Links with one address take one slot, which comes when the last of them is due. */
+  function planTogether(links: readonly Waiting[], commonRounds: number): Plan[] {
+    const host = hosts.get(links[0]?.due.host ?? "") as HostRound;
+    const dueMs = Math.max(...links.map(({ due }) => Date.parse(due.dueAt)));
+    const isReserved = links.some(({ due }) => due.reserved);
+    const { atMs, now } = takeSlot(host.slots, dueMs, isReserved);
+    if (now) {
+      result.sent += links.length;
+      const delayMs = Math.max(0, atMs - clock.nowMs());
+      return links.map(({ due, intervalMs, seeksCommonTime }) => {
+        const earlierMs = seeksCommonTime ? earlierByRoundsMs(due, round.startMs, intervalMs, commonRounds) : 0;
+        return { due, ...nextAfter(due, atMs, intervalMs - earlierMs), send: { dueAt: due.dueAt, delayMs } };
+      });
+    }
+    const waitMs = atMs - host.slots.first * host.slots.spacingMs;
+    result.postponed += links.length;
     host.backlogged = true;
-    host.oversubscribed ||= atMs - host.slots.first * host.slots.spacingMs > intervalMs;
-    return { due, nextMs: atMs, reserved: true };
+    host.oversubscribed ||= links.some(({ intervalMs }) => waitMs > intervalMs);
+    const crowded = (!host.isClosed && waitMs >= 2 * ROUND_MS) || undefined;
+    return links.map(({ due }) => ({ due, nextMs: atMs, reserved: true, crowded }));
   }
 
-  for await (const { dues: page, reached } of allDuePages(table, round.endMs - 1)) {
-    await meetHosts(page);
-    const plans: Plan[] = [];
-    for (const due of page.sort(byDueTime)) {
+  async function deal(found: Due[], reached: string | undefined): Promise<void> {
+    await meetHosts(found);
+    const [wanted, resting]: [Waiting[], Plan[]] = [[], []];
+    for (const due of found.sort(byDueTime)) {
       result.overdueMs = Math.max(result.overdueMs, startMs - Date.parse(due.dueAt));
-      plans.push(plan(due, await paceOf(due)));
+      const pace = await paceOf(due);
+      if (!pace.resting && hosts.get(due.host)?.hindrance !== "disallowed") wanted.push({ due, ...pace });
+      else resting.push({ due, ...nextAfter(due, startMs, pace.intervalMs) });
     }
-    await mapLimited(plans, WRITES_AT_ONCE, async ({ due, send }) => {
+    const commonRounds = wanted.some((link) => link.seeksCommonTime) ? await countCommonRounds(home, wanted.length) : 1;
+    const groups = [...groupBy(wanted, ({ due }) => byAddress(due)).values()]
+      .flatMap((links) => chunks(links, MOST_VISITS_A_MESSAGE))
+      .map((links) => planTogether(links, commonRounds))
+      .concat([resting]);
+    await mapLimited(groups.flat(), WRITES_AT_ONCE, async ({ due, send }) => {
       const hindrance = hosts.get(due.host)?.hindrance;
       if (hindrance && !send && !(await paceOf(due)).resting) await markUnvisited(table, due.resourceId, hindrance);
     });
     await saveBacklogs(home, hosts);
-    result.sent += await carryOut(home, plans, WRITES_AT_ONCE);
+    await carryOut(home, groups, WRITES_AT_ONCE);
     if (reached !== undefined) await moveDailyCursor(table, reached);
-    if (result.sent >= MOST_VISITS_A_ROUND || clock.nowMs() >= deadlineMs) break;
+  }
+
+  // Links with one address may be on different pages, so a whole round's worth is gathered before any is sent.
+  const pages = allDuePages(table, round.endMs - 1);
+  for (let more = true; more; ) {
+    const { dues, reached, isLast } = await gather(
+      pages,
+      (count) => result.sent + count >= MOST_VISITS_A_ROUND || clock.nowMs() >= deadlineMs,
+    );
+    await deal(dues, reached);
+    more = !isLast && result.sent < MOST_VISITS_A_ROUND && clock.nowMs() < deadlineMs;
   }
   const oversubscribed = [...hosts].flatMap(([host, state]) => (state.oversubscribed ? host : []));
   return { ...result, oversubscribed };

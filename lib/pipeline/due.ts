@@ -6,6 +6,8 @@ import { batches } from "../ports/many.ts";
 import { everyItem } from "../ports/records.ts";
 import { type IndexEntry, type Key, type Query, rowAbsent, type Table } from "../ports/table.ts";
 import { DAILY, DUE_SHARDS, type Due, dailyCursors, dueIndexKey, dues } from "../store/records/due.ts";
+import { resources } from "../store/records/resource.ts";
+import { addressDigest } from "../store/schedule.ts";
 
 const PAGE_SIZE = 50;
 const DATE_CHARS = "yyyy-mm-ddT".length;
@@ -13,7 +15,16 @@ const DATE_CHARS = "yyyy-mm-ddT".length;
 /** The index lags, so the rows themselves decide. */
 async function rowsOf(table: Table, entries: readonly IndexEntry[]): Promise<Due[]> {
   const keys = new Map<string, Key>(entries.map(({ pk, sk }) => [pk, { pk, sk }]));
-  return (await table.getMany([...keys.values()])).flatMap((row) => (row ? dues.fromRow(row) : []));
+  const found = (await table.getMany([...keys.values()])).flatMap((row) => (row ? dues.fromRow(row) : []));
+  return withAddresses(table, found);
+}
+
+/** Gives each link the digest of its address. That is stored with the link's next due time, and so is worked out once. */
+export async function withAddresses(table: Table, found: readonly Due[]): Promise<Due[]> {
+  const lacking = found.flatMap(({ address, resourceId }) => (address === undefined ? { id: resourceId } : []));
+  const links = await resources.getMany(table, lacking);
+  const digests = new Map(links.flatMap((link) => (link ? [[link.id, addressDigest(link.url)]] : [])));
+  return found.map((due) => ({ ...due, address: due.address ?? digests.get(due.resourceId) }));
 }
 
 export const byDueTime = (a: Due, b: Due): number => Date.parse(a.dueAt) - Date.parse(b.dueAt);
@@ -75,6 +86,22 @@ export async function* allDuePages(table: Table, untilMs: number): AsyncGenerato
     if (first.done && second.done) return;
     yield { dues: [...(first.value ?? []), ...(second.value?.dues ?? [])], reached: second.value?.reached };
   }
+}
+
+/** Joins the next pages, at least one, until there are no more or they hold enough links. */
+export async function gather(
+  pages: AsyncGenerator<DuePage>,
+  isEnough: (links: number) => boolean,
+): Promise<DuePage & Readonly<{ isLast: boolean }>> {
+  const found: Due[] = [];
+  let reached: string | undefined;
+  do {
+    const { done, value } = await pages.next();
+    if (done) return { dues: found, reached, isLast: true };
+    found.push(...value.dues);
+    reached = value.reached ?? reached;
+  } while (!isEnough(found.length));
+  return { dues: found, reached, isLast: false };
 }
 
 /** The cursor never goes back, even if a slow round ends after a later one. */

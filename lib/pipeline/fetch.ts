@@ -9,7 +9,7 @@ import type { Received } from "../ports/queue.ts";
 import { rowAbsent, type Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
-import { parseOrder, type VisitOrder, visitAgain } from "../store/schedule.ts";
+import { parseOrders, type VisitOrder, visitAgain } from "../store/schedule.ts";
 import { storeSnapshot } from "../store/snapshots.ts";
 import { isShutOut, markUnvisited } from "../store/unvisited.ts";
 import { type CollectionReader, collectionReader, loadWatched, type Watched } from "../store/watched.ts";
@@ -20,6 +20,7 @@ import { denialSeen } from "./denial.ts";
 import { type Look, type LookRequest, look, titleOf } from "./look.ts";
 import { type NetworkTally, newTally, saveTally, tallyVisit, unlessIntercepted } from "./outage.ts";
 import { withKnownFingerprint } from "./same-file.ts";
+import { sharingAnswers } from "./sharing.ts";
 import { withPresumedVerdict } from "./verdict.ts";
 
 export type Fetched =
@@ -131,6 +132,18 @@ async function defer({ table, clock }: Home, order: VisitOrder, deferred: Deferr
   return deferred;
 }
 
+/** The home through which to make these visits to one address, one after another. */
+export const homeForVisits = <H extends Home>(home: H, orders: readonly unknown[]): H =>
+  orders.length > 1 ? { ...home, web: sharingAnswers(home.web) } : home;
+
+/** One collection's failure does not keep the others from their visits. It is thrown once they are made. */
+async function fetchTogether(home: Home, orders: readonly VisitOrder[], options: FetchOptions): Promise<void> {
+  const shared = homeForVisits(home, orders);
+  const failures: unknown[] = [];
+  for (const order of orders) await fetchVisit(shared, order, options).catch((error) => failures.push(error));
+  if (failures.length > 0) throw failures[0];
+}
+
 /** Slots keep a host's visits apart, so a wait longer than one of them is not worth paying for. */
 const LAMBDA_PATIENCE_MS = 4 * SECOND_MS;
 
@@ -141,7 +154,7 @@ export async function fetchVisits(home: Home, messages: readonly Received[], sig
   const failed = await Promise.all(
     messages.map(async ({ id, body }) => {
       try {
-        await fetchVisit(home, parseOrder(body), options);
+        await fetchTogether(home, parseOrders(body), options);
         return [];
       } catch (error) {
         home.log.error(`A visit failed and will be tried again: ${messageOf(error)}`, { messageId: id, error });

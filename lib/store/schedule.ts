@@ -1,8 +1,10 @@
 // When a resource is visited next, and the message that asks for a visit.
 
 import { hostOf } from "../page/address.ts";
+import { masked } from "../page/credentials.ts";
 import { DAY_MS, HOUR_MS, type Iso, iso } from "../ports/clock.ts";
 import { RefusalError, untilUncontested, won } from "../ports/errors.ts";
+import { idFrom } from "../ports/ids.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { FORMAT } from "../ports/records.ts";
@@ -36,11 +38,11 @@ export function moveDue(
   table: Table,
   due: Due,
   atMs: number,
-  { reserved, daily }: Pick<Due, "reserved" | "daily"> = {},
+  { reserved, daily, crowded = due.crowded }: Pick<Due, "reserved" | "daily" | "crowded"> = {},
 ): Promise<unknown> {
   const moved = { dueAt: iso(atMs), reserved: reserved || undefined, daily: daily || undefined };
   // The format is set so that a function of format 1, still running during an upgrade, does not misread a daily row.
-  const set = { ...moved, i1sk: dueIndexKey({ ...due, ...moved }), v: FORMAT };
+  const set = { ...moved, address: due.address, crowded, i1sk: dueIndexKey({ ...due, ...moved }), v: FORMAT };
   return table.update(dues.key(due), { set }, fieldIs("i1sk", dueIndexKey(due)));
 }
 
@@ -62,16 +64,34 @@ export function visitAgain(
   });
 }
 
-export type VisitOrder = Readonly<{ resourceId: string; collectionId: string; host: string; dueAt: Iso }>;
+/** Queue messages carry this, so it leaves credentials out. Fetch compares whole addresses before it shares an answer. */
+export const addressDigest = (url: string): string => idFrom(masked(url)).slice(0, 12);
 
-export const orderBody = ({ resourceId, collectionId, host, dueAt }: VisitOrder): string =>
-  JSON.stringify({ v: FORMAT, resourceId, collectionId, host, dueAt });
+export type VisitOrder = Pick<Due, "resourceId" | "collectionId" | "host" | "address" | "dueAt">;
 
-export function parseOrder(body: string): VisitOrder {
-  const { resourceId, collectionId, host, dueAt } = JSON.parse(body) ?? {};
+/** Links without a digest of their address are each alone. */
+export const byAddress = ({ address, resourceId }: VisitOrder): string => address ?? resourceId;
+
+function orderOf(fields: Partial<VisitOrder> | null): VisitOrder {
+  const { resourceId, collectionId, host, address, dueAt } = fields ?? {};
   const complete = [resourceId, collectionId, host, dueAt].every((field) => typeof field === "string");
-  if (!complete || !Number.isFinite(Date.parse(dueAt))) throw new Error("The message is not an order for a visit.");
-  return { resourceId, collectionId, host, dueAt };
+  if (!complete || !Number.isFinite(Date.parse(dueAt ?? "")))
+    throw new Error("The message is not an order for a visit.");
+  return { resourceId, collectionId, host, address, dueAt } as VisitOrder;
+}
+
+/**
+ * A message orders one visit, or several to one address. A function of format 1 that meets the second kind during an
+ * upgrade fails on it, so the message comes again and no visit is lost.
+ */
+export function orderBody(...wanted: readonly VisitOrder[]): string {
+  const orders = wanted.map(orderOf);
+  return JSON.stringify({ v: FORMAT, ...(orders.length === 1 ? orders[0] : { orders }) });
+}
+
+export function parseOrders(body: string): VisitOrder[] {
+  const message = JSON.parse(body);
+  return (message?.orders ?? [message]).map(orderOf);
 }
 
 /** Makes links due now. They then wait for their hosts' slots like any others. */
@@ -101,7 +121,7 @@ export function orderVisits(
   const dueAt = iso(clock.nowMs());
   return queue.send(
     wanted.map(({ id, collectionId, url }) => ({
-      body: orderBody({ resourceId: id, collectionId, host: hostOf(url), dueAt }),
+      body: orderBody({ resourceId: id, collectionId, host: hostOf(url), address: addressDigest(url), dueAt }),
     })),
   );
 }

@@ -6,11 +6,11 @@ import { testHome } from "./home.ts";
 /** `testHome`, with the stages driven as on AWS. What dispatch sends waits in `sent`. */
 export function testRounds() {
   const world = testHome();
-  const { clock, feed } = world.home;
+  const { home } = world;
+  const { clock, feed } = home;
   const sent = [];
-  const send = async (messages) =>
+  home.queue.send = async (messages) =>
     sent.push(...messages.map(({ body, delayMs = 0 }) => ({ id: body, body, atMs: clock.nowMs() + delayMs })));
-  const home = { ...world.home, queue: { send } };
   let startMs = clock.nowMs();
 
   /** Starts a round so long after the start of the last one, and fetches and judges all that it sends. */
@@ -27,5 +27,5 @@ export function testRounds() {
       await feed.acknowledge("analyze", [id]);
     }
   }
-  return { ...world, home, sent, round };
+  return { ...world, sent, round };
 }

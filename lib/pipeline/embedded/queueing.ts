@@ -5,9 +5,10 @@ import type { EmbeddedHome } from "../../settings/home.ts";
 import { linksOf } from "../../store/catalogue/read.ts";
 import { allCollections } from "../../store/collections.ts";
 import { type Due, dues } from "../../store/records/due.ts";
-import { parseOrder, type VisitOrder } from "../../store/schedule.ts";
+import { parseOrders, type VisitOrder } from "../../store/schedule.ts";
+import { earlierByMs } from "../common-time.ts";
 import { carryOut, type Plan, paces } from "../dispatch.ts";
-import { duePages } from "../due.ts";
+import { duePages, withAddresses } from "../due.ts";
 
 const PAGE_SIZE = 1000;
 
@@ -15,7 +16,8 @@ export type Queued = Readonly<{ id: string; order: VisitOrder }>;
 
 function orderIn(body: string): VisitOrder | undefined {
   try {
-    return parseOrder(body);
+    // On one machine each visit has a message of its own, since a run may keep to one collection.
+    return parseOrders(body)[0];
   } catch {
     return undefined;
   }
@@ -40,7 +42,10 @@ async function* everyDue(home: EmbeddedHome, collectionId?: string): AsyncGenera
         home.table,
         entries.map((entry) => ({ resourceId: entry.id })),
       );
-      yield found.filter((due) => due !== undefined);
+      yield withAddresses(
+        home.table,
+        found.filter((due) => due !== undefined),
+      );
     }
   }
 }
@@ -73,14 +78,20 @@ export async function queueDue(
       // A confirming visit that came early would confirm nothing.
       const isDue = dueMs <= nowMs + (due.reserved ? 0 : aheadMs);
       if ((!isDue && !all) || (collectionId ?? due.collectionId) !== due.collectionId) continue;
-      const { intervalMs, resting } = await paceOf(due);
+      const { intervalMs, resting, seeksCommonTime } = await paceOf(due);
+      const atMs = Math.max(dueMs, nowMs);
+      const earlierMs = seeksCommonTime ? earlierByMs(atMs, intervalMs) : 0;
       const send = { dueAt: all || dueMs > nowMs ? iso(nowMs) : due.dueAt, delayMs: 0 };
       plans.push({
         due,
-        nextMs: isDue ? Math.max(dueMs, nowMs) + intervalMs : undefined,
+        nextMs: isDue ? atMs + intervalMs - earlierMs : undefined,
         send: resting || waiting.has(due.resourceId) ? undefined : send,
       });
     }
-    await carryOut(home, plans, PAGE_SIZE);
+    await carryOut(
+      home,
+      plans.map((plan) => [plan]),
+      PAGE_SIZE,
+    );
   }
 }

@@ -6,10 +6,10 @@ import { batches, groupBy } from "../../ports/many.ts";
 import type { EmbeddedHome } from "../../settings/home.ts";
 import { heads } from "../../store/records/head.ts";
 import { type Visit, visits } from "../../store/records/visit.ts";
-import type { VisitOrder } from "../../store/schedule.ts";
+import { byAddress, type VisitOrder } from "../../store/schedule.ts";
 import type { Deferred } from "../../web/contract.ts";
 import { analyze } from "../analyze.ts";
-import { fetchVisit } from "../fetch.ts";
+import { fetchVisit, homeForVisits } from "../fetch.ts";
 import { PATIENCE_MS } from "../look.ts";
 import { newTally, saveTally } from "../outage.ts";
 import { type SweepOptions, sweep } from "../sweep.ts";
@@ -35,7 +35,7 @@ export type WorkerOptions = Readonly<{
 export class Worker {
   readonly #home: EmbeddedHome;
   readonly #options: WorkerOptions;
-  readonly #lanes = new Lanes<Queued>(HOSTS_AT_ONCE, (task) => this.#visit(task));
+  readonly #lanes = new Lanes<Queued[]>(HOSTS_AT_ONCE, (tasks) => this.#visitTogether(tasks));
   readonly #tally = newTally();
   /** The messages that have been taken and are not done. */
   readonly #taken = new Set<string>();
@@ -67,7 +67,8 @@ export class Worker {
     // Longest unseen first, so that a host's budget or back-off does not always fall on the same links.
     tasks.sort((a, b) => (a.lastVisitAt < b.lastVisitAt ? -1 : Number(a.lastVisitAt > b.lastVisitAt)));
     for (const { id } of tasks) this.#taken.add(id);
-    for (const [host, lane] of groupBy(tasks, ({ order }) => order.host)) this.#lanes.add(host, lane);
+    for (const [host, lane] of groupBy(tasks, ({ order }) => order.host))
+      this.#lanes.add(host, [...groupBy(lane, ({ order }) => byAddress(order)).values()]);
     return tasks.length;
   }
 
@@ -91,8 +92,16 @@ export class Worker {
     return sweep(this.#home, options);
   }
 
-  async #visit({ id, order }: Queued): Promise<void> {
-    const home = this.#home;
+  /** Makes the visits of several collections to one address. */
+  async #visitTogether(tasks: readonly Queued[]): Promise<void> {
+    const home = homeForVisits(this.#home, tasks);
+    for (const task of tasks) {
+      if (this.#options.signal?.aborted || this.#broken !== undefined) return;
+      await this.#visit(home, task);
+    }
+  }
+
+  async #visit(home: EmbeddedHome, { id, order }: Queued): Promise<void> {
     const { onDone, signal } = this.#options;
     try {
       const fetched = await fetchVisit(home, order, { patienceMs: PATIENCE_MS, tally: this.#tally, signal });

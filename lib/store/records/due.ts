@@ -8,11 +8,15 @@ export type Due = Readonly<{
   resourceId: string;
   collectionId: string;
   host: string;
+  /** A digest of the link's address, by which visits to one page are found. Dispatch adds it where it is missing. */
+  address?: string;
   dueAt: Iso;
   /** It is due again at that time of each later day, so `dueAt` may be long past. Only dispatch on AWS sets this. */
   daily?: boolean;
   /** The time was chosen for it (a host's slot, or a confirming visit), so it does not queue behind a backlog. */
   reserved?: boolean;
+  /** Its host once had far more visits due together than it had slots. */
+  crowded?: boolean;
   /** The resource's own setting. */
   everyHours?: number;
   /** The interval that its change rate suggests, where the collection allows that. */
@@ -37,6 +41,11 @@ export const dues = recordType<Due, { resourceId: string }>(
 
 /** How far dispatch has got through the daily links: a time and, after "#", the last link of that time. */
 export const dailyCursors = recordType<Readonly<{ reached: string }>, object>(() => ({ pk: "dispatch", sk: "daily" }));
+
+/** How many visits dispatch has met on `day`, and on its busiest day. */
+type DispatchLoad = Readonly<{ day: string; today: number; busiest: number }>;
+
+export const dispatchLoads = recordType<DispatchLoad, object>(() => ({ pk: "dispatch", sk: "load" }));
 
 /** A host that has more visits waiting than one round of dispatch has slots for. */
 export type Backlog = Readonly<{

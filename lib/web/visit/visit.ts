@@ -23,12 +23,15 @@ function unfetched(url: string, kind: FailureKind, reason: string): Fetched {
   return { exchange: { url, finalUrl: url, failure: { kind, reason } }, unchanged: false, mayKeepCopy: true };
 }
 
+/** Whether a page has changed in a way that a change of its site would explain, so that an old probe cannot clear it. */
+export const isUpset = (before: Exchange | undefined, now: Exchange): boolean =>
+  before !== undefined &&
+  (before.probe !== undefined || before.finalUrl !== now.finalUrl || before.titleDigest !== now.titleDigest);
+
 async function probed(errand: Errand, request: VisitRequest, { exchange, page, body }: Fetched): Promise<Exchange> {
-  const { url, finalUrl, contentType, titleDigest } = exchange;
+  const { url, finalUrl, contentType } = exchange;
   if (!page || !body || !isWorthProbing(exchange, page) || !isSuccess(exchange.status) || exchange.challenge)
     return exchange;
-  const before = request.previous?.exchange;
-  const upset = before && (before.probe || before.finalUrl !== finalUrl || before.titleDigest !== titleDigest);
   const wholePage = async (): Promise<Page> =>
     page.focus === "applied"
       ? errand.core.readPage(body, { url: finalUrl, contentType, cutShort: page.cutShort })
@@ -37,7 +40,7 @@ async function probed(errand: Errand, request: VisitRequest, { exchange, page, b
     url,
     finalUrl,
     page: wholePage,
-    upset: Boolean(upset),
+    upset: isUpset(request.previous?.exchange, exchange),
     isFile: page.kind !== "html",
     ignoreRobots: request.ignoreRobots === true,
   };
