@@ -233,7 +233,7 @@ console.log(`A fetch batch holds ${round2(stillDay.messages / stillDay["Fetch in
 console.log(`Each month of 10,000 links adds $${round2(storageDollars)} to the monthly bill for storage.`);
 
 const results = [
-  ["$ per million unchanged visits", 1e6 * priced(unchanged, PRICES), 10],
+  ["$ per million unchanged visits", 1e6 * priced(unchanged, PRICES), 7],
   ["$ per million changed visits", 1e6 * priced(changed, PRICES), 25],
   ["$ a month when idle", idleDollars, 3],
   [

@@ -1,8 +1,10 @@
+import { HOUR_MS } from "../../lib/ports/clock.ts";
 import { StoreUnavailableError } from "../../lib/ports/errors.ts";
 
 /**
  * Wraps ports so that any call may be delayed, fail before or after it takes effect, or be made twice, as by a client
- * that retries after a lost reply. An index may answer as it did the time before. `weather.chance` says how often.
+ * that retries after a lost reply. An index may answer as it did the time before, up to 12 hours ago.
+ * `weather.chance` says how often.
  */
 export function unreliable(ports, random, weather) {
   const happens = (weight = 1) => random() < weather.chance * weight;
@@ -24,8 +26,10 @@ export function unreliable(ports, random, weather) {
   const table = wrap(ports.table);
   async function queryIndex(index, query) {
     const key = `${index} ${query.pk} ${query.from} ${query.from && query.to} ${query.cursor}`;
-    if (!lagging.has(key) || !happens(8)) lagging.set(key, await table.queryIndex(index, query));
-    return lagging.get(key);
+    const isRecent = ports.clock.nowMs() - lagging.get(key)?.atMs < 12 * HOUR_MS;
+    if (!isRecent || !happens(8))
+      lagging.set(key, { atMs: ports.clock.nowMs(), page: await table.queryIndex(index, query) });
+    return lagging.get(key).page;
   }
   return {
     ...ports,
