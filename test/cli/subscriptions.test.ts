@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CADENCES, CHANNELS } from "../../lib/store/records/subscription.ts";
+import { CADENCES, CHANNEL_NAMES } from "../../lib/store/records/subscription.ts";
 import { testCli } from "../support/cli.ts";
 import { startSmtp } from "../support/smtp.ts";
 
@@ -23,5 +23,5 @@ test("subscribe, test, list and unsubscribe", async () => {
 
 test("the help offers every channel and cadence", async () => {
   const { stdout } = await testCli().text("subscribe", "--help");
-  for (const choice of [...CHANNELS, ...CADENCES]) expect(stdout).toContain(`"${choice}"`);
+  for (const choice of [...CHANNEL_NAMES, ...CADENCES]) expect(stdout).toContain(`"${choice}"`);
 });
