@@ -10,11 +10,11 @@ import type { Entry } from "../store/catalogue/entry.ts";
 import { closedIncidentsPk, type Incident, incidents, RESOLUTIONS, TRIAGE_ACTIONS } from "../store/records/incident.ts";
 import { type Resource, resources } from "../store/records/resource.ts";
 import { publicIdOf } from "../store/records/visit.ts";
+import { citationFields, citationFieldsOf } from "./citations.ts";
 import { problem, sentences, time } from "./fields.ts";
 import { inboxPage, incidentFilters, OPEN_STATES, openState } from "./inbox.ts";
 import { type Context, type OnResource, onCollection, onOwn, onResource } from "./operation.ts";
 import { pageInput, pageOf } from "./paging.ts";
-import { citationView } from "./resources.ts";
 
 export const incidentView = z
   .object({
@@ -137,9 +137,9 @@ export const getIncident = onResource({
   summary: "Show an incident, and where its link is cited",
   needs: "viewer",
   input: {},
-  output: incidentView.extend({ citations: z.array(citationView).readonly() }),
+  output: incidentView.extend(citationFields),
   run: async (context, { id }) => ({
     ...incidentViewOf(context, await requireIncident(context, id), context.resource),
-    citations: context.resource.citations,
+    ...(await citationFieldsOf(context.home.table, context.resource)),
   }),
 });

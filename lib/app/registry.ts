@@ -5,6 +5,7 @@ import type { Fields } from "../ports/table.ts";
 import * as accounts from "./accounts/index.ts";
 import * as activity from "./activity.ts";
 import * as batches from "./batches/index.ts";
+import * as citations from "./citations.ts";
 import * as collections from "./collections.ts";
 import * as comparisons from "./comparisons.ts";
 import * as decisions from "./decisions.ts";
@@ -28,6 +29,7 @@ const core = {
   ...collections,
   ...links,
   ...resources,
+  ...citations,
   ...visits,
   ...comparisons,
   ...incidents,

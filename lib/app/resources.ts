@@ -13,6 +13,7 @@ import { removeResource } from "../store/removal.ts";
 import { dueAfter, orderVisits } from "../store/schedule.ts";
 import { reasonsFor } from "../store/unvisited.ts";
 import { recordActivity } from "./activity.ts";
+import { citationFields, citationFieldsOf } from "./citations.ts";
 import {
   changedSettings,
   checkSelectors,
@@ -30,23 +31,12 @@ import { DONE, done } from "./paging.ts";
 
 const optionalText = z.string().optional();
 
-export const citationView = z
-  .object({
-    cited: z.string(),
-    source: optionalText,
-    recordId: optionalText,
-    title: optionalText,
-    url: optionalText,
-    citedAt: time.optional(),
-  })
-  .meta({ id: "Citation" });
-
 const resourceView = standingView
   .extend({
     collectionId: z.string(),
     expectedTitle: optionalText.describe("The curator's title, against which the page is checked."),
     notes: optionalText,
-    citations: z.array(citationView).readonly(),
+    ...citationFields,
     anchor: optionalText.describe("The fragment that came with its new address. It replaces the cited ones."),
     formerUrls: z.array(z.string()).readonly(),
     watching: watching.describe("Its own settings, which override the collection's."),
@@ -74,7 +64,7 @@ async function viewOf({ home: { table, clock }, resource: { id } }: OnResource):
     collectionId: resource.collectionId,
     expectedTitle: resource.title,
     notes: resource.notes,
-    citations: resource.citations,
+    ...(await citationFieldsOf(table, resource)),
     anchor: resource.anchor,
     formerUrls: resource.formerUrls ?? [],
     watching: resource.watching ?? {},

@@ -1,6 +1,9 @@
 // What a command works with while it runs: its store or its server, and its output.
 
 import { setMaxListeners } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { Call, InputOf, OperationName, OutputOf } from "../app/registry.ts";
 import { masked } from "../page/credentials.ts";
 import { messageOf, RefusalError } from "../ports/errors.ts";
@@ -75,11 +78,17 @@ export class Session {
     return this.#home;
   }
 
-  /** Does `action` on this machine, in an empty store that is then thrown away. */
-  rehearse<T>(action: (session: Session) => Promise<T>): Promise<T> {
-    const rehearsal = new Session(this.terminal, { ...this.options, server: undefined, local: true });
-    rehearsal.#isRehearsal = true;
-    return action(rehearsal).finally(() => rehearsal.close());
+  /** Does `action` on this machine, in an empty store that is then thrown away. It is in memory unless `onDisk`. */
+  async rehearse<T>(action: (session: Session) => Promise<T>, { onDisk = false } = {}): Promise<T> {
+    const data = onDisk ? await mkdtemp(join(tmpdir(), "linkdrift-dry-run-")) : undefined;
+    const rehearsal = new Session(this.terminal, { ...this.options, data, server: undefined, local: true });
+    rehearsal.#isRehearsal = !onDisk;
+    try {
+      return await action(rehearsal);
+    } finally {
+      await rehearsal.close();
+      if (data) await rm(data, { recursive: true, force: true });
+    }
   }
 
   /** Performs an operation, on the server if there is one. */

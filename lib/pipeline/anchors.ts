@@ -1,20 +1,12 @@
 // Looks for the anchors that a link's citations point to.
 
+import { citedAnchorsIn, summaryOf } from "../store/citations/summary.ts";
 import type { Resource } from "../store/records/resource.ts";
 import type { Visit } from "../store/records/visit.ts";
 import type { Look } from "./look.ts";
 
-/** Every visit records the answers, so their number and length are bounded. */
-const MOST = { fragments: 20, chars: 200 };
-/** A route, a viewer's setting such as `page=4`, and the top of the page, which every page has. */
-const NOT_AN_ANCHOR = /^[/!]|=|^(?:top)?$/i;
-
-export function citedFragments({ citations, anchor }: Pick<Resource, "citations" | "anchor">): string[] {
-  const addresses = anchor ? [anchor] : citations.map(({ cited }) => cited);
-  // What follows ":~:" is text to highlight.
-  const fragments = addresses.map((cited) => /#(.*?)(?::~:|$)/s.exec(cited)?.[1] ?? "");
-  const anchors = fragments.filter((fragment) => !NOT_AN_ANCHOR.test(fragment) && fragment.length <= MOST.chars);
-  return [...new Set(anchors)].slice(0, MOST.fragments);
+export function citedFragments(link: Resource): readonly string[] {
+  return link.anchor ? citedAnchorsIn([link.anchor]) : (summaryOf(link).anchors ?? []);
 }
 
 /** A visit that did not read the whole page repeats what the last one found. */

@@ -10,13 +10,15 @@ import { RefusalError, untilUncontested } from "../ports/errors.ts";
 import { newId } from "../ports/ids.ts";
 import { chunks, groupBy, mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
-import { fieldIs, rowAbsent, type Write } from "../ports/table.ts";
+import { rowAbsent, TABLE_LIMITS, type Table, type Write } from "../ports/table.ts";
 import { noteLink } from "./catalogue/notes.ts";
 import { Catalogue } from "./catalogue/open.ts";
 import { linksShownAs } from "./catalogue/read.ts";
+import { citingSteps, MOST_CITATION_BYTES, putLink, withCitationRows } from "./citations/write.ts";
 import { endMembership, findByUrls, membershipOf } from "./memberships.ts";
+import type { Citation } from "./records/citation.ts";
 import { dues } from "./records/due.ts";
-import { type Citation, type Resource, resources } from "./records/resource.ts";
+import { type Resource, resources } from "./records/resource.ts";
 
 export const LINK_LIMITS = {
   urlChars: 4000,
@@ -26,9 +28,9 @@ export const LINK_LIMITS = {
   tagChars: 100,
   ownerChars: 254,
 };
-/** Ten resources of this size fit one transaction. */
-const MOST_CITATION_BYTES = 300_000;
-const LINKS_PER_TRANSACTION = 10;
+/** With this much, the row of a link is still well within the table's limit. */
+const MOST_FORMER_BYTES = 300_000;
+const LINKS_AT_A_TIME = 10;
 
 export type Added = Readonly<{
   /** As cited, if it is invalid. */
@@ -46,32 +48,24 @@ export type AddOptions = Readonly<{ dryRun?: boolean; source?: string }>;
 
 const clip = (text: string | undefined, chars: number): string | undefined => (text ? shorten(text, chars) : undefined);
 
-function problemOf({ url, problem }: LinkEntry): string | undefined {
+export const citationOf = ({ cited, citedBy, citedAt, owner }: LinkEntry, source: string | undefined): Citation => ({
+  cited,
+  source,
+  ...citedBy,
+  title: clip(citedBy?.title, LINK_LIMITS.titleChars),
+  owner: clip(owner, LINK_LIMITS.ownerChars),
+  citedAt,
+});
+
+const bytesOf = (value: object): number => Buffer.byteLength(JSON.stringify(value));
+
+function problemOf(entry: LinkEntry, source: string | undefined): string | undefined {
+  const { url, problem } = entry;
   if (url === undefined) return problem ?? "This is not a web address.";
-  return url.length > LINK_LIMITS.urlChars
-    ? `The address is longer than ${LINK_LIMITS.urlChars} characters.`
+  if (url.length > LINK_LIMITS.urlChars) return `The address is longer than ${LINK_LIMITS.urlChars} characters.`;
+  return bytesOf(citationOf(entry, source)) > MOST_CITATION_BYTES
+    ? `The citation is longer than ${MOST_CITATION_BYTES} bytes.`
     : undefined;
-}
-
-const sameCitation = (a: Citation, b: Citation): boolean =>
-  a.cited === b.cited && a.source === b.source && a.recordId === b.recordId && a.url === b.url && a.title === b.title;
-
-/** Adds the citations that are new. What the curator can edit is left as it is. */
-function cite(
-  known: readonly Citation[],
-  entries: readonly LinkEntry[],
-  source: string | undefined,
-): readonly Citation[] {
-  const citations = [...known];
-  let bytes = Buffer.byteLength(JSON.stringify(known));
-  for (const { cited, citedBy, citedAt } of entries) {
-    const citation = { cited, source, ...citedBy, title: clip(citedBy?.title, LINK_LIMITS.titleChars), citedAt };
-    if (citations.some((other) => sameCitation(other, citation))) continue;
-    bytes += Buffer.byteLength(JSON.stringify(citation));
-    if (bytes > MOST_CITATION_BYTES) break;
-    citations.push(citation);
-  }
-  return citations;
 }
 
 function newResource(collectionId: string, url: string, entries: readonly LinkEntry[], nowMs: number): Resource {
@@ -86,19 +80,15 @@ function newResource(collectionId: string, url: string, entries: readonly LinkEn
     notes: clip(first("notes"), LINK_LIMITS.notesChars),
     owner: clip(first("owner"), LINK_LIMITS.ownerChars),
     tags: tags.size > 0 ? [...tags].slice(0, LINK_LIMITS.tags) : undefined,
-    citations: [],
     addedAt: iso(nowMs),
-    revision: 1,
+    revision: 0,
   };
 }
 
 /** The writes that turn `before` into `after`, with the rows that follow from a resource. */
 function writesFor(before: Resource | undefined, after: Resource, nowMs: number): Write[] {
   const { id: resourceId, collectionId, url, paused, watching } = after;
-  const writes: Write[] = [
-    { put: resources.toRow(after), guard: fieldIs("revision", before?.revision) },
-    noteLink(before, after),
-  ];
+  const writes: Write[] = [putLink(before, after), noteLink(before, after)];
   const moved = before?.url !== url;
   if (moved) writes.push({ put: membershipOf(after), guard: rowAbsent });
   const everyHours = watching?.everyHours;
@@ -131,6 +121,20 @@ export async function findByAddress(ports: Ports, collectionId: string, url: str
   return ids[0];
 }
 
+/** Commits each group of writes whole, and as many groups together as a transaction takes. */
+async function commitGroups(table: Table, groups: readonly (readonly Write[])[]): Promise<void> {
+  let [writes, bytes]: [Write[], number] = [[], 0];
+  for (const group of groups) {
+    const groupBytes = bytesOf(group);
+    const isFull =
+      writes.length + group.length > TABLE_LIMITS.transactionWrites ||
+      bytes + groupBytes > TABLE_LIMITS.transactionBytes;
+    if (isFull) await table.transact(writes);
+    [writes, bytes] = isFull ? [[...group], groupBytes] : [[...writes, ...group], bytes + groupBytes];
+  }
+  if (writes.length > 0) await table.transact(writes);
+}
+
 /** One answer for each entry, in order. A link that is there already gains the new citations. */
 export async function addLinks(
   ports: Ports,
@@ -139,8 +143,9 @@ export async function addLinks(
   { dryRun, source }: AddOptions = {},
 ): Promise<Added[]> {
   const { table, clock } = ports;
+  const problems = entries.map((entry) => problemOf(entry, source));
   const byUrl = groupBy(
-    entries.filter((entry) => !problemOf(entry)),
+    entries.filter((_, at) => !problems[at]),
     (entry) => entry.url ?? "",
   );
   const stored = new Map<string, { id?: string; isNew: boolean }>();
@@ -152,34 +157,39 @@ export async function addLinks(
 
   async function addSome(urls: string[]): Promise<void> {
     const ids = await findByUrls(table, collectionId, urls);
-    const known = dryRun
-      ? []
-      : await resources.getMany(
-          table,
-          ids.flatMap((id) => (id ? { id } : [])),
-        );
-    const writes = urls.flatMap((url, i) => {
-      stored.set(url, { id: ids[i], isNew: ids[i] === undefined });
-      if (dryRun) return [];
+    if (dryRun) {
+      for (const [i, url] of urls.entries()) stored.set(url, { id: ids[i], isNew: ids[i] === undefined });
+      return;
+    }
+    const known = await resources.getMany(
+      table,
+      ids.flatMap((id) => (id ? { id } : [])),
+    );
+    const stepsByLink = await mapLimited(urls, LINKS_AT_A_TIME, async (url) => {
       const cited = byUrl.get(url) ?? [];
-      const before = known.find((resource) => resource?.url === url);
-      const resource = before ?? newResource(collectionId, url, cited, clock.nowMs());
-      stored.set(url, { id: resource.id, isNew: !before });
-      const citations = cite(resource.citations, cited, source);
-      if (before?.citations.length === citations.length) return [];
-      return writesFor(before, { ...resource, citations, revision: (before?.revision ?? 0) + 1 }, clock.nowMs());
+      const found = known.find((link) => link?.url === url);
+      const link = found ? await withCitationRows(table, found) : newResource(collectionId, url, cited, clock.nowMs());
+      // A link that an earlier try has made is still new.
+      if (stored.get(url)?.id !== link.id) stored.set(url, { id: link.id, isNew: !found });
+      const citations = cited.map((entry) => citationOf(entry, source));
+      return (await citingSteps(table, link, citations)).map(({ before, after, writes }) => [
+        ...(before.revision === 0 ? writesFor(undefined, after, clock.nowMs()) : [putLink(before, after)]),
+        ...writes,
+      ]);
     });
-    if (writes.length > 0) await table.transact(writes);
+    // A transaction can write a link only once, so its later steps each take their own.
+    await commitGroups(
+      table,
+      stepsByLink.flatMap((steps) => steps.slice(0, 1)),
+    );
+    for (const writes of stepsByLink.flatMap((steps) => steps.slice(1))) await table.transact(writes);
   }
-  await mapLimited(chunks([...byUrl.keys()], LINKS_PER_TRANSACTION), 16, (urls) =>
-    untilUncontested(() => addSome(urls)),
-  );
+  await mapLimited(chunks([...byUrl.keys()], LINKS_AT_A_TIME), 16, (urls) => untilUncontested(() => addSome(urls)));
 
-  return entries.map((entry) => {
+  return entries.map((entry, at) => {
     const { url = "", cited, title, where } = entry;
-    const result = stored.get(url);
-    if (!result)
-      return { url: cited, title, outcome: "invalid", where, reason: problemOf(entry) ?? NEEDS_WHOLE_ADDRESS };
+    const result = problems[at] ? undefined : stored.get(url);
+    if (!result) return { url: cited, title, outcome: "invalid", where, reason: problems[at] ?? NEEDS_WHOLE_ADDRESS };
     const outcome = result.isNew && byUrl.get(url)?.[0] === entry ? "added" : "duplicate";
     return { url, title, outcome, where, id: result.id };
   });
@@ -198,6 +208,8 @@ export function editResource(
     const url = edited.url === before.url ? before.url : withCredentialsOf(before.url, edited.url);
     if (url === undefined) throw new RefusalError("invalid", NEEDS_WHOLE_ADDRESS);
     const after = { ...edited, url, revision: before.revision + 1 };
+    if (bytesOf([after.formerUrls, after.formerDetails]) > MOST_FORMER_BYTES)
+      throw new RefusalError("too-large", "This link has no room for another former address. Add a new link instead.");
     if (after.url !== before.url && (await findByUrls(table, after.collectionId, [after.url]))[0]) {
       throw new RefusalError("conflict", `${after.url} is in this collection already. Remove one of the two links.`);
     }

@@ -1,6 +1,15 @@
 // How records are packed into blobs.
+import { pipeline, Readable } from "node:stream";
 import { promisify } from "node:util";
-import { brotliCompress, brotliCompressSync, brotliDecompress, brotliDecompressSync, constants } from "node:zlib";
+import {
+  brotliCompress,
+  brotliCompressSync,
+  brotliDecompress,
+  brotliDecompressSync,
+  constants,
+  createBrotliCompress,
+  createBrotliDecompress,
+} from "node:zlib";
 import { RefusalError } from "../ports/errors.ts";
 import { FORMAT, refuseNewerFormat } from "../ports/records.ts";
 
@@ -34,8 +43,34 @@ export const unlessDamaged = <T>(unpacking: Promise<T>): Promise<T | undefined> 
     return undefined;
   });
 
-export async function unpackJson<T>(bytes: Uint8Array): Promise<T> {
-  const { v, value } = JSON.parse((await decompress(bytes)).toString());
+function valueIn<T>(json: string): T {
+  const { v, value } = JSON.parse(json);
   refuseNewerFormat(v, "This store");
   return value;
+}
+
+export const unpackJson = async <T>(bytes: Uint8Array): Promise<T> => valueIn((await decompress(bytes)).toString());
+
+/** Packs a list of any length, as one line of JSON for each page. A blob from `packJson` reads as one such page. */
+export function packPages(pages: AsyncIterable<readonly unknown[]>): AsyncIterable<Uint8Array> {
+  async function* lines(): AsyncGenerator<string> {
+    for await (const page of pages) yield `${OPENING}${JSON.stringify(page)}}\n`;
+  }
+  const compressor = createBrotliCompress({ params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } });
+  // An error reaches whoever reads the result.
+  return pipeline(Readable.from(lines(), { highWaterMark: 1 }), compressor, () => {});
+}
+
+export async function* unpackPages<T>(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<T[]> {
+  const unpacked = pipeline(Readable.from(bytes, { objectMode: false }), createBrotliDecompress(), () => {});
+  let line = "";
+  for await (const text of unpacked.setEncoding("utf8")) {
+    const [rest, ...later] = text.split("\n");
+    line += rest;
+    for (const next of later) {
+      yield valueIn(line);
+      line = next;
+    }
+  }
+  if (line) yield valueIn(line);
 }

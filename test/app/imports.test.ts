@@ -173,7 +173,7 @@ test.each([
     input: { text: "a", retire: true },
     message: /name the list/,
   },
-  { name: "too large an upload", operation: "createUpload", input: { sizeBytes: 2 ** 26 }, message: /50 MB/ },
+  { name: "too large an upload", operation: "createUpload", input: { sizeBytes: 2 ** 33 }, message: /5 GB/ },
   {
     name: "unfollowing what is not followed",
     operation: "unfollowList",

@@ -3,11 +3,13 @@ import { readAddress } from "../../formats/links/address.ts";
 import { isPermalink, readdress, withAnchor } from "../../formats/links/readdress.ts";
 import type { Columns } from "../../formats/report.ts";
 import { normalizeUrl } from "../../page/address.ts";
-import { mapLimited } from "../../ports/many.ts";
+import { chunks, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
+import { citationPages } from "../../store/citations/read.ts";
 import { healthOf } from "../../store/health.ts";
-import { type Citation, type Resource, resources } from "../../store/records/resource.ts";
+import type { Citation } from "../../store/records/citation.ts";
+import { type Resource, resources } from "../../store/records/resource.ts";
 import { visits, visitsOf } from "../../store/records/visit.ts";
 
 export type ChangeRow = Readonly<
@@ -27,30 +29,46 @@ export const CHANGE_COLUMNS: Columns<ChangeRow> = {
   id: { heading: "Linkdrift id", widthChars: 22 },
 };
 
-export async function changeRows(ports: Ports, entries: readonly Entry[]): Promise<ChangeRow[]> {
-  const links = await resources.getMany(ports.table, entries);
-  const rows = await mapLimited([...entries.entries()], 16, async ([at, entry]) =>
-    links[at] ? changesOf(ports, entry, links[at]) : [],
-  );
-  return rows.flat();
+/** The first page of each of these links is read at the same time. */
+const LINKS_AT_ONCE = 50;
+
+/** A page of rows at a time, since a link may have any number of citations. */
+export async function* changeRows(ports: Ports, entries: readonly Entry[]): AsyncGenerator<ChangeRow[]> {
+  for (const some of chunks(entries, LINKS_AT_ONCE)) {
+    const links = await resources.getMany(ports.table, some);
+    const begun = await mapLimited([...some.entries()], LINKS_AT_ONCE, async ([at, entry]) => {
+      const pages = changesOf(ports, entry, links[at]);
+      return { first: (await pages.next()).value ?? [], pages };
+    });
+    for (const { first, pages } of begun) {
+      if (first.length > 0) yield first;
+      yield* pages;
+    }
+  }
 }
 
-async function changesOf(ports: Ports, entry: Entry, link: Resource): Promise<ChangeRow[]> {
+async function* changesOf(
+  ports: Ports,
+  entry: Entry,
+  link: Resource | undefined,
+): AsyncGenerator<ChangeRow[], undefined> {
+  if (!link) return;
   // A move counts only if it ends at a good page.
   const movedTo = healthOf(entry) === "healthy" && !isPermalink(link.url) ? entry.standing?.movedTo : undefined;
   const { formerUrls = [] } = link;
-  if (!movedTo && formerUrls.length === 0) return [];
+  if (!movedTo && formerUrls.length === 0) return;
   const url = movedTo ?? link.url;
   const permalinks = formerUrls.filter(isPermalink);
   const resolving = permalinks.length > 0 && !isPermalink(url) ? await leadingTo(ports, link, permalinks) : [];
 
-  return link.citations.flatMap((citation): ChangeRow[] => {
+  const rowsFor = (citation: Citation): ChangeRow[] => {
     // A relative address cannot be read without its page, and stands for the link as it was added.
     const old = readAddress(citation.cited).url ?? formerUrls[0] ?? link.url;
     if (old === url || resolving.includes(old)) return [];
     const change = formerUrls.includes(old) && old !== link.url ? "replaced" : "moved";
     return change === "moved" && !movedTo ? [] : [rowOf(link, citation, url, change)];
-  });
+  };
+  for await (const page of citationPages(ports.table, link)) yield page.flatMap(rowsFor);
 }
 
 /** Those of a link's former addresses that, when last visited, led well to its present one. */

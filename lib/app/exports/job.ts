@@ -5,13 +5,12 @@ import { warcInfo, writeWarc } from "../../formats/warc/write.ts";
 import { masked } from "../../page/credentials.ts";
 import { type Blobs, SCRATCH } from "../../ports/blobs.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { collect } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { batchesOf } from "../../store/catalogue/read.ts";
 import type { Search } from "../../store/catalogue/search.ts";
 import type { Health } from "../../store/health.ts";
-import { packJson, unpackJson } from "../../store/packing.ts";
+import { packPages, unpackPages } from "../../store/packing.ts";
 import { defineJob } from "../jobs/job.ts";
 import { CHANGE_COLUMNS, changeRows } from "./changes.ts";
 import type { Losses } from "./losses.ts";
@@ -41,20 +40,25 @@ type Exporter = Readonly<{
 
 function tableOf<Row extends Partial<Record<keyof Row, Field>>>(
   columns: Columns<Row>,
-  rowsOf: (ports: Ports, entries: readonly Entry[]) => Promise<Row[]>,
+  rowsOf: (ports: Ports, entries: readonly Entry[]) => AsyncIterable<Row[]>,
 ): Exporter {
   async function* rowsIn(parts: AsyncIterable<Bytes>, input: ExportInput): AsyncGenerator<Row> {
     for await (const part of parts) {
-      const rows = await unpackJson<Row[]>(Buffer.concat(await collect(part)));
-      yield* input.masked ? masked(rows) : rows;
+      for await (const rows of unpackPages<Row>(part)) yield* input.masked ? masked(rows) : rows;
     }
   }
   return {
     linksPerPart: 1000,
     async stage(ports, entries, key) {
-      const rows = await rowsOf(ports, entries);
-      await ports.blobs.put(key, await packJson(rows));
-      return rows.length;
+      let count = 0;
+      async function* pages(): AsyncGenerator<Row[]> {
+        for await (const rows of rowsOf(ports, entries)) {
+          count += rows.length;
+          yield rows;
+        }
+      }
+      await ports.blobs.put(key, packPages(pages()));
+      return count;
     },
     join: (_, parts, input) => writeTable(input.format as TableFormat, columns, rowsIn(parts, input)),
   };

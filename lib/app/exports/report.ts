@@ -1,7 +1,11 @@
 // Where each link stands, one row to a link.
 import type { Columns } from "../../formats/report.ts";
+import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
+import type { Table } from "../../ports/table.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
+import { citationPages } from "../../store/citations/read.ts";
+import { summaryOf } from "../../store/citations/summary.ts";
 import { healthOf } from "../../store/health.ts";
 import { type Head, heads } from "../../store/records/head.ts";
 import { type Resource, resources } from "../../store/records/resource.ts";
@@ -36,7 +40,14 @@ export const REPORT_COLUMNS: Columns<ReportRow> = {
   id: { heading: "Linkdrift id", widthChars: 22 },
 };
 
-export async function reportRows({ table }: Ports, entries: readonly Entry[]): Promise<ReportRow[]> {
+async function recordIdsOf(table: Table, link: Resource): Promise<string[]> {
+  const ids = new Set<string>();
+  for await (const page of summaryOf(link).hasRecordIds ? citationPages(table, link) : [])
+    for (const { recordId } of page) if (recordId) ids.add(recordId);
+  return [...ids];
+}
+
+export async function* reportRows({ table }: Ports, entries: readonly Entry[]): AsyncGenerator<ReportRow[]> {
   const [links, standing] = await Promise.all([
     resources.getMany(table, entries),
     heads.getMany(
@@ -49,10 +60,18 @@ export async function reportRows({ table }: Ports, entries: readonly Entry[]): P
     head?.condition && head.cursor ? { resourceId: head.resourceId, dueAt: head.cursor } : [],
   );
   const latest = new Map((await visits.getMany(table, judged)).map((visit) => [visit?.resourceId, visit]));
-  return entries.flatMap((entry, at) => (links[at] ? rowOf(entry, links[at], standing[at], latest.get(entry.id)) : []));
+  const recordIds = await mapLimited(links, 50, async (link) => (link ? recordIdsOf(table, link) : []));
+  yield entries.flatMap((entry, at) =>
+    links[at] ? { ...rowOf(entry, links[at], standing[at], latest.get(entry.id)), recordIds: recordIds[at] ?? [] } : [],
+  );
 }
 
-function rowOf(entry: Entry, link: Resource, head: Head | undefined, visit: Visit | undefined): ReportRow {
+function rowOf(
+  entry: Entry,
+  link: Resource,
+  head: Head | undefined,
+  visit: Visit | undefined,
+): Omit<ReportRow, "recordIds"> {
   const incident = entry.standing?.incident;
   return {
     url: link.url,
@@ -69,7 +88,6 @@ function rowOf(entry: Entry, link: Resource, head: Head | undefined, visit: Visi
     owner: link.owner ?? null,
     tags: link.tags ?? [],
     notes: link.notes ?? null,
-    recordIds: [...new Set(link.citations.flatMap(({ recordId }) => recordId ?? []))],
     id: link.id,
   };
 }

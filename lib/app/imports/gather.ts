@@ -1,44 +1,50 @@
-// Reads a list and the pages that it goes on to. Each page is staged in a blob, so that none is fetched twice.
+// Reads a list and the pages that it goes on to. A long file counts as many pages. Each page is staged in a blob, so
+// that none is held in memory, fetched twice or read twice.
 
 import type { LinkEntry, LinkList } from "../../formats/links/entry.ts";
-import { MOST_LINKS, MOST_LIST_BYTES, tooManyBytes, tooManyLinks } from "../../formats/links/gatherer.ts";
+import { MOST_LIST_BYTES, tooManyBytes, tooManyLinks } from "../../formats/links/gatherer.ts";
+import type { Part, Place } from "../../formats/links/part.ts";
+import { blobSource } from "../../formats/source.ts";
 import { echoMaskOf } from "../../page/credentials.ts";
-import { SCRATCH } from "../../ports/blobs.ts";
 import { MINUTE_MS, SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import type { Ports } from "../../ports/ports.ts";
 import type { Home } from "../../settings/home.ts";
-import { packJson, unpackJson } from "../../store/packing.ts";
 import { ServiceBusyError, ServiceError } from "../../web/contract.ts";
 import type { Progress } from "../jobs/job.ts";
+import { expired, stagingOf } from "./staging.ts";
 
 /** Where a list comes from: the key of an uploaded blob, or an address. `encoding` is the user's choice. */
 export type Origin = Readonly<{ blob?: string; url?: string; name?: string; encoding?: string }>;
 
-/** What kind of list the first page is. */
+type Served = Origin & Readonly<{ url: string }>;
+
+/** What kind of list the first page is. An encoding that had to be assumed for a later part of it counts too. */
 type Kind = Partial<Pick<LinkList, "format" | "encoding" | "encodingAssumed">>;
 
 /** How many pages are staged, and how often the server has asked us to wait for the next. */
 export type Staged = Readonly<{ pages: number; waits?: number }>;
 
 export type Gathered = Readonly<{
+  /** The job under which the pages are staged. */
+  jobId: string;
   pages: number;
   kind: Kind;
-  entries: readonly LinkEntry[];
+  /** How many entries there are, and whether any has a good address. */
+  count: number;
+  hasLinks: boolean;
   /** False when a page could not be read, so that a link's absence proves nothing. */
   isWhole: boolean;
 }>;
 
-type StagedPage = Partial<LinkList> & Pick<LinkList, "entries"> & Readonly<{ failed?: true }>;
+type StagedPage = Partial<Part> & Pick<LinkList, "entries"> & Readonly<{ failed?: true }>;
 
 /** Enough for 100,000 records at fifty a page. */
 const MOST_PAGES = 2000;
+/** An import holds some tens of bytes for each entry, so this bounds its memory. */
+const MOST_ENTRIES = 3_000_000;
 const MOST_WAITS = 5;
 const LONGEST_WAIT_MS = 10 * MINUTE_MS;
-
-const pageKey = (jobId: string, page: number): string => `${SCRATCH}imports/${jobId}/page-${page}`;
-
-const expired = (): RefusalError =>
-  new RefusalError("not-found", "The file has not been uploaded, or has expired. Upload it again.");
 
 export async function* gather(
   home: Home,
@@ -46,47 +52,70 @@ export async function* gather(
   origin: Origin,
   staged: Staged,
 ): AsyncGenerator<Progress<Staged>, Gathered> {
-  const entries: LinkEntry[] = [];
+  const staging = stagingOf<StagedPage>(home, jobId, "page");
   // A set is walked in order and sees what is added meanwhile, and it ends a circle of sitemaps.
   const addresses = new Set([origin.url]);
-  let [pages, chars, isWhole] = [0, 0, true];
-  let kind: Kind = {};
-  for (const url of addresses) {
-    const isNew = pages >= staged.pages;
-    const from = pages === 0 ? origin : { url, encoding: origin.encoding };
+  let list: Gathered = { jobId, pages: 0, kind: {}, count: 0, hasLinks: false, isWhole: true };
+  let parts: AsyncGenerator<Part, void> | undefined;
+  async function* read(url: string | undefined, from?: Place): AsyncGenerator<Progress<Staged>, StagedPage> {
+    const { pages } = list;
+    if (url === undefined) {
+      parts ??= partsOfUpload(home, origin, from);
+      return (await parts.next()).value as Part;
+    }
     const waits = pages === staged.pages ? (staged.waits ?? 0) : 0;
-    const page = isNew ? yield* readPatiently(home, from, pages, waits) : await loadPage(home, jobId, pages);
-    for (const entry of page.entries) {
-      entries.push(entry);
-      chars += entry.cited.length + (entry.title?.length ?? 0) + (entry.notes?.length ?? 0);
-    }
-    for (const next of page.more ?? []) addresses.add(next);
-    if (entries.length > MOST_LINKS) throw tooManyLinks();
-    if (chars > MOST_LIST_BYTES) throw tooManyBytes();
-    if (addresses.size > MOST_PAGES) {
-      throw new RefusalError(
-        "too-large",
-        `The list has more than ${MOST_PAGES} pages. Import one sitemap or set at a time.`,
-      );
-    }
-    if (pages === 0) kind = { format: page.format, encoding: page.encoding, encodingAssumed: page.encodingAssumed };
-    isWhole &&= !page.failed;
-    if (isNew) await home.blobs.put(pageKey(jobId, pages), await packJson(page));
-    pages++;
-    if (isNew) yield { checkpoint: { pages }, done: pages, total: addresses.size, note: "Reading the list" };
+    return yield* readPatiently(home, { ...origin, url, name: pages === 0 ? origin.name : undefined }, pages, waits);
   }
-  return { pages, kind, entries, isWhole };
+  try {
+    for (const url of addresses) {
+      let page: StagedPage | undefined;
+      do {
+        const number = list.pages;
+        const isNew = number >= staged.pages;
+        page = isNew ? yield* read(url, page?.next) : await staging.get(number);
+        list = withPage(list, page, url === origin.url);
+        for (const next of page.more ?? []) addresses.add(next);
+        if (list.count > MOST_ENTRIES) throw tooManyLinks(MOST_ENTRIES);
+        if (addresses.size > MOST_PAGES) throw tooManyPages();
+        if (!isNew) continue;
+        await staging.put(number, page);
+        yield { checkpoint: { pages: list.pages }, done: list.count, total: undefined, note: "Reading the list" };
+      } while (page.next);
+    }
+  } finally {
+    await parts?.return();
+  }
+  return list;
 }
 
-async function loadPage({ blobs }: Home, jobId: string, page: number): Promise<StagedPage> {
-  const bytes = await blobs.get(pageKey(jobId, page));
-  if (!bytes) throw expired();
-  return unpackJson(bytes);
+const tooManyPages = (): RefusalError =>
+  new RefusalError("too-large", `The list has more than ${MOST_PAGES} pages. Import one sitemap or set at a time.`);
+
+function withPage(list: Gathered, page: StagedPage, isOfFirstFile: boolean): Gathered {
+  const { format, encoding, encodingAssumed, entries } = page;
+  return {
+    ...list,
+    pages: list.pages + 1,
+    kind: list.pages === 0 || (isOfFirstFile && encodingAssumed) ? { format, encoding, encodingAssumed } : list.kind,
+    count: list.count + entries.length,
+    hasLinks: list.hasLinks || entries.some(({ url }) => url),
+    isWhole: list.isWhole && !page.failed,
+  };
+}
+
+export async function* entriesOf(ports: Ports, { jobId, pages }: Gathered): AsyncGenerator<LinkEntry> {
+  for await (const { entries } of stagingOf<StagedPage>(ports, jobId, "page").first(pages)) yield* entries;
+}
+
+async function* partsOfUpload({ blobs }: Home, origin: Origin, from?: Place): AsyncGenerator<Part, void> {
+  const { blob = "", name, encoding } = origin;
+  const { readParts } = await import("../../formats/links/parts.ts");
+  yield* readParts(await blobSource(blobs, blob, name ?? "The file"), { name, encoding }, from);
 }
 
 async function* readPatiently(
   home: Home,
-  origin: Origin,
+  origin: Served,
   pages: number,
   waitsSoFar: number,
 ): AsyncGenerator<Progress<Staged>, StagedPage> {
@@ -98,12 +127,10 @@ async function* readPatiently(
 }
 
 /** A number is the time at which to ask again. A later page that cannot be read becomes a row that says why. */
-async function readPage(home: Home, origin: Origin, page: number, waits: number): Promise<StagedPage | number> {
+async function readPage(home: Home, origin: Served, page: number, waits: number): Promise<StagedPage | number> {
   const { readIsolated } = await import("../../formats/isolated.ts");
   try {
-    const file = origin.url
-      ? await download(home, origin.url, waits)
-      : { bytes: await uploaded(home, origin.blob ?? "") };
+    const file = await download(home, origin.url, waits);
     if (typeof file === "number") return file;
     const { bytes, ...served } = file;
     const read = await readIsolated("links", bytes, { name: origin.name, encoding: origin.encoding, ...served });
@@ -115,12 +142,12 @@ async function readPage(home: Home, origin: Origin, page: number, waits: number)
     if (!(error instanceof ServiceError || error instanceof RefusalError)) throw error;
     if (page === 0)
       throw error instanceof RefusalError ? error : new RefusalError("invalid", error.message, { cause: error });
-    return { entries: [{ where: `page ${page + 1}`, cited: origin.url ?? "", problem: error.message }], failed: true };
+    return { entries: [{ where: `page ${page + 1}`, cited: origin.url, problem: error.message }], failed: true };
   }
 }
 
 /** A list may repeat its own credential in a title or a note. Its addresses stay whole, since visits need them. */
-function withoutEchoes(list: LinkList, listUrl = ""): LinkList {
+function withoutEchoes(list: LinkList, listUrl: string): LinkList {
   const mask = echoMaskOf(listUrl);
   if (!mask) return list;
   return {

@@ -1,42 +1,44 @@
 // Which link each address of a list became when it was last imported. This is how a later import tells a new address
 // from one that the curator has since replaced or removed, and finds the links that the list has dropped.
-import { readAddress } from "../../formats/links/address.ts";
-import { hashOf } from "../../page/fingerprint.ts";
+import { createHash } from "node:crypto";
 import { idFrom } from "../../ports/ids.ts";
-import { batches } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { linksOf } from "../../store/catalogue/read.ts";
-import { packJson, unpackJson } from "../../store/packing.ts";
+import type { Entry } from "../../store/catalogue/entry.ts";
+import { mayBeCitedBy } from "../../store/citations/summary.ts";
+import { packPages, unpackPages } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
 import { resources } from "../../store/records/resource.ts";
 
-/** Resource ids by address. */
-export type Memory = ReadonlyMap<string, string>;
+export type Remembered = readonly [url: string, linkId: string];
+/** A page at a time, since a list may have millions of addresses. */
+export type Memory = AsyncIterable<readonly Remembered[]>;
 
 const memoryKey = (collectionId: string, source: string): string =>
   `${collectionFolder(collectionId)}imports/${idFrom(source)}`;
 
-export async function remember({ blobs }: Ports, collectionId: string, source: string, memory: Memory): Promise<void> {
-  await blobs.put(memoryKey(collectionId, source), await packJson([...memory]));
+export const remember = ({ blobs }: Ports, collectionId: string, source: string, memory: Memory): Promise<void> =>
+  blobs.put(memoryKey(collectionId, source), packPages(memory));
+
+export const isRemembered = async ({ blobs }: Ports, collectionId: string, source: string): Promise<boolean> =>
+  (await blobs.sizeBytes(memoryKey(collectionId, source))) !== undefined;
+
+export async function* recall({ blobs }: Ports, collectionId: string, source: string): Memory {
+  const bytes = await blobs.stream(memoryKey(collectionId, source));
+  if (bytes) yield* unpackPages<Remembered>(bytes);
 }
 
 /** Changes when an import of the list brings other links than the last. */
 export async function editionOf({ blobs }: Ports, collectionId: string, source: string): Promise<string> {
-  return hashOf((await blobs.get(memoryKey(collectionId, source))) ?? "");
+  const hash = createHash("sha256");
+  for await (const piece of (await blobs.stream(memoryKey(collectionId, source))) ?? []) hash.update(piece);
+  return hash.digest("hex").slice(0, 32);
 }
 
 /** The first import of a list learns from the links themselves, since `add` may have brought the same list in. */
-export async function recall(ports: Ports, collectionId: string, source: string | undefined): Promise<Memory> {
-  const bytes = source && (await ports.blobs.get(memoryKey(collectionId, source)));
-  if (bytes) return new Map(await unpackJson<[string, string][]>(bytes));
-  const memory = new Map<string, string>();
-  for await (const entries of batches(linksOf(ports, collectionId), 2000)) {
-    for (const resource of await resources.getMany(ports.table, entries)) {
-      if (!resource) continue;
-      const cited = resource.citations.filter((citation) => source && citation.source === source);
-      const urls = [...(resource.formerUrls ?? []), ...cited.map((citation) => readAddress(citation.cited).url)];
-      for (const url of urls) memory.set(url ?? resource.url, resource.id);
-    }
-  }
-  return memory;
+export async function learnFrom({ table }: Ports, entries: readonly Entry[], source?: string): Promise<Remembered[]> {
+  return (await resources.getMany(table, entries)).flatMap((link) => {
+    if (!link) return [];
+    const present = source !== undefined && mayBeCitedBy(link, source) ? [link.url] : [];
+    return [...(link.formerUrls ?? []), ...present].map((url): Remembered => [url, link.id]);
+  });
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { chosenEncoding } from "../../formats/links/encodings.ts";
-import { MOST_LIST_BYTES, tooManyBytes } from "../../formats/links/gatherer.ts";
 import { isMasked } from "../../page/credentials.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { HOUR_MS } from "../../ports/clock.ts";
@@ -8,8 +7,9 @@ import { RefusalError } from "../../ports/errors.ts";
 import { newId } from "../../ports/ids.ts";
 import { recordActivity } from "../activity.ts";
 import { line } from "../fields.ts";
-import { confirmationOf, jobView, startJob } from "../jobs/job.ts";
+import { confirmationOf, jobView, keyedJobId, startJob } from "../jobs/job.ts";
 import { requireJob } from "../jobs/operations.ts";
+import { isUnderWay } from "../jobs/record.ts";
 import { type InCollection, onCollection } from "../operation.ts";
 import { listAt } from "./followed.ts";
 import { type ImportInput, importJob } from "./job.ts";
@@ -36,8 +36,7 @@ export const createUpload = onCollection({
       .describe("A list to import, or a WARC or WACZ file for a backfill."),
   },
   output: z.object({ upload: z.string(), url: z.string().describe("May be relative to the server's address.") }),
-  async run({ home, collection }, { sizeBytes, content }) {
-    if (content === "links" && sizeBytes > MOST_LIST_BYTES) throw tooManyBytes();
+  async run({ home, collection }, { sizeBytes }) {
     const upload = newId();
     const grant = { method: "PUT", sizeBytes, validForMs: HOUR_MS } as const;
     return { upload, url: await home.blobs.signedUrl(uploadKey(collection.id, upload), grant) };
@@ -94,6 +93,13 @@ async function previewed(context: InCollection, jobId: string, encoding?: string
   return { preview: { jobId, pages: Number(result?.pages) }, ...(input as ImportInput) };
 }
 
+/** It cannot be the key of a followed list or of a preview. */
+const jobKeyOf = (resumeKey: string): string => `resume ${resumeKey}`;
+
+/** The id of the job that `startImport` makes with this key. */
+export const resumableJobId = (collectionId: string, resumeKey: string): string =>
+  keyedJobId(importJob, collectionId, jobKeyOf(resumeKey));
+
 export const startImport = onCollection({
   method: "POST",
   path: "/collections/{id}/imports",
@@ -106,15 +112,19 @@ export const startImport = onCollection({
     dryRun: z.boolean().optional(),
     encoding,
     retire,
+    resumeKey: line(100)
+      .optional()
+      .describe("While an import with this key is under way, the answer is that job, and no other is started."),
   },
   output: jobView,
-  async run(context, { source: named, dryRun, retire, encoding, ...given }) {
+  async run(context, { source: named, dryRun, retire, encoding, resumeKey, ...given }) {
     if (given.preview !== undefined && encoding !== undefined && !dryRun) {
       throw new RefusalError("invalid", "A preview is imported as it was shown. Preview it in that encoding first.");
     }
-    const key = dryRun ? undefined : given.preview;
-    const confirmed = key && (await confirmationOf(context, importJob, key));
-    if (confirmed) return confirmed;
+    const previewId = dryRun ? undefined : given.preview;
+    const key = previewId ?? (resumeKey && jobKeyOf(resumeKey));
+    const earlier = key && (await confirmationOf(context, importJob, key));
+    if (earlier && (previewId || isUnderWay(earlier))) return earlier;
     const origin = await originOf(context, given, await chosenEncoding(encoding));
     const source = named && isMasked(named) ? (await listAt(context, named)).source : (named ?? origin.source);
     if (retire && source === undefined) {

@@ -3,10 +3,14 @@ import type { LinkEntry } from "../../formats/links/entry.ts";
 import { setPaused } from "../../pipeline/curation/triage.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { type Added, addLinks, editResource } from "../../store/links.ts";
+import { citationsOf } from "../../store/citations/read.ts";
+import { summaryOf } from "../../store/citations/summary.ts";
+import { dropCitations } from "../../store/citations/write.ts";
+import { type Added, addLinks } from "../../store/links.ts";
 import { findByUrls } from "../../store/memberships.ts";
-import { type Citation, type Resource, resources } from "../../store/records/resource.ts";
-import type { Memory } from "./memory.ts";
+import type { StoredCitation } from "../../store/records/citation.ts";
+import { type Resource, resources } from "../../store/records/resource.ts";
+import type { HashedIds, HashedSet } from "./hashed.ts";
 
 export type ImportRow = Omit<Added, "outcome" | "where"> &
   Readonly<{ outcome: Added["outcome"] | "skipped" | "uncited" | "retired"; where?: string }>;
@@ -18,7 +22,8 @@ export type Importing = Readonly<{
   dryRun?: boolean;
   retire?: boolean;
   by: string;
-  memory: Memory;
+  /** The link that each address became in the last import. */
+  memory: HashedIds;
 }>;
 
 const AT_ONCE = 16;
@@ -26,14 +31,15 @@ const AT_ONCE = 16;
 /** One row for each entry. */
 export async function addEntries(importing: Importing, entries: readonly LinkEntry[]): Promise<ImportRow[]> {
   const { ports, collectionId, source, dryRun, by } = importing;
-  const known = [...(await linksCitedBy(importing, entries))].map(([url, id]) => ({ url, id }));
+  const urls = entries.flatMap(({ url }) => url ?? []);
+  const known = [...(await linksAt(importing, urls))].map(([url, id]) => ({ url, id }));
   const found = await resources.getMany(ports.table, known);
   // Null where the curator has removed the link, and nothing where it is new.
   const links = new Map(known.map(({ url }, at) => [url, found[at] ?? null]));
   const linkOf = ({ url }: LinkEntry): Resource | null | undefined => links.get(url ?? "");
 
   // Only retiring leaves a link with no citation.
-  const retired = [...links.values()].flatMap((link) => (link?.paused && link.citations.length === 0 ? link : []));
+  const retired = [...links.values()].flatMap((link) => (link?.paused && summaryOf(link).count === 0 ? link : []));
   if (!dryRun) await mapLimited(retired, AT_ONCE, ({ id }) => setPaused(ports, id, false, { by }));
 
   const wanted = entries
@@ -55,22 +61,15 @@ export async function addEntries(importing: Importing, entries: readonly LinkEnt
   });
 }
 
-const citationName = ({ cited, recordId, title, url }: Citation): string => [cited, recordId, title, url].join("\n");
+/** What a list cites: each address, and each citation by its id. */
+export type Cited = Readonly<{ urls: HashedSet; citations: HashedSet }>;
 
-/** What a list cites: each citation by its name, and each link by its id. */
-export type Cited = Readonly<{ citations: ReadonlySet<string>; ids: ReadonlySet<string> }>;
-
-export const citedIn = (entries: readonly LinkEntry[], links: Memory): Cited => ({
-  citations: new Set(entries.map(({ cited, citedBy }) => citationName({ cited, ...citedBy }))),
-  ids: new Set(links.values()),
-});
-
-/** The link that each address stands for: the one that has it now, or else the one that had it. */
-export async function linksCitedBy(
+/** The id of the link that each address stands for: the one that has it now, or else the one that had it. */
+export async function linksAt(
   { ports, collectionId, memory }: Importing,
-  entries: readonly LinkEntry[],
-): Promise<Memory> {
-  const urls = [...new Set(entries.flatMap(({ url }) => url ?? []))];
+  addresses: readonly string[],
+): Promise<Map<string, string>> {
+  const urls = [...new Set(addresses)];
   const present = await findByUrls(ports.table, collectionId, urls);
   const links = new Map<string, string>();
   for (const [at, url] of urls.entries()) {
@@ -85,25 +84,32 @@ export async function linksCitedBy(
  * until the curator asks for it to be retired.
  */
 export async function dropStaleCitations(
-  importing: Importing,
+  importing: Importing & Readonly<{ source: string }>,
   ids: readonly string[],
   cited: Cited,
 ): Promise<ImportRow[]> {
   const { ports, source, dryRun, retire, by } = importing;
-  const standing = ({ citations }: Resource): Citation[] =>
-    citations.filter((citation) => citation.source !== source || cited.citations.has(citationName(citation)));
+  const isStale = ({ id }: StoredCitation): boolean => !cited.citations.has(id);
+  /** A dry run has not stored the citations that the list has gained, so the list itself is asked. */
+  async function isListed({ id, url, formerUrls = [] }: Resource): Promise<boolean> {
+    const listed = [url, ...formerUrls].filter((address) => cited.urls.has(address));
+    return listed.length > 0 && [...(await linksAt(importing, listed)).values()].includes(id);
+  }
   const found = await resources.getMany(
     ports.table,
     ids.map((id) => ({ id })),
   );
-  const stale = found.flatMap((link) => (link && standing(link).length < link.citations.length ? link : []));
 
-  const rows = await mapLimited(stale, AT_ONCE, async (link): Promise<ImportRow[]> => {
+  const rows = await mapLimited(found, AT_ONCE, async (link): Promise<ImportRow[]> => {
+    if (!link) return [];
+    let stale = 0;
+    for await (const citation of citationsOf(ports.table, link, { source })) if (isStale(citation)) stale++;
+    if (stale === 0) return [];
     const { id, url, title } = link;
-    const isCited = standing(link).length > 0 || cited.ids.has(id);
+    const isCited = summaryOf(link).count > stale || (await isListed(link));
     if (!dryRun && (isCited || retire)) {
       if (!isCited) await setPaused(ports, id, true, { by });
-      await editResource(ports, id, (before) => ({ ...before, citations: standing(before) }));
+      await dropCitations(ports.table, id, source, isStale);
     }
     return isCited
       ? []

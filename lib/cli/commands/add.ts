@@ -1,5 +1,6 @@
 import type { LinkEntry } from "../../formats/links/entry.ts";
 import { type Cli, command, EXIT, encodingOption, option } from "../command.ts";
+import type { Input } from "../inputs.ts";
 import type { Session } from "../session.ts";
 
 type AddRow = Readonly<{
@@ -41,6 +42,11 @@ async function offer(
   );
 }
 
+async function* entriesOf({ entries, rest }: Input): AsyncGenerator<LinkEntry> {
+  yield* entries;
+  for await (const more of rest ?? []) yield* more;
+}
+
 export function declareAdd(cli: Cli): void {
   command<[string, string[]], { dryRun?: boolean; encoding?: string }>(cli, {
     usage: "add <collection> <url-or-file...>",
@@ -54,35 +60,41 @@ export function declareAdd(cli: Cli): void {
     options: [option("--dry-run", "show what would be added, and change nothing"), encodingOption()],
     fetches: true,
     async run(session, [name, args], { dryRun, encoding }) {
-      const [{ readInputs }, { ensureCollection, findCollectionId }, { chunks }] = await Promise.all([
+      const [{ readInputs }, { ensureCollection, findCollectionId }, { batches }, { HashedSet }] = await Promise.all([
         import("../inputs.ts"),
         import("../find.ts"),
         import("../../ports/many.ts"),
+        import("../../app/imports/hashed.ts"),
       ]);
-      const { inputs, unread } = await readInputs(session, args, encoding);
+      const { inputs, unread } = await readInputs(session, args, encoding, { inParts: true });
       if (inputs.length === 0) return EXIT.failed;
-      const anyValid = inputs.some(({ entries }) => entries.some(({ url }) => url !== undefined));
+      const anyValid = inputs.some(({ entries, rest }) => rest || entries.some(({ url }) => url !== undefined));
       const id = await (dryRun || !anyValid ? findCollectionId : ensureCollection)(session, name);
 
       const rows = await session.rows<AddRow>(["url", "title", "outcome", { name: "where", csvOnly: true }, "reason"]);
+      const isCounted = inputs.every(({ rest }) => !rest);
       const total = inputs.reduce((sum, { entries }) => sum + entries.length, 0);
       const tally = { added: 0, duplicate: 0, invalid: 0 };
-      const seen = new Set<string>();
-      for (const { source, entries } of inputs) {
-        for (const some of chunks(entries, LINKS_AT_A_TIME)) {
+      const seen = new HashedSet();
+      for (const input of inputs) {
+        const { source } = input;
+        for await (const some of batches(entriesOf(input), LINKS_AT_A_TIME)) {
           for (const [i, { url, outcome: said, reason }] of (
             await offer(session, id, some, source, dryRun)
           ).entries()) {
             // The answer's address is masked, so two that differ only in a credential would look like one.
             const { title = null, where = "", url: whole = url } = some[i] ?? {};
-            const outcome = said === "added" && seen.has(whole) ? "duplicate" : said;
-            seen.add(whole);
+            const outcome = !seen.add(whole) && said === "added" ? "duplicate" : said;
             tally[outcome]++;
             if (outcome === "invalid")
               session.say(`${source ? `${source}, ` : ""}${where}: left out "${url.slice(0, 200)}". ${reason}`);
             rows.write({ url, title, outcome, where, reason });
           }
-          session.progress.show("links read", tally.added + tally.duplicate + tally.invalid, total);
+          session.progress.show(
+            "links read",
+            tally.added + tally.duplicate + tally.invalid,
+            isCounted ? total : undefined,
+          );
         }
       }
       rows.end();

@@ -43,21 +43,22 @@ function declareImport(cli: Cli): void {
     ],
     fetches: true,
     async run(session, [name, list], { dryRun, retire, source, encoding }) {
-      const [{ readListFile }, { ensureCollection, findCollectionId }, { upload }, { bytesSource }] = await Promise.all(
-        [import("../inputs.ts"), import("../find.ts"), import("../transfer.ts"), import("../../formats/source.ts")],
-      );
+      const [{ readListFile }, { ensureCollection, findCollectionId }, { refuseEarly, startFileImport }] =
+        await Promise.all([import("../inputs.ts"), import("../find.ts"), import("../importing.ts")]);
       const file = /^https?:\/\//i.test(list) ? undefined : await readListFile(session, list);
+      if (file) await refuseEarly(file, encoding);
       async function importInto(where: Session, id: string): Promise<number> {
-        const origin = file
-          ? { upload: await upload(where, id, bytesSource(file.name, file.bytes)), source: source ?? file.name }
-          : { url: list, source };
-        return showImport(where, await where.call("startImport", { id, ...origin, dryRun, retire, encoding }), dryRun);
+        const input = { id, source, dryRun, retire, encoding };
+        const job = file ? startFileImport(where, file, input) : where.call("startImport", { ...input, url: list });
+        return showImport(where, await job, dryRun);
       }
       const id = await (dryRun ? findCollectionId : ensureCollection)(session, name);
       if (id !== undefined) return importInto(session, id);
       // A dry run is a job, and a job needs a collection.
       session.say(`Would make the collection "${name}".`);
-      return session.rehearse(async (empty) => importInto(empty, (await empty.call("createCollection", { name })).id));
+      return session.rehearse(async (empty) => importInto(empty, (await empty.call("createCollection", { name })).id), {
+        onDisk: file?.version !== undefined,
+      });
     },
   });
 }

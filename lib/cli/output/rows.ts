@@ -15,6 +15,9 @@ export type Columns<Row> = readonly (
 
 export type RowWriter<Row> = Readonly<{ write(row: Row): void; end(): void }>;
 
+/** A table is held until its columns can be measured, so longer output is printed as several. */
+const MOST_ROWS_IN_A_TABLE = 20_000;
+
 function textOf(value: unknown): string {
   if (value === undefined || value === null) return "";
   if (Array.isArray(value)) return value.map(textOf).join(value.every((item) => /[.!?”"]$/.test(item)) ? " " : "; ");
@@ -56,10 +59,13 @@ export async function rowWriter<Row extends object>(
 
   const { drawTable } = await import("./table.ts");
   const lines: string[][] = [];
+  function end(): void {
+    if (lines.length > 0) print(drawTable(names, lines.splice(0), stdout.isTTY ? stdout.columns : undefined));
+  }
   return {
-    write: (row) => void lines.push(valuesOf(row).map(tableText)),
-    end() {
-      if (lines.length > 0) print(drawTable(names, lines.splice(0), stdout.isTTY ? stdout.columns : undefined));
+    write(row) {
+      if (lines.push(valuesOf(row).map(tableText)) === MOST_ROWS_IN_A_TABLE) end();
     },
+    end,
   };
 }

@@ -16,6 +16,8 @@ export async function jobOf(c: Ctx, kind: string): Promise<{ collection: Collect
 }
 
 const ROWS_PER_PAGE = 100;
+/** A job of a million rows has thousands of pages, which is more than one request can search. */
+const MOST_PAGES_SEARCHED = 250;
 
 /** A screenful of the rows that are `wanted`. Its cursor is the job's own, a dot, and how many to skip there. */
 export async function rowsOf<Row>(c: Ctx, { id }: JobView, wanted: (row: Row) => boolean): Promise<Paged<Row>> {
@@ -23,6 +25,7 @@ export async function rowsOf<Row>(c: Ctx, { id }: JobView, wanted: (row: Row) =>
   const items: Row[] = [];
   let skip = Number(skipped);
   for (let cursor: string | undefined = start; cursor !== undefined; skip = 0) {
+    if (Number(cursor) === Number(start) + MOST_PAGES_SEARCHED) return { items, cursor: `${cursor}.0` };
     const page: Paged<unknown> = await c.var.call("listJobRows", { id, cursor });
     const found = (page.items as Row[]).filter(wanted);
     const end = skip + ROWS_PER_PAGE - items.length;

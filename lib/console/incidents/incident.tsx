@@ -189,7 +189,7 @@ async function incidentScreen(c: Ctx): Promise<Response> {
       )}
       {!lost && panels}
       <div class="halves">
-        <Citations citations={incident.citations} url={url} />
+        <Citations citations={incident.citations} citationCount={incident.citationCount} url={url} />
         <About incident={incident} visit={comparison.after} rhythm={resource.rhythm} />
       </div>
       <KeysHelp keys={{ J: "next", K: "previous", ...(action && { U: "undo" }) }} />

@@ -102,7 +102,7 @@ async function overview(c: Ctx): Promise<Response> {
   const aside = (
     <>
       <About {...link} />
-      <Citations citations={resource.citations} url={resource.url} />
+      <Citations {...resource} />
     </>
   );
   return showResource(

@@ -32,7 +32,13 @@ function Sources({ collection }: Props): Child {
     <>
       <Card title="Upload a file" hint="You see a preview before anything is added.">
         <Form action={to("/import/file")} upload class="stack">
-          <Field name="file" label="File" type="file" required hint="Up to 50 MB and 100,000 links." />
+          <Field
+            name="file"
+            label="File"
+            type="file"
+            required
+            hint="MARC, CSV and plain lists may have 5 GB and 3 million links. Others may have 50 MB and 100,000."
+          />
           <div class="row">
             <Button look="primary">Preview the file</Button>
             <span class="hint" role="status" data-upload={to("/import/upload")} />

@@ -1,14 +1,18 @@
 import type { Child } from "hono/jsx";
 import { counted } from "../../stats/figures.ts";
-import type { Citation } from "../../store/records/resource.ts";
+import type { Citation } from "../../store/records/citation.ts";
 import { Outside, shortAddress } from "./address.tsx";
 import { Card } from "./page.tsx";
 
 const MOST_SHOWN = 25;
 
 function Citing({ citation, url }: { citation: Citation; url: string }): Child {
-  const { cited, source, recordId, title } = citation;
-  const details = [recordId && `Record ${recordId}`, source && `From ${shortAddress(source)}`].filter(Boolean);
+  const { cited, source, recordId, title, owner } = citation;
+  const details = [
+    recordId && `Record ${recordId}`,
+    source && `From ${shortAddress(source)}`,
+    owner && `Looked after by ${owner}`,
+  ].filter(Boolean);
   return (
     <li>
       <div dir="auto">{citation.url ? <Outside url={citation.url}>{title}</Outside> : (title ?? details.shift())}</div>
@@ -22,9 +26,13 @@ function Citing({ citation, url }: { citation: Citation; url: string }): Child {
   );
 }
 
-/** Where a link is cited. `url` is the link's own address. */
-export function Citations({ citations, url }: { citations: readonly Citation[]; url: string }): Child {
+/** `url` is the link's own address, and `citations` may be only the first of them. */
+type Props = Readonly<{ citations: readonly Citation[]; citationCount: number; url: string }>;
+
+/** Where a link is cited. */
+export function Citations({ citations, citationCount, url }: Props): Child {
   const known = citations.filter((one) => one.cited !== url || (one.source ?? one.recordId ?? one.title ?? one.url));
+  const more = Math.max(0, known.length - MOST_SHOWN) + Math.max(0, citationCount - citations.length);
   return (
     <Card title="Where it is cited">
       {known.length === 0 ? (
@@ -36,7 +44,7 @@ export function Citations({ citations, url }: { citations: readonly Citation[]; 
           ))}
         </ul>
       )}
-      {known.length > MOST_SHOWN && <p class="hint">And in {counted(known.length - MOST_SHOWN, "more place")}.</p>}
+      {more > 0 && <p class="hint">And in {counted(more, "more place")}.</p>}
     </Card>
   );
 }

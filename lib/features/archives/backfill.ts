@@ -10,7 +10,7 @@ import { type Iso, iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
-import { citedAtOf } from "../../store/citation.ts";
+import { citedAtOf } from "../../store/citations/summary.ts";
 import { editResource } from "../../store/links.ts";
 import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
 import type { Watched } from "../../store/watched.ts";

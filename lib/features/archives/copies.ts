@@ -9,7 +9,7 @@ import { type Iso, iso, MINUTE_MS } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
 import type { Home } from "../../settings/home.ts";
 import { cosine } from "../../stats/sparse.ts";
-import { citedAtOf } from "../../store/citation.ts";
+import { citedAtOf } from "../../store/citations/summary.ts";
 import { lastGoodVisit, wholePage } from "../../store/history.ts";
 import type { Ledger } from "../../store/ledger.ts";
 import { resourcePk } from "../../store/records/resource.ts";

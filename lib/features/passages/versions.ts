@@ -8,7 +8,7 @@ import { type Sighted, sightCapture } from "../../pipeline/captures.ts";
 import type { Clock } from "../../ports/clock.ts";
 import { chunks } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { citedAtOf } from "../../store/citation.ts";
+import { citedAtOf } from "../../store/citations/summary.ts";
 import { hasCopy, newestVisitsFirst } from "../../store/history.ts";
 import { compress, decompress } from "../../store/packing.ts";
 import type { Visit } from "../../store/records/visit.ts";

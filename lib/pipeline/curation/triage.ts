@@ -17,7 +17,6 @@ import {
 import { type Resource, resourcePk } from "../../store/records/resource.ts";
 import { relearn } from "../relearn.ts";
 
-const MOST_FORMER_URLS = 20;
 /** How many decisions on one incident can be undone in turn. */
 const MOST_DECISIONS = 8;
 
@@ -99,9 +98,9 @@ export async function replaceUrl(
 ): Promise<Resource> {
   const resource = await editResource(ports, resourceId, (before) => {
     if (isAddress(before.url, url)) throw new RefusalError("invalid", "That is the address that the link has already.");
-    const formerUrls = [...(before.formerUrls ?? []), before.url].slice(-MOST_FORMER_URLS);
+    const formerUrls = [...(before.formerUrls ?? []), before.url];
     const details = { anchor: before.anchor, reregisteredAt: before.reregisteredAt };
-    const formerDetails = [...(before.formerDetails ?? []), details].slice(-MOST_FORMER_URLS);
+    const formerDetails = [...(before.formerDetails ?? []), details];
     return { ...before, url, anchor, formerUrls, formerDetails, reregisteredAt: undefined };
   });
   await leaveAddress(ports, resource, decider);

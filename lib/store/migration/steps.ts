@@ -1,6 +1,7 @@
 // The steps that bring a store of an earlier format up to date. To add one, append it to the list.
 import type { Ports } from "../../ports/ports.ts";
 import { updateSteps } from "../catalogue/update.ts";
+import { moveCitations } from "../citations/migrate.ts";
 import { shardMemberships } from "../memberships.ts";
 
 /**
@@ -34,4 +35,5 @@ export const MIGRATION_STEPS: readonly MigrationStep[] = [
       for await (const count of updateSteps(ports, collectionId)) yield { count };
     },
   },
+  { name: "move-citations", label: "moving citations", run: moveCitations },
 ];

@@ -1,18 +1,17 @@
 import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
+import type { Citation } from "./citation.ts";
 import type { Watching } from "./collection.ts";
 
-/** One place that cites a link. */
-export type Citation = Readonly<{
-  /** The address exactly as cited, with any proxy and fragment. */
-  cited: string;
-  /** The file or feed that it was imported from. */
-  source?: string;
-  /** The citing record, guide or page. */
-  recordId?: string;
-  title?: string;
-  url?: string;
-  citedAt?: Iso;
+/** What a link's row says of its citations, which have rows of their own. */
+export type CitationSummary = Readonly<{
+  count: number;
+  /** The first few sources that cite it, from `sourceIdOf`. */
+  sourceIds?: readonly string[];
+  /** The first few places in the page that citations point to. */
+  anchors?: readonly string[];
+  hasRecordIds?: boolean;
+  earliestAt?: Iso;
 }>;
 
 /** One link in one collection, and what the curator expects of it. */
@@ -24,14 +23,17 @@ export type Resource = Readonly<{
   notes?: string;
   tags?: readonly string[];
   owner?: string;
-  citations: readonly Citation[];
+  /** Read it with `summaryOf`, since a link of format 1 has none. */
+  citationSummary?: CitationSummary;
+  /** Format 1 kept them here, where they stay until the link is migrated. Read them with `citationsOf`. */
+  citations?: readonly Citation[];
   /** When it was cited, as a curator gave it for a backfill. It counts only if no citation has a date. */
   citedAt?: Iso;
   /** The addresses that it had before, oldest first. */
   formerUrls?: readonly string[];
   /** The fragment, with its "#", that a curator gave with the present address. It replaces the cited ones. */
   anchor?: string;
-  /** What belonged to each of the latest former addresses, oldest first, for undoing a replacement. */
+  /** What belonged to each former address, oldest first, as far back as that is known, for undoing a replacement. */
   formerDetails?: readonly Pick<Resource, "anchor" | "reregisteredAt">[];
   watching?: Watching;
   paused?: boolean;

@@ -16,7 +16,7 @@ import { seededRandom } from "../../../stats/random.ts";
 import type { Entry } from "../../../store/catalogue/entry.ts";
 import { entryOf } from "../../../store/catalogue/lists.ts";
 import { Catalogue } from "../../../store/catalogue/open.ts";
-import { citedAtOf } from "../../../store/citation.ts";
+import { citedAtOf } from "../../../store/citations/summary.ts";
 import { lastGoodVisit, lastHealthyAt } from "../../../store/history.ts";
 import { loadLedger, requireLedger } from "../../../store/ledger.ts";
 import { publicIdOf, visits, visitsOf } from "../../../store/records/visit.ts";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { moment, time } from "../../../app/fields.ts";
 import { onResource } from "../../../app/operation.ts";
 import { SECOND_MS } from "../../../ports/clock.ts";
-import { citedAtOf } from "../../../store/citation.ts";
+import { citedAtOf } from "../../../store/citations/summary.ts";
 import { watchedOf } from "../../../store/watched.ts";
 import { datePassages } from "../date.ts";
 import type { Version } from "../observed.ts";

@@ -1,0 +1,54 @@
+// Where a link is cited. A link may have any number of citations, so they come a page at a time.
+import { z } from "zod";
+import type { Table } from "../ports/table.ts";
+import { pageOfCitations } from "../store/citations/read.ts";
+import type { Resource } from "../store/records/resource.ts";
+import { time } from "./fields.ts";
+import { onResource } from "./operation.ts";
+import { MOST_ITEMS, pageInput, pageOf } from "./paging.ts";
+
+const optionalText = z.string().optional();
+
+const citationView = z
+  .object({
+    cited: z.string(),
+    source: optionalText,
+    recordId: optionalText,
+    title: optionalText,
+    url: optionalText,
+    owner: optionalText,
+    citedAt: time.optional(),
+  })
+  .meta({ id: "Citation" });
+
+/** The fields with which a link or an incident shows its first citations. */
+export const citationFields = {
+  citations: z.array(citationView).readonly().describe(`At most ${MOST_ITEMS}.`),
+  citationCount: z.int(),
+  citationsCursor: optionalText.describe("Present if there are more. Give it to `listResourceCitations`."),
+};
+
+export async function citationFieldsOf(
+  table: Table,
+  link: Resource,
+): Promise<z.infer<z.ZodObject<typeof citationFields>>> {
+  const { items, total, cursor } = await pageOfCitations(table, link, { limit: MOST_ITEMS });
+  return { citations: items, citationCount: total, citationsCursor: cursor };
+}
+
+export const listResourceCitations = onResource({
+  method: "GET",
+  path: "/resources/{id}/citations",
+  summary: "List the places that cite a link",
+  needs: "viewer",
+  input: {
+    ...pageInput,
+    cursor: z
+      .string()
+      .regex(/^[\da-f]{32}$/, "must come from the page before")
+      .optional()
+      .describe("From the page before, or a link's `citationsCursor`."),
+  },
+  output: pageOf(citationView).extend({ total: z.int() }),
+  run: ({ home, resource }, page) => pageOfCitations(home.table, resource, page),
+});

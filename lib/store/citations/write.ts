@@ -1,0 +1,102 @@
+// Every change to a link's citations commits with its summary, under a guard on the link's revision.
+import { untilUncontested } from "../../ports/errors.ts";
+import { batches, chunks, groupBy } from "../../ports/many.ts";
+import { fieldIs, type Table, type Write } from "../../ports/table.ts";
+import { type Citation, citationIdOf, citations, type StoredCitation } from "../records/citation.ts";
+import { type CitationSummary, type Resource, resources } from "../records/resource.ts";
+import { citationsOf, inlineCitationsOf } from "./read.ts";
+import { NOT_CITED, summaryOf, withCitations } from "./summary.ts";
+
+export const MOST_CITATION_BYTES = 60_000;
+/** So many of the largest citations fit one transaction, together with their link. */
+const CITATIONS_PER_TRANSACTION = 50;
+
+const summedUp = (link: Resource, citationSummary: CitationSummary): Resource => ({
+  ...link,
+  citations: undefined,
+  citationSummary,
+  revision: link.revision + 1,
+});
+
+export const putLink = (before: Resource | undefined, after: Resource): Write => ({
+  put: resources.toRow(after),
+  guard: fieldIs("revision", before?.revision),
+});
+
+/**
+ * Gives the citations in a row of format 1 their own rows, and answers with the link as it then is. The link's row
+ * changes last, so a move that is cut off changes nothing for readers. Throws `GuardFailedError` if the link is stale.
+ */
+export async function withCitationRows(table: Table, link: Resource): Promise<Resource> {
+  if (!link.citations) return link;
+  const rows = inlineCitationsOf(link);
+  const puts = chunks(
+    rows.map((row): Write => ({ put: citations.toRow(row) })),
+    CITATIONS_PER_TRANSACTION,
+  );
+  const last = puts.pop() ?? [];
+  const linkUnchanged: Write = { check: resources.key(link), guard: fieldIs("revision", link.revision) };
+  for (const some of puts) await table.transact([linkUnchanged, ...some]);
+  const moved = summedUp(link, withCitations(NOT_CITED, rows));
+  await table.transact([putLink(link, moved), ...last]);
+  return moved;
+}
+
+/** One transaction's worth of citations, and how the link must change with them. */
+export type CitingStep = Readonly<{ before: Resource; after: Resource; writes: readonly Write[] }>;
+
+/** No link of format 1 holds so many, so every later citation is ordered after those that were moved. */
+const ORDERS_PER_REVISION = 100_000;
+
+/**
+ * The steps that add the citations that a link lacks, and follow a change of owner in those that it has. The link must
+ * have its citations in rows.
+ */
+export async function citingSteps(table: Table, link: Resource, given: readonly Citation[]): Promise<CitingStep[]> {
+  const byId = groupBy(given, citationIdOf);
+  const ids = [...byId.keys()].map((id) => ({ resourceId: link.id, id }));
+  const found = summaryOf(link).count > 0 ? await citations.getMany(table, ids) : [];
+  const known = new Map(found.map((citation) => [citation?.id, citation]));
+  const changed = [...byId].flatMap(([id, alike]) => {
+    const citation = { ...(alike[0] as Citation), owner: alike.find(({ owner }) => owner)?.owner };
+    const stored = known.get(id);
+    if (!stored) return { ...citation, id };
+    return citation.owner && citation.owner !== stored.owner ? { ...stored, owner: citation.owner } : [];
+  });
+  let after = link;
+  return chunks(changed, CITATIONS_PER_TRANSACTION).map((some) => {
+    const added = some.filter(({ id }) => !known.has(id));
+    const before = after;
+    after = summedUp(after, withCitations(summaryOf(after), added));
+    const firstOrder = after.revision * ORDERS_PER_REVISION;
+    const rows = some.map((citation, at) => ({ resourceId: link.id, order: firstOrder + at, ...citation }));
+    return { before, after, writes: rows.map((row) => ({ put: citations.toRow(row) })) };
+  });
+}
+
+/** Deletes those of a source's citations of a link that are stale. Cut off, it can be begun again. */
+export function dropCitations(
+  table: Table,
+  id: string,
+  source: string,
+  isStale: (citation: StoredCitation) => boolean,
+): Promise<void> {
+  return untilUncontested(async () => {
+    const stored = await resources.get(table, { id });
+    if (!stored) return;
+    let link = await withCitationRows(table, stored);
+    let [kept, staleLeft] = [NOT_CITED, 0];
+    for await (const citation of citationsOf(table, link)) {
+      if (citation.source === source && isStale(citation)) staleLeft++;
+      else kept = withCitations(kept, [citation]);
+    }
+    for await (const some of batches(citationsOf(table, link, { source }), CITATIONS_PER_TRANSACTION)) {
+      const deletes = some.filter(isStale).map((citation): Write => ({ delete: citations.key(citation) }));
+      if (deletes.length === 0) continue;
+      staleLeft -= deletes.length;
+      const after = summedUp(link, staleLeft > 0 ? { ...summaryOf(link), count: kept.count + staleLeft } : kept);
+      await table.transact([putLink(link, after), ...deletes]);
+      link = after;
+    }
+  });
+}
