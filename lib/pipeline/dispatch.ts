@@ -1,17 +1,15 @@
 // The first stage: turns due resources into messages, and moves their due times on.
 import { DAY_MS, iso, SECOND_MS } from "../ports/clock.ts";
-import { won } from "../ports/errors.ts";
 import { chunks, collect, groupBy, mapLimited } from "../ports/many.ts";
 import { ttlAt } from "../ports/records.ts";
-import type { Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
-import { COLLECTIONS_PK, type Collection, collections } from "../store/records/collection.ts";
 import { BACKLOGS_PK, backlogs, type Due } from "../store/records/due.ts";
-import { byAddress, intervalMsOf, moveDue, orderBody } from "../store/schedule.ts";
+import { byAddress } from "../store/schedule.ts";
 import { type Hindrance, isShutOut, markUnvisited } from "../store/unvisited.ts";
 import { hostOutlooks } from "../web/hosts.ts";
 import { countCommonRounds, earlierByRoundsMs, ROUND_MS } from "./common-time.ts";
 import { allDuePages, byDueTime, gather, moveDailyCursor } from "./due.ts";
+import { carryOut, type Pace, type Plan, paces } from "./plans.ts";
 import { type HostSlots, openSlots, takeSlot } from "./slots.ts";
 
 export { ROUND_MS };
@@ -29,62 +27,6 @@ const MOST_VISITS_A_ROUND = 10_000;
 const WRITES_AT_ONCE = 12;
 /** The visits of one message are stored one after another, and this many take some seconds. */
 const MOST_VISITS_A_MESSAGE = 100;
-
-/** What to do with a due resource: send it after a delay, if at all, and when it is due next, if that changes. */
-export type Plan = Readonly<{
-  due: Due;
-  nextMs?: number;
-  reserved?: boolean;
-  daily?: boolean;
-  crowded?: boolean;
-  send?: { dueAt: string; delayMs: number };
-}>;
-
-/**
- * Sends the messages, and then moves the due times. After a crash in between, a visit is asked for twice rather than
- * never. Each group of plans makes one message.
- */
-export async function carryOut(
-  { table, queue }: Home,
-  groups: readonly (readonly Plan[])[],
-  atOnce: number,
-): Promise<void> {
-  const messages = groups.flatMap((plans) => {
-    const orders = plans.flatMap(({ due, send }) => (send ? { ...due, dueAt: send.dueAt } : []));
-    return orders.length > 0 ? { body: orderBody(...orders), delayMs: plans[0]?.send?.delayMs } : [];
-  });
-  if (messages.length > 0) await queue.send(messages);
-  await mapLimited(groups.flat(), atOnce, async ({ due, nextMs, reserved, daily, crowded }) => {
-    if (nextMs !== undefined) await won(moveDue(table, due, nextMs, { reserved, daily, crowded }));
-  });
-}
-
-export type Pace = Readonly<{
-  intervalMs: number;
-  resting: boolean;
-  /** The link moves towards its common time. That is of no use with one collection, or with an interval that keeps changing. */
-  seeksCommonTime: boolean;
-}>;
-
-/**
- * Makes a function that gives a link's pace, and reads each collection only once. The links of a paused collection, or
- * of one that is being deleted, are not visited.
- */
-export function paces(table: Table): (due: Due) => Promise<Pace> {
-  const known = new Map<string, Collection | undefined>();
-  let areSeveral: boolean | undefined;
-  return async (due) => {
-    areSeveral ??= (await collections.query(table, { pk: COLLECTIONS_PK, limit: 2 })).items.length > 1;
-    const id = due.collectionId;
-    if (!known.has(id)) known.set(id, await collections.get(table, { id }));
-    const collection = known.get(id);
-    return {
-      intervalMs: intervalMsOf(due, collection ?? { watching: {} }),
-      resting: !collection || Boolean(collection.paused || collection.deleting),
-      seeksCommonTime: areSeveral && !collection?.adaptive,
-    };
-  };
-}
 
 /**
  * When a link that has its turn at `atMs` is due next. If that is a day on, and the link was on time, it is made to
@@ -171,7 +113,7 @@ export async function dispatch(
     return links.map(({ due }) => ({ due, nextMs: atMs, reserved: true, crowded }));
   }
 
-  async function deal(found: Due[], reached: string | undefined): Promise<void> {
+  async function dispatchSome(found: Due[], reached: string | undefined): Promise<void> {
     await meetHosts(found);
     const [wanted, resting]: [Waiting[], Plan[]] = [[], []];
     for (const due of found.sort(byDueTime)) {
@@ -201,7 +143,7 @@ export async function dispatch(
       pages,
       (count) => result.sent + count >= MOST_VISITS_A_ROUND || clock.nowMs() >= deadlineMs,
     );
-    await deal(dues, reached);
+    await dispatchSome(dues, reached);
     more = !isLast && result.sent < MOST_VISITS_A_ROUND && clock.nowMs() < deadlineMs;
   }
   const oversubscribed = [...hosts].flatMap(([host, state]) => (state.oversubscribed ? host : []));

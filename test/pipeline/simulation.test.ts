@@ -97,6 +97,8 @@ async function simulate(seed) {
   const { id } = await world.collect([]);
   const entries = Object.keys(LINKS).map((url) => ({ url, cited: url, where: "" }));
   while (!(await survived(addLinks(anyWorker(), id, entries))));
+  // With odd seeds a second collection has the same addresses, so the two share messages and answers.
+  const twins = seed % 2 ? [(await world.collect(Object.keys(LINKS), "Twin")).id] : [];
   for (let hour = 0; hour < (STORMY_DAYS + CALM_DAYS) * 24; hour += ROUND_HOURS) {
     calm.clock.advance(Math.max(0, START_MS + hour * HOUR_MS - calm.clock.nowMs()));
     const day = Math.floor(hour / 24);
@@ -110,14 +112,15 @@ async function simulate(seed) {
     }
     await Promise.all(redelivered([0]).map(() => survived(sweep(anyWorker()))));
   }
-  return { ...world, id };
+  return { ...world, id, twins };
 }
 
 test.each(range(Number(process.env.SEEDS ?? 8)))("seed %i loses nothing and does nothing twice", async (seed) => {
-  const { home, id, network } = await simulate(seed);
+  const { home, id, twins, network } = await simulate(seed);
   const { table } = home;
   const catalogue = await collect(linksOf(home, id));
   expect(catalogue.map(({ url }) => url)).toEqual(Object.keys(LINKS).sort());
+  for (const twin of twins) catalogue.push(...(await collect(linksOf(home, twin))));
 
   for (const { id: resourceId, url, standing } of catalogue) {
     const history = await collect(visits.all(table, visitsOf(resourceId)));
@@ -148,7 +151,7 @@ test.each(range(Number(process.env.SEEDS ?? 8)))("seed %i loses nothing and does
     expect(standing.incident?.problem).toBe(problems[0]);
     // A message may come twice, but then under the same id.
     expect(new Set(home.mail.sent.filter(({ text }) => text.includes(url)).map((letter) => letter.id)).size, url).toBe(
-      problems.length,
+      (1 + twins.length) * problems.length,
     );
   }
   for (const host of ["a.example", "b.example"])

@@ -7,8 +7,8 @@ import { allCollections } from "../../store/collections.ts";
 import { type Due, dues } from "../../store/records/due.ts";
 import { parseOrders, type VisitOrder } from "../../store/schedule.ts";
 import { earlierByMs } from "../common-time.ts";
-import { carryOut, type Plan, paces } from "../dispatch.ts";
 import { duePages, withAddresses } from "../due.ts";
+import { carryOut, type Plan, paces } from "../plans.ts";
 
 const PAGE_SIZE = 1000;
 
