@@ -1,4 +1,4 @@
-// Writes into dist/ each style sheet and browser script that the sources import as text. Run it after tsc.
+// Writes into dist/ each style sheet and script that the sources import as text. Run it after tsc.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { importsOf, readSources } from "./lib/sources.mjs";

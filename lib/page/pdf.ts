@@ -6,6 +6,7 @@ import { atMost } from "./at-most.ts";
 import { labelOf } from "./html/head.ts";
 import { MAX_TEXT_CHARS } from "./limits.ts";
 import type { Content } from "./page.ts";
+import threadScript from "./pdf-thread.ts.text.js";
 import { readLines } from "./plain.ts";
 
 export type PdfLimits = Readonly<{ pages: number; timeMs: number; memoryMb: number }>;
@@ -16,37 +17,14 @@ const WATCH_EVERY_MS = 25;
 /** Loading pdf.js costs more than reading most files, so a thread waits a while for the next. */
 const IDLE_MS = 5000;
 
+export type PdfJob = Readonly<{ bytes: Uint8Array; maxPages: number; maxChars: number }>;
+
 /** `links` are the addresses of a page's link annotations, as written. */
 export type PdfPages = Readonly<{
   title: string;
   pages: readonly Readonly<{ text: string; links: readonly string[] }>[];
   cutShort: boolean;
 }>;
-
-// A string, so that it runs the same from source, from dist/ and from a bundle. Beside a bundle, unpdf must be installed.
-const THREAD_SOURCE = `
-const { parentPort, workerData } = process.getBuiltinModule("node:worker_threads");
-const unpdf = process.getBuiltinModule("node:module").createRequire(workerData)(workerData);
-async function extract({ bytes, maxPages, maxChars }) {
-  const pdf = await unpdf.getDocumentProxy(bytes, { verbosity: 0, isEvalSupported: false });
-  try {
-    const { info, metadata } = await pdf.getMetadata();
-    const pages = [];
-    for (let chars = 0; pages.length < Math.min(pdf.numPages, maxPages) && chars < maxChars; ) {
-      const page = await pdf.getPage(pages.length + 1);
-      const { items } = await page.getTextContent();
-      const text = items.map((item) => (item.str ?? "") + (item.hasEOL ? "\\n" : "")).join("");
-      const notes = await page.getAnnotations().catch(() => []);
-      pages.push({ text, links: notes.flatMap((note) => note.unsafeUrl ?? note.url ?? []) });
-      chars += text.length;
-    }
-    return { title: String(info?.Title || metadata?.get("dc:title") || ""), pages, cutShort: pages.length < pdf.numPages };
-  } finally {
-    await pdf.loadingTask.destroy();
-  }
-}
-parentPort.on("message", (job) => extract(job).catch(() => undefined).then((result) => parentPort.postMessage(result)));
-`;
 
 const idle = new Map<Worker, NodeJS.Timeout>();
 
@@ -56,7 +34,8 @@ function takeThread(): Worker {
     idle.delete(thread);
     return thread;
   }
-  const thread = new Worker(THREAD_SOURCE, {
+  // The script is carried as text, so that a program that bundles linkdrift needs only unpdf beside its bundle.
+  const thread = new Worker(threadScript, {
     eval: true,
     workerData: createRequire(import.meta.url).resolve("unpdf"),
     resourceLimits: { maxOldGenerationSizeMb: PDF_LIMITS.memoryMb },
@@ -99,7 +78,11 @@ function extract(bytes: Uint8Array, limits: PdfLimits): Promise<PdfPages | undef
       settle();
     }
     thread.on("message", answered).on("exit", ended);
-    thread.postMessage({ bytes: new Uint8Array(bytes), maxPages: limits.pages, maxChars: MAX_TEXT_CHARS });
+    thread.postMessage({
+      bytes: new Uint8Array(bytes),
+      maxPages: limits.pages,
+      maxChars: MAX_TEXT_CHARS,
+    } satisfies PdfJob);
   });
 }
 

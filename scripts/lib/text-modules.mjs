@@ -1,4 +1,4 @@
-// Style sheets and the browser's script are imported as text, by their file's name with ".text.js" added.
+// Style sheets, and scripts for a browser or a thread, are imported as text: by the file's name with ".text.js" added.
 // Node cannot import such files, so the build, the Lambda bundles and the tests each get a module from here.
 import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
