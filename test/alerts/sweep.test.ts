@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { NOBODY } from "../../lib/alerts/channels/email.ts";
 import { sweepAlerts } from "../../lib/alerts/sweep.ts";
 import { DAY_MS, HOUR_MS, iso, MINUTE_MS } from "../../lib/ports/clock.ts";
+import { PENDING_ALERTS_PKS } from "../../lib/store/records/alert.ts";
 import { collections } from "../../lib/store/records/collection.ts";
 import { START_MS, testPorts } from "../support/ports.ts";
 import { ADMIN, COLLECTION, CURATOR, intercepted, notifying, times } from "./setting.ts";
@@ -243,7 +244,7 @@ describe("whatever happens to a sweep", () => {
     const slow = intercepted(given.home, () => given.clock.advance(1));
     let sweeps = 0;
     for (; given.sent.length < MESSAGES && sweeps < 50; sweeps++)
-      await sweepAlerts(slow, { final: true, deadlineMs: given.clock.nowMs() + 10 });
+      await sweepAlerts(slow, { final: true, deadlineMs: given.clock.nowMs() + PENDING_ALERTS_PKS.length + 9 });
     expect(sweeps).toBeGreaterThan(2);
     expect(given.sent).toHaveLength(MESSAGES);
   });
@@ -254,12 +255,12 @@ describe("whatever happens to a sweep", () => {
     expect(sent).toHaveLength(MESSAGES);
   });
 
-  test("an idle sweep makes four reads and no write", async () => {
+  test("an idle sweep reads each shard of the alerts once, makes three other reads, and writes nothing", async () => {
     const { home } = await busy();
     await sweepAlerts(home, final);
     const calls = [];
     await sweepAlerts(intercepted(home, (name) => calls.push(name)));
-    expect(calls).toEqual(["get", "query", "query", "queryIndex"]);
+    expect(calls).toEqual(["get", ...PENDING_ALERTS_PKS.map(() => "query"), "query", "queryIndex"]);
     expect((await home.blobs.list("")).items).toEqual([]);
   });
 });
