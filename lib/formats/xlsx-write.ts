@@ -1,4 +1,5 @@
 // A workbook of one sheet, written as a stream. Text goes in inline strings, which a spreadsheet never evaluates.
+// docs/programmers/speed.md says why no library does this.
 import { Zip, ZipDeflate } from "fflate";
 import type { CellValue } from "./csv.ts";
 

@@ -1,4 +1,5 @@
 // WARC 1.1, with each record in a gzip member of its own so that any reader can seek in it.
+// warcio's writer is not used, because it gives a payload digest even to a body that was cut off or never served.
 import { createHash, randomUUID } from "node:crypto";
 import { STATUS_CODES } from "node:http";
 import { gzipSync } from "node:zlib";
