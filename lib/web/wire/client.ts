@@ -2,7 +2,8 @@
 import type { X509Certificate } from "node:crypto";
 import type { Socket } from "node:net";
 import type { Dispatcher } from "undici";
-// The package's index also loads fetch, WebSocket and caches, which takes five times as long.
+// This path is not public, so undici is pinned. Its index also loads fetch, WebSocket and caches, which more than
+// doubles the time to load it. docs/programmers/speed.md has the figures.
 import Agent from "undici/lib/dispatcher/agent.js";
 import { type Body, decompress } from "../../page/decompress.ts";
 import { ChainGap } from "./certificate.ts";
