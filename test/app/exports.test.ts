@@ -128,3 +128,19 @@ test("the anchor that a curator gives with a new address stands in place of the 
   await call("updateResource", { id: ids[0], url: at("newer") });
   expect(await rows({ content: "changes" })).toMatchObject([{ newUrl: `${at("newer")}#ants` }]);
 });
+
+test("a rewrite that is run twice leaves its own results alone, and keeps its anchor", async () => {
+  const { call, id, runJobs, rows } = await exporting([at("docs/a")]);
+  async function rewrite() {
+    const job = await call("rewriteResources", { id, find: "/docs/*", replace: "/docs/en/*#main" });
+    await runJobs();
+    return (await call("listJobRows", { id: job.id })).items.map(({ outcome }) => outcome);
+  }
+  await rewrite();
+  await call("addResources", { id, urls: [at("docs/z")] });
+  expect(await rewrite()).toEqual(["skipped", "rewritten"]);
+  expect(await rows({ content: "changes" })).toMatchObject([
+    { newUrl: at("docs/en/a#main") },
+    { newUrl: at("docs/en/z#main") },
+  ]);
+});

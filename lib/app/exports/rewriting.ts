@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { readAddress } from "../../formats/links/address.ts";
-import { isPermalink } from "../../formats/links/readdress.ts";
+import { anchorOf, isPermalink } from "../../formats/links/readdress.ts";
 import type { RewriteRule } from "../../formats/links/rewrite.ts";
 import { masked, withCredentialsOf } from "../../page/credentials.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
@@ -14,6 +14,7 @@ import { linksOf } from "../../store/catalogue/read.ts";
 import { LINK_LIMITS } from "../../store/links.ts";
 import { findByUrls } from "../../store/memberships.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
+import { resources } from "../../store/records/resource.ts";
 import { batches, refuseIfTooMany, storeBatch } from "../batches/record.ts";
 import { runBatch } from "../batches/run.ts";
 import { confirmationOf, defineJob, type JobView, jobView, type Progress, startJob } from "../jobs/job.ts";
@@ -24,6 +25,8 @@ export type RewriteRow = Readonly<{
   id: string;
   url: string;
   newUrl: string;
+  /** The fragment that the pattern gave the new address. */
+  anchor?: string;
   outcome: "rewritten" | "skipped";
   reason?: string;
 }>;
@@ -33,6 +36,7 @@ const MATCHED_AT_A_TIME = 20_000;
 const MOST_MATCHING_MS = 20 * SECOND_MS;
 const KEEPS_CREDENTIAL =
   "A credential is not moved to another server or parameter. Give the link its whole new address.";
+const REWRITTEN_ALREADY = "This pattern has rewritten the link already.";
 const AT_A_TIME = 200;
 
 const rewriterFor = async (rule: RewriteRule): Promise<(url: string) => string | undefined> =>
@@ -59,17 +63,24 @@ async function plan(ports: Ports, collectionId: string, rule: RewriteRule): Prom
       const { cited, url: shown, problem } = readAddress(rewritten);
       const whole = shown && withCredentialsOf(url, shown);
       const newUrl = whole ?? shown ?? cited;
-      return newUrl === url ? [] : { id, url, newUrl, problem: problem ?? (whole ? undefined : KEEPS_CREDENTIAL) };
+      const row = { id, url, newUrl, anchor: anchorOf(rewritten) };
+      return newUrl === url ? [] : { ...row, problem: problem ?? (whole ? undefined : KEEPS_CREDENTIAL) };
     });
     const holders = await findByUrls(
       ports.table,
       collectionId,
       matched.map(({ newUrl }) => newUrl),
     );
-    for (const [i, { id, url, newUrl, problem }] of matched.entries()) {
-      const reason = problem ?? objectionTo(url, newUrl, holders[i] !== undefined || taken.has(newUrl));
+    const links = await resources.getMany(ports.table, matched);
+    for (const [i, { problem, ...row }] of matched.entries()) {
+      const { url, newUrl } = row;
+      // A pattern may match its own result, as when it puts /docs/en/ in place of /docs/.
+      const former = links[i]?.formerUrls?.at(-1);
+      const isResult = former !== undefined && readAddress(rewrite(masked(former)) ?? "").url === masked(url);
+      const isTaken = holders[i] !== undefined || taken.has(newUrl);
+      const reason = isResult ? REWRITTEN_ALREADY : (problem ?? objectionTo(url, newUrl, isTaken));
       if (!reason) taken.add(newUrl);
-      refuseIfTooMany(rows.push({ id, url, newUrl, outcome: reason ? "skipped" : "rewritten", reason }));
+      refuseIfTooMany(rows.push({ ...row, outcome: reason ? "skipped" : "rewritten", reason }));
     }
   }
   return rows;
