@@ -7,7 +7,9 @@ import type { Condition } from "../judge/terms.ts";
 import { isAddress, masked } from "../page/credentials.ts";
 import { iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
+import { idFrom } from "../ports/ids.ts";
 import { mapLimited } from "../ports/many.ts";
+import type { Ports } from "../ports/ports.ts";
 import { counted } from "../stats/figures.ts";
 import type { Entry } from "../store/catalogue/entry.ts";
 import { addressKeyOf, hostFacetOf } from "../store/catalogue/lists.ts";
@@ -94,6 +96,19 @@ async function countByHost({ home, collection }: InCollection, health: Health | 
   return counts;
 }
 
+async function allMatching(
+  ports: Ports,
+  collectionId: string,
+  filters: Parameters<typeof linksOf>[2],
+): Promise<Target[]> {
+  refuseIfTooMany(await countLinks(ports, collectionId, filters));
+  const found: Target[] = [];
+  for await (const { id, url } of linksOf(ports, collectionId, filters)) found.push({ id, collectionId, url });
+  return found;
+}
+
+const digestOf = (links: readonly Target[]): string => idFrom(links.map(({ id }) => id).join());
+
 export const listResources = onCollection({
   method: "GET",
   path: "/collections/{id}/resources",
@@ -103,9 +118,13 @@ export const listResources = onCollection({
     ...searchInput,
     health,
     url: z.string().max(8000).optional().describe("One link's address, whole or masked."),
+    withDigest: z.boolean().optional().describe("Also give a `digest`, which reads all that match the filters."),
     ...pageInput,
   },
-  output: pageOf(standingView).extend({ total: z.int() }),
+  output: pageOf(standingView).extend({
+    total: z.int(),
+    digest: z.string().optional().describe("Names exactly the links that match, for a batch on all of them."),
+  }),
   async run({ home, actor, collection }, input) {
     const catalogue = new Catalogue(home, collection.id);
     // A stored address may be one that would be read differently today, such as a forwarder's.
@@ -119,7 +138,8 @@ export const listResources = onCollection({
       home.table,
       items.map(({ id }) => ({ resourceId: id })),
     );
-    return { items: items.map((entry, i) => standingViewOf(entry, standing[i])), cursor, total };
+    const digest = input.withDigest ? digestOf(await allMatching(home, collection.id, input)) : undefined;
+    return { items: items.map((entry, i) => standingViewOf(entry, standing[i])), cursor, total, digest };
   },
 });
 
@@ -258,17 +278,15 @@ export const startResourceBatch = onCollection({
     ids: linkIds.min(1).max(MOST_ITEMS).optional(),
     all: z.boolean().optional().describe("Instead of `ids`: all that match the filters."),
     total: z.int().optional().describe("How many you saw match. If another number do, nothing is changed."),
+    digest: z.string().max(40).optional().describe("The list's `digest`. If other links match, nothing is changed."),
     ...searchInput,
     health,
   },
   output: jobView,
-  async run(context, { action, ids, all = false, total, ...filters }) {
+  async run(context, { action, ids, all = false, total, digest, ...filters }) {
     if (all === (ids !== undefined)) throw new RefusalError("invalid", "Give either the links' `ids` or `all`.");
     if (ids) return startBatch(context, { action }, await targetsOf(context, ids));
-    const collectionId = context.collection.id;
-    refuseIfTooMany(await countLinks(context.home, collectionId, filters));
-    const found: Target[] = [];
-    for await (const { id, url } of linksOf(context.home, collectionId, filters)) found.push({ id, collectionId, url });
+    const found = await allMatching(context.home, context.collection.id, filters);
     if ((total ?? found.length) !== found.length) {
       const now = counted(found.length, "link");
       throw new RefusalError(
@@ -276,6 +294,8 @@ export const startResourceBatch = onCollection({
         `The list has changed since you saw it, from ${total} to ${now}. Look at it again.`,
       );
     }
+    if (digest !== undefined && digest !== digestOf(found))
+      throw new RefusalError("conflict", "The list has changed since you saw it: other links match. Look at it again.");
     return startBatch(context, { action, scheduled: true }, found);
   },
 });

@@ -106,6 +106,22 @@ test("removing all that match is refused if more match than were counted", async
   expect((await world.call("getCollection", { id: world.id })).links).toBe(56);
 });
 
+test("removing all that match is refused if as many match, but not the same", async () => {
+  const { ann, at, call, id, ids, runJobs } = await curated(urlsOf(55));
+  async function ask() {
+    const list = await ann(`${at}/links`);
+    return list.press("Remove", { all: list.values("all") });
+  }
+  const question = await ask();
+  await call("deleteResource", { id: ids[0] });
+  await call("addResources", { id, urls: ["https://other.example/"] });
+  expect((await question.press("Remove 55 links")).text).toContain("other links match");
+  expect((await call("getCollection", { id })).links).toBe(55);
+  await (await ask()).press("Remove 55 links");
+  await runJobs();
+  expect((await call("getCollection", { id })).links).toBe(0);
+});
+
 test("an action on links goes on past one that has been removed", async () => {
   const { call, id, ids } = await curated(urlsOf(3));
   await call("deleteResource", { id: ids[0] });

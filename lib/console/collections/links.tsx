@@ -144,9 +144,14 @@ async function act(c: Ctx, form: Posted): Promise<Response> {
   // The box for all that match holds how many there were.
   const total = form.number("all");
   const ids = total === undefined ? form.picked() : [];
-  if (action === "remove" && !form.ticked("sure"))
-    return askToRemove(c, total ?? ids.length, { ids: ids.join(" "), all: form.text("all") });
-  const chosen = total === undefined ? { ids } : { ...linkSearchOf(c), all: true, total };
+  const search = { id: idOf(c), ...linkSearchOf(c) };
+  if (action === "remove" && !form.ticked("sure")) {
+    if (total === undefined) return askToRemove(c, ids.length, { ids: ids.join(" ") });
+    // One link may recover and another fail before the answer comes, and then the count alone would not tell.
+    const { digest = "" } = await c.var.call("listResources", { ...search, limit: 1, withDigest: true });
+    return askToRemove(c, total, { all: String(total), digest });
+  }
+  const chosen = total === undefined ? { ids } : { ...search, all: true, total, digest: form.optional("digest") };
   return afterBatch(
     c,
     await c.var.call("startResourceBatch", { id: idOf(c), action, ...chosen }),
