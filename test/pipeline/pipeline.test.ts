@@ -102,7 +102,7 @@ describe("what is stored", () => {
     expect(JSON.stringify(head).replace(/[",:{}]/g, "").length).toBeLessThan(1000);
   });
 
-  test("a host that allows no copies is still judged, and nothing of it is kept", async () => {
+  test("a host that allows no copies is still judged, and only the judge's outcomes are kept", async () => {
     const { pages, call, collect, run, pass, home } = testHome();
     await call("setHostRule", { host: "records.example", keepNoCopies: true });
     pages.set(URL, guide());
@@ -110,7 +110,7 @@ describe("what is stored", () => {
     await run();
     pages.set(URL, TAKEOVER);
     expect((await pass(48, 2)).filter(({ alert }) => alert)).toHaveLength(1);
-    expect((await home.blobs.list("")).items).toEqual([]);
+    expect((await home.blobs.list("")).items.filter((key) => !key.includes("/outcomes/"))).toEqual([]);
   });
 
   test("a lost model is rebuilt from the snapshots, as it would have been", async () => {
