@@ -1,7 +1,8 @@
 // Kills the command with SIGKILL while it imports, runs and restores, and checks that nothing is lost or done twice.
 // With --small-disk, a folder on a file system of about 64 MB, it also fills that disk during a run.
+// With --earlier, the dist/lib/cli/main.js of an earlier release, it also kills the migration of a store which that wrote.
 import assert from "node:assert/strict";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statfsSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -11,7 +12,7 @@ import { seededRandom } from "../dist/lib/stats/random.js";
 import { generatedPage, linkdrift, serveHosts, start } from "./lib/command.mjs";
 
 const { values: options } = parseArgs({
-  options: { kills: { type: "string", default: "100" }, "small-disk": { type: "string" } },
+  options: { kills: { type: "string", default: "100" }, "small-disk": { type: "string" }, earlier: { type: "string" } },
 });
 const [LINKS, LISTED, MINUTE_MS, DAY_MS] = [120, 5000, 60_000, 86_400_000];
 const PARKED = "<title>This domain is for sale</title><h1>This domain is for sale</h1><p>Buy this domain.</p>";
@@ -98,6 +99,38 @@ async function killRestores(from, wanted) {
   }
 }
 
+/** Any command migrates the store that it opens. Some links have been visited, and some of those have an incident. */
+async function killMigrations(main, wanted) {
+  const written = freshStore();
+  const earlier = (...args) => linkdrift(args, { ...settingsFor(written), main });
+  day = 5;
+  await earlier("add", "guides", listOf(LINKS));
+  for (const _ of ["seen", "confirmed"]) {
+    await earlier("run");
+    aheadMs += DAY_MS;
+  }
+  await earlier("add", "guides", listOf(LISTED));
+  const stateOf = ({ rows }) =>
+    rows.map(({ id, url, title, health, visits, incident }) => [id, url, title, health, visits, incident]);
+  const expected = stateOf(await earlier("status", "guides"));
+  const copy = () => {
+    const data = freshStore();
+    cpSync(written, data, { recursive: true });
+    return data;
+  };
+  const { seconds } = await finish(copy(), "list");
+  for (let kills = 0; kills < wanted; ) {
+    const data = copy();
+    for (let again = 0; again < 3 && kills < wanted; again++) kills += await kill(data, seconds / (again + 1), "list");
+    assert.deepEqual(stateOf(await finish(data, "status", "guides")), expected);
+    assert.ok(
+      (await finish(data, "add", "guides", listOf(LISTED))).rows.every(({ outcome }) => outcome === "duplicate"),
+    );
+    rmSync(data, { recursive: true });
+  }
+  console.log(`${wanted} kills in migrations of ${LISTED} links: nothing lost or doubled.`);
+}
+
 /** Each day leaves the run a different amount of room, from none up. */
 async function fillDisk(folder) {
   const [data, filler] = [mkdtempSync(join(folder, "store-")), join(folder, "filler")];
@@ -130,6 +163,7 @@ try {
   console.log(
     `${kills} kills (${imports} in imports, ${restores} in restores, the rest in runs over ${day} days): nothing lost or doubled.`,
   );
+  if (options.earlier) await killMigrations(options.earlier, Math.ceil(kills / 4));
   if (options["small-disk"]) await fillDisk(options["small-disk"]);
 } finally {
   hosts.close();

@@ -19,10 +19,10 @@ async function text(stream) {
 }
 
 /** `ended` gives the exit status or the signal, the rows, and the seconds that it took. */
-export function start(args, { env = {}, preload = [] } = {}) {
+export function start(args, { env = {}, preload = [], main = MAIN } = {}) {
   const imports = preload.flatMap((name) => ["--import", new URL(name, import.meta.url).href]);
   const startMs = performance.now();
-  const child = spawn(process.execPath, [...imports, MAIN, ...args, "--format", "jsonl"], {
+  const child = spawn(process.execPath, [...imports, main, ...args, "--format", "jsonl"], {
     env: {
       ...process.env,
       LINKDRIFT_ALLOW_PRIVATE: "loopback",

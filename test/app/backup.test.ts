@@ -60,7 +60,7 @@ test("a restored store says all that the first did, and carries on where it left
 test("a restore that is cut off is finished by the same backup, and by no other", async () => {
   const [source, other] = [await inUse(), await inUse()];
   const { home, call } = testHome();
-  const table = { ...home.table, transact: () => Promise.reject(new Error("cut off")) };
+  const table = { ...home.table, getMany: () => Promise.reject(new Error("cut off")) };
   await expect(restoreInto({ ...home, table }, source.bytes)).rejects.toThrow("cut off");
   await expect(restoreInto(home, other.bytes)).rejects.toThrow("another backup");
   await restoreInto(home, source.bytes);
@@ -79,7 +79,7 @@ test.each([
   },
   { name: "that is something else", spoil: () => Buffer.from("url,title\n"), says: "not a linkdrift backup" },
   { name: "that is empty", spoil: () => Buffer.of(), says: "not a linkdrift backup" },
-  { name: "from a newer version", spoil: edited((text) => text.replace('"v":1', '"v":2')), says: "newer linkdrift" },
+  { name: "from a newer version", spoil: edited((text) => text.replace(/"v":\d+/, '"v":99')), says: "newer linkdrift" },
 ])("a backup $name is refused before anything is written", async ({ spoil, says }) => {
   const { home } = testHome();
   await expect(restoreInto(home, spoil((await inUse()).bytes))).rejects.toThrow(says);
@@ -113,7 +113,7 @@ test("a data folder that is half restored is refused by every command but restor
   const [source, cli] = [await inUse(), testCli()];
   const file = cli.file("whole.backup", source.bytes);
   const ports = await openLocal({ dataDir: cli.dataDir, log: source.home.log });
-  const table = { ...ports.table, transact: () => Promise.reject(new Error("cut off")) };
+  const table = { ...ports.table, getMany: () => Promise.reject(new Error("cut off")) };
   await expect(restoreInto({ ...ports, table }, source.bytes)).rejects.toThrow("cut off");
   await expect(collect(backUp(ports))).rejects.toThrow("half restored");
   await ports.close();

@@ -59,7 +59,7 @@ export const notePageTitle = (resource: Resource, pageTitle: string): Write =>
   note(resource, { part: "title", pageTitle });
 
 /** An import or a first pass leaves more notes than should be held at once. */
-const MOST_FROM_A_SHARD = 10_000;
+const MOST_FROM_A_SHARD = 5000;
 
 export type PendingNotes = Readonly<{
   notes: readonly (Note & Readonly<{ key: Key }>)[];

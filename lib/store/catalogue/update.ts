@@ -11,7 +11,7 @@ import { readManifest, UnreadableFileError } from "./segments.ts";
 
 /** In a catalogue of one segment, reading fewer notes than this costs less than writing an edition for them. */
 const NOTES_WORTH_FOLDING = 100;
-const LINKS_IN_A_REBUILD_STEP = 40_000;
+const LINKS_IN_A_REBUILD_STEP = 20_000;
 
 /** How many links or notes a step took in, and whether the catalogue is now up to date. */
 type Step = Readonly<{ count: number; isLast: boolean }>;
