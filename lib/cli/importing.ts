@@ -10,6 +10,7 @@ import { idFrom } from "../ports/ids.ts";
 import { firstPartOf, type ListFile } from "./inputs.ts";
 import type { Session } from "./session.ts";
 import { upload } from "./transfer.ts";
+import { tuneForManyLinks } from "./tuning.ts";
 
 /** Refuses a very large file that cannot be imported, before the time is spent on uploading it. */
 export async function refuseEarly(file: ListFile, encoding?: string): Promise<void> {
@@ -30,6 +31,7 @@ export async function startFileImport(
   file: ListFile,
   given: InputOf<"startImport">,
 ): Promise<JobView> {
+  if (file.version) tuneForManyLinks();
   const input = { ...given, source: given.source ?? file.name };
   const resumeKey = file.version && idFrom(file.version, JSON.stringify(input));
   const unfinished = resumeKey && (await unfinishedJob(session, resumableJobId(input.id, resumeKey)));
