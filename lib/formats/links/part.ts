@@ -100,11 +100,13 @@ const LINE_END = String.raw`\r\n?|\n`;
 /** A match that sets the group is the end of a record. Any other is passed over, with what looks like an end in it. */
 function recordEndsOf({ format, delimiter = "," }: Layout): RegExp {
   const fieldStart = String.raw`(?<=^|\xef\xbb\xbf|[\ufeff\r\n${delimiter}]|[${delimiter}] )`;
+  // As in `readTable`, a quote that spans a tab between cells is an accident of two titles.
+  const quotedText = delimiter === "\t" ? '[^"\t]*' : '[^"]*';
   const patterns = {
     "binary-marc": String.raw`(\x1d)`,
     marc: String.raw`(?<=\S\s{0,20})([\r\n])(?==(?:LDR|000))`,
     marcxml: String.raw`<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|(</(?:[\w.-]+:)?record\s*>)`,
-    csv: `${fieldStart}"[^"]*(?:""[^"]*)*"(?!")|(${LINE_END})`,
+    csv: `${fieldStart}"${quotedText}(?:""${quotedText})*"(?!")|(${LINE_END})`,
     text: `(${LINE_END})`,
   };
   return new RegExp(patterns[format], "gis");

@@ -31,6 +31,10 @@ test.each([
   { name: "a table in UTF-16", file: Buffer.from(`\ufeff${table}`, "utf16le") },
   { name: "a gzipped table", file: gzipSync(table) },
   { name: "a table without a header", file: around((n) => `Title ${n}\t${at(n)}`, "").join("\n") },
+  {
+    name: "a table of tabs with stray quotes",
+    file: ["Title\tURL", ...around((n) => `${n < 2 ? '"' : ""}Title ${n}\t${at(n)}`, "")].join("\n"),
+  },
   { name: "text with wrapped addresses", file: wrapped.join("\n") },
   { name: "text whose addresses wrap one line later", file: ["", ...wrapped].join("\r") },
   {
