@@ -19,7 +19,7 @@ async function rowsOf(table: Table, entries: readonly IndexEntry[]): Promise<Due
   return withAddresses(table, found);
 }
 
-/** Gives each link the digest of its address. That is stored with the link's next due time, and so is worked out once. */
+/** Adds the digest of the address to rows that lack it, as those of format 1 do. It is stored with the next due time. */
 export async function withAddresses(table: Table, found: readonly Due[]): Promise<Due[]> {
   const lacking = found.flatMap(({ address, resourceId }) => (address === undefined ? { id: resourceId } : []));
   const links = await resources.getMany(table, lacking);

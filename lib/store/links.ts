@@ -19,6 +19,7 @@ import { endMembership, findByUrls, membershipOf } from "./memberships.ts";
 import type { Citation } from "./records/citation.ts";
 import { dues } from "./records/due.ts";
 import { type Resource, resources } from "./records/resource.ts";
+import { addressDigest } from "./schedule.ts";
 
 export const LINK_LIMITS = {
   urlChars: 4000,
@@ -94,7 +95,8 @@ function writesFor(before: Resource | undefined, after: Resource, nowMs: number)
   const everyHours = watching?.everyHours;
   if (paused) writes.push({ delete: dues.key({ resourceId }) });
   else if (moved || before.paused || !isDeepStrictEqual(before.watching, watching)) {
-    writes.push({ put: dues.toRow({ resourceId, collectionId, host: hostOf(url), dueAt: iso(nowMs), everyHours }) });
+    const place = { host: hostOf(url), address: addressDigest(url) };
+    writes.push({ put: dues.toRow({ resourceId, collectionId, ...place, dueAt: iso(nowMs), everyHours }) });
   }
   return writes;
 }
