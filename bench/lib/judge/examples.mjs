@@ -9,7 +9,7 @@ import { groupBy } from "../../../dist/lib/ports/many.js";
 import { range } from "../../../dist/lib/stats/descriptive.js";
 import { randomBelow, seededRandom } from "../../../dist/lib/stats/random.js";
 import { visitsOf } from "./histories.mjs";
-import { emptied, hasProse, pick, withMainOf, withProseOf } from "./made-events.mjs";
+import { emptied, hasProse, pick, remnantShare, withMainOf, withProseOf } from "./made-events.mjs";
 
 /** Events are made at one visit of a stretch, and at several of a daily history, once its habit can be known. */
 const MADE = { stretch: { visits: 1, from: 1, driftSteps: 10 }, daily: { visits: 5, from: 14, driftSteps: 30 } };
@@ -79,16 +79,16 @@ export function examplesOf(history, visits, donors) {
     make(
       "swap",
       "topic",
-      withProseOf(page, donor(), () => random() < 0.97),
+      withProseOf(page, donor(), () => true, remnantShare(random)),
     );
     make("emptied", "emptied", emptied(page, random));
     if (set !== "daily" && random() > 0.3) return;
-    const [source, turns] = [donor(), range(499).map(random)];
+    const [source, turns, remnant] = [donor(), range(499).map(random), remnantShare(random)];
     let drifting = state;
     for (const step of range(plan.driftSteps)) {
       const share = (step + 1) / plan.driftSteps;
       const base = set === "daily" ? visits[Math.min(calmVisits - 1, at + step)].page : page;
-      const edited = withProseOf(base, source, (n) => turns[n % turns.length] < share);
+      const edited = withProseOf(base, source, (n) => turns[n % turns.length] < share, remnant);
       const observation = { ...visits[at], page: edited, timeMs: visits[at].timeMs + share * DRIFT_DAYS * DAY_MS };
       const bad = share >= DRIFTED_SHARE || undefined;
       drifting = note(drifting, observation, { made: "drift", cause: "topic", bad, share })();

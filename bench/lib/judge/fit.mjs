@@ -9,8 +9,8 @@ import { dot } from "../../../dist/lib/stats/vectors.js";
 /** The inputs of each cause. */
 export const INPUTS = {
   replaced: ["termsLost", "termsGained", "title", "name", "labels", "addresses", "deep"],
-  topic: ["unusual-departure", "unusual-drift", "termsLost", "labels", "addresses", "title", "usualSize"],
-  emptied: ["textLost", "unusual-shrinkage", "deep", "nothingNew", "bareness"],
+  topic: ["unusual-departure", "unusual-drift", "termsLost", "labelsIntact", "addressesIntact", "plain", "usualSize"],
+  emptied: ["textLost", "unusual-shrinkage", "deep", "nothingNew", "bareness", "addressesIntact"],
 };
 
 /** The groups of inputs that the ablation leaves out in turn. */
@@ -18,9 +18,9 @@ export const GROUPS = {
   innovations: ["unusual-departure", "unusual-drift", "unusual-shrinkage"],
   terms: ["termsLost", "termsGained"],
   name: ["title", "name"],
-  "menus and addresses": ["labels", "addresses"],
+  "menus and addresses": ["labels", "addresses", "labelsIntact", "addressesIntact"],
   "what is left": ["textLost", "nothingNew", "bareness", "usualSize"],
-  "front page": ["deep"],
+  "kind of page": ["deep", "plain"],
   "grave signs": ["sign"],
 };
 
@@ -28,12 +28,12 @@ export const SETTINGS = {
   /** The L2 penalty on the weights of standardized inputs. */
   penalty: 1,
   /** What an example counts for, beside a real harmless change. */
-  real: 3,
+  real: 4,
   /** A real bad page that its condition gives away teaches less, since the judge is never asked about it. */
   givenAway: 1,
   /** A drift gives several examples. The real histories have hardly any swap of prose alone. */
-  made: { takeover: 0.1, sibling: 0.1, main: 0.1, emptied: 0.1, drift: 0.03, swap: 0.3 },
-  secondVisit: 0.3,
+  made: { takeover: 0.1, sibling: 0.1, main: 0.1, emptied: 0.1, drift: 0.03, swap: 0.2 },
+  secondVisit: 1,
   /** How much it matters to name a made event's cause, beside telling that it is bad. */
   naming: 0.15,
 };
@@ -47,7 +47,7 @@ function worthOf(example, settings) {
   if (bad === undefined) return 0;
   if (!bad) return made ? settings.secondVisit : 1;
   // The daily histories are few, and the only ones whose habits are well known.
-  if (made) return settings.made[made] * (set === "daily" ? 2 : 1);
+  if (made) return settings.made[made] * (set === "daily" ? 4 : 1);
   if (isLeftToSigns(example)) return 0;
   return condition === "ok" ? settings.real : settings.givenAway;
 }

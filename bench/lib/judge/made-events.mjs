@@ -16,11 +16,21 @@ export function hasProse({ blocks }) {
 /** Links keep their addresses, but not their places among the blocks. */
 const withBlocks = (page, blocks) => ({ ...page, blocks, links: page.links.map(({ url }) => ({ url, text: "" })) });
 
+/** Names, dates and links are often marked up apart from the prose around them, and outlast it. A share of words stands for them. */
+function remnantOf({ text }, share) {
+  const words = text.split(" ");
+  return words.slice(0, Math.round(share * words.length)).join(" ");
+}
+
+/** Half of all events leave nothing of the prose, and the rest up to 30% of it. */
+export const remnantShare = (random) => Math.max(0, 0.6 * random() - 0.3);
+
 /** The paragraphs for which `isSwapped(n)` holds become the donor's. */
-export function withProseOf(page, donor, isSwapped) {
+export function withProseOf(page, donor, isSwapped, remnant) {
   const texts = donor.blocks.filter(isProse).map(({ text }) => text);
   let count = 0;
-  const swap = (block) => (isSwapped(count++) ? { ...block, text: texts[count % texts.length] } : block);
+  const swap = (block) =>
+    isSwapped(count++) ? { ...block, text: `${remnantOf(block, remnant)} ${texts[count % texts.length]}` } : block;
   return withBlocks(
     page,
     page.blocks.map((block) => (isProse(block) ? swap(block) : block)),
@@ -40,5 +50,10 @@ export function withMainOf(page, donor) {
 export function emptied(page, random) {
   const keepsFrame = random() < 0.5;
   const stays = (block) => !isProse(block) || (keepsFrame && block.region !== "main");
-  return withBlocks(page, page.blocks.filter(stays));
+  const share = remnantShare(random) / 2;
+  const blocks = page.blocks.map((block) => (stays(block) ? block : { ...block, text: remnantOf(block, share) }));
+  return withBlocks(
+    page,
+    blocks.filter(({ text }) => text !== ""),
+  );
 }

@@ -7,7 +7,6 @@ import { rarityOf } from "./rarity.ts";
 import { type Sketch, turnover } from "./sketch.ts";
 import { includes, type Terms } from "./terms.ts";
 
-/** Each is higher the less the page is what it was. */
 export type Readings = Readonly<{
   /** The share of the last version's 3-grams that differ. */
   wording: number;
@@ -34,6 +33,11 @@ export type Readings = Readonly<{
   name: number;
   labels: number;
   addresses: number;
+  /** High where hardly any is lost. An author who rewrites a page changes its links and headings too; an intruder or a fault does not. */
+  labelsIntact: number;
+  addressesIntact: number;
+  /** 1 for a plain text, which has neither a title nor links to be known by. */
+  plain: number;
   /** 1 unless the link is to a site's front page, which may be rewritten at will and still be what was cited. */
   deep: number;
 }>;
@@ -106,6 +110,8 @@ export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation:
   const similarity = clamp(cosine(past.prose, prose), LEAST_COSINE, 1);
   const termsLost = termsLostOf(past.prose, ({ key }) => Number(includes(sketch.prose, key)));
   const shrinkage = clamp(past.size - sizeOf(sketch), -MOST_SHRINKAGE, MOST_SHRINKAGE);
+  const labels = evidenceOf(past.labels, (key) => includes(sketch.labels, key), 5);
+  const addresses = evidenceOf(past.addresses, (key) => includes(sketch.addresses, key), 3);
   return {
     wording: turnover(memory.wording, sketch.wording),
     theme: 1 - similarity,
@@ -121,8 +127,11 @@ export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation:
     nothingNew: -Math.log1p(newWords(sketch.prose, isKnown)),
     title: evidenceOf(past.title, (key) => includes(sketch.title, key), 0.5),
     name: nameEvidence(past, sketch, citation.titleKeys.filter(isKnown)),
-    labels: evidenceOf(past.labels, (key) => includes(sketch.labels, key), 5),
-    addresses: evidenceOf(past.addresses, (key) => includes(sketch.addresses, key), 3),
+    labels,
+    addresses,
+    labelsIntact: -Math.log((labels + 1) / 2),
+    addressesIntact: -Math.log((addresses + 1) / 2),
+    plain: Number(past.title.length + past.addresses.length === 0),
     deep: FRONT_PAGE.test(citation.url ?? "") ? 0 : 1,
   };
 }
