@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openLocal } from "../dist/lib/adapters/local/open.js";
+import { tuneForManyLinks } from "../dist/lib/cli/tuning.js";
 import { DAY_MS, iso } from "../dist/lib/ports/clock.js";
 import { mapLimited } from "../dist/lib/ports/many.js";
 import { range } from "../dist/lib/stats/descriptive.js";
@@ -66,6 +67,8 @@ async function recordOutcome({ table }, { id: resourceId, url }, n) {
 
 /** The links are added a year from now, so none is due and `serve` visits nothing. */
 async function build(links) {
+  // The commands `import`, `run` and `serve` collect garbage in the same way.
+  tuneForManyLinks();
   const opened = await openLocal({ dataDir: options.data, log: console });
   const ports = { ...opened, clock: { ...opened.clock, nowMs: () => Date.now() + 365 * DAY_MS } };
   await migrate(ports);
