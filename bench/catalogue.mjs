@@ -13,7 +13,7 @@ import { mapLimited } from "../dist/lib/ports/many.js";
 import { range } from "../dist/lib/stats/descriptive.js";
 import { updateCatalogue } from "../dist/lib/store/catalogue/update.js";
 import { editCollection, findCollection, newCollection } from "../dist/lib/store/collections.js";
-import { commit, requireLedger } from "../dist/lib/store/ledger.js";
+import { commit, requireLinkState } from "../dist/lib/store/link-state.js";
 import { addLinks } from "../dist/lib/store/links.js";
 import { migrate } from "../dist/lib/store/migration/migrate.js";
 import { publicIdOf } from "../dist/lib/store/records/visit.js";
@@ -48,11 +48,11 @@ function linkNumber(n) {
 
 /** One link in twenty has an incident, and one in fifty could not be checked. The commit is the one that ends a visit. */
 async function recordOutcome({ table }, { id: resourceId, url }, n) {
-  const ledger = await requireLedger(table, resourceId);
-  if (n % 20 !== 7) return commit(table, ledger, { head: { condition: "disallowed" } });
+  const linkState = await requireLinkState(table, resourceId);
+  if (n % 20 !== 7) return commit(table, linkState, { head: { condition: "disallowed" } });
   const [dueAt, problem] = [iso(Date.now()), PROBLEMS[Math.floor(n / 20) % PROBLEMS.length]];
   const times = { since: dueAt, openedAt: dueAt, shownAt: dueAt };
-  const { collectionId } = ledger.resource;
+  const { collectionId } = linkState.link;
   const incident = {
     id: publicIdOf({ resourceId, dueAt }),
     collectionId,
@@ -62,7 +62,7 @@ async function recordOutcome({ table }, { id: resourceId, url }, n) {
     reasons: [],
     ...times,
   };
-  return commit(table, ledger, { head: { condition: problem }, incident: ledger.incident ?? incident });
+  return commit(table, linkState, { head: { condition: problem }, incident: linkState.incident ?? incident });
 }
 
 /** The links are added a year from now, so none is due and `serve` visits nothing. */

@@ -8,7 +8,7 @@ import { learnThreshold, withLesson } from "../dist/lib/judge/feedback.js";
 import { isPace } from "../dist/lib/judge/incident.js";
 import { raisesAlert } from "../dist/lib/judge/observing.js";
 import { accept, needsPage, step } from "../dist/lib/judge/step.js";
-import { sightCapture } from "../dist/lib/pipeline/captures.js";
+import { assessCapture } from "../dist/lib/pipeline/captures.js";
 import { observationOf } from "../dist/lib/pipeline/observe.js";
 import { DAY_MS } from "../dist/lib/ports/clock.js";
 import { DETECTORS, filterOf } from "../dist/lib/research/reference/detectors.js";
@@ -39,7 +39,7 @@ const curators = [
 async function* visitsOf({ file }) {
   let [last, fingerprint, stepped] = [undefined, undefined, {}];
   for await (const capture of readCaptures([await fileSource(join(options.cases, basename(file)))])) {
-    last = await sightCapture(capture, last, { archive: file });
+    last = await assessCapture(capture, last, { archive: file });
     if (options.detector && last.assessment.condition === "ok" && last.fingerprint !== fingerprint) {
       stepped = stepPipeline(stepped.track, sketchOf(last.page), { filter: filterOf(options.detector) });
       fingerprint = last.fingerprint;

@@ -1,4 +1,4 @@
-// A day of the real dispatch stage over a million resources, all due at once as after an import, on metered memory ports.
+// A day of the real dispatch stage over a million links, all due at once as after an import, on metered memory ports.
 // Hosts are skewed as in real collections: the largest has 5% of the links, and sizes fall as 1/rank.
 // Run it with --max-old-space-size=4096, since the whole table is in memory.
 import { parseArgs } from "node:util";

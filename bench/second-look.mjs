@@ -2,7 +2,7 @@
 // node bench/second-look.mjs [--data DIR]
 import { parseArgs } from "node:util";
 import { assess } from "../dist/lib/judge/condition/assess.js";
-import { FOREST_LIMIT, isSuspect, linksBetray, spamAmong } from "../dist/lib/judge/condition/deceiving.js";
+import { FOREST_LIMIT, isSuspect, linksShowSpam, spamAmong } from "../dist/lib/judge/condition/deceiving.js";
 import { mean, range } from "../dist/lib/stats/descriptive.js";
 import { forestProbabilities } from "../dist/lib/stats/forest.js";
 import { deceivingCases, forestFrom } from "./lib/deceiving-cases.mjs";
@@ -28,9 +28,9 @@ const RULES = {
   "forest alone": ({ forest }) => forest >= FOREST_LIMIT,
   "one spam child": ({ spam }) => spam > 0,
   "two spam children": ({ spam }) => spam > 1,
-  "two, or one and the forest": ({ forest, spam }) => linksBetray(spam, forest),
+  "two, or one and the forest": ({ forest, spam }) => linksShowSpam(spam, forest),
   "as shipped: first look, then that for suspects": ({ first, suspect, forest, spam }) =>
-    first || (suspect && linksBetray(spam, forest)),
+    first || (suspect && linksShowSpam(spam, forest)),
 };
 const share = (rule, deceiving) =>
   Number(mean(results.filter((one) => one.deceiving === deceiving).map((one) => Number(rule(one)))).toFixed(3));

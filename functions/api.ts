@@ -5,7 +5,7 @@ import { createConsole } from "../lib/console/console.ts";
 import { messageOf } from "../lib/ports/errors.ts";
 import { accessLog, type GatewayEvent, onlyThroughCloudFront, reencodePath, seenAt } from "./support/gateway.ts";
 import { handlerOf, log } from "./support/handler.ts";
-import { fromStack, homeOf, kept, releasing } from "./support/home.ts";
+import { cachedBetweenCalls, fromStack, homeOf, releaseHostsAfter } from "./support/home.ts";
 import { mailOf } from "./support/mail.ts";
 
 /** The job is stored by now, so a failure here costs only the wait for the schedule. */
@@ -16,7 +16,7 @@ async function wakeJobs(): Promise<void> {
   );
 }
 
-const open = kept((environment) => {
+const open = cachedBetweenCalls((environment) => {
   const home = homeOf(environment, { mail: mailOf(environment) });
   const app = createApi({ home, wakeJobs });
   app.route("/", createConsole({ home, wakeJobs, clientOf: (c) => c.env.requestContext.http.sourceIp }));
@@ -25,7 +25,7 @@ const open = kept((environment) => {
 
 export const handler: Handler = handlerOf(async (event: GatewayEvent) => {
   const { home, answer } = await open();
-  return releasing(home, answer(event));
+  return releaseHostsAfter(home, answer(event));
 })
   .use(accessLog)
   .use(onlyThroughCloudFront)

@@ -3,9 +3,9 @@ import { logMetrics } from "@aws-lambda-powertools/metrics/middleware";
 import { dispatch } from "../lib/pipeline/dispatch.ts";
 import { MINUTE_MS, SECOND_MS } from "../lib/ports/clock.ts";
 import { deadlineMsOf, handlerOf, log } from "./support/handler.ts";
-import { homeOf, kept } from "./support/home.ts";
+import { cachedBetweenCalls, homeOf } from "./support/home.ts";
 
-const home = kept(homeOf);
+const home = cachedBetweenCalls(homeOf);
 const metrics = new Metrics({ namespace: "linkdrift" });
 
 export const handler = handlerOf(async (_event: unknown, context) => {

@@ -3,12 +3,12 @@ import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
 import { fetchVisits } from "../lib/pipeline/fetch.ts";
 import { SECOND_MS } from "../lib/ports/clock.ts";
 import { handlerOf } from "./support/handler.ts";
-import { homeOf, kept } from "./support/home.ts";
+import { cachedBetweenCalls, homeOf } from "./support/home.ts";
 
 /** Time to put off what is not done, so that one endless visit does not fail its whole batch. */
 const SPARE_MS = 30 * SECOND_MS;
 
-const home = kept(homeOf);
+const home = cachedBetweenCalls(homeOf);
 
 export const handler = handlerOf(async ({ Records }: SQSEvent, context): Promise<SQSBatchResponse> => {
   const messages = Records.map(({ messageId, body }) => ({ id: messageId, body }));

@@ -3,7 +3,7 @@ import { MINUTE_MS, SECOND_MS } from "../lib/ports/clock.ts";
 import { migrate } from "../lib/store/migration/migrate.ts";
 import { carriersOf } from "./support/carriers.ts";
 import { deadlineMsOf, handlerOf } from "./support/handler.ts";
-import { homeOf, kept, releasing } from "./support/home.ts";
+import { cachedBetweenCalls, homeOf, releaseHostsAfter } from "./support/home.ts";
 
 /** A job may take this long to reach its next checkpoint. */
 const SPARE_MS = 5 * MINUTE_MS;
@@ -13,7 +13,7 @@ const OVERLAP_MS = 15 * MINUTE_MS;
 /** The schedule starts this function every minute, and the next start goes on with the migration. */
 const MIGRATING_MS = 45 * SECOND_MS;
 
-const openHome = kept((environment) => homeOf(environment, carriersOf(environment)));
+const openHome = cachedBetweenCalls((environment) => homeOf(environment, carriersOf(environment)));
 
 export const handler = handlerOf(async (_event: unknown, context) => {
   const home = await openHome();
@@ -24,6 +24,6 @@ export const handler = handlerOf(async (_event: unknown, context) => {
       onProgress: (progress) => home.log.info("Upgrading the store.", progress),
     });
   } finally {
-    await releasing(home, runJobs(home, { deadlineMs: deadlineMsOf(context, SPARE_MS) }));
+    await releaseHostsAfter(home, runJobs(home, { deadlineMs: deadlineMsOf(context, SPARE_MS) }));
   }
 });

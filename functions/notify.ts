@@ -4,20 +4,20 @@ import { sweep } from "../lib/pipeline/sweep.ts";
 import { MINUTE_MS } from "../lib/ports/clock.ts";
 import { carriersOf } from "./support/carriers.ts";
 import { deadlineMsOf, handlerOf } from "./support/handler.ts";
-import { homeOf, kept, releasing } from "./support/home.ts";
+import { cachedBetweenCalls, homeOf, releaseHostsAfter } from "./support/home.ts";
 import { wakeFor } from "./support/wake-ups.ts";
 
-const openHome = kept((environment) => homeOf(environment, carriersOf(environment)));
+const openHome = cachedBetweenCalls((environment) => homeOf(environment, carriersOf(environment)));
 
 export const handler = handlerOf(
   async (event: DynamoDBStreamEvent | ScheduledEvent, context): Promise<DynamoDBBatchResponse | undefined> => {
     const home = await openHome();
     if ("Records" in event)
-      return releasing(
+      return releaseHostsAfter(
         home,
         wakeFor("notify", event, (key) => notify(home, key)),
       );
-    await releasing(home, sweep(home, { deadlineMs: deadlineMsOf(context, MINUTE_MS) }));
+    await releaseHostsAfter(home, sweep(home, { deadlineMs: deadlineMsOf(context, MINUTE_MS) }));
     return undefined;
   },
 );

@@ -3,9 +3,9 @@ import { OPERATOR } from "../lib/app/access.ts";
 import { createToken } from "../lib/app/tokens.ts";
 import { RefusalError } from "../lib/ports/errors.ts";
 import { handlerOf } from "./support/handler.ts";
-import { homeOf, kept } from "./support/home.ts";
+import { cachedBetweenCalls, homeOf } from "./support/home.ts";
 
-const home = kept(homeOf);
+const home = cachedBetweenCalls(homeOf);
 
 export const handler = handlerOf(
   async (input: Parameters<typeof createToken.perform>[1]): Promise<TokenReply<unknown>> => {

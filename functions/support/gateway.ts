@@ -4,7 +4,7 @@ import type { MiddlewareObj } from "@middy/core";
 import type { APIGatewayProxyResult, LambdaEvent } from "hono/aws-lambda";
 import { settingOf } from "../../lib/settings/environment.ts";
 import { log } from "./handler.ts";
-import { kept } from "./home.ts";
+import { cachedBetweenCalls } from "./home.ts";
 
 export type GatewayEvent = Extract<LambdaEvent, { rawPath: string }>;
 type Middleware = MiddlewareObj<GatewayEvent, APIGatewayProxyResult>;
@@ -14,7 +14,7 @@ const ORIGIN_HEADER = "x-linkdrift-origin";
 
 const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
 
-const originDigest = kept(async (environment) => {
+const originDigest = cachedBetweenCalls(async (environment) => {
   const secretArn = settingOf(environment, "awsOriginSecret");
   if (!secretArn) return undefined;
   const { readSecret } = await import("../../lib/adapters/aws/secrets.ts");

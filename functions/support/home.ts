@@ -33,7 +33,7 @@ async function readEnvironment(): Promise<Environment> {
 }
 
 /** Keeps what `open` makes between invocations, and makes it anew now and then, so that a changed secret is picked up. */
-export function kept<T>(open: (environment: Environment) => T | Promise<T>): () => Promise<T> {
+export function cachedBetweenCalls<T>(open: (environment: Environment) => T | Promise<T>): () => Promise<T> {
   let held: { value: T; untilMs: number } | undefined;
   return async () => {
     const nowMs = stores.clock.nowMs();
@@ -49,7 +49,7 @@ export function homeOf(environment: Environment, carriers: Pick<Ports, "mail" | 
 }
 
 /** Lambda freezes the process when a handler returns, so the hosts that it holds must be given back first. */
-export async function releasing<T>({ web }: Home, work: Promise<T>): Promise<T> {
+export async function releaseHostsAfter<T>({ web }: Home, work: Promise<T>): Promise<T> {
   try {
     return await work;
   } finally {

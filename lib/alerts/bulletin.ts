@@ -4,7 +4,7 @@ import { groupBy } from "../ports/many.ts";
 import type { Table } from "../ports/table.ts";
 import { type Alert, alerts } from "../store/records/alert.ts";
 import type { Bulletin, BulletinKind, Tally } from "../store/records/delivery.ts";
-import { isNotice, type Slip } from "./grouping.ts";
+import { type AlertSummary, isNotice } from "./grouping.ts";
 import { oneLine } from "./wording/inert.ts";
 
 export const BULLETIN_LIMITS = { listed: 100, listedBytes: 96 * 1024, quoted: 10, reasons: 4, textChars: 300 } as const;
@@ -24,13 +24,13 @@ function addUp(tallies: readonly Tally[]): Tally[] {
 }
 
 /** Worst first; within a problem the hosts take turns, so that one large site does not fill the list. */
-function firstOf<T extends Slip>(slips: readonly T[]): T[] {
-  const queues = groupBy(slips, ({ problem, host }) => `${problem} ${host}`);
+function firstOf<T extends AlertSummary>(summaries: readonly T[]): T[] {
+  const queues = groupBy(summaries, ({ problem, host }) => `${problem} ${host}`);
   return [...queues.values()]
-    .flatMap((queue) => queue.slice(0, BULLETIN_LIMITS.listed).map((slip, turn) => ({ slip, turn })))
+    .flatMap((queue) => queue.slice(0, BULLETIN_LIMITS.listed).map((summary, turn) => ({ slip: summary, turn })))
     .sort((a, b) => worstFirst(a.slip, b.slip) || a.turn - b.turn || a.slip.host.localeCompare(b.slip.host))
     .slice(0, BULLETIN_LIMITS.listed)
-    .map(({ slip }) => slip);
+    .map(({ slip: summary }) => summary);
 }
 
 function shorten(alert: Alert, place: number): Alert {
@@ -59,16 +59,16 @@ function withinBudget(candidates: readonly Alert[]): Alert[] {
 export async function composeBulletin(
   table: Table,
   heading: Readonly<{ kind: BulletinKind; collection: Bulletin["collection"] }>,
-  slips: readonly Slip[],
+  summaries: readonly AlertSummary[],
 ): Promise<Bulletin | undefined> {
-  const listed = withinBudget((await alerts.getMany(table, firstOf(slips))).filter((alert) => alert !== undefined));
+  const listed = withinBudget((await alerts.getMany(table, firstOf(summaries))).filter((alert) => alert !== undefined));
   const host = listed[0]?.host;
   if (host === undefined) return undefined;
   return {
-    kind: heading.kind === "summary" && slips.length === 1 ? "alert" : heading.kind,
+    kind: heading.kind === "summary" && summaries.length === 1 ? "alert" : heading.kind,
     collection: { id: heading.collection.id, name: heading.collection.name },
-    tallies: addUp(slips.map(({ event, problem }) => ({ event, problem, count: 1 }))),
-    host: slips.every((slip) => slip.host === host) ? host : undefined,
+    tallies: addUp(summaries.map(({ event, problem }) => ({ event, problem, count: 1 }))),
+    host: summaries.every((summary) => summary.host === host) ? host : undefined,
     listed,
   };
 }

@@ -5,10 +5,10 @@ import type { Alert } from "../store/records/alert.ts";
 import type { BulletinKind } from "../store/records/delivery.ts";
 
 /** An alert without its text: small enough that a sweep can hold every pending one. */
-export type Slip = Pick<Alert, "id" | "event" | "problem" | "host" | "owner">;
-export type Pending = Slip & Pick<Alert, "collectionId" | "incidentId" | "since" | "raisedAt" | "fromTheStart">;
+export type AlertSummary = Pick<Alert, "id" | "event" | "problem" | "host" | "owner">;
+export type Pending = AlertSummary & Pick<Alert, "collectionId" | "incidentId" | "since" | "raisedAt" | "fromTheStart">;
 
-export type Group<T = Slip> = Readonly<{ kind: BulletinKind; collectionId: string; slips: readonly T[] }>;
+export type Group<T = AlertSummary> = Readonly<{ kind: BulletinKind; collectionId: string; slips: readonly T[] }>;
 
 /** With more hosts than this, a message for each would bury the curator. */
 const MOST_HOST_MESSAGES = 5;
@@ -32,18 +32,18 @@ function groupsOfKind(kind: BulletinKind, pending: readonly Pending[]): Group<Pe
   return [...groupBy(ofKind, (alert) => alert.collectionId)].flatMap(([collectionId, all]) => {
     const byHost = [...groupBy(all, (alert) => alert.host).values()];
     const together = kind === "summary" || byHost.length > MOST_HOST_MESSAGES;
-    return (together ? [all] : byHost).map((slips) => ({ kind, collectionId, slips }));
+    return (together ? [all] : byHost).map((summaries) => ({ kind, collectionId, slips: summaries }));
   });
 }
 
-function hasWaitedEnough({ kind, slips }: Group<Pending>, nowMs: number): boolean {
+function hasWaitedEnough({ kind, slips: summaries }: Group<Pending>, nowMs: number): boolean {
   const { loneMs, quietMs, mostMs } = kind === "summary" ? HOLDS.summary : HOLDS.host;
   // The distance, so that an alert stamped by a clock that ran ahead is not held until that day.
   const ageMs = (time: string): number => Math.abs(nowMs - Date.parse(time));
-  const quietFor = (ms: number): boolean => slips.every((alert) => ageMs(alert.raisedAt) >= ms);
-  if (slips.length === 1) return quietFor(loneMs);
-  if (slips.some((alert) => ageMs(alert.raisedAt) >= mostMs)) return true;
-  return quietFor(quietMs) && (kind !== "summary" || slips.some((alert) => ageMs(alert.since) >= FIRST_CHECK_MS));
+  const quietFor = (ms: number): boolean => summaries.every((alert) => ageMs(alert.raisedAt) >= ms);
+  if (summaries.length === 1) return quietFor(loneMs);
+  if (summaries.some((alert) => ageMs(alert.raisedAt) >= mostMs)) return true;
+  return quietFor(quietMs) && (kind !== "summary" || summaries.some((alert) => ageMs(alert.since) >= FIRST_CHECK_MS));
 }
 
 /** The groups that should leave now, alerts before notices. A final sweep holds nothing back. */
@@ -51,7 +51,9 @@ export function readyGroups(pending: readonly Pending[], nowMs: number, final: b
   const isReady = (group: Group<Pending>): boolean => final || hasWaitedEnough(group, nowMs);
   const alertGroups = groupBy([...groupsOfKind("alert", pending), ...groupsOfKind("summary", pending)], isReady);
   // News of a recovery must not overtake the news of the problem.
-  const untold = new Set(alertGroups.get(false)?.flatMap(({ slips }) => slips.map((alert) => alert.incidentId)));
+  const untold = new Set(
+    alertGroups.get(false)?.flatMap(({ slips: summaries }) => summaries.map((alert) => alert.incidentId)),
+  );
   const told = pending.filter((alert) => !untold.has(alert.incidentId));
   return [...(alertGroups.get(true) ?? []), ...groupsOfKind("notice", told).filter(isReady)].map((group) => ({
     ...group,

@@ -2,7 +2,7 @@
 // time, and is handed to its channel until it has been sent or is given up.
 import { masked } from "../page/credentials.ts";
 import { DAY_MS, HOUR_MS, iso, MINUTE_MS, SECOND_MS } from "../ports/clock.ts";
-import { messageOf, won } from "../ports/errors.ts";
+import { guardPassed, messageOf } from "../ports/errors.ts";
 import { UndeliverableError } from "../ports/mail.ts";
 import { chunks, groupBy, mapLimited } from "../ports/many.ts";
 import { everyItem } from "../ports/records.ts";
@@ -45,7 +45,7 @@ export async function post(home: Home, posting: Posting, wakes?: Stage): Promise
     dueAt: now,
     tries: 0,
   };
-  await won(home.table.put({ ...deliveries.toRow(delivery), wakes }, rowAbsent));
+  await guardPassed(home.table.put({ ...deliveries.toRow(delivery), wakes }, rowAbsent));
   return delivery;
 }
 
@@ -133,7 +133,7 @@ async function onceReleased(home: Home, delivery: Delivery, pace: Pace): Promise
 /** The later messages count the failed try as theirs too, or each would need days of its own to be given up on. */
 async function holdBehind({ table }: Home, { dueAt, error }: Delivery, later: readonly Envelope[]): Promise<void> {
   const change = { set: { dueAt, i2sk: dueAt, error }, add: { tries: 1 } };
-  for (const held of later) await won(table.update(deliveries.key(held), change, fieldIs("state", "waiting")));
+  for (const held of later) await guardPassed(table.update(deliveries.key(held), change, fieldIs("state", "waiting")));
 }
 
 /** Tries once, and answers with the delivery as it then stands, or undefined if another sender got there first. */
@@ -146,10 +146,12 @@ export async function attempt(home: Home, delivery: Delivery): Promise<Delivery 
     dueAt: iso(nowMs + CLAIM_MS),
   } as const;
   const claimed = { ...delivery, ...claim };
-  if (!(await won(home.table.put(deliveries.toRow(claimed), untouchedSince(delivery))))) return undefined;
+  if (!(await guardPassed(home.table.put(deliveries.toRow(claimed), untouchedSince(delivery))))) return undefined;
   const outcome = await outcomeOf(home, claimed);
   // A success stands even if the claim ran out meanwhile. A failure must not undo another sender's work.
-  await won(home.table.put(deliveries.toRow(outcome), outcome.state === "sent" ? rowExists : untouchedSince(claimed)));
+  await guardPassed(
+    home.table.put(deliveries.toRow(outcome), outcome.state === "sent" ? rowExists : untouchedSince(claimed)),
+  );
   return outcome;
 }
 

@@ -3,7 +3,7 @@ import type { Home } from "../settings/home.ts";
 import type { Delivery } from "../store/records/delivery.ts";
 import type { Cadence, Subscription } from "../store/records/subscription.ts";
 import { NOBODY } from "./channels/email.ts";
-import type { Slip } from "./grouping.ts";
+import type { AlertSummary } from "./grouping.ts";
 import { folded, shownTarget } from "./subscribers.ts";
 
 export type Recipient = Pick<Delivery, "channel" | "recipient" | "subscriptionId">;
@@ -22,20 +22,25 @@ export function administrator({ topic, mail, settings }: Home): Recipient | unde
   return { channel: "email", recipient: settings.adminEmail ?? NOBODY };
 }
 
-type Audience = Readonly<{ to: Recipient; cadence: Cadence; slips: readonly Slip[] }>;
+type Audience = Readonly<{ to: Recipient; cadence: Cadence; slips: readonly AlertSummary[] }>;
 
 /** The administrator gets whatever no subscription covers, so that every alert reaches someone. */
-export function audiencesOf(home: Home, slips: readonly Slip[], active: readonly Subscription[]): Audience[] {
-  const owners = slips.map((slip) => folded(slip.owner ?? ""));
-  const ownedBy = (wanted: (owner: string) => boolean): Slip[] => slips.filter((_, at) => wanted(owners[at] ?? ""));
+export function audiencesOf(
+  home: Home,
+  summaries: readonly AlertSummary[],
+  active: readonly Subscription[],
+): Audience[] {
+  const owners = summaries.map((summary) => folded(summary.owner ?? ""));
+  const ownedBy = (wanted: (owner: string) => boolean): AlertSummary[] =>
+    summaries.filter((_, at) => wanted(owners[at] ?? ""));
   const followed = new Set(active.map(({ owner }) => owner && folded(owner)));
   const admin = followed.has(undefined) ? undefined : administrator(home);
   const audiences: Audience[] = active.map((subscription) => {
     const only = subscription.owner && folded(subscription.owner);
-    const theirs = only ? ownedBy((owner) => owner === only) : slips;
+    const theirs = only ? ownedBy((owner) => owner === only) : summaries;
     return { to: subscriber(subscription), cadence: subscription.cadence, slips: theirs };
   });
   if (admin) audiences.push({ to: admin, cadence: "at-once", slips: ownedBy((owner) => !followed.has(owner)) });
-  if (home.topic) audiences.push({ to: TOPIC, cadence: "at-once", slips });
+  if (home.topic) audiences.push({ to: TOPIC, cadence: "at-once", slips: summaries });
   return audiences.filter((audience) => audience.slips.length > 0);
 }

@@ -28,12 +28,15 @@ export function shownTarget(subscription: Pick<Subscription, "channel" | "target
 export const subscriptionsOf = ({ table }: Store, collectionId: string): Promise<Subscription[]> =>
   collect(subscriptions.all(table, { pk: collectionPk(collectionId), prefix: "subscription#" }));
 
-export type Wish = Pick<Subscription, "collectionId" | "channel" | "target" | "cadence" | "owner" | "name" | "by">;
+export type SubscriptionRequest = Pick<
+  Subscription,
+  "collectionId" | "channel" | "target" | "cadence" | "owner" | "name" | "by"
+>;
 
 /** Subscribing again changes the cadence, the name and who answers for it, and switches a disabled subscription back on. Its secrets stay. */
 export async function subscribe(
   home: Store,
-  wish: Wish,
+  wish: SubscriptionRequest,
 ): Promise<Readonly<{ subscription: Subscription; isNew: boolean }>> {
   const { collectionId, channel, cadence } = wish;
   const { target: rules, newSecret } = CHANNELS[channel];

@@ -5,7 +5,7 @@
 // unfinished finishes it, so there is no lock to wait for.
 import { SCRATCH } from "../ports/blobs.ts";
 import { DAY_MS, HOUR_MS, iso } from "../ports/clock.ts";
-import { won } from "../ports/errors.ts";
+import { guardPassed } from "../ports/errors.ts";
 import { idFrom, newId } from "../ports/ids.ts";
 import { chunks, groupBy } from "../ports/many.ts";
 import { recordType } from "../ports/records.ts";
@@ -90,11 +90,11 @@ async function postRound(home: Home, pace: Pace): Promise<Readonly<{ posted: Key
     const pending = await pendingAlerts(home);
     const groups = readyGroups(pending, atMs, pace.final);
     const plan: Plan = { atMs, groups, digests: await dueDigests(home, atMs) };
-    const held = groups.reduce((left, { slips }) => left - slips.length, pending.length);
+    const held = groups.reduce((left, { slips: summaries }) => left - summaries.length, pending.length);
     if (groups.length + plan.digests.length === 0) return { posted: run.posted, held };
     const round = { id: newId(), step: 0 };
     await home.blobs.put(planKey(round.id), await packJson(plan));
-    if (await won(home.table.put(rounds.toRow(round), fieldIs("id", last?.id)))) {
+    if (await guardPassed(home.table.put(rounds.toRow(round), fieldIs("id", last?.id)))) {
       await finish(home, round, plan, run);
       if (pending.length < MOST_ALERTS_A_ROUND) return { posted: run.posted, held };
     } else await home.blobs.deleteMany([planKey(round.id)]);
@@ -138,9 +138,9 @@ async function finish(home: Home, { id, step: from = 0 }: Round, plan: Plan, run
     if (step < from) continue;
     if (!run.hasTime()) return false;
     run.posted.push(...(await work()));
-    await won(home.table.put(rounds.toRow({ id, step: step + 1 }), stillAt(id, step)));
+    await guardPassed(home.table.put(rounds.toRow({ id, step: step + 1 }), stillAt(id, step)));
   }
-  await won(home.table.put(rounds.toRow({ id }), fieldIs("id", id)));
+  await guardPassed(home.table.put(rounds.toRow({ id }), fieldIs("id", id)));
   await home.blobs.deleteMany([planKey(id)]);
   return true;
 }
@@ -148,7 +148,7 @@ async function finish(home: Home, { id, step: from = 0 }: Round, plan: Plan, run
 /** Each step may be done twice. It answers with the deliveries that it posted. */
 function stepsOf(home: Home, id: string, { groups, digests, atMs }: Plan): (() => Promise<Key[]>)[] {
   const spent = [
-    ...groups.flatMap(({ slips }) => slips.map(alerts.key)),
+    ...groups.flatMap(({ slips: summaries }) => summaries.map(alerts.key)),
     ...digests.flatMap(({ parts }) => parts.map(digestParts.key)),
   ];
   return [
@@ -166,9 +166,11 @@ async function addressGroup(home: Home, group: Group, stamp: string, atMs: numbe
   const active = (await subscriptionsOf(home, collectionId)).filter(({ disabled }) => !disabled);
   const whole = await composeBulletin(home.table, { kind, collection }, group.slips);
   const posted: Key[] = [];
-  for (const { to, cadence, slips } of audiencesOf(home, group.slips, active)) {
+  for (const { to, cadence, slips: summaries } of audiencesOf(home, group.slips, active)) {
     const bulletin =
-      slips.length === group.slips.length ? whole : await composeBulletin(home.table, { kind, collection }, slips);
+      summaries.length === group.slips.length
+        ? whole
+        : await composeBulletin(home.table, { kind, collection }, summaries);
     if (!bulletin) continue;
     const { subscriptionId, channel } = to;
     const id = idFrom(stamp, subscriptionId ?? channel);

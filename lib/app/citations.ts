@@ -2,9 +2,9 @@
 import { z } from "zod";
 import type { Table } from "../ports/table.ts";
 import { pageOfCitations } from "../store/citations/read.ts";
-import type { Resource } from "../store/records/resource.ts";
+import type { Link } from "../store/records/link.ts";
 import { time } from "./fields.ts";
-import { onResource } from "./operation.ts";
+import { onLink } from "./operation.ts";
 import { MOST_ITEMS, pageInput, pageOf } from "./paging.ts";
 
 const optionalText = z.string().optional();
@@ -28,15 +28,12 @@ export const citationFields = {
   citationsCursor: optionalText.describe("Present if there are more. Give it to `listResourceCitations`."),
 };
 
-export async function citationFieldsOf(
-  table: Table,
-  link: Resource,
-): Promise<z.infer<z.ZodObject<typeof citationFields>>> {
+export async function citationFieldsOf(table: Table, link: Link): Promise<z.infer<z.ZodObject<typeof citationFields>>> {
   const { items, total, cursor } = await pageOfCitations(table, link, { limit: MOST_ITEMS });
   return { citations: items, citationCount: total, citationsCursor: cursor };
 }
 
-export const listResourceCitations = onResource({
+export const listResourceCitations = onLink({
   method: "GET",
   path: "/resources/{id}/citations",
   summary: "List the places that cite a link",
@@ -50,5 +47,5 @@ export const listResourceCitations = onResource({
       .describe("From the page before, or a link's `citationsCursor`."),
   },
   output: pageOf(citationView).extend({ total: z.int() }),
-  run: ({ home, resource }, page) => pageOfCitations(home.table, resource, page),
+  run: ({ home, link }, page) => pageOfCitations(home.table, link, page),
 });

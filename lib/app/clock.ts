@@ -5,12 +5,12 @@ import { queuedOrders } from "../pipeline/embedded/queueing.ts";
 import { acceptTime, noteTime } from "../pipeline/embedded/timekeeping.ts";
 import { relearn } from "../pipeline/relearn.ts";
 import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
-import { won } from "../ports/errors.ts";
+import { guardPassed } from "../ports/errors.ts";
 import { batches, collect, mapLimited } from "../ports/many.ts";
 import { everyItem } from "../ports/records.ts";
 import type { Row } from "../ports/table.ts";
 import type { EmbeddedHome } from "../settings/home.ts";
-import { loadLedger } from "../store/ledger.ts";
+import { loadLinkState } from "../store/link-state.ts";
 import { alerts, PENDING_ALERTS_PKS } from "../store/records/alert.ts";
 import { DIGESTS_PK, deliveries, digestParts } from "../store/records/delivery.ts";
 import { dues } from "../store/records/due.ts";
@@ -42,7 +42,7 @@ async function redateVisits(home: EmbeddedHome, resourceId: string, { now, backM
     moved.set(visit.dueAt, dueAt);
   }
   const back = (time: Iso): Iso => (time > now ? iso(Math.min(Date.parse(time) - backMs, Date.parse(now))) : time);
-  const incident = (await loadLedger(table, resourceId))?.incident;
+  const incident = (await loadLinkState(table, resourceId))?.incident;
   if (incident) {
     const { since, openedAt, goodAt, shownAt } = incident;
     const times = { since: back(since), openedAt: back(openedAt) };
@@ -64,7 +64,7 @@ async function bringForward(home: EmbeddedHome, row: Row, shift: Shift): Promise
   if (sk === "head" && (isAhead("lastVisitAt") || isAhead("cursor")))
     return redateVisits(home, String(row.resourceId), shift);
   if (!isAhead("dueAt")) return undefined;
-  if (sk === "due") return won(moveDue(table, dues.fromRow(row), Date.parse(now)));
+  if (sk === "due") return guardPassed(moveDue(table, dues.fromRow(row), Date.parse(now)));
   if (sk.startsWith("delivery#")) return table.put(deliveries.toRow({ ...deliveries.fromRow(row), dueAt: now }));
   if (pk !== DIGESTS_PK || Date.parse(String(row.dueAt)) < Date.parse(now) + LONGEST_DIGEST_MS) return undefined;
   return table.transact([

@@ -4,7 +4,7 @@ import type { Row } from "../page/diff.ts";
 import { shorten } from "../page/text.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { describeDamage, loadBody, loadPage } from "../store/snapshots.ts";
-import { type OnResource, onResource } from "./operation.ts";
+import { type OnLink, onLink } from "./operation.ts";
 import { requirePage, requireVisit, visitView, visitViewOf } from "./visits.ts";
 
 export const COMPARISON_LIMITS = {
@@ -56,7 +56,7 @@ function aroundChanges(all: readonly Row[]): Pick<ComparisonView, "rows" | "cutS
   return { rows, cutShort: false };
 }
 
-async function versionBefore({ home }: OnResource, after: Visit): Promise<Visit | undefined> {
+async function versionBefore({ home }: OnLink, after: Visit): Promise<Visit | undefined> {
   const earlier = { ...visitsOf(after.resourceId), to: visits.key(after).sk, reverse: true };
   let looked = 0;
   for await (const visit of visits.all(home.table, earlier)) {
@@ -66,7 +66,7 @@ async function versionBefore({ home }: OnResource, after: Visit): Promise<Visit 
   return undefined;
 }
 
-export const compareVisits = onResource({
+export const compareVisits = onLink({
   method: "GET",
   path: "/visits/{id}/comparison",
   summary: "Compare the page that a visit saw with another visit's, word by word",
@@ -105,7 +105,7 @@ export const compareVisits = onResource({
   },
 });
 
-export const getSnapshotHtml = onResource({
+export const getSnapshotHtml = onLink({
   method: "GET",
   path: "/visits/{id}/snapshot/html",
   summary: "Show the page that a visit saw as HTML, with its scripts, links, forms and images taken out",

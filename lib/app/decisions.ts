@@ -16,7 +16,7 @@ import { moment, problem, typedUrl } from "./fields.ts";
 import { incidentFilters, openIncidents } from "./inbox.ts";
 import { type IncidentView, incidentView, incidentViewOf, requireIncident } from "./incidents.ts";
 import { jobView } from "./jobs/job.ts";
-import { type Context, enterResource, type OnResource, onOwn, onResource } from "./operation.ts";
+import { type Context, enterLink, type OnLink, onLink, onOwn } from "./operation.ts";
 
 const DEFAULT_SNOOZE_DAYS = 7;
 
@@ -60,19 +60,19 @@ function inWords(decision: Decision | undefined, url: string): string {
   return STEPS[decision.action].did(url, { until: "until" in decision ? decision.until : undefined });
 }
 
-async function decideOne(context: OnResource, id: string, input: DecisionInput): Promise<IncidentView> {
-  const { home, actor, resource } = context;
+async function decideOne(context: OnLink, id: string, input: DecisionInput): Promise<IncidentView> {
+  const { home, actor, link } = context;
   const decision = decisionOf(input, home.clock.nowMs());
   const before = await requireIncident(context, id);
   if (input.version !== undefined && input.version !== versionOf(before)) throw changedSince(before);
   const after = await (decision
     ? decide(home, before, decision, { by: actor.name })
     : undoDecision(home, before, actor.name));
-  await recordActivity(context, inWords(decision, before.url), { resourceId: resource.id, incidentId: id });
-  return incidentViewOf(context, after, resource);
+  await recordActivity(context, inWords(decision, before.url), { resourceId: link.id, incidentId: id });
+  return incidentViewOf(context, after, link);
 }
 
-export const decideIncident = onResource({
+export const decideIncident = onLink({
   method: "POST",
   path: "/incidents/{id}/decision",
   summary: "Call an incident fine or a real problem, snooze it, replace or stop watching its link, or undo that",
@@ -86,7 +86,7 @@ export const decideIncident = onResource({
 function targetsOf(context: Context, given: readonly string[]): Promise<Target[]> {
   return mapLimited([...new Set(given)], 20, async (id) => {
     try {
-      const entered = await enterResource(context, "curator", id);
+      const entered = await enterLink(context, "curator", id);
       return { id, collectionId: entered.collection.id, url: (await requireIncident(entered, id)).url };
     } catch (error) {
       if (!(error instanceof RefusalError && error.kind === "not-found")) throw error;
@@ -106,9 +106,9 @@ const termsOf = ({ home }: Context, { action, until, seenAt }: Terms): Terms => 
 async function outcomeOf(context: Context, { id, reason }: Target, undo: boolean) {
   if (reason) return { id, refused: reason };
   try {
-    const entered = await enterResource(context, "curator", id);
+    const entered = await enterLink(context, "curator", id);
     if (undo) return { id, incident: await decideOne(entered, id, { action: "undo" }) };
-    return { id, incident: incidentViewOf(context, await requireIncident(entered, id), entered.resource) };
+    return { id, incident: incidentViewOf(context, await requireIncident(entered, id), entered.link) };
   } catch (error) {
     if (!(error instanceof RefusalError)) throw error;
     return { id, refused: error.message };

@@ -8,12 +8,12 @@ import { iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import type { Entry } from "../store/catalogue/entry.ts";
 import { closedIncidentsPk, type Incident, incidents, RESOLUTIONS, TRIAGE_ACTIONS } from "../store/records/incident.ts";
-import { type Resource, resources } from "../store/records/resource.ts";
+import { type Link, linkRecords } from "../store/records/link.ts";
 import { publicIdOf } from "../store/records/visit.ts";
 import { citationFields, citationFieldsOf } from "./citations.ts";
 import { problem, sentences, time } from "./fields.ts";
 import { inboxPage, incidentFilters, OPEN_STATES, openState } from "./inbox.ts";
-import { type Context, type OnResource, onCollection, onOwn, onResource } from "./operation.ts";
+import { type Context, type OnLink, onCollection, onLink, onOwn } from "./operation.ts";
 import { pageInput, pageOf } from "./paging.ts";
 
 export const incidentView = z
@@ -109,13 +109,13 @@ export const listClosedIncidents = onCollection({
     const rows = await table.getMany(page.items.map(({ pk, sk }) => ({ pk, sk })));
     const closed = rows.flatMap((row) => (row ? incidents.fromRow(row) : [])).filter(({ closedAt }) => closedAt);
     const ids = [...new Set(closed.map(({ resourceId }) => resourceId))];
-    const links = new Map<string | undefined, Resource | undefined>(
+    const links = new Map<string | undefined, Link | undefined>(
       (
-        await resources.getMany(
+        await linkRecords.getMany(
           table,
           ids.map((id) => ({ id })),
         )
-      ).map((resource) => [resource?.id, resource]),
+      ).map((link) => [link?.id, link]),
     );
     const items = closed.flatMap((incident) => {
       const link = links.get(incident.resourceId);
@@ -125,13 +125,13 @@ export const listClosedIncidents = onCollection({
   },
 });
 
-export async function requireIncident({ home, resource }: OnResource, id: string): Promise<Incident> {
-  const incident = id.length < 100 ? await incidents.get(home.table, { resourceId: resource.id, id }) : undefined;
+export async function requireIncident({ home, link }: OnLink, id: string): Promise<Incident> {
+  const incident = id.length < 100 ? await incidents.get(home.table, { resourceId: link.id, id }) : undefined;
   if (!incident) throw new RefusalError("not-found", `There is no incident with the id "${id.slice(0, 60)}".`);
   return incident;
 }
 
-export const getIncident = onResource({
+export const getIncident = onLink({
   method: "GET",
   path: "/incidents/{id}",
   summary: "Show an incident, and where its link is cited",
@@ -139,7 +139,7 @@ export const getIncident = onResource({
   input: {},
   output: incidentView.extend(citationFields),
   run: async (context, { id }) => ({
-    ...incidentViewOf(context, await requireIncident(context, id), context.resource),
-    ...(await citationFieldsOf(context.home.table, context.resource)),
+    ...incidentViewOf(context, await requireIncident(context, id), context.link),
+    ...(await citationFieldsOf(context.home.table, context.link)),
   }),
 });

@@ -28,7 +28,7 @@ import { sumOf } from "../store/catalogue/sorted-list.ts";
 import { HEALTHS, type Health, healthOf } from "../store/health.ts";
 import { addLinks } from "../store/links.ts";
 import { type Head, heads } from "../store/records/head.ts";
-import { resources } from "../store/records/resource.ts";
+import { linkRecords } from "../store/records/link.ts";
 import { makeDue } from "../store/schedule.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
@@ -40,7 +40,7 @@ import { type InCollection, onCollection } from "./operation.ts";
 import { MOST_ITEMS, pageInput, pageOf, pageOfLinks, slice } from "./paging.ts";
 import { searchInput } from "./search.ts";
 
-export const standingView = z
+export const linkStatusView = z
   .object({
     id: z.string(),
     url: z.string(),
@@ -56,9 +56,9 @@ export const standingView = z
     tags: z.array(z.string()).readonly(),
   })
   .meta({ id: "Standing" });
-export type StandingView = z.infer<typeof standingView>;
+export type LinkStatusView = z.infer<typeof linkStatusView>;
 
-export function standingViewOf(entry: Entry, head: Head | undefined): StandingView {
+export function statusViewOf(entry: Entry, head: Head | undefined): LinkStatusView {
   const { id, url, title, pageTitle, owner, tags = [], standing } = entry;
   const incident = standing?.incident;
   return {
@@ -121,7 +121,7 @@ export const listResources = onCollection({
     withDigest: z.boolean().optional().describe("Also give a `digest`, which reads all that match the filters."),
     ...pageInput,
   },
-  output: pageOf(standingView).extend({
+  output: pageOf(linkStatusView).extend({
     total: z.int(),
     digest: z.string().optional().describe("Names exactly the links that match, for a batch on all of them."),
   }),
@@ -139,7 +139,7 @@ export const listResources = onCollection({
       items.map(({ id }) => ({ resourceId: id })),
     );
     const digest = input.withDigest ? digestOf(await allMatching(home, collection.id, input)) : undefined;
-    return { items: items.map((entry, i) => standingViewOf(entry, standing[i])), cursor, total, digest };
+    return { items: items.map((entry, i) => statusViewOf(entry, standing[i])), cursor, total, digest };
   },
 });
 
@@ -234,7 +234,7 @@ const linkIds = z.array(z.string().regex(/^\w{1,40}$/));
 
 async function targetsOf({ home, collection }: InCollection, ids: readonly string[]): Promise<Target[]> {
   const unique = [...new Set(ids)];
-  const found = await resources.getMany(
+  const found = await linkRecords.getMany(
     home.table,
     unique.map((id) => ({ id })),
   );

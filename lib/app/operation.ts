@@ -7,7 +7,7 @@ import { RefusalError } from "../ports/errors.ts";
 import type { Home } from "../settings/home.ts";
 import { counted } from "../stats/figures.ts";
 import type { Collection } from "../store/records/collection.ts";
-import { type Resource, resources } from "../store/records/resource.ts";
+import { type Link, linkRecords } from "../store/records/link.ts";
 import { type Actor, enterCollection, type Role, requireRole } from "./access.ts";
 
 export type Context = Readonly<{
@@ -18,7 +18,7 @@ export type Context = Readonly<{
 }>;
 
 export type InCollection = Context & Readonly<{ collection: Collection }>;
-export type OnResource = InCollection & Readonly<{ resource: Resource }>;
+export type OnLink = InCollection & Readonly<{ link: Link }>;
 
 type Route = Readonly<{
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -125,19 +125,19 @@ export const onCollection = definer<InCollection, { id: string }>(
   }),
 );
 
-/** `id` is a resource's, or one of its visits' or incidents', which start with the resource's. */
-export async function enterResource(context: Context, needs: Role, id: string): Promise<OnResource> {
+/** `id` is a link's, or one of its visits' or incidents', which start with the link's. */
+export async function enterLink(context: Context, needs: Role, id: string): Promise<OnLink> {
   const { table } = context.home;
   const missing = `There is no link, visit or incident with the id "${id.slice(0, 60)}".`;
   const [resourceId] = id.match(/^\w{1,40}(?=-|$)/) ?? [];
-  const resource = resourceId && (await resources.get(table, { id: resourceId }));
-  if (!resource) throw new RefusalError("not-found", missing);
+  const link = resourceId && (await linkRecords.get(table, { id: resourceId }));
+  if (!link) throw new RefusalError("not-found", missing);
   return {
     ...context,
-    resource,
-    collection: await enterCollection(table, context.actor, resource.collectionId, needs, missing),
+    link,
+    collection: await enterCollection(table, context.actor, link.collectionId, needs, missing),
   };
 }
 
 /** For a path that starts `/resources/{id}`, `/visits/{id}` or `/incidents/{id}`. */
-export const onResource = definer<OnResource, { id: string }>("collection", { id: z.string() }, enterResource);
+export const onLink = definer<OnLink, { id: string }>("collection", { id: z.string() }, enterLink);

@@ -18,8 +18,8 @@ import * as installation from "./installation.ts";
 import type { JobKind } from "./jobs/job.ts";
 import * as jobs from "./jobs/operations.ts";
 import * as links from "./links.ts";
+import * as oneLink from "./one-link.ts";
 import type { Context, Operation } from "./operation.ts";
-import * as resources from "./resources.ts";
 import * as schedule from "./schedule.ts";
 import * as subscriptions from "./subscriptions.ts";
 import * as tokens from "./tokens.ts";
@@ -28,7 +28,7 @@ import * as visits from "./visits.ts";
 const core = {
   ...collections,
   ...links,
-  ...resources,
+  ...oneLink,
   ...citations,
   ...visits,
   ...comparisons,

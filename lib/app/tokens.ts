@@ -2,7 +2,7 @@
 import { timingSafeEqual } from "node:crypto";
 import { z } from "zod";
 import { DAY_MS, iso } from "../ports/clock.ts";
-import { RefusalError, won } from "../ports/errors.ts";
+import { guardPassed, RefusalError } from "../ports/errors.ts";
 import { hashOfSecret, newId, newSecret } from "../ports/ids.ts";
 import { collect } from "../ports/many.ts";
 import { recordType } from "../ports/records.ts";
@@ -165,7 +165,7 @@ export const revokeToken = onInstallation({
     const [alsoRevoked, kept] = keepMade ? [[], made] : [made, []];
     const set = { maker: token.maker ?? token.holder };
     for (const heir of kept.filter((one) => isMadeBy(one, token)))
-      await won(table.update(tokens.key(heir), { set }, rowExists));
+      await guardPassed(table.update(tokens.key(heir), { set }, rowExists));
     // Each goes before its maker, so that a revocation that is cut off can be asked for again.
     for (const one of [token, ...alsoRevoked].reverse()) await table.delete(tokens.key(one));
     return { ...DONE, alsoRevoked: alsoRevoked.map(viewOf), kept: kept.map(viewOf) };

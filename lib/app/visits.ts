@@ -7,7 +7,7 @@ import { RefusalError } from "../ports/errors.ts";
 import { parsePublicId, publicIdOf, type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { describeDamage, loadPage } from "../store/snapshots.ts";
 import { condition, sentences, time, verdict } from "./fields.ts";
-import { type OnResource, onResource } from "./operation.ts";
+import { type OnLink, onLink } from "./operation.ts";
 import { pageInput, pageOf } from "./paging.ts";
 
 export const visitView = z
@@ -50,35 +50,35 @@ export function visitViewOf(visit: Visit): VisitView {
   };
 }
 
-/** One of this resource's visits, by its public id. */
-export async function requireVisit({ home, resource }: OnResource, id: string): Promise<Visit> {
+/** One of this link's visits, by its public id. */
+export async function requireVisit({ home, link }: OnLink, id: string): Promise<Visit> {
   const visitId = parsePublicId(id);
-  const visit = visitId?.resourceId === resource.id ? await visits.get(home.table, visitId) : undefined;
-  if (!visit) throw new RefusalError("not-found", `${resource.url} has no visit with the id "${id.slice(0, 60)}".`);
+  const visit = visitId?.resourceId === link.id ? await visits.get(home.table, visitId) : undefined;
+  if (!visit) throw new RefusalError("not-found", `${link.url} has no visit with the id "${id.slice(0, 60)}".`);
   return visit;
 }
 
-export async function requirePage(context: OnResource, visit: Visit): Promise<Page> {
+export async function requirePage(context: OnLink, visit: Visit): Promise<Page> {
   const page = visit.fleeting ? undefined : await loadPage(context.home.blobs, visit);
   if (page) return page;
   const damage = await describeDamage(context.home.blobs, visit);
   throw new RefusalError("not-found", damage ?? `No copy of the page is kept from the visit of ${visit.time}.`);
 }
 
-export const listVisits = onResource({
+export const listVisits = onLink({
   method: "GET",
   path: "/resources/{id}/visits",
   summary: "List a link's visits, latest first",
   needs: "viewer",
   input: pageInput,
   output: pageOf(visitView),
-  async run({ home, resource }, { limit, cursor }) {
-    const page = await visits.query(home.table, { ...visitsOf(resource.id), reverse: true, limit, cursor });
+  async run({ home, link }, { limit, cursor }) {
+    const page = await visits.query(home.table, { ...visitsOf(link.id), reverse: true, limit, cursor });
     return { items: page.items.map(visitViewOf), cursor: page.cursor };
   },
 });
 
-export const getVisit = onResource({
+export const getVisit = onLink({
   method: "GET",
   path: "/visits/{id}",
   summary: "Show a visit",
@@ -88,7 +88,7 @@ export const getVisit = onResource({
   run: async (context, { id }) => visitViewOf(await requireVisit(context, id)),
 });
 
-export const getSnapshot = onResource({
+export const getSnapshot = onLink({
   method: "GET",
   path: "/visits/{id}/snapshot",
   summary: "Show the text that a visit saw",

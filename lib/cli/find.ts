@@ -1,10 +1,10 @@
 // Turns what a person typed into the things that operations take.
-import type { StandingView } from "../app/links.ts";
+import type { LinkStatusView } from "../app/links.ts";
 import { RefusalError } from "../ports/errors.ts";
 import type { Session } from "./session.ts";
 
 /** A collection's link, by its address or its id. */
-export async function findLink(session: Session, collection: string, urlOrId: string): Promise<StandingView> {
+export async function findLink(session: Session, collection: string, urlOrId: string): Promise<LinkStatusView> {
   if (/^[0-9a-f]{20}$/.test(urlOrId)) {
     const [{ id }, link] = [
       await session.call("getCollection", { id: collection }),

@@ -25,9 +25,9 @@ import { safeHeaders } from "./frame/headers.ts";
 import { batchRoutes } from "./incidents/batches.tsx";
 import { inboxRoutes } from "./incidents/inbox.tsx";
 import { incidentRoutes } from "./incidents/incident.tsx";
-import { resourceRoutes } from "./resources/resource.tsx";
-import { resourceSettingsRoutes } from "./resources/settings.tsx";
-import { visitRoutes } from "./resources/visit.tsx";
+import { linkOverviewRoutes } from "./link/overview.tsx";
+import { linkSettingsRoutes } from "./link/settings.tsx";
+import { visitRoutes } from "./link/visit.tsx";
 import { exportRoutes } from "./transfer/export.tsx";
 import { importRoutes } from "./transfer/import.tsx";
 import { importedRoutes } from "./transfer/imported.tsx";
@@ -49,9 +49,9 @@ const SCREENS = [
   alertRoutes,
   activityRoutes,
   collectionSettingsRoutes,
-  resourceRoutes,
+  linkOverviewRoutes,
   visitRoutes,
-  resourceSettingsRoutes,
+  linkSettingsRoutes,
   ...features.flatMap(({ routes }) => routes),
   hostRoutes,
   memberRoutes,

@@ -4,13 +4,13 @@ import type { Child } from "hono/jsx";
 import type { Role } from "../app/access.ts";
 import type { CollectionView } from "../app/collections.ts";
 import type { IncidentView } from "../app/incidents.ts";
-import type { ResourceView } from "../app/resources.ts";
+import type { LinkView } from "../app/one-link.ts";
 import type { ConsoleEnv, Ctx } from "./env.ts";
 
-export type Link = Readonly<{ resource: ResourceView; collection: CollectionView }>;
+export type LinkInCollection = Readonly<{ link: LinkView; collection: CollectionView }>;
 
 /** Loads what it needs, and answers with what to show, or with null. */
-export type Panel<About = Link> = (c: Ctx, about: About) => Promise<Child> | Child;
+export type Panel<About = LinkInCollection> = (c: Ctx, about: About) => Promise<Child> | Child;
 
 type Filling = Readonly<{ slot: object; panel: Panel<never> }>;
 
@@ -38,14 +38,14 @@ export class Slot<About> {
   }
 }
 
-export type AboutIncident = Link & Readonly<{ incident: IncidentView }>;
+export type AboutIncident = LinkInCollection & Readonly<{ incident: IncidentView }>;
 
 /** Cards that help to mend a link, on its incident's screen. */
 export const INCIDENT_CARDS = new Slot<AboutIncident>();
 /** Warnings at the top of a link's overview. */
-export const LINK_NOTICES = new Slot<Link>();
+export const LINK_NOTICES = new Slot<LinkInCollection>();
 /** Cards under the timeline of a link's overview. */
-export const LINK_CARDS = new Slot<Link>();
+export const LINK_CARDS = new Slot<LinkInCollection>();
 /** Buttons beside "Import links", on the overview of a collection that has none. */
 export const FIRST_LINKS_BUTTONS = new Slot<CollectionView>();
 /** Cards beside the form that imports a file. */

@@ -4,15 +4,15 @@ import { HOUR_MS } from "../ports/clock.ts";
 import { twoPlaces } from "../stats/descriptive.ts";
 import { type Examination, examine, type Finding } from "./content/examine.ts";
 import { notableReason } from "./content/explain.ts";
-import { leaving, switchForm, withoutStaleForm } from "./content/forms.ts";
+import { switchForm, withOtherForm, withoutStaleForm } from "./content/forms.ts";
 import { isNotable, learn, type Model, relearn, surpriseOf } from "./content/model.ts";
 import type { Judgement } from "./contract.ts";
-import { healthy } from "./healthy.ts";
-import { cleared, isPace, lastedBeforeAdding, troubled } from "./incident.ts";
+import { stepHealthy } from "./healthy.ts";
+import { isPace, lastedBeforeAdding, ruleOnProblem, ruleOnRecovery } from "./incident.ts";
 import { changeReason } from "./reasons.ts";
 import { gapDaysOf } from "./rhythm.ts";
 import type { Track } from "./track.ts";
-import { type Result, type Turn, toleranceOf, unwatched, versionOf } from "./turn.ts";
+import { type Result, type StepInput, toleranceOf, trackWithoutRhythmNews, versionOf } from "./turn.ts";
 
 /** The score at a chance of nine in ten. */
 const CLEAR_SCORE = 1.5;
@@ -40,23 +40,23 @@ function patienceMs(track: Track, finding: Finding): number {
 }
 
 /** The turn of a normal change, which shows that the abnormal page before it was only an odd edition. */
-const afterOddEdition = ({ track, ...turn }: Turn): Turn => ({
+const afterOddEdition = ({ track, ...turn }: StepInput): StepInput => ({
   ...turn,
   track: track.odd && mayBeAnOddEdition(track, track.odd) ? { ...track, hadOddEdition: true } : track,
 });
 
-function isAbnormal({ track, observation, rules }: Turn, { cause, score }: Finding): boolean {
+function isAbnormal({ track, observation, rules }: StepInput, { cause, score }: Finding): boolean {
   if (observation.upheld) return true;
   if (cause === "opinion") return observation.opinion?.abnormal ?? true;
   const limit = (rules.threshold ?? 1) * toleranceOf(rules);
   return score > (track.odd && track.incident ? TO_RECOVER * Math.min(limit, track.odd.score) : limit);
 }
 
-const becomesNormal = ({ track, observation }: Turn, { score }: Finding): boolean =>
+const becomesNormal = ({ track, observation }: StepInput, { score }: Finding): boolean =>
   observation.accepted || (score < CLEAR_SCORE && lastedBeforeAdding(track, observation));
 
 /** The finding on this very page at an earlier visit, if it still stands. Once reported, it stands however the limits move. */
-export function standingFinding(turn: Turn): Finding | undefined {
+export function standingFinding(turn: StepInput): Finding | undefined {
   const { odd, incident } = turn.track;
   const isRepeat = odd !== undefined && odd.version === versionOf(turn.observation);
   return isRepeat && !becomesNormal(turn, odd) && (incident?.page || isAbnormal(turn, odd)) ? odd : undefined;
@@ -65,18 +65,18 @@ export function standingFinding(turn: Turn): Finding | undefined {
 const REPORTED_REASON = "It is still not the page that it was.";
 
 /** Where the model is lost, only the last good page itself or a curator can end an incident about content. */
-export const unresolvedFinding = ({ track: { odd, incident }, observation }: Turn): Finding | undefined =>
+export const unresolvedFinding = ({ track: { odd, incident }, observation }: StepInput): Finding | undefined =>
   incident && !observation.accepted ? odd : undefined;
 
-export function abnormal(turn: Turn, finding: Finding, measures?: Measures): Result {
+export function abnormal(turn: StepInput, finding: Finding, measures?: Measures): Result {
   const { track, observation } = turn;
   // A finding that was stored before features version 5 has no reason.
   const { cause, score, reason = REPORTED_REASON, language } = finding;
   const problem = cause === "topic" ? "topic-shift" : "abnormal-content";
-  const ruling = troubled(track, { problem, patienceMs: patienceMs(track, finding) }, observation);
+  const ruling = ruleOnProblem(track, { problem, patienceMs: patienceMs(track, finding) }, observation);
   return {
     track: {
-      ...unwatched(turn),
+      ...trackWithoutRhythmNews(turn),
       odd: { ...finding, version: versionOf(observation) },
       reportedLanguage: (ruling.incident && language) || track.reportedLanguage,
     },
@@ -94,13 +94,13 @@ const measuresOf = ({ change, chance, comparison }: Examination): Measures =>
 const awaySinceMs = ({ incident, suspicion }: Track): number | undefined =>
   (incident && !isPace(incident.problem) ? incident : suspicion)?.sinceMs;
 
-export function changed(turn: Turn, stored: Model, page: Page): Result {
+export function stepChanged(turn: StepInput, stored: Model, page: Page): Result {
   const { track, observation } = turn;
   const { opinion, timeMs, accepted } = observation;
   const model = withoutStaleForm(stored, timeMs);
   const leftMs = awaySinceMs(track) ?? timeMs;
   const examination = examine(model, page, observation, leftMs);
-  const { comparison, change, stir } = examination;
+  const { comparison, change, stir: changeSize } = examination;
   const finding: Finding = opinion
     ? { cause: "opinion", score: opinion.score, reason: opinion.reason }
     : examination.finding;
@@ -114,13 +114,16 @@ export function changed(turn: Turn, stored: Model, page: Page): Result {
     ...measures,
   });
   const inAnotherForm = (reason: string, next: Model): Result => ({
-    ...healthy(turn, normal(reason), "slight"),
+    ...stepHealthy(turn, normal(reason), "slight"),
     model: next,
   });
 
   if (!isAbnormal(turn, finding)) {
     const judgement = normal(changeReason(change), ...(notable ? [notableReason(comparison.readings)] : []));
-    return { ...healthy(afterOddEdition(turn), judgement, stir), model: learn(model, comparison, observation) };
+    return {
+      ...stepHealthy(afterOddEdition(turn), judgement, changeSize),
+      model: learn(model, comparison, observation),
+    };
   }
   const switched = observation.upheld ? undefined : switchForm(model, page, observation, leftMs);
   if (switched) return inAnotherForm("The page has gone back to a form that it had before.", switched);
@@ -128,8 +131,9 @@ export function changed(turn: Turn, stored: Model, page: Page): Result {
   if (!isLanguageBack && !becomesNormal(turn, finding)) return abnormal(turn, finding, measures);
 
   const relearnt = relearn(model, comparison, observation);
-  if (accepted) return inAnotherForm("A curator has called this change fine.", leaving(model, leftMs, relearnt));
-  if (isLanguageBack) return inAnotherForm("The page alternates between languages.", leaving(model, leftMs, relearnt));
+  if (accepted) return inAnotherForm("A curator has called this change fine.", withOtherForm(model, leftMs, relearnt));
+  if (isLanguageBack)
+    return inAnotherForm("The page alternates between languages.", withOtherForm(model, leftMs, relearnt));
   const lasted = inAnotherForm("The change had lasted before the link was added.", relearnt);
-  return { ...lasted, ruling: cleared(track, "settled") };
+  return { ...lasted, ruling: ruleOnRecovery(track, "settled") };
 }

@@ -16,12 +16,12 @@ type Incident = Readonly<{
   page?: ReportedPage;
 }>;
 
-export type Standing = Readonly<{ suspicion?: Suspicion; incident?: Incident }>;
+export type OpenProblem = Readonly<{ suspicion?: Suspicion; incident?: Incident }>;
 
 /** A problem as one visit saw it. `patienceMs` is how long it must last, where that is longer than usual. */
-export type Trouble = Readonly<{ problem: Problem; patienceMs?: number }>;
+export type SeenProblem = Readonly<{ problem: Problem; patienceMs?: number }>;
 
-export type Ruling = Standing & Readonly<{ event?: IncidentEvent; confirmAtMs?: number }>;
+export type Ruling = OpenProblem & Readonly<{ event?: IncidentEvent; confirmAtMs?: number }>;
 
 const FAILURES: readonly Problem[] = CONDITION_GROUPS.failed;
 const CANNOT_TELL: readonly Problem[] = CONDITION_GROUPS["cannot-tell"];
@@ -85,9 +85,9 @@ function nextLookMs({ problem, sinceMs, visits }: Suspicion, timeMs: number, pat
 }
 
 /** A visit found a problem. */
-export function troubled(
-  { suspicion: earlier, incident }: Standing,
-  trouble: Trouble,
+export function ruleOnProblem(
+  { suspicion: earlier, incident }: OpenProblem,
+  trouble: SeenProblem,
   observation: Observation,
 ): Ruling {
   const { problem } = trouble;
@@ -116,11 +116,11 @@ export function troubled(
 }
 
 /** A visit found no problem, or the problem has become the new normal. */
-export const cleared = ({ incident }: Standing, type: "recovered" | "settled"): Ruling =>
+export const ruleOnRecovery = ({ incident }: OpenProblem, type: "recovered" | "settled"): Ruling =>
   incident ? { event: { type, problem: incident.problem, sinceMs: incident.sinceMs } } : {};
 
 /** A visit failed through our own fault, which casts doubt on the failures before it too. */
-export const excused = ({ suspicion, incident }: Standing): Ruling => ({
+export const excused = ({ suspicion, incident }: OpenProblem): Ruling => ({
   suspicion: suspicion && FAILURES.includes(suspicion.problem) ? undefined : suspicion,
   incident,
 });
@@ -128,13 +128,13 @@ export const excused = ({ suspicion, incident }: Standing): Ruling => ({
 const PACE_SETTLING_MS = 60 * DAY_MS;
 
 /** A pace becomes normal by lasting. Any other incident ends when the page recovers or a curator decides. */
-export const hasPaceSettled = ({ incident }: Standing, timeMs: number): boolean =>
+export const hasPaceSettled = ({ incident }: OpenProblem, timeMs: number): boolean =>
   incident !== undefined && isPace(incident.problem) && timeMs - incident.sinceMs >= PACE_SETTLING_MS;
 
 const PAST_SETTLING_MS = 14 * DAY_MS;
 
 /** Whether a change of content, and nothing worse, had lasted before the link was added. The curator then chose the changed page. */
-export const lastedBeforeAdding = ({ incident }: Standing, { beforeAdding, timeMs }: Observation): boolean =>
+export const lastedBeforeAdding = ({ incident }: OpenProblem, { beforeAdding, timeMs }: Observation): boolean =>
   beforeAdding === true &&
   incident?.told === kindOf("abnormal-content") &&
   timeMs - incident.sinceMs >= PAST_SETTLING_MS;

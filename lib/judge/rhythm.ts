@@ -7,7 +7,7 @@ import { twoPlaces } from "../stats/descriptive.ts";
  * A `slight` change, such as one figure, breaks a silence but is no sign of a rush.
  * An `eroding` one leaves the page without more of its standing words than it is used to lacking.
  */
-export type Stir = "slight" | "substantial" | "eroding";
+export type ChangeSize = "slight" | "substantial" | "eroding";
 
 /** A run of changes that is being weighed against the habit from before it began. */
 type Rush = Readonly<{
@@ -28,7 +28,7 @@ export type Rhythm = Readonly<{
    * apart, so that frequent visits count as one.
    */
   beatMs: number;
-  stir?: Stir;
+  stir?: ChangeSize;
   /** Counts that fade: beats, those with a change, and the days they covered. */
   beats: number;
   changes: number;
@@ -92,8 +92,8 @@ export const rateOf = ({ beats, changes, days }: Rhythm): number =>
 /** The usual time between the changes that visits find. Infinite if they have found none. */
 export const gapDaysOf = ({ changes, days }: Rhythm): number => (changes < 0.5 ? Infinity : days / changes);
 
-function weighRush(rhythm: Rhythm, stir: Stir | undefined, days: number): Rush | undefined {
-  const changed = stir !== undefined && stir !== "slight";
+function weighRush(rhythm: Rhythm, changeSize: ChangeSize | undefined, days: number): Rush | undefined {
+  const changed = changeSize !== undefined && changeSize !== "slight";
   if (!rhythm.rush && (!changed || rhythm.beats < LEAST_BEATS_BEFORE_A_RUSH)) return undefined;
   const rush = rhythm.rush ?? {
     evidence: 0,
@@ -106,37 +106,37 @@ function weighRush(rhythm: Rhythm, stir: Stir | undefined, days: number): Rush |
   const chance = Math.max(LEAST_CHANCE, rush.chance, Math.min(1, days / rush.gapDays));
   if (chance > MOST_CHANCE) return undefined;
   // A slight change tells against a rush, but less than none at all.
-  const odds = changed ? CHANCE_IN_A_RUSH / chance : (stir ? 0.5 : 1 - CHANCE_IN_A_RUSH) / (1 - chance);
+  const odds = changed ? CHANCE_IN_A_RUSH / chance : (changeSize ? 0.5 : 1 - CHANCE_IN_A_RUSH) / (1 - chance);
   const evidence = twoPlaces(Math.min(1.5 * EVIDENCE_OF_A_RUSH, rush.evidence + Math.log(odds)));
   if (evidence <= 0) return undefined;
-  const eroding = (changed ? stir === "eroding" : rush.eroding) || undefined;
+  const eroding = (changed ? changeSize === "eroding" : rush.eroding) || undefined;
   return { ...rush, evidence, eroding, changes: rush.changes + Number(changed), days: Math.round(rush.days + days) };
 }
 
 /** The rhythm after a visit that found the page healthy. */
-export function keepTime(rhythm: Rhythm, timeMs: number, found: Stir | undefined, archived = false): Rhythm {
-  const stir = found === "slight" ? (rhythm.stir ?? found) : (found ?? rhythm.stir);
+export function updateRhythm(rhythm: Rhythm, timeMs: number, found: ChangeSize | undefined, archived = false): Rhythm {
+  const changeSize = found === "slight" ? (rhythm.stir ?? found) : (found ?? rhythm.stir);
   const changedMs = found ? timeMs : rhythm.changedMs;
-  if (timeMs - rhythm.beatMs < SHORTEST_BEAT_MS) return { ...rhythm, stir, changedMs };
+  if (timeMs - rhythm.beatMs < SHORTEST_BEAT_MS) return { ...rhythm, stir: changeSize, changedMs };
 
   const days = (timeMs - rhythm.beatMs) / DAY_MS;
   // One long gap between visits is an outage of ours, and counts little. Several in a row are a new schedule.
   const counted = rhythm.beats === 0 ? days : Math.min(days, (2 * rhythm.days) / rhythm.beats);
   const watched = archived && days > LONGEST_ARCHIVED_GAP_DAYS ? 0 : counted;
   const quietDays = rhythm.quietDays + watched;
-  const kept = stir ? KEPT_PER_CHANGE : 1;
+  const kept = changeSize ? KEPT_PER_CHANGE : 1;
   return {
     beatMs: timeMs,
     beats: twoPlaces(rhythm.beats * kept + 1),
-    changes: twoPlaces(rhythm.changes * kept + (stir ? 1 : 0)),
+    changes: twoPlaces(rhythm.changes * kept + (changeSize ? 1 : 0)),
     days: twoPlaces(rhythm.days * kept + counted),
     changedMs,
-    quietDays: stir ? 0 : twoPlaces(quietDays),
-    longestDays: stir
+    quietDays: changeSize ? 0 : twoPlaces(quietDays),
+    longestDays: changeSize
       ? twoPlaces(Math.max(quietDays, rhythm.longestDays * LONGEST_KEPT_PER_DAY ** quietDays))
       : rhythm.longestDays,
-    resting: stir ? undefined : rhythm.resting,
-    rush: weighRush(rhythm, stir, days),
+    resting: changeSize ? undefined : rhythm.resting,
+    rush: weighRush(rhythm, changeSize, days),
   };
 }
 

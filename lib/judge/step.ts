@@ -1,16 +1,16 @@
 // The judge: what was known of a link and one visit go in; what is now known and a verdict come out.
-import { abnormal, changed, standingFinding, unresolvedFinding } from "./changed.ts";
+import { abnormal, standingFinding, stepChanged, unresolvedFinding } from "./changed.ts";
 import { FEATURES_VERSION } from "./content/encoding.ts";
 import { firstModel, type Model } from "./content/model.ts";
 import type { IncidentEvent, Judgement, Observation, Rules } from "./contract.ts";
-import { healthy } from "./healthy.ts";
+import { stepHealthy } from "./healthy.ts";
 import { isOtherContent } from "./incident.ts";
 import { isCheckCurrent } from "./phrases.ts";
 import { registrationReason } from "./reasons.ts";
 import type { Assessment, Condition } from "./terms.ts";
 import type { Track } from "./track.ts";
-import { type Result, showsNoPage, type Turn, versionOf } from "./turn.ts";
-import { unwell } from "./unwell.ts";
+import { type Result, type StepInput, showsNoPage, versionOf } from "./turn.ts";
+import { stepUnhealthy } from "./unhealthy.ts";
 
 export { decodeModel, encodeModel } from "./content/encoding.ts";
 export { changesPerDay, describeRhythm, openProblem } from "./track.ts";
@@ -32,17 +32,17 @@ export type Outcome = Assessment &
     good: boolean;
   }>;
 
-function turnOf(track: Track | undefined, observation: Observation, rules: Rules): Turn {
+function turnOf(track: Track | undefined, observation: Observation, rules: Rules): StepInput {
   const { accepted, condition } = observation;
   return { track: { ...track, ...(accepted && condition !== "ok" && { tolerated: condition }) }, observation, rules };
 }
 
-function assessmentOf({ track, observation: { condition, reasons } }: Turn): Assessment {
+function assessmentOf({ track, observation: { condition, reasons } }: StepInput): Assessment {
   if (condition !== track.tolerated || showsNoPage(condition)) return { condition, reasons };
   return { condition: "ok", reasons: ["A curator has accepted this kind of page at this address."] };
 }
 
-const hasHealthyPage = ({ observation }: Turn, condition: Condition): boolean =>
+const hasHealthyPage = ({ observation }: StepInput, condition: Condition): boolean =>
   condition === "ok" && observation.fingerprint !== undefined && !observation.excused;
 
 /** Whether a track was learnt with other features than today's, so that the link must be learnt again. */
@@ -61,11 +61,11 @@ export function needsPage(track: Track | undefined, observation: Observation, ru
   return isUnreported || standingFinding(turn) === undefined;
 }
 
-function judge(turn: Turn, condition: Condition, { track, model }: State): Result {
+function judge(turn: StepInput, condition: Condition, { track, model }: State): Result {
   const { observation } = turn;
-  if (!hasHealthyPage(turn, condition)) return unwell(turn, condition, track === undefined);
+  if (!hasHealthyPage(turn, condition)) return stepUnhealthy(turn, condition, track === undefined);
   if (versionOf(observation) === track?.good) {
-    const unchanged = healthy(turn, { verdict: "no-change", score: 0, reasons: [] });
+    const unchanged = stepHealthy(turn, { verdict: "no-change", score: 0, reasons: [] });
     const lacksModel = isOutdated(track) && !model;
     return lacksModel && observation.page
       ? { ...unchanged, model: firstModel(observation.page, observation) }
@@ -73,11 +73,11 @@ function judge(turn: Turn, condition: Condition, { track, model }: State): Resul
   }
   const finding = standingFinding(turn);
   if (finding) return abnormal(turn, finding);
-  if (!observation.page) return unwell(turn, condition, false);
-  if (model && track?.good !== undefined) return changed(turn, model, observation.page);
+  if (!observation.page) return stepUnhealthy(turn, condition, false);
+  if (model && track?.good !== undefined) return stepChanged(turn, model, observation.page);
   const unresolved = unresolvedFinding(turn);
   if (unresolved) return abnormal(turn, unresolved);
-  const first = healthy(turn, { verdict: "first-visit", score: 0, reasons: [] }, "slight");
+  const first = stepHealthy(turn, { verdict: "first-visit", score: 0, reasons: [] }, "slight");
   return { ...first, model: firstModel(observation.page, observation) };
 }
 

@@ -1,13 +1,13 @@
 // What the judge remembers of a link from one visit to the next, apart from the model of its content.
 import type { Finding } from "./content/examine.ts";
-import type { Standing } from "./incident.ts";
+import type { OpenProblem } from "./incident.ts";
 import type { PhraseCheck } from "./phrases.ts";
 import { rhythmInWords } from "./reasons.ts";
 import { type Rhythm, rateOf } from "./rhythm.ts";
 import type { Condition, Problem } from "./terms.ts";
 
 /** Plain JSON, under 800 bytes beside the reason of an abnormal page. */
-export type Track = Standing &
+export type Track = OpenProblem &
   Readonly<{
     /** The version of the features that its model was made with. Absent before version 5. */
     features?: number;

@@ -7,7 +7,7 @@ import { type Condition, groupOf } from "./terms.ts";
 import type { Track } from "./track.ts";
 
 /** One visit, with what was known before it. */
-export type Turn = Readonly<{ track: Track; observation: Observation; rules: Rules }>;
+export type StepInput = Readonly<{ track: Track; observation: Observation; rules: Rules }>;
 
 /** The `ruling` replaces the suspicion and the incident in `track`. */
 export type Result = Readonly<{ track: Track; judgement: Judgement; ruling: Ruling; model?: Model; good?: boolean }>;
@@ -26,7 +26,7 @@ export const showsNoPage = (condition: Condition): boolean =>
   groupOf(condition) === "failed" || condition === "blocked" || condition === "disallowed";
 
 /** The track after a visit that says nothing of the page's rhythm. */
-export const unwatched = ({ track, observation }: Turn): Track => ({
+export const trackWithoutRhythmNews = ({ track, observation }: StepInput): Track => ({
   ...track,
   rhythm: track.rhythm && skipTime(track.rhythm, observation.timeMs),
 });

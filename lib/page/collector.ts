@@ -1,9 +1,9 @@
 import { MAX_BLOCKS, MAX_LINKS, MAX_TEXT_CHARS } from "./limits.ts";
 import { withoutSession } from "./link-noise.ts";
-import type { Block, Link, Region } from "./page.ts";
+import type { Block, PageLink, Region } from "./page.ts";
 import { squeeze } from "./text.ts";
 
-export type OpenLink = { -readonly [Key in keyof Link]: Link[Key] };
+export type OpenLink = { -readonly [Key in keyof PageLink]: PageLink[Key] };
 
 /** The blocks and links that a reader has found so far, within the limits. */
 export class Collector {

@@ -14,7 +14,7 @@ export type Block = Readonly<{
   hidden?: true;
 }>;
 
-export type Link = Readonly<{
+export type PageLink = Readonly<{
   /** Absolute, http or https, without session tokens. */
   url: string;
   text: string;
@@ -54,7 +54,7 @@ export type Page = Readonly<{
   /** The language that the page declares, which may be wrong. */
   language?: string;
   blocks: readonly Block[];
-  links: readonly Link[];
+  links: readonly PageLink[];
   markup: Markup;
   bodyBytes: number;
   /** Only the start of the body was read, so absent text proves nothing. */

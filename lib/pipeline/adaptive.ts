@@ -2,7 +2,7 @@
 import { hoursWorthWaiting } from "../judge/interval.ts";
 import type { Track } from "../judge/step.ts";
 import { HOUR_MS } from "../ports/clock.ts";
-import { won } from "../ports/errors.ts";
+import { guardPassed } from "../ports/errors.ts";
 import { rowExists, type Table } from "../ports/table.ts";
 import type { Collection } from "../store/records/collection.ts";
 import { type Due, dues } from "../store/records/due.ts";
@@ -42,8 +42,8 @@ export async function adaptInterval(
   const suggested = newSuggestion(due, collection, head.track);
   if (suggested === undefined && !newBounds) return;
   const suggestedHours = suggested ?? due.suggestedHours;
-  if (suggested !== undefined) await won(table.update(dues.key(due), { set: { suggestedHours } }, rowExists));
+  if (suggested !== undefined) await guardPassed(table.update(dues.key(due), { set: { suggestedHours } }, rowExists));
   const lastMs = Date.parse(head.lastVisitAt);
   const latestMs = lastMs + intervalMsOf({ ...due, suggestedHours }, collection);
-  if (!due.reserved && Date.parse(dueAfter(due, lastMs)) > latestMs) await won(moveDue(table, due, latestMs));
+  if (!due.reserved && Date.parse(dueAfter(due, lastMs)) > latestMs) await guardPassed(moveDue(table, due, latestMs));
 }

@@ -5,7 +5,7 @@ import type { Reading } from "../judge/feedback.ts";
 import type { Page } from "../page/page.ts";
 import type { Ports } from "../ports/ports.ts";
 import type { Table } from "../ports/table.ts";
-import type { Ledger } from "../store/ledger.ts";
+import type { LinkState } from "../store/link-state.ts";
 import type { Advice, Visit } from "../store/records/visit.ts";
 import type { Watched } from "../store/watched.ts";
 import { isExcused } from "./outage.ts";
@@ -14,8 +14,8 @@ import { isExcused } from "./outage.ts";
 export type Adviser = Readonly<{
   /** What it makes of a changed page, before the judge sees that. */
   advise(ports: Ports, watched: Watched, page: Page, visit: Visit): Promise<Advice | undefined>;
-  /** Called once a visit has its verdict, before the commit. `ledger` is from before the visit. */
-  afterVerdict?(ports: Ports, ledger: Ledger, visit: Visit, good: boolean): Promise<void>;
+  /** Called once a visit has its verdict, before the commit. `linkState` is from before the visit. */
+  afterVerdict?(ports: Ports, linkState: LinkState, visit: Visit, good: boolean): Promise<void>;
   /** What its own detector saw in a visit, so that a label on the visit can teach that detector. */
   readingAt?(table: Table, visit: Visit): Promise<Reading | undefined>;
 }>;

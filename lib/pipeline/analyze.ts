@@ -1,4 +1,4 @@
-// The third stage: judges the visits after a resource's cursor, one commit each.
+// The third stage: judges the visits after a link's cursor, one commit each.
 // The feed only wakes it, so a wake-up that comes twice or out of order does no harm.
 
 import { isOutdated, needsPage, type Outcome, openProblem, step } from "../judge/step.ts";
@@ -7,11 +7,11 @@ import { untilUncontested } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
 import type { Key } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
-import { commit, type Ledger, loadLedger, loadModel, saveModel, stampFor, visitAt } from "../store/ledger.ts";
+import { commit, type LinkState, loadLinkState, loadModel, saveModel, stampFor, visitAt } from "../store/link-state.ts";
 import type { Incident } from "../store/records/incident.ts";
 import { type Advice, mayBeUnjudged, type Visit, visitIdOfKey, visits, visitsOf } from "../store/records/visit.ts";
 import { purgeIfRemoved } from "../store/removal.ts";
-import { tendHistory } from "../store/retention.ts";
+import { applyRetention } from "../store/retention.ts";
 import { visitAgain } from "../store/schedule.ts";
 import { loadPage, snapshotKey } from "../store/snapshots.ts";
 import { adaptInterval } from "./adaptive.ts";
@@ -22,24 +22,24 @@ import { stepAndStore } from "./outcomes.ts";
 import { replayHistory, upgradeModel } from "./relearn.ts";
 import { saveVerdict } from "./verdict.ts";
 
-type Stepped = Readonly<{ ledger: Ledger; outcome: Omit<Outcome, "model">; advice?: Advice; stamp?: string }>;
+type Stepped = Readonly<{ linkState: LinkState; outcome: Omit<Outcome, "model">; advice?: Advice; stamp?: string }>;
 
-async function stepOver(home: Home, ledger: Ledger, visit: Visit, known: Page | undefined): Promise<Stepped> {
+async function stepOver(home: Home, linkState: LinkState, visit: Visit, known: Page | undefined): Promise<Stepped> {
   const { table, blobs } = home;
-  const { head, rules, resource } = ledger;
-  const observe = (advice?: Advice) => observationOf(visit, advice, resource);
+  const { head, rules, link } = linkState;
+  const observe = (advice?: Advice) => observationOf(visit, advice, link);
   // A page that is not kept is also read if calling it fine would need it.
   const mayNeedPage = visit.fleeting && needsPage(head.track, { ...observe(), accepted: true }, rules);
   if (!mayNeedPage && !needsPage(head.track, observe(), rules)) {
-    const advice = await adviceOn(home, ledger, visit);
-    return { ledger, advice, outcome: step({ track: head.track }, observe(advice), rules) };
+    const advice = await adviceOn(home, linkState, visit);
+    return { linkState, advice, outcome: step({ track: head.track }, observe(advice), rules) };
   }
 
-  const stamp = stampFor(ledger, visit.dueAt);
-  const [loaded, page] = await Promise.all([loadModel(table, ledger, stamp), known ?? loadPage(blobs, visit)]);
-  if (loaded.state === "lost") return stepOver(home, await replayHistory(home, ledger), visit, page);
-  const advice = await adviceOn(home, ledger, visit, page);
-  if (loaded.state === "stepped") return { ledger, advice, stamp, outcome: loaded.outcome };
+  const stamp = stampFor(linkState, visit.dueAt);
+  const [loaded, page] = await Promise.all([loadModel(table, linkState, stamp), known ?? loadPage(blobs, visit)]);
+  if (loaded.state === "lost") return stepOver(home, await replayHistory(home, linkState), visit, page);
+  const advice = await adviceOn(home, linkState, visit, page);
+  if (loaded.state === "stepped") return { linkState, advice, stamp, outcome: loaded.outcome };
 
   const observation = { ...observe(advice), page, fingerprint: page && visit.fingerprint };
   const state = { track: head.track, model: loaded.model };
@@ -47,8 +47,8 @@ async function stepOver(home: Home, ledger: Ledger, visit: Visit, known: Page | 
     visit.fleeting && page
       ? await stepAndStore(blobs, visit, state, observation, rules)
       : step(state, observation, rules);
-  if (model) await saveModel(table, ledger, stamp, model, outcome);
-  return { ledger, advice, outcome, stamp: model && stamp };
+  if (model) await saveModel(table, linkState, stamp, model, outcome);
+  return { linkState, advice, outcome, stamp: model && stamp };
 }
 
 /** Nobody was told of a problem that only an archive showed, so nobody is told that it is over. */
@@ -56,30 +56,30 @@ async function isEndOfOldNews({ table }: Home, { closedAt, resourceId, shownAt }
   return closedAt !== undefined && (await visitAt(table, resourceId, shownAt))?.archive !== undefined;
 }
 
-async function judgeVisit(home: Home, before: Ledger, unjudged: Visit, page: Page | undefined): Promise<Ledger> {
+async function judgeVisit(home: Home, before: LinkState, unjudged: Visit, page: Page | undefined): Promise<LinkState> {
   const { table, blobs } = home;
-  const { ledger, outcome, advice, stamp } = await stepOver(home, before, unjudged, page);
-  const { head } = ledger;
+  const { linkState, outcome, advice, stamp } = await stepOver(home, before, unjudged, page);
+  const { head } = linkState;
   const visit = { ...unjudged, judged: judgedOf(outcome, advice) };
   const { track, event, good, confirmAtMs } = outcome;
 
   // These can be done again, so they come before the commit that would keep them from being retried.
   await saveVerdict(table, unjudged, visit.judged);
   if (confirmAtMs !== undefined) await visitAgain(table, visit, confirmAtMs);
-  for (const adviser of advisers) await adviser.afterVerdict?.(home, ledger, visit, good);
-  if (good && ledger.collection.adaptive) {
-    await adaptInterval(table, ledger.collection, { ...head, track, lastVisitAt: visit.time });
+  for (const adviser of advisers) await adviser.afterVerdict?.(home, linkState, visit, good);
+  if (good && linkState.collection.adaptive) {
+    await adaptInterval(table, linkState.collection, { ...head, track, lastVisitAt: visit.time });
   }
 
-  const incident = reviseIncident(ledger, { visit, open: openProblem(track), event });
-  const after = await commit(table, ledger, {
+  const incident = reviseIncident(linkState, { visit, open: openProblem(track), event });
+  const after = await commit(table, linkState, {
     head: {
       cursor: visit.dueAt,
       visits: head.visits + 1,
       lastVisitAt: visit.time,
       condition: visit.judged.condition,
       verdict: visit.judged.verdict,
-      lens: ledger.lens,
+      lens: linkState.watchKey,
       track,
       model: stamp ?? head.model,
       goodAt: good ? visit.dueAt : head.goodAt,
@@ -89,21 +89,21 @@ async function judgeVisit(home: Home, before: Ledger, unjudged: Visit, page: Pag
     incident,
     writes:
       incident && event && !(await isEndOfOldNews(home, incident))
-        ? [await alertOf(home, ledger, incident, visit, event.type)]
+        ? [await alertOf(home, linkState, incident, visit, event.type)]
         : [],
   });
   const fleeting = visit.fleeting && snapshotKey(visit);
   if (fleeting) await blobs.deleteMany([fleeting]);
-  await tendHistory(home, after);
+  await applyRetention(home, after);
   return after;
 }
 
 /** A visit that was under way when the link was replaced, or its selectors changed, says nothing of it now. */
-async function passOver({ table }: Home, ledger: Ledger, visit: Visit): Promise<Ledger> {
+async function passOver({ table }: Home, linkState: LinkState, visit: Visit): Promise<LinkState> {
   const reasons = ["The link was edited while this visit was under way."];
   const judged = { condition: visit.assessment.condition, verdict: "not-judged", score: 0, reasons } as const;
   await saveVerdict(table, visit, judged);
-  return commit(table, ledger, { head: { cursor: visit.dueAt, visits: ledger.head.visits + 1 } });
+  return commit(table, linkState, { head: { cursor: visit.dueAt, visits: linkState.head.visits + 1 } });
 }
 
 /** `key` is that of a new visit's row. A caller that still holds the visit's page can spare it being read back. */
@@ -111,21 +111,22 @@ export function analyze(home: Home, key: Key, page?: Page): Promise<void> {
   const { table } = home;
   const woken = visitIdOfKey(key);
   return untilUncontested(async () => {
-    let ledger = await loadLedger(table, woken.resourceId);
-    if (!ledger) return purgeIfRemoved(home, woken.resourceId);
-    if (isOutdated(ledger.head.track) && ledger.head.model !== undefined) ledger = await upgradeModel(home, ledger);
-    if (woken.dueAt < (ledger.head.cursor ?? "")) {
+    let linkState = await loadLinkState(table, woken.resourceId);
+    if (!linkState) return purgeIfRemoved(home, woken.resourceId);
+    if (isOutdated(linkState.head.track) && linkState.head.model !== undefined)
+      linkState = await upgradeModel(home, linkState);
+    if (woken.dueAt < (linkState.head.cursor ?? "")) {
       const late = await visits.get(table, woken);
-      if (late && mayBeUnjudged(late)) ledger = await replayHistory(home, ledger, { alerting: true });
+      if (late && mayBeUnjudged(late)) linkState = await replayHistory(home, linkState, { alerting: true });
     }
-    for (const visit of await collect(visits.all(table, visitsOf(woken.resourceId, ledger.head.cursor)))) {
-      const { head, lens } = ledger;
-      if (head.stale || (head.lens ?? lens) !== lens || (visit.archive && visit.dueAt > (head.cursor ?? ""))) {
-        ledger = await replayHistory(home, ledger);
+    for (const visit of await collect(visits.all(table, visitsOf(woken.resourceId, linkState.head.cursor)))) {
+      const { head, watchKey } = linkState;
+      if (head.stale || (head.lens ?? watchKey) !== watchKey || (visit.archive && visit.dueAt > (head.cursor ?? ""))) {
+        linkState = await replayHistory(home, linkState);
       }
-      if (visit.dueAt <= (ledger.head.cursor ?? "")) continue;
-      if (visit.lens !== lens) ledger = await passOver(home, ledger, visit);
-      else ledger = await judgeVisit(home, ledger, visit, visit.dueAt === woken.dueAt ? page : undefined);
+      if (visit.dueAt <= (linkState.head.cursor ?? "")) continue;
+      if (visit.lens !== watchKey) linkState = await passOver(home, linkState, visit);
+      else linkState = await judgeVisit(home, linkState, visit, visit.dueAt === woken.dueAt ? page : undefined);
     }
   });
 }

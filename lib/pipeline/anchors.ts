@@ -1,21 +1,21 @@
 // Looks for the anchors that a link's citations point to.
 
 import { citedAnchorsIn, summaryOf } from "../store/citations/summary.ts";
-import type { Resource } from "../store/records/resource.ts";
+import type { Link } from "../store/records/link.ts";
 import type { Visit } from "../store/records/visit.ts";
 import type { Look } from "./look.ts";
 
-export function citedFragments(link: Resource): readonly string[] {
+export function citedFragments(link: Link): readonly string[] {
   return link.anchor ? citedAnchorsIn([link.anchor]) : (summaryOf(link).anchors ?? []);
 }
 
 /** A visit that did not read the whole page repeats what the last one found. */
 export async function anchorsSeen(
   { unchanged, page, body, exchange }: Look,
-  resource: Resource,
+  link: Link,
   last: Visit | undefined,
 ): Promise<Visit["anchors"]> {
-  const fragments = citedFragments(resource);
+  const fragments = citedFragments(link);
   if (fragments.length === 0) return undefined;
   if (unchanged || page?.cutShort) return last?.anchors ?? {};
   if (!body || page?.kind !== "html") return {};

@@ -12,7 +12,7 @@ import { hashOf } from "../page/fingerprint.ts";
 import type { Focus, Page } from "../page/page.ts";
 import { readPage } from "../page/read.ts";
 import { iso } from "../ports/clock.ts";
-import { won } from "../ports/errors.ts";
+import { guardPassed } from "../ports/errors.ts";
 import type { Ports } from "../ports/ports.ts";
 import { rowAbsent } from "../ports/table.ts";
 import { type Judged, type Visit, visits } from "../store/records/visit.ts";
@@ -33,7 +33,7 @@ function exchangeOf({ url, status, headers }: Capture): Exchange {
 }
 
 /** Reads and assesses a capture. One that repeats `last` is not read again. */
-export async function sightCapture(capture: Capture, last: Sighted | undefined, sight: Sight): Promise<Sighted> {
+export async function assessCapture(capture: Capture, last: Sighted | undefined, sight: Sight): Promise<Sighted> {
   const { url, timeMs, digest, cutShort } = capture;
   const time = iso(timeMs);
   const exchange = exchangeOf(capture);
@@ -74,7 +74,7 @@ export async function* judgeCaptures(
   let last: Sighted | undefined;
   for await (const capture of captures) {
     if (capture.url !== last?.exchange.url) [state, last] = [{}, undefined];
-    last = await sightCapture(capture, last, sight);
+    last = await assessCapture(capture, last, sight);
     const observation = observationOf(last, undefined, { title: sight.expectation?.title });
     const outcome = step(
       state,
@@ -86,18 +86,18 @@ export async function* judgeCaptures(
   }
 }
 
-/** Adds a capture to a resource's history, unless one of that moment is there. Call `relearn` after the last. */
+/** Adds a capture to a link's history, unless one of that moment is there. Call `relearn` after the last. */
 export async function storeCapture(
   { table, blobs }: Ports,
-  { resource, lens }: Watched,
+  { link, watchKey }: Watched,
   sighted: Sighted,
 ): Promise<Visit> {
   const { time, exchange, assessment, title, fingerprint, denied, archive, page, body } = sighted;
   const visit = {
-    resourceId: resource.id,
+    resourceId: link.id,
     dueAt: time,
     time,
-    lens,
+    lens: watchKey,
     exchange,
     assessment,
     title,
@@ -108,6 +108,6 @@ export async function storeCapture(
     cutShort: page?.cutShort,
   };
   if (page && !sighted.unchanged) await storeSnapshot(blobs, visit, page, body);
-  await won(table.put(visits.toRow(visit), rowAbsent));
+  await guardPassed(table.put(visits.toRow(visit), rowAbsent));
   return visit;
 }

@@ -1,11 +1,11 @@
-// The first stage: turns due resources into messages, and moves their due times on.
+// The first stage: turns due links into messages, and moves their due times on.
 import { DAY_MS, iso, SECOND_MS } from "../ports/clock.ts";
 import { chunks, collect, groupBy, mapLimited } from "../ports/many.ts";
 import { ttlAt } from "../ports/records.ts";
 import type { Home } from "../settings/home.ts";
 import { BACKLOGS_PK, backlogs, type Due } from "../store/records/due.ts";
 import { byAddress } from "../store/schedule.ts";
-import { type Hindrance, isShutOut, markUnvisited } from "../store/unvisited.ts";
+import { isShutOut, markUnvisited, type UnvisitedReason } from "../store/unvisited.ts";
 import { hostOutlooks } from "../web/hosts.ts";
 import { countCommonRounds, earlierByRoundsMs, ROUND_MS } from "./common-time.ts";
 import { allDuePages, byDueTime, gather, moveDailyCursor } from "./due.ts";
@@ -41,7 +41,7 @@ function nextAfter(due: Due, atMs: number, intervalMs: number): Pick<Plan, "next
 type Waiting = Pace & Readonly<{ due: Due }>;
 type HostRound = {
   slots: HostSlots;
-  hindrance?: Hindrance;
+  hindrance?: UnvisitedReason;
   isClosed: boolean;
   backlogged: boolean;
   oversubscribed: boolean;

@@ -1,12 +1,12 @@
 // Finds the links that are due. The index has a link under its due time, or under its time of day if it repeats daily.
 // Dispatch keeps one cursor for all the daily ones, so sending their visits writes none of their rows.
 import { DAY_MS, iso } from "../ports/clock.ts";
-import { won } from "../ports/errors.ts";
+import { guardPassed } from "../ports/errors.ts";
 import { batches } from "../ports/many.ts";
 import { everyItem } from "../ports/records.ts";
 import { type IndexEntry, type Key, type Query, rowAbsent, type Table } from "../ports/table.ts";
 import { DAILY, DUE_SHARDS, type Due, dailyCursors, dueIndexKey, dues } from "../store/records/due.ts";
-import { resources } from "../store/records/resource.ts";
+import { linkRecords } from "../store/records/link.ts";
 import { addressDigest } from "../store/schedule.ts";
 
 const PAGE_SIZE = 50;
@@ -22,7 +22,7 @@ async function rowsOf(table: Table, entries: readonly IndexEntry[]): Promise<Due
 /** Adds the digest of the address to rows that lack it, as those of format 1 do. It is stored with the next due time. */
 export async function withAddresses(table: Table, found: readonly Due[]): Promise<Due[]> {
   const lacking = found.flatMap(({ address, resourceId }) => (address === undefined ? { id: resourceId } : []));
-  const links = await resources.getMany(table, lacking);
+  const links = await linkRecords.getMany(table, lacking);
   const digests = new Map(links.flatMap((link) => (link ? [[link.id, addressDigest(link.url)]] : [])));
   return found.map((due) => ({ ...due, address: due.address ?? digests.get(due.resourceId) }));
 }
@@ -107,5 +107,5 @@ export async function gather(
 /** The cursor never goes back, even if a slow round ends after a later one. */
 export async function moveDailyCursor(table: Table, reached: string): Promise<void> {
   const isBehind = { field: "reached", op: "lt", value: reached } as const;
-  await won(table.put(dailyCursors.toRow({ reached }), { any: [rowAbsent, isBehind] }));
+  await guardPassed(table.put(dailyCursors.toRow({ reached }), { any: [rowAbsent, isBehind] }));
 }

@@ -4,7 +4,7 @@ import { ASSESSOR_VERSION } from "../judge/condition/assess.ts";
 import { fingerprintToCompare } from "../judge/observing.ts";
 import type { Page } from "../page/page.ts";
 import { iso, MINUTE_MS, SECOND_MS } from "../ports/clock.ts";
-import { messageOf, won } from "../ports/errors.ts";
+import { guardPassed, messageOf } from "../ports/errors.ts";
 import type { Received } from "../ports/queue.ts";
 import { rowAbsent, type Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
@@ -39,23 +39,23 @@ const satisfies = (visit: Visit | undefined, order: VisitOrder): boolean =>
   visit !== undefined && (visit.dueAt >= order.dueAt || visit.time > order.dueAt);
 
 /** The last visit, if seeing the same bytes again would lead to the same snapshot and the same condition. */
-function shortcutFrom(last: Visit | undefined, { lens, resource }: Watched): Partial<LookRequest> {
-  if (!last?.bodyHash || !last.fingerprint || last.lens !== lens || last.revision !== resource.revision) return {};
+function shortcutFrom(last: Visit | undefined, { watchKey, link }: Watched): Partial<LookRequest> {
+  if (!last?.bodyHash || !last.fingerprint || last.lens !== watchKey || last.revision !== link.revision) return {};
   if (last.assessor !== ASSESSOR_VERSION) return {};
   if (last.fleeting || last.rendered || last.exchange.registry) return {};
-  if (!last.anchors && citedFragments(resource).length > 0) return {};
+  if (!last.anchors && citedFragments(link).length > 0) return {};
   return { previous: { exchange: last.exchange, bodyHash: last.bodyHash }, previousAssessment: last.assessment };
 }
 
 function visitOf(seen: Look, watched: Watched, times: Pick<Visit, "dueAt" | "time">, last: Visit | undefined): Visit {
   const { exchange, assessment, page, bodyHash } = seen;
-  const { resource, lens } = watched;
+  const { link, watchKey } = watched;
   const same = seen.unchanged ? last : undefined;
   return {
-    resourceId: resource.id,
+    resourceId: link.id,
     ...times,
-    lens,
-    revision: resource.revision,
+    lens: watchKey,
+    revision: link.revision,
     exchange: withSteadyMove(exchange, last?.exchange),
     assessment,
     assessor: ASSESSOR_VERSION,
@@ -69,7 +69,7 @@ function visitOf(seen: Look, watched: Watched, times: Pick<Visit, "dueAt" | "tim
 }
 
 /** A pause is checked again here, because the link's message may have been queued long before it. */
-const isPaused = ({ resource, collection }: Watched): boolean => Boolean(resource.paused || collection.paused);
+const isPaused = ({ link, collection }: Watched): boolean => Boolean(link.paused || collection.paused);
 
 export type FetchOptions = Readonly<{
   patienceMs: number;
@@ -86,17 +86,17 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
   ]);
   if (!watched || isPaused(watched) || satisfies(last, order)) return { outcome: "unwanted" };
 
-  const { resource, collection, focus } = watched;
+  const { link, collection, focus } = watched;
   const seen = await look(home.web, {
-    url: resource.url,
+    url: link.url,
     ignoreRobots: collection.ignoreRobots,
     focus,
-    expectation: { title: resource.title },
+    expectation: { title: link.title },
     ...shortcutFrom(last, watched),
     patienceMs: options.patienceMs,
     signal: options.signal,
     // Another process may have made this visit while we waited for the host.
-    stillWanted: async () => !satisfies(await latestVisit(table, resource.id), order),
+    stillWanted: async () => !satisfies(await latestVisit(table, link.id), order),
   });
   if (seen.outcome === "deferred") return defer(home, order, seen);
 
@@ -104,14 +104,14 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
   const times = { dueAt: order.dueAt, time: iso(clock.nowMs()) };
   const made = await unlessIntercepted(table, {
     ...(await withKnownFingerprint(home, visitOf(seen, watched, times, last), last)),
-    anchors: await anchorsSeen(seen, resource, last),
+    anchors: await anchorsSeen(seen, link, last),
     denied: await denialSeen(home, seen, last, { ignoreRobots: collection.ignoreRobots, patienceMs, signal }),
   });
   const visit = withPresumedVerdict(made, last);
   const { page, body } = seen;
   if (page && isNewSnapshot(visit, last))
     await home.web.whileStoring(body, () => storeSnapshot(blobs, visit, page, body));
-  if (!(await won(table.put(visits.toRow(visit), rowAbsent)))) return { outcome: "unwanted" };
+  if (!(await guardPassed(table.put(visits.toRow(visit), rowAbsent)))) return { outcome: "unwanted" };
   tallyVisit(options.tally, visit, last);
   return { outcome: "visited", visit, page };
 }
@@ -119,7 +119,7 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
 const isNewSnapshot = (visit: Visit, last: Visit | undefined): boolean =>
   Boolean(visit.fleeting || last?.fleeting) || visit.fingerprint !== last?.fingerprint;
 
-/** The resource becomes due again. A message is never sent from here, since Lambda would take that for a loop. */
+/** The link becomes due again. A message is never sent from here, since Lambda would take that for a loop. */
 async function defer({ table, clock }: Home, order: VisitOrder, deferred: Deferred): Promise<Fetched> {
   if (deferred.cause === "unwanted") return { outcome: "unwanted" };
   if (deferred.cause === "left-alone") await markUnvisited(table, order.resourceId, "disallowed");

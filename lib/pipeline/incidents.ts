@@ -8,7 +8,7 @@ import { excerptOf } from "../page/text.ts";
 import { iso } from "../ports/clock.ts";
 import type { Ports } from "../ports/ports.ts";
 import type { Write } from "../ports/table.ts";
-import { type Ledger, visitAt } from "../store/ledger.ts";
+import { type LinkState, visitAt } from "../store/link-state.ts";
 import { alertIdFrom, alerts } from "../store/records/alert.ts";
 import type { Incident } from "../store/records/incident.ts";
 import { publicIdOf, type Visit } from "../store/records/visit.ts";
@@ -38,7 +38,7 @@ function afterAllClear(incident: Incident, { visit, event, accepted }: Finding):
 }
 
 /** The incident as it should now be, or undefined if it needs no change. */
-export function reviseIncident({ resource, head, incident }: Ledger, finding: Finding): Incident | undefined {
+export function reviseIncident({ link, head, incident }: LinkState, finding: Finding): Incident | undefined {
   const { visit, open, event } = finding;
   if (open === undefined) return incident && afterAllClear(incident, finding);
   if (incident?.problem === open && !raisesAlert(event?.type)) return undefined;
@@ -51,9 +51,9 @@ export function reviseIncident({ resource, head, incident }: Ledger, finding: Fi
   }
   return {
     id: publicIdOf(visit),
-    collectionId: resource.collectionId,
-    resourceId: resource.id,
-    url: resource.url,
+    collectionId: link.collectionId,
+    resourceId: link.id,
+    url: link.url,
     since: event ? iso(event.sinceMs) : visit.time,
     openedAt: visit.time,
     goodAt: head.goodAt,
@@ -63,25 +63,25 @@ export function reviseIncident({ resource, head, incident }: Ledger, finding: Fi
 
 export async function alertOf(
   { table, blobs, clock }: Ports,
-  { resource, incident: earlier }: Ledger,
+  { link, incident: earlier }: LinkState,
   incident: Incident,
   visit: Visit,
   event: IncidentEvent["type"],
 ): Promise<Write> {
-  const good = await visitAt(table, resource.id, incident.goodAt);
+  const good = await visitAt(table, link.id, incident.goodAt);
   const [before, now] = await Promise.all([good && loadPage(blobs, good), loadPage(blobs, visit)]);
   return {
     put: alerts.toRow({
       id: alertIdFrom(publicIdOf(visit), event),
       event,
       problem: (raisesAlert(event) ? incident : (earlier ?? incident)).problem,
-      collectionId: resource.collectionId,
-      resourceId: resource.id,
+      collectionId: link.collectionId,
+      resourceId: link.id,
       incidentId: incident.id,
-      url: resource.url,
-      host: hostOf(resource.url),
-      title: resource.title ?? good?.title,
-      owner: resource.owner,
+      url: link.url,
+      host: hostOf(link.url),
+      title: link.title ?? good?.title,
+      owner: link.owner,
       since: incident.since,
       raisedAt: iso(clock.nowMs()),
       reasons: visit.judged?.reasons ?? [],

@@ -2,7 +2,7 @@
 import type { Observation } from "../judge/contract.ts";
 import type { Outcome } from "../judge/step.ts";
 import { meansFine } from "../judge/terms.ts";
-import type { Resource } from "../store/records/resource.ts";
+import type { Link } from "../store/records/link.ts";
 import type { Advice, Judged, Visit } from "../store/records/visit.ts";
 
 /** As much of a visit as the judge is told. A capture that is only replayed has no more. */
@@ -14,7 +14,7 @@ export type Sighting = Pick<
 export function observationOf(
   sighting: Sighting,
   advice?: Advice,
-  { title, reregisteredAt }: Pick<Resource, "title" | "reregisteredAt"> = {},
+  { title, reregisteredAt }: Pick<Link, "title" | "reregisteredAt"> = {},
 ): Observation {
   const { time, exchange, assessment, fingerprint, anchors, denied, archive, label } = sighting;
   return {

@@ -11,7 +11,7 @@ import { recordType, ttlAt } from "../ports/records.ts";
 import type { Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
 import type { Visit } from "../store/records/visit.ts";
-import { type Diversion, forgetPortal, intercepted, landingOf, toOnePage } from "./portal.ts";
+import { forgetPortal, intercepted, landingOf, type OffSiteRedirect, toOnePage } from "./portal.ts";
 
 const FEWEST_SITES = 20;
 /** If other sites answer for this long while none of the failed ones does, they are really gone. */
@@ -19,13 +19,15 @@ const LONGEST_PARTIAL_OUTAGE_MS = 7 * DAY_MS;
 const SITES_IN_A_ROW = 500;
 
 type Kind = "answered" | "failed";
-export type NetworkTally = Readonly<Record<Kind, Set<string>> & Record<"diverted" | "divertedAtFirst", Diversion[]>>;
+export type NetworkTally = Readonly<
+  Record<Kind, Set<string>> & Record<"diverted" | "divertedAtFirst", OffSiteRedirect[]>
+>;
 type Report = Readonly<{
   kind: Kind;
   time: Iso;
   id: string;
   sites: readonly string[];
-  diverted?: readonly Diversion[];
+  diverted?: readonly OffSiteRedirect[];
 }>;
 type Outage = Readonly<{
   startedAt: Iso;
@@ -100,9 +102,9 @@ async function reported(
   kind: Kind,
   from: Iso,
   to: Iso = "9",
-): Promise<Readonly<{ sites: Set<string>; diverted: readonly Diversion[] }>> {
+): Promise<Readonly<{ sites: Set<string>; diverted: readonly OffSiteRedirect[] }>> {
   const sites = new Set<string>();
-  const all: Diversion[] = [];
+  const all: OffSiteRedirect[] = [];
   for await (const report of reports.all(table, { pk: reportsPk(kind), from, to: `${to}~` })) {
     for (const site of report.sites) sites.add(site);
     all.push(...(report.diverted ?? []));

@@ -1,7 +1,7 @@
 // A host's rule can forbid keeping copies, so that a replay has no page to judge. What the judge made of the page is
 // kept in its place: the outcome as it was, and the outcome if a curator calls the page fine.
 import type { Observation, Rules } from "../judge/contract.ts";
-import { troubled } from "../judge/incident.ts";
+import { ruleOnProblem } from "../judge/incident.ts";
 import { decodeModel, encodeModel, type Outcome, type State, step } from "../judge/step.ts";
 import type { Blobs } from "../ports/blobs.ts";
 import { packJson, unlessDamaged, unpackJson } from "../store/packing.ts";
@@ -54,6 +54,6 @@ export async function stepWithoutPage(
   }
   // A label has made another page the last good one since. A page that was wrong is suspect until it is seen again.
   if (asJudged.good || unseen.track.incident) return unseen;
-  const { suspicion, confirmAtMs } = troubled({}, { problem: "abnormal-content" }, observation);
+  const { suspicion, confirmAtMs } = ruleOnProblem({}, { problem: "abnormal-content" }, observation);
   return { ...unseen, track: { ...unseen.track, suspicion }, confirmAtMs };
 }

@@ -1,5 +1,5 @@
 // What dispatch does in both homes: it learns each due link's pace, and carries out the plans that it makes.
-import { won } from "../ports/errors.ts";
+import { guardPassed } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
@@ -32,7 +32,7 @@ export async function carryOut(
   });
   if (messages.length > 0) await queue.send(messages);
   await mapLimited(groups.flat(), atOnce, async ({ due, nextMs, reserved, daily, crowded }) => {
-    if (nextMs !== undefined) await won(moveDue(table, due, nextMs, { reserved, daily, crowded }));
+    if (nextMs !== undefined) await guardPassed(moveDue(table, due, nextMs, { reserved, daily, crowded }));
   });
 }
 

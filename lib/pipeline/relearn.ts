@@ -1,4 +1,4 @@
-// Rebuilds a resource's model by replaying its stored visits through the same step that judged them.
+// Rebuilds a link's model by replaying its stored visits through the same step that judged them.
 import { isDeepStrictEqual } from "node:util";
 import { raisesAlert } from "../judge/observing.ts";
 import { decodeModel, needsPage, openProblem, type State, step } from "../judge/step.ts";
@@ -7,7 +7,7 @@ import { untilUncontested } from "../ports/errors.ts";
 import { collect, mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { rowExists } from "../ports/table.ts";
-import { commit, type Ledger, loadLedger, saveModel, stampFor, visitAt } from "../store/ledger.ts";
+import { commit, type LinkState, loadLinkState, saveModel, stampFor, visitAt } from "../store/link-state.ts";
 import { checkpoints } from "../store/records/checkpoint.ts";
 import type { Incident } from "../store/records/incident.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
@@ -53,7 +53,7 @@ const hadSettled = ({ archive, judged }: Visit): boolean =>
 
 async function replay(
   { blobs }: Ports,
-  { rules, resource, incident }: Ledger,
+  { rules, link, incident }: LinkState,
   history: readonly Visit[],
   from: State = {},
 ): Promise<Replayed> {
@@ -62,8 +62,8 @@ async function replay(
   for (const stored of history) {
     const { state } = replayed;
     const advice = stored.judged?.advice;
-    const beforeAdding = stored.archive !== undefined && stored.time < resource.addedAt;
-    const seen = observationOf(stored, advice, resource);
+    const beforeAdding = stored.archive !== undefined && stored.time < link.addedAt;
+    const seen = observationOf(stored, advice, link);
     const accepted = seen.accepted || hadSettled(stored);
     const observation = { ...seen, beforeAdding, accepted, upheld: upheld.has(stored) };
     const wanted = needsPage(state.track, observation, rules);
@@ -102,23 +102,23 @@ const plain = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 /** The checkpoint stands in for the visits that were thinned. Captures from that time are judged among themselves. */
 async function replayKept(
   ports: Ports,
-  ledger: Ledger,
-  lenses: readonly string[],
+  linkState: LinkState,
+  watchKeys: readonly string[],
   history: readonly Visit[],
 ): Promise<Replayed> {
   const { table } = ports;
-  const { resourceId } = ledger.head;
+  const { resourceId } = linkState.head;
   const stored = await checkpoints.get(table, { resourceId, stage: "in-force" });
-  const checkpoint = stored?.lens !== undefined && lenses.includes(stored.lens) ? stored : undefined;
+  const checkpoint = stored?.lens !== undefined && watchKeys.includes(stored.lens) ? stored : undefined;
   const through = checkpoint?.through ?? "";
   const early = history.filter(({ dueAt, archive }) => dueAt <= through && archive !== undefined);
   if (early.some(({ judged }) => !judged))
-    await saveVerdicts(ports, early, (await replay(ports, ledger, early)).judged);
+    await saveVerdicts(ports, early, (await replay(ports, linkState, early)).judged);
 
   // A model that was made with other features cannot be read. The visits that thinning kept then stand in for it.
   const model = checkpoint?.model && decodeModel(checkpoint.model);
   const recent = history.filter(({ dueAt }) => !model || dueAt > through);
-  const replayed = await replay(ports, ledger, recent, model && { track: checkpoint?.track, model });
+  const replayed = await replay(ports, linkState, recent, model && { track: checkpoint?.track, model });
   await saveVerdicts(ports, recent, replayed.judged);
   // The next checkpoint was taken from a history that has changed since.
   await table.delete(checkpoints.key({ resourceId, stage: "next" }));
@@ -129,69 +129,69 @@ async function replayKept(
  * New selectors start a page's habit afresh, and whatever it shows next is taken for good. So a page that is wrong, or
  * suspected of it, goes on being judged by what was learnt of it through the old ones.
  */
-function inheritedLenses({ head, incident, lens, resource }: Ledger, past: readonly Visit[]): string[] {
+function inheritedWatchKeys({ head, incident, watchKey, link }: LinkState, past: readonly Visit[]): string[] {
   const isWrong = (incident && incident.problem !== "changed") || head.track?.suspicion !== undefined;
-  if (!isWrong && head.lens !== lens) return [];
+  if (!isWrong && head.lens !== watchKey) return [];
   const shown = past.find(({ dueAt }) => dueAt === incident?.shownAt);
   const wanted = [...(head.inherited ?? []), ...(isWrong ? [head.lens, shown?.lens] : [])];
-  const here = new Set(past.filter(({ exchange }) => exchange.url === resource.url).map((visit) => visit.lens));
-  return [...here].filter((other) => other !== lens && wanted.includes(other));
+  const here = new Set(past.filter(({ exchange }) => exchange.url === link.url).map((visit) => visit.lens));
+  return [...here].filter((other) => other !== watchKey && wanted.includes(other));
 }
 
 /** What a replay makes of the incident. An event counts only if it came after the visit that the incident shows. */
-function incidentAfter(ledger: Ledger, { state, judged, turn }: Replayed): Incident | undefined {
+function incidentAfter(linkState: LinkState, { state, judged, turn }: Replayed): Incident | undefined {
   const open = openProblem(state.track);
-  const { incident } = ledger;
+  const { incident } = linkState;
   const shown = judged.find(({ dueAt }) => dueAt === incident?.shownAt);
   const coversShown = ({ dueAt, fingerprint }: Visit): boolean =>
     shown !== undefined && (dueAt >= shown.dueAt || (fingerprint !== undefined && fingerprint === shown.fingerprint));
   const fine = judged.findLast((visit) => visit.label && meansFine(visit.label.label) && coversShown(visit));
-  if (fine && open === undefined) return reviseIncident(ledger, { visit: fine, open, accepted: true });
+  if (fine && open === undefined) return reviseIncident(linkState, { visit: fine, open, accepted: true });
   const isLater = turn !== undefined && incident !== undefined && turn.visit.dueAt > incident.shownAt;
   if (open === incident?.problem && !isLater) return undefined;
   if (turn && (open !== undefined || turn.visit.dueAt >= (incident?.shownAt ?? ""))) {
-    return reviseIncident(ledger, { ...turn, open });
+    return reviseIncident(linkState, { ...turn, open });
   }
   const last = judged.at(-1);
-  return last && reviseIncident(ledger, { visit: last, open });
+  return last && reviseIncident(linkState, { visit: last, open });
 }
 
 /**
  * Replays everything up to the cursor, and any captures after it. No mail is sent, unless `alerting` and the replay
  * confirms a problem that nobody has been told of.
  */
-export async function replayHistory(ports: Ports, ledger: Ledger, { alerting = false } = {}): Promise<Ledger> {
+export async function replayHistory(ports: Ports, linkState: LinkState, { alerting = false } = {}): Promise<LinkState> {
   const { table } = ports;
-  const { resource, head, lens } = ledger;
-  const all = await collect(visits.all(table, visitsOf(resource.id)));
+  const { link, head, watchKey } = linkState;
+  const all = await collect(visits.all(table, visitsOf(link.id)));
   const cursor = all.findLast(({ dueAt, archive }) => archive !== undefined || dueAt <= (head.cursor ?? ""))?.dueAt;
   const past = all.filter(({ dueAt }) => dueAt <= (cursor ?? ""));
-  const inherited = inheritedLenses(ledger, past);
-  const lenses = [lens, ...inherited];
+  const inherited = inheritedWatchKeys(linkState, past);
+  const watchKeys = [watchKey, ...inherited];
   const history = past
-    .filter((visit) => lenses.includes(visit.lens))
+    .filter((visit) => watchKeys.includes(visit.lens))
     .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 
-  const replayed = await replayKept(ports, ledger, lenses, history);
+  const replayed = await replayKept(ports, linkState, watchKeys, history);
   const { state, judged, good, turn, confirmAtMs } = replayed;
-  const stamp = state.model && stampFor(ledger, `replay of ${past.length}`);
-  if (state.model && stamp) await saveModel(table, ledger, stamp, state.model);
+  const stamp = state.model && stampFor(linkState, `replay of ${past.length}`);
+  if (state.model && stamp) await saveModel(table, linkState, stamp, state.model);
 
   const last = judged.at(-1);
   if (last && confirmAtMs !== undefined) await visitAgain(table, last, confirmAtMs);
   const open = openProblem(state.track);
-  const incident = incidentAfter({ ...ledger, head: { ...head, goodAt: good?.dueAt } }, replayed);
+  const incident = incidentAfter({ ...linkState, head: { ...head, goodAt: good?.dueAt } }, replayed);
   const event = turn?.event?.type;
   const news = alerting && incident && open !== undefined && turn && event && raisesAlert(event);
 
-  return commit(table, ledger, {
+  return commit(table, linkState, {
     head: {
       cursor: cursor ?? head.cursor,
       visits: Math.max(head.visits, past.length),
       lastVisitAt: last?.time,
       condition: last?.judged?.condition,
       verdict: last?.judged?.verdict,
-      lens,
+      lens: watchKey,
       inherited: inherited.length > 0 ? inherited : undefined,
       track: state.track,
       model: stamp,
@@ -201,7 +201,7 @@ export async function replayHistory(ports: Ports, ledger: Ledger, { alerting = f
     visit: last,
     pageTitle: good?.title,
     incident,
-    writes: news ? [await alertOf(ports, ledger, incident, turn.visit, event)] : [],
+    writes: news ? [await alertOf(ports, linkState, incident, turn.visit, event)] : [],
   });
 }
 
@@ -209,18 +209,18 @@ export async function replayHistory(ports: Ports, ledger: Ledger, { alerting = f
  * Learns a link again that was learnt with other features. The curator is told only of a problem that no incident is
  * open for. A link of which no copies are kept has nothing to be learnt from, so it keeps its track and drops its model.
  */
-export async function upgradeModel(ports: Ports, ledger: Ledger): Promise<Ledger> {
+export async function upgradeModel(ports: Ports, linkState: LinkState): Promise<LinkState> {
   const { table, blobs } = ports;
-  const { resourceId, goodAt, cursor } = ledger.head;
+  const { resourceId, goodAt, cursor } = linkState.head;
   const good = await visitAt(table, resourceId, goodAt);
-  if (good && (await loadPage(blobs, good))) return replayHistory(ports, ledger, { alerting: !ledger.incident });
-  return commit(table, ledger, { head: { model: undefined }, visit: await visitAt(table, resourceId, cursor) });
+  if (good && (await loadPage(blobs, good))) return replayHistory(ports, linkState, { alerting: !linkState.incident });
+  return commit(table, linkState, { head: { model: undefined }, visit: await visitAt(table, resourceId, cursor) });
 }
 
-/** Silently rebuilds a resource's model, after captures were added to its history or a visit was labelled. */
+/** Silently rebuilds a link's model, after captures were added to its history or a visit was labelled. */
 export function relearn(ports: Ports, resourceId: string): Promise<void> {
   return untilUncontested(async () => {
-    const ledger = await loadLedger(ports.table, resourceId);
-    if (ledger) await replayHistory(ports, ledger);
+    const linkState = await loadLinkState(ports.table, resourceId);
+    if (linkState) await replayHistory(ports, linkState);
   });
 }

@@ -6,8 +6,12 @@ import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { loadBody } from "../store/snapshots.ts";
 import { isSameBody, wasCutOff } from "../web/visit/body.ts";
 
-async function lastWithPage({ table }: Ports, { resourceId, lens }: Visit, last: Visit): Promise<Visit | undefined> {
-  const hasPage = (visit: Visit): boolean => visit.fingerprint !== undefined && visit.lens === lens;
+async function lastWithPage(
+  { table }: Ports,
+  { resourceId, lens: watchKey }: Visit,
+  last: Visit,
+): Promise<Visit | undefined> {
+  const hasPage = (visit: Visit): boolean => visit.fingerprint !== undefined && visit.lens === watchKey;
   if (hasPage(last)) return last;
   for await (const visit of visits.all(table, { ...visitsOf(resourceId), reverse: true })) {
     if (hasPage(visit)) return visit;

@@ -2,7 +2,7 @@
 // The answers are held in memory for those visits alone, all of which were due before the first request was made. So
 // every visit is fresh, and nothing is stored that belongs to more than one collection.
 import { isDeepStrictEqual } from "node:util";
-import { readHere } from "../page/reading-room.ts";
+import { readHere } from "../page/reader-thread.ts";
 import type { Deferred, Visited, VisitRequest, Web } from "../web/contract.ts";
 import { wasCutOff } from "../web/visit/body.ts";
 import { isUpset } from "../web/visit/visit.ts";

@@ -7,8 +7,8 @@ import { type Judged, type Visit, visits } from "../store/records/visit.ts";
 const GOOD: readonly (Verdict | undefined)[] = ["first-visit", "no-change", "normal-change"];
 
 export function withPresumedVerdict(visit: Visit, last: Visit | undefined): Visit {
-  const { assessment, fingerprint, lens, revision } = visit;
-  const isAsBefore = last && last.fingerprint === fingerprint && last.lens === lens && last.revision === revision;
+  const { assessment, fingerprint, lens: watchKey, revision } = visit;
+  const isAsBefore = last && last.fingerprint === fingerprint && last.lens === watchKey && last.revision === revision;
   const isGood = assessment.condition === "ok" && fingerprint !== undefined && GOOD.includes(last?.judged?.verdict);
   if (!isAsBefore || !isGood) return visit;
   const judged = { verdict: "no-change", score: 0, condition: "ok", reasons: assessment.reasons } as const;

@@ -25,7 +25,7 @@ export class RefusalError extends Error {
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Whether a guarded write went through. Any other failure is thrown. */
-export async function won(write: Promise<unknown>): Promise<boolean> {
+export async function guardPassed(write: Promise<unknown>): Promise<boolean> {
   try {
     await write;
     return true;

@@ -19,16 +19,16 @@ const MOST_VERSIONS = 20;
 
 /** A visit that is analyzed again, or a page that is seen again, gets the reading that it got before. */
 async function readingOf(table: Table, visit: Visit, page: Page, filter: Filter): Promise<Reading | undefined> {
-  const { resourceId, dueAt, lens } = visit;
+  const { resourceId, dueAt, lens: watchKey } = visit;
   const { fingerprint } = page;
   const stored = await referenceModels.get(table, visit);
-  const known = stored?.lens === lens && stored.filter === filter ? stored : undefined;
+  const known = stored?.lens === watchKey && stored.filter === filter ? stored : undefined;
   if (known && (known.dueAt >= dueAt || known.versions.at(-1)?.fingerprint === fingerprint)) {
     return known.versions.findLast((version) => version.fingerprint === fingerprint)?.reading;
   }
   const { track, reading } = stepPipeline(known && decodeTrack(known.bytes), sketchOf(page), { filter });
   const versions = [...(known?.versions ?? []), { fingerprint, reading }].slice(-MOST_VERSIONS);
-  const model = { resourceId, dueAt, lens, filter, bytes: encodeTrack(track), versions };
+  const model = { resourceId, dueAt, lens: watchKey, filter, bytes: encodeTrack(track), versions };
   await table.put(referenceModels.toRow(model), fieldIs("dueAt", stored?.dueAt));
   return reading;
 }

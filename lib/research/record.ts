@@ -1,7 +1,7 @@
 import type { Reading } from "../judge/feedback.ts";
 import type { Iso } from "../ports/clock.ts";
 import { recordType } from "../ports/records.ts";
-import { resourcePk } from "../store/records/resource.ts";
+import { linkPk } from "../store/records/link.ts";
 import type { Filter } from "./reference/filters.ts";
 
 /** Where a page stands in the reference pipeline. Only the links of a collection with a reference detector have one. */
@@ -18,6 +18,6 @@ export type ReferenceModel = Readonly<{
 }>;
 
 export const referenceModels = recordType<ReferenceModel, { resourceId: string }>(({ resourceId }) => ({
-  pk: resourcePk(resourceId),
+  pk: linkPk(resourceId),
   sk: "reference",
 }));

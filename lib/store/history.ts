@@ -1,12 +1,12 @@
-// Reading a resource's stored history.
+// Reading a link's stored history.
 
 import type { Page } from "../page/page.ts";
 import { readPage } from "../page/read.ts";
 import type { Iso } from "../ports/clock.ts";
 import type { Ports } from "../ports/ports.ts";
 import type { Table } from "../ports/table.ts";
-import type { Ledger } from "./ledger.ts";
-import { visitAt } from "./ledger.ts";
+import type { LinkState } from "./link-state.ts";
+import { visitAt } from "./link-state.ts";
 import { type Visit, visits, visitsOf } from "./records/visit.ts";
 import { loadBody, loadPage } from "./snapshots.ts";
 
@@ -15,19 +15,19 @@ export const newestVisitsFirst = (table: Table, resourceId: string): AsyncGenera
 
 export const hasCopy = ({ fingerprint, fleeting }: Visit): boolean => fingerprint !== undefined && !fleeting;
 
-/** The last visit that brought a good page from the resource's present address, if its copy is kept. */
-export async function lastGoodVisit(table: Table, { resource, head, incident }: Ledger): Promise<Visit | undefined> {
-  const visit = await visitAt(table, resource.id, incident?.goodAt ?? head.goodAt);
-  return visit && hasCopy(visit) && visit.exchange.url === resource.url ? visit : undefined;
+/** The last visit that brought a good page from the link's present address, if its copy is kept. */
+export async function lastGoodVisit(table: Table, { link, head, incident }: LinkState): Promise<Visit | undefined> {
+  const visit = await visitAt(table, link.id, incident?.goodAt ?? head.goodAt);
+  return visit && hasCopy(visit) && visit.exchange.url === link.url ? visit : undefined;
 }
 
 const MOST_VISITS_SEARCHED = 500;
 
-/** When the resource's present address was last in good health, whether or not its page was kept, or even read. */
-export async function lastHealthyAt(table: Table, { resource, incident }: Ledger): Promise<Iso | undefined> {
-  const { items } = await visits.query(table, { ...visitsOf(resource.id), reverse: true, limit: MOST_VISITS_SEARCHED });
+/** When the link's present address was last in good health, whether or not its page was kept, or even read. */
+export async function lastHealthyAt(table: Table, { link, incident }: LinkState): Promise<Iso | undefined> {
+  const { items } = await visits.query(table, { ...visitsOf(link.id), reverse: true, limit: MOST_VISITS_SEARCHED });
   const isHealthy = ({ time, exchange, judged }: Visit): boolean =>
-    judged?.condition === "ok" && exchange.url === resource.url && (!incident || time < incident.since);
+    judged?.condition === "ok" && exchange.url === link.url && (!incident || time < incident.since);
   return items.find(isHealthy)?.time;
 }
 

@@ -18,7 +18,7 @@ import { citingSteps, MOST_CITATION_BYTES, putLink, withCitationRows } from "./c
 import { endMembership, findByUrls, membershipOf } from "./memberships.ts";
 import type { Citation } from "./records/citation.ts";
 import { dues } from "./records/due.ts";
-import { type Resource, resources } from "./records/resource.ts";
+import { type Link, linkRecords } from "./records/link.ts";
 import { addressDigest } from "./schedule.ts";
 
 export const LINK_LIMITS = {
@@ -69,7 +69,7 @@ function problemOf(entry: LinkEntry, source: string | undefined): string | undef
     : undefined;
 }
 
-function newResource(collectionId: string, url: string, entries: readonly LinkEntry[], nowMs: number): Resource {
+function newLink(collectionId: string, url: string, entries: readonly LinkEntry[], nowMs: number): Link {
   const first = (field: "title" | "notes" | "owner"): string | undefined =>
     entries.find((entry) => entry[field])?.[field];
   const tags = new Set(entries.flatMap((entry) => entry.tags ?? []).map((tag) => shorten(tag, LINK_LIMITS.tagChars)));
@@ -86,8 +86,8 @@ function newResource(collectionId: string, url: string, entries: readonly LinkEn
   };
 }
 
-/** The writes that turn `before` into `after`, with the rows that follow from a resource. */
-function writesFor(before: Resource | undefined, after: Resource, nowMs: number): Write[] {
+/** The writes that turn `before` into `after`, with the rows that follow from a link. */
+function writesFor(before: Link | undefined, after: Link, nowMs: number): Write[] {
   const { id: resourceId, collectionId, url, paused, watching } = after;
   const writes: Write[] = [putLink(before, after), noteLink(before, after)];
   const moved = before?.url !== url;
@@ -163,14 +163,14 @@ export async function addLinks(
       for (const [i, url] of urls.entries()) stored.set(url, { id: ids[i], isNew: ids[i] === undefined });
       return;
     }
-    const known = await resources.getMany(
+    const known = await linkRecords.getMany(
       table,
       ids.flatMap((id) => (id ? { id } : [])),
     );
     const stepsByLink = await mapLimited(urls, LINKS_AT_A_TIME, async (url) => {
       const cited = byUrl.get(url) ?? [];
       const found = known.find((link) => link?.url === url);
-      const link = found ? await withCitationRows(table, found) : newResource(collectionId, url, cited, clock.nowMs());
+      const link = found ? await withCitationRows(table, found) : newLink(collectionId, url, cited, clock.nowMs());
       // A link that an earlier try has made is still new.
       if (stored.get(url)?.id !== link.id) stored.set(url, { id: link.id, isNew: !found });
       const citations = cited.map((entry) => citationOf(entry, source));
@@ -197,14 +197,10 @@ export async function addLinks(
   });
 }
 
-/** Applies `edit` to the resource as it stands. A new address, new settings or an end to a pause bring a visit forward. */
-export function editResource(
-  { table, clock }: Ports,
-  id: string,
-  edit: (resource: Resource) => Resource,
-): Promise<Resource> {
+/** Applies `edit` to the link as it stands. A new address, new settings or an end to a pause bring a visit forward. */
+export function editLink({ table, clock }: Ports, id: string, edit: (link: Link) => Link): Promise<Link> {
   return untilUncontested(async () => {
-    const before = await resources.get(table, { id });
+    const before = await linkRecords.get(table, { id });
     if (!before) throw new RefusalError("not-found", "That link has been removed.");
     const edited = edit(before);
     const url = edited.url === before.url ? before.url : withCredentialsOf(before.url, edited.url);

@@ -1,12 +1,12 @@
 // A membership keeps an address unique in its collection. Together they list the collection's links, and its catalogue
 // is rebuilt from them. Format 1 kept them in one partition, which is consulted for as long as any are left in it.
-import { won } from "../ports/errors.ts";
+import { guardPassed } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
 import { chunks, mapLimited } from "../ports/many.ts";
 import { recordType } from "../ports/records.ts";
 import { fieldIs, type Key, rowAbsent, type Table, type Write } from "../ports/table.ts";
 import { collectionPk } from "./records/collection.ts";
-import type { Resource } from "./records/resource.ts";
+import type { Link } from "./records/link.ts";
 
 type Membership = Readonly<{ collectionId: string; urlHash: string; resourceId: string }>;
 type MembershipId = Omit<Membership, "resourceId">;
@@ -41,11 +41,11 @@ export async function findByUrls(
   return sharded.map((found, i) => found?.resourceId ?? (unsharded[i]?.resourceId as string | undefined));
 }
 
-export const membershipOf = ({ id, collectionId, url }: Resource): ReturnType<typeof memberships.toRow> =>
+export const membershipOf = ({ id, collectionId, url }: Link): ReturnType<typeof memberships.toRow> =>
   memberships.toRow({ ...idOf(collectionId, url), resourceId: id });
 
 /** The writes that free a link's address. They fail if its membership is moved to its shard meanwhile. */
-export async function endMembership(table: Table, { id, collectionId, url }: Resource): Promise<Write[]> {
+export async function endMembership(table: Table, { id, collectionId, url }: Link): Promise<Write[]> {
   for (const keyOf of [unshardedKey, memberships.key]) {
     const key = keyOf(idOf(collectionId, url));
     if ((await table.get(key))?.resourceId === id) return [{ delete: key, guard: fieldIs("resourceId", id) }];
@@ -93,8 +93,8 @@ export async function* shardMemberships(table: Table, collectionId: string): Asy
   do {
     const page = await memberships.query(table, { pk: unshardedPk(collectionId), limit: PAGE_SIZE, cursor });
     await mapLimited(chunks(page.items, MOVES_PER_TRANSACTION), 8, async (some) => {
-      if (await won(table.transact(some.flatMap(moveOf)))) return;
-      for (const membership of some) await won(table.transact(moveOf(membership)));
+      if (await guardPassed(table.transact(some.flatMap(moveOf)))) return;
+      for (const membership of some) await guardPassed(table.transact(moveOf(membership)));
     });
     cursor = page.cursor;
     yield page.items.length;

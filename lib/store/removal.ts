@@ -1,4 +1,4 @@
-// Deletes a resource or a collection, with everything that was stored for it.
+// Deletes a link or a collection, with everything that was stored for it.
 import type { Blobs } from "../ports/blobs.ts";
 import { untilUncontested } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
@@ -9,13 +9,13 @@ import { noteRemoval, notesPks, unshardedNotesPk } from "./catalogue/notes.ts";
 import { endMembership, membershipPks } from "./memberships.ts";
 import { type Collection, collectionFolder, collectionPk, collections } from "./records/collection.ts";
 import { dues } from "./records/due.ts";
-import { resourceFolder, resourcePk, resources } from "./records/resource.ts";
+import { linkFolder, linkPk, linkRecords } from "./records/link.ts";
 
 const PAGE_SIZE = 500;
 
-/** Wakes analyze, which finds the resource gone and finishes a removal that was cut off. It goes with the rest. */
+/** Wakes analyze, which finds the link gone and finishes a removal that was cut off. It goes with the rest. */
 const removals = recordType<{ id: string }, { id: string }>(
-  ({ id }) => ({ pk: resourcePk(id), sk: "removed" }),
+  ({ id }) => ({ pk: linkPk(id), sk: "removed" }),
   () => ({ wakes: "analyze" }),
 );
 
@@ -36,23 +36,23 @@ async function emptyFolder(blobs: Blobs, folder: string): Promise<void> {
 }
 
 async function purge({ table, blobs }: Ports, resourceId: string): Promise<void> {
-  await Promise.all([emptyFolder(blobs, resourceFolder(resourceId)), emptyPartition(table, resourcePk(resourceId))]);
+  await Promise.all([emptyFolder(blobs, linkFolder(resourceId)), emptyPartition(table, linkPk(resourceId))]);
 }
 
-/** Clears away what is left of a resource that is gone, such as what a visit that was under way has stored. */
+/** Clears away what is left of a link that is gone, such as what a visit that was under way has stored. */
 export async function purgeIfRemoved(ports: Ports, resourceId: string): Promise<void> {
-  if (!(await resources.get(ports.table, { id: resourceId }))) await purge(ports, resourceId);
+  if (!(await linkRecords.get(ports.table, { id: resourceId }))) await purge(ports, resourceId);
 }
 
-export async function removeResource(ports: Ports, id: string): Promise<void> {
+export async function removeLink(ports: Ports, id: string): Promise<void> {
   await untilUncontested(async () => {
-    const resource = await resources.get(ports.table, { id });
-    if (!resource) return;
+    const link = await linkRecords.get(ports.table, { id });
+    if (!link) return;
     await ports.table.transact([
-      { delete: resources.key(resource), guard: fieldIs("revision", resource.revision) },
-      ...(await endMembership(ports.table, resource)),
+      { delete: linkRecords.key(link), guard: fieldIs("revision", link.revision) },
+      ...(await endMembership(ports.table, link)),
       { delete: dues.key({ resourceId: id }) },
-      noteRemoval(resource),
+      noteRemoval(link),
       { put: removals.toRow({ id }) },
     ]);
   });

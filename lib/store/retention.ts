@@ -1,13 +1,13 @@
-// Keeps a resource's history bounded: recent visits all stay, and older ones are thinned.
+// Keeps a link's history bounded: recent visits all stay, and older ones are thinned.
 // docs/administrators/storage.md has the rule.
 import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
 import { collect } from "../ports/many.ts";
 import type { Home } from "../settings/home.ts";
-import type { Ledger } from "./ledger.ts";
+import type { LinkState } from "./link-state.ts";
 import { type Checkpoint, checkpoints } from "./records/checkpoint.ts";
 import { models } from "./records/head.ts";
 import { INCIDENT_PREFIX, incidents } from "./records/incident.ts";
-import { resourcePk } from "./records/resource.ts";
+import { linkPk } from "./records/link.ts";
 import { type Visit, visits, visitsOf } from "./records/visit.ts";
 import { outcomesKey, snapshotKey } from "./snapshots.ts";
 
@@ -17,8 +17,8 @@ const MOST_COUNTED_GAP_MS = 7 * DAY_MS;
 const MONTHLY_FOR_MS = 2 * 365 * DAY_MS;
 
 /** The due times of the visits that something else refers to. */
-async function referredTo({ table }: Home, { head }: Ledger, checkpoint: Checkpoint): Promise<Set<Iso | undefined>> {
-  const all = await collect(incidents.all(table, { pk: resourcePk(head.resourceId), prefix: INCIDENT_PREFIX }));
+async function referredTo({ table }: Home, { head }: LinkState, checkpoint: Checkpoint): Promise<Set<Iso | undefined>> {
+  const all = await collect(incidents.all(table, { pk: linkPk(head.resourceId), prefix: INCIDENT_PREFIX }));
   return new Set([
     head.goodAt,
     checkpoint.goodAt,
@@ -53,11 +53,11 @@ async function timeWatchedTo({ table }: Home, resourceId: string, from: Iso): Pr
   return watchedToMs;
 }
 
-async function thin(home: Home, ledger: Ledger, checkpoint: Checkpoint, nowMs: number): Promise<void> {
+async function thin(home: Home, linkState: LinkState, checkpoint: Checkpoint, nowMs: number): Promise<void> {
   const { table, blobs } = home;
   const all = await collect(visits.all(table, visitsOf(checkpoint.resourceId)));
   const old = all.filter(({ dueAt }) => dueAt <= checkpoint.through);
-  const surplus = new Set(surplusOf(old, await referredTo(home, ledger, checkpoint), nowMs));
+  const surplus = new Set(surplusOf(old, await referredTo(home, linkState, checkpoint), nowMs));
   const needed = new Set(all.filter((visit) => !surplus.has(visit)).map(snapshotKey));
   const unneeded = new Set([...surplus].flatMap((visit) => snapshotKey(visit) ?? []).filter((key) => !needed.has(key)));
   // Blobs first: once its rows are gone, nothing would name one that was left behind.
@@ -66,9 +66,9 @@ async function thin(home: Home, ledger: Ledger, checkpoint: Checkpoint, nowMs: n
 }
 
 /** Called after each commit. Copying the present state, and using it once it is old, spares a replay to find it. */
-export async function tendHistory(home: Home, ledger: Ledger): Promise<void> {
+export async function applyRetention(home: Home, linkState: LinkState): Promise<void> {
   const { table, clock, settings } = home;
-  const { resourceId, visits: count, cursor, lens, track, goodAt } = ledger.head;
+  const { resourceId, visits: count, cursor, lens: watchKey, track, goodAt } = linkState.head;
   if (count % VISITS_BETWEEN_LOOKS !== 0 || cursor === undefined) return;
   const next = await checkpoints.get(table, { resourceId, stage: "next" });
   if (next) {
@@ -77,11 +77,19 @@ export async function tendHistory(home: Home, ledger: Ledger): Promise<void> {
     const nowMs = await timeWatchedTo(home, resourceId, next.through);
     if (nowMs < keptToMs) return;
     await table.put(checkpoints.toRow({ ...next, stage: "in-force" }));
-    await thin(home, ledger, next, nowMs);
+    await thin(home, linkState, next, nowMs);
   }
-  const model = ledger.head.model === undefined ? undefined : await models.get(table, { resourceId });
-  if (model?.stamp !== ledger.head.model) return;
+  const model = linkState.head.model === undefined ? undefined : await models.get(table, { resourceId });
+  if (model?.stamp !== linkState.head.model) return;
   await table.put(
-    checkpoints.toRow({ resourceId, stage: "next", through: cursor, lens, track, model: model?.bytes, goodAt }),
+    checkpoints.toRow({
+      resourceId,
+      stage: "next",
+      through: cursor,
+      lens: watchKey,
+      track,
+      model: model?.bytes,
+      goodAt,
+    }),
   );
 }

@@ -1,9 +1,9 @@
-// When a resource is visited next, and the message that asks for a visit.
+// When a link is visited next, and the message that asks for a visit.
 
 import { hostOf } from "../page/address.ts";
 import { masked } from "../page/credentials.ts";
 import { DAY_MS, HOUR_MS, type Iso, iso } from "../ports/clock.ts";
-import { RefusalError, untilUncontested, won } from "../ports/errors.ts";
+import { guardPassed, RefusalError, untilUncontested } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
@@ -11,7 +11,7 @@ import { FORMAT } from "../ports/records.ts";
 import { fieldIs, type Table } from "../ports/table.ts";
 import type { Collection } from "./records/collection.ts";
 import { type Due, dueIndexKey, dues } from "./records/due.ts";
-import type { Resource } from "./records/resource.ts";
+import type { Link } from "./records/link.ts";
 import type { Visit, VisitId } from "./records/visit.ts";
 
 export const DEFAULT_EVERY_HOURS = 24;
@@ -104,19 +104,15 @@ export async function makeDue({ table, clock }: Ports, resourceIds: readonly str
   await mapLimited(
     found,
     100,
-    async (due) => due && dueAfter(due, nowMs) > iso(nowMs) && won(moveDue(table, due, nowMs)),
+    async (due) => due && dueAfter(due, nowMs) > iso(nowMs) && guardPassed(moveDue(table, due, nowMs)),
   );
 }
 
 /** Asks for a few visits at once, beside the schedule. */
-export function orderVisits(
-  { queue, clock }: Ports,
-  collection: Collection,
-  wanted: readonly Resource[],
-): Promise<void> {
+export function orderVisits({ queue, clock }: Ports, collection: Collection, wanted: readonly Link[]): Promise<void> {
   if (collection.paused)
     throw new RefusalError("conflict", `"${collection.name}" is paused. Resume it to have its links visited.`);
-  const paused = wanted.find((resource) => resource.paused);
+  const paused = wanted.find((link) => link.paused);
   if (paused) throw new RefusalError("conflict", `${paused.url} is paused. Resume it to have it visited.`);
   const dueAt = iso(clock.nowMs());
   return queue.send(

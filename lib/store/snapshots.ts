@@ -6,7 +6,7 @@ import type { Page } from "../page/page.ts";
 import { type Blobs, SCRATCH } from "../ports/blobs.ts";
 import { idFrom } from "../ports/ids.ts";
 import { compress, decompress, packJsonText, unlessDamaged, unpackJson } from "./packing.ts";
-import { resourceFolder } from "./records/resource.ts";
+import { linkFolder } from "./records/link.ts";
 import { publicIdOf, type Visit } from "./records/visit.ts";
 
 type Sighted = Pick<Visit, "resourceId" | "dueAt" | "fingerprint" | "fleeting">;
@@ -18,12 +18,11 @@ const LENGTH_BYTES = 4;
 export function snapshotKey(visit: Sighted): string | undefined {
   if (visit.fingerprint === undefined) return undefined;
   if (visit.fleeting) return `${SCRATCH}fleeting/${publicIdOf(visit)}`;
-  return `${resourceFolder(visit.resourceId)}snapshots/${idFrom(visit.fingerprint)}`;
+  return `${linkFolder(visit.resourceId)}snapshots/${idFrom(visit.fingerprint)}`;
 }
 
 /** Where the judge's outcomes are kept for a visit whose snapshot is not. */
-export const outcomesKey = (visit: Sighted): string =>
-  `${resourceFolder(visit.resourceId)}outcomes/${publicIdOf(visit)}`;
+export const outcomesKey = (visit: Sighted): string => `${linkFolder(visit.resourceId)}outcomes/${publicIdOf(visit)}`;
 
 export async function storeSnapshot(blobs: Blobs, visit: Sighted, page: Page, body?: Uint8Array): Promise<void> {
   const key = snapshotKey(visit);

@@ -2,7 +2,7 @@
 import { MINUTE_MS } from "../ports/clock.ts";
 import { untilUncontested } from "../ports/errors.ts";
 import type { Table } from "../ports/table.ts";
-import { commit, loadLedger } from "./ledger.ts";
+import { commit, loadLinkState } from "./link-state.ts";
 import { type Head, heads } from "./records/head.ts";
 import type { Visit } from "./records/visit.ts";
 
@@ -11,18 +11,19 @@ const REASONS = {
   disallowed: "An administrator's rule says never to visit this site.",
 };
 
-export type Hindrance = keyof typeof REASONS;
+export type UnvisitedReason = keyof typeof REASONS;
 
 /** A site that asks for a shorter pause than this is only busy, and the visit soon follows. */
 export const isShutOut = (untilMs: number, nowMs: number): boolean => untilMs - nowMs > MINUTE_MS;
 
 /** An open incident stands as it was last seen. The link's next visit replaces the condition. */
-export function markUnvisited(table: Table, resourceId: string, condition: Hindrance): Promise<void> {
+export function markUnvisited(table: Table, resourceId: string, condition: UnvisitedReason): Promise<void> {
   return untilUncontested(async () => {
     const head = await heads.get(table, { resourceId });
     if (head?.condition === condition || head?.incidentId !== undefined) return;
-    const ledger = await loadLedger(table, resourceId);
-    if (ledger && !ledger.incident) await commit(table, ledger, { head: { condition, verdict: "not-judged" } });
+    const linkState = await loadLinkState(table, resourceId);
+    if (linkState && !linkState.incident)
+      await commit(table, linkState, { head: { condition, verdict: "not-judged" } });
   });
 }
 

@@ -1,27 +1,27 @@
-// A resource together with the settings that are in force for it.
+// A link together with the settings that are in force for it.
 import type { Rules } from "../judge/contract.ts";
 import type { Focus } from "../page/page.ts";
 import { idFrom } from "../ports/ids.ts";
 import type { Table } from "../ports/table.ts";
 import { type Collection, collections } from "./records/collection.ts";
-import { type Resource, resources } from "./records/resource.ts";
+import { type Link, linkRecords } from "./records/link.ts";
 
 export type Watched = Readonly<{
-  resource: Resource;
+  link: Link;
   collection: Collection;
   rules: Rules;
   focus?: Focus;
-  lens: string;
+  watchKey: string;
 }>;
 
-export function watchedOf(resource: Resource, collection: Collection): Watched {
-  const { watch, ignore, sensitivity, phrases, silence } = { ...collection.watching, ...resource.watching };
+export function watchedOf(link: Link, collection: Collection): Watched {
+  const { watch, ignore, sensitivity, phrases, silence } = { ...collection.watching, ...link.watching };
   return {
-    resource,
+    link,
     collection,
     rules: { sensitivity, phrases, silence, threshold: collection.threshold },
     focus: watch || ignore ? { watch, ignore } : undefined,
-    lens: idFrom(resource.url, watch ?? "", ignore ?? "").slice(0, 8),
+    watchKey: idFrom(link.url, watch ?? "", ignore ?? "").slice(0, 8),
   };
 }
 
@@ -37,13 +37,13 @@ export function collectionReader(table: Table): CollectionReader {
   };
 }
 
-/** Undefined once the resource or its collection is gone. */
+/** Undefined once the link or its collection is gone. */
 export async function loadWatched(
   table: Table,
   resourceId: string,
   readCollection = collectionReader(table),
 ): Promise<Watched | undefined> {
-  const resource = await resources.get(table, { id: resourceId });
-  const collection = resource && (await readCollection(resource.collectionId));
-  return resource && collection && !collection.deleting ? watchedOf(resource, collection) : undefined;
+  const link = await linkRecords.get(table, { id: resourceId });
+  const collection = link && (await readCollection(link.collectionId));
+  return link && collection && !collection.deleting ? watchedOf(link, collection) : undefined;
 }

@@ -72,7 +72,7 @@ export type ServiceRequest = Readonly<{
 }>;
 
 /** How long a caller will wait for a service, and its way to give up. */
-export type Manner = Pick<ServiceRequest, "patienceMs" | "signal">;
+export type WaitOptions = Pick<ServiceRequest, "patienceMs" | "signal">;
 
 export type ServiceReply = Readonly<{
   status: number;

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import manifest from "../../package.json" with { type: "json" };
-import { ReadingRoom, readHere } from "../page/reading-room.ts";
+import { ReaderThread, readHere } from "../page/reader-thread.ts";
 import type { Clock } from "../ports/clock.ts";
 import { newId } from "../ports/ids.ts";
 import type { Ports } from "../ports/ports.ts";
@@ -71,7 +71,7 @@ export function createWeb(
     sleepAlongside: options.transport ? (ms, signal) => clock.sleep(ms, signal) : sleepInRealTime,
   });
   const send = options.transport ?? network.send;
-  const room = options.secondCore ? new ReadingRoom() : undefined;
+  const room = options.secondCore ? new ReaderThread() : undefined;
   const core: Core = {
     table,
     clock,

@@ -10,7 +10,7 @@ import { systemClock } from "../../lib/adapters/clock.ts";
 import { memoryEngine } from "../../lib/adapters/local/memory-engine.ts";
 import { type LocalPorts, openLocal, openMemory } from "../../lib/adapters/local/open.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../lib/ports/clock.ts";
-import { StoreUnavailableError, won } from "../../lib/ports/errors.ts";
+import { guardPassed, StoreUnavailableError } from "../../lib/ports/errors.ts";
 import { newId } from "../../lib/ports/ids.ts";
 import { collect } from "../../lib/ports/many.ts";
 import { QUEUE_LIMITS } from "../../lib/ports/queue.ts";
@@ -65,7 +65,7 @@ describe.each([
 
   test("of writers at the same moment one wins, and the losers spoil nothing", async () => {
     const key = { pk: newId(), sk: "contested" };
-    const wins = await Promise.all([1, 2, 3].map((n) => won(ports.table.put({ ...key, n }, rowAbsent))));
+    const wins = await Promise.all([1, 2, 3].map((n) => guardPassed(ports.table.put({ ...key, n }, rowAbsent))));
     expect(wins).toEqual([true, false, false]);
     expect(await ports.table.get(key)).toEqual({ ...key, n: 1 });
   });

@@ -1,8 +1,8 @@
 // A decision or a form means what its screen showed, however long that screen has been open.
 import { expect, test } from "vitest";
 import { offerLinks } from "../../lib/features/suggestions/queue.ts";
-import { editResource } from "../../lib/store/links.ts";
-import { resources } from "../../lib/store/records/resource.ts";
+import { editLink } from "../../lib/store/links.ts";
+import { linkRecords } from "../../lib/store/records/link.ts";
 import { BAKERY, curated } from "../support/curators.ts";
 import { GONE, TAKEOVER } from "../support/pages.ts";
 import { openTab } from "../support/screens.ts";
@@ -78,8 +78,8 @@ test("Undo of an old replacement keeps a later one", async () => {
 test("Undo of a replacement restores the anchor and the domain's new registration", async () => {
   const { ann, screen, home, ids } = await withIncident();
   const known = { anchor: "#burials", reregisteredAt: "2020-01-01T00:00:00.000Z" };
-  const { revision: _, ...before } = await editResource(home, ids[0], (link) => ({ ...link, ...known }));
-  const stored = () => resources.get(home.table, { id: ids[0] });
+  const { revision: _, ...before } = await editLink(home, ids[0], (link) => ({ ...link, ...known }));
+  const stored = () => linkRecords.get(home.table, { id: ids[0] });
   const replaced = await (await ann(screen)).press("Replace", { url: `${SECOND}#graves` });
   expect([(await stored()).anchor, (await stored()).reregisteredAt]).toEqual(["#graves", undefined]);
   await replaced.press("Undo");

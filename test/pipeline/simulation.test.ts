@@ -17,7 +17,7 @@ import { linksOf } from "../../lib/store/catalogue/read.ts";
 import { addLinks } from "../../lib/store/links.ts";
 import { heads, models } from "../../lib/store/records/head.ts";
 import { INCIDENT_PREFIX, incidents } from "../../lib/store/records/incident.ts";
-import { resourcePk } from "../../lib/store/records/resource.ts";
+import { linkPk } from "../../lib/store/records/link.ts";
 import { visits, visitsOf } from "../../lib/store/records/visit.ts";
 import { createWeb } from "../../lib/web/web.ts";
 import { unreliable } from "../support/faults.ts";
@@ -143,7 +143,7 @@ test.each(range(Number(process.env.SEEDS ?? 8)))("seed %i loses nothing and does
     expect(reached, url).toEqual({ ...(await state()), visits: history.length });
 
     const problems = [LINKS[url].problem ?? []].flat();
-    const stored = await collect(incidents.all(table, { pk: resourcePk(resourceId), prefix: INCIDENT_PREFIX }));
+    const stored = await collect(incidents.all(table, { pk: linkPk(resourceId), prefix: INCIDENT_PREFIX }));
     expect(
       stored.map(({ problem }) => problem),
       url,

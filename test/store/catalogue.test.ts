@@ -8,8 +8,8 @@ import { notesPks, pendingNotes } from "../../lib/store/catalogue/notes.ts";
 import { batchesOf, countLinks, linksOf, totalsOf } from "../../lib/store/catalogue/read.ts";
 import { updateCatalogue } from "../../lib/store/catalogue/update.ts";
 import { healthDays, healthDaysOf } from "../../lib/store/health.ts";
-import { addLinks, editResource } from "../../lib/store/links.ts";
-import { removeResource } from "../../lib/store/removal.ts";
+import { addLinks, editLink } from "../../lib/store/links.ts";
+import { removeLink } from "../../lib/store/removal.ts";
 import { markUnvisited } from "../../lib/store/unvisited.ts";
 import { testHome } from "../support/home.ts";
 import { GONE, guide } from "../support/pages.ts";
@@ -38,7 +38,7 @@ test("after any edits and folds, the lists and totals are what the rows say", as
   const { home, id, ids, all, call } = await collectionOf(3200);
   const random = seededRandom(1);
   const pick = (size) => Math.floor(random() * size);
-  const edit = (link, change) => editResource(home, link, (resource) => ({ ...resource, ...change }));
+  const edit = (link, change) => editLink(home, link, (link) => ({ ...link, ...change }));
   let moves = 0;
   const EDITS = [
     (link) => edit(link, { title: `Été ${pick(3)}` }),
@@ -47,7 +47,7 @@ test("after any edits and folds, the lists and totals are what the rows say", as
     (link) => markUnvisited(home.table, link, "disallowed"),
   ];
   for (const round of range(6)) {
-    await removeResource(home, ids.shift());
+    await removeLink(home, ids.shift());
     // The same few links are edited again and again, so that some move twice between folds.
     for (const _ of range(60)) await EDITS[pick(EDITS.length)](ids[pick(20)]);
     if (round % 2) await updateCatalogue(home, id);
@@ -99,7 +99,7 @@ test("a long read goes on when its files are replaced, and a job goes on from it
   const urls = (await all()).map(({ url }) => url);
   const reading = linksOf(home, id);
   const first = (await reading.next()).value;
-  for (const link of ids.slice(0, 7)) await editResource(home, link, (resource) => ({ ...resource, title: "New" }));
+  for (const link of ids.slice(0, 7)) await editLink(home, link, (link) => ({ ...link, title: "New" }));
   await updateCatalogue(home, id);
   expect([first, ...(await collect(reading))].map(({ url }) => url)).toEqual(urls);
 

@@ -8,7 +8,7 @@ import { linksOf } from "../../lib/store/catalogue/read.ts";
 import { citedAtOf } from "../../lib/store/citations/summary.ts";
 import { migrate } from "../../lib/store/migration/migrate.ts";
 import { MIGRATION_STEPS } from "../../lib/store/migration/steps.ts";
-import { resources } from "../../lib/store/records/resource.ts";
+import { linkRecords } from "../../lib/store/records/link.ts";
 import { testHome } from "../support/home.ts";
 
 const [OLD, NEW] = ["https://example.org/old", "https://example.org/new"];
@@ -25,7 +25,7 @@ async function curating() {
     ...world,
     id,
     linkId,
-    stored: () => resources.get(home.table, { id: linkId }),
+    stored: () => linkRecords.get(home.table, { id: linkId }),
     listed: (limit = 1000) =>
       collect(everyItem((cursor) => call("listResourceCitations", { id: linkId, limit, cursor }))),
     entries: () => collect(linksOf(home, id)),
@@ -108,7 +108,7 @@ async function formatOne() {
   const { items } = await table.query({ pk: `r#${link.id}`, prefix: "cite#" });
   await table.deleteMany(items.map(({ pk, sk }) => ({ pk, sk })));
   const citations = INLINE.map((recordId) => ({ cited: OLD, source: "list.csv", recordId }));
-  await table.put({ ...resources.toRow({ ...link, citations }), v: 1 });
+  await table.put({ ...linkRecords.toRow({ ...link, citations }), v: 1 });
   return world;
 }
 

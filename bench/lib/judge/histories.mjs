@@ -1,7 +1,7 @@
 // The labelled page histories that the change judge is trained and scored on, in one shape.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { sightCapture } from "../../../dist/lib/pipeline/captures.js";
+import { assessCapture } from "../../../dist/lib/pipeline/captures.js";
 import { observationOf } from "../../../dist/lib/pipeline/observe.js";
 import { DAY_MS } from "../../../dist/lib/ports/clock.js";
 import { DATA_OPTION, histories as dailyHistories, unpack } from "../data.mjs";
@@ -56,7 +56,7 @@ export async function observationsOf(captures) {
     if (!sighted.has(body)) {
       const headers = { "content-type": "text/html; charset=utf-8" };
       const capture = { url, timeMs: time, status, headers, digest: "", body: async () => Buffer.from(body) };
-      sighted.set(body, await sightCapture(capture, undefined, { archive: "a history" }));
+      sighted.set(body, await assessCapture(capture, undefined, { archive: "a history" }));
     }
     observations.push({ ...observationOf(sighted.get(body)), timeMs: time, page: sighted.get(body).page });
   }

@@ -64,11 +64,11 @@ function compare(stored: Value | undefined, value: string | number | boolean): n
   return Number.NaN;
 }
 
-export function holds(guard: Guard, row: Row | undefined): boolean {
+export function guardHolds(guard: Guard, row: Row | undefined): boolean {
   if ("exists" in guard) return row?.[guard.exists] !== undefined;
   if ("absent" in guard) return row?.[guard.absent] === undefined;
-  if ("all" in guard) return guard.all.every((part) => holds(part, row));
-  if ("any" in guard) return guard.any.some((part) => holds(part, row));
+  if ("all" in guard) return guard.all.every((part) => guardHolds(part, row));
+  if ("any" in guard) return guard.any.some((part) => guardHolds(part, row));
   const order = compare(row?.[guard.field], guard.value);
   return { eq: order === 0, lt: order < 0, le: order <= 0, gt: order > 0, ge: order >= 0 }[guard.op];
 }

@@ -41,7 +41,7 @@ import {
   changed,
   decodeRow,
   encodeRow,
-  holds,
+  guardHolds,
   indexPartitionKey,
   partitionKey,
   readRow,
@@ -84,7 +84,7 @@ function readPage(reader: Reader, range: Range, limit = Number.POSITIVE_INFINITY
 function applyWrite(reader: Reader, edits: Edits, write: Write): Row | undefined {
   const { pk, sk } = keyOf(write);
   const before = readRow(reader, rowKey({ pk, sk }));
-  if (write.guard && !holds(write.guard, before))
+  if (write.guard && !guardHolds(write.guard, before))
     throw new GuardFailedError(`Another writer changed ${pk} ${sk} first.`);
   if ("check" in write) return before;
   let after = "put" in write ? write.put : undefined;

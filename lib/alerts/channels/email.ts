@@ -6,7 +6,7 @@ import type { Bulletin } from "../../store/records/delivery.ts";
 import { withSignInLink } from "../../store/sign-in-links.ts";
 import { unsubscribeToken } from "../unsubscribing.ts";
 import { mailHtml } from "../wording/html.ts";
-import { type Action, commandWord, word } from "../wording/message.ts";
+import { type Action, commandWord, messageFor } from "../wording/message.ts";
 import { type Footer, mailText } from "../wording/text.ts";
 import type { Outgoing, SubscriberChannel } from "./channel.ts";
 
@@ -56,7 +56,7 @@ async function letterOf(home: Home, outgoing: Outgoing): Promise<Letter> {
     const { text, html, unsubscribeUrl, signIn } = content;
     return { ...envelope, text: signIn ? await withSignInLink(home, text, signIn) : text, html, unsubscribeUrl };
   }
-  const message = word(content, publicUrl);
+  const message = messageFor(content, publicUrl);
   const footer = footerOf(content, outgoing, publicUrl);
   return {
     ...envelope,

@@ -1,6 +1,6 @@
 // What the channels that post JSON to a URL share. Whoever knows such a URL can post to it, so its path is a secret.
 import { SECOND_MS } from "../../ports/clock.ts";
-import { RefusalError, won } from "../../ports/errors.ts";
+import { guardPassed, RefusalError } from "../../ports/errors.ts";
 import { UndeliverableError } from "../../ports/mail.ts";
 import { rowExists } from "../../ports/table.ts";
 import type { Home } from "../../settings/home.ts";
@@ -57,7 +57,7 @@ async function failureOf(
   const answer = `The endpoint answered HTTP ${status}${cause ? ` (${cause})` : ""}`;
   if (status === 410) {
     const disabled = `${answer}, so the subscription is switched off. Subscribe again to switch it on.`;
-    await won(home.table.update(subscriptions.key(subscription), { set: { disabled } }, rowExists));
+    await guardPassed(home.table.update(subscriptions.key(subscription), { set: { disabled } }, rowExists));
     return new UndeliverableError(disabled);
   }
   if (status < 400) return new Error(`${answer}. Redirects are not followed: subscribe the address that it leads to.`);

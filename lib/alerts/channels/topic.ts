@@ -1,7 +1,7 @@
 // The SNS topic of a deployment on AWS. It gets every message as plain text, and has no subscriptions of ours.
 import { UndeliverableError } from "../../ports/mail.ts";
 import type { Home } from "../../settings/home.ts";
-import { word } from "../wording/message.ts";
+import { messageFor } from "../wording/message.ts";
 import { mailText } from "../wording/text.ts";
 import type { Channel, Outgoing } from "./channel.ts";
 
@@ -13,7 +13,7 @@ async function publish({ topic, settings }: Home, { delivery, content }: Outgoin
       ? { subject, text: content.text, attributes: { kind } }
       : {
           subject,
-          text: mailText(word(content, settings.publicUrl)),
+          text: mailText(messageFor(content, settings.publicUrl)),
           attributes: { kind, collection: content.collection.name },
         },
   );

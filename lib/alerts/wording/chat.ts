@@ -1,11 +1,11 @@
 // A message as the short passages of a post to a chat service, which each service's channel then lays out.
 import type { Bulletin, Note } from "../../store/records/delivery.ts";
 import { oneLine } from "./inert.ts";
-import { andMore, cutToFit, type Message, word } from "./message.ts";
+import { andMore, cutToFit, type Message, messageFor } from "./message.ts";
 import { actionText, countLines, itemHeading, itemLines } from "./text.ts";
 
-type Link = Readonly<{ label: string; url: string }>;
-type Passage = Readonly<{ heading?: string; lines: readonly string[]; link?: Link }>;
+type MessageLink = Readonly<{ label: string; url: string }>;
+type Passage = Readonly<{ heading?: string; lines: readonly string[]; link?: MessageLink }>;
 export type ChatPost = Readonly<{ subject: string; passages: readonly Passage[] }>;
 
 const MOST_ITEMS = 10;
@@ -32,6 +32,6 @@ type ChatFormat = Readonly<{ render(post: ChatPost): string; mostBytes: number }
 export function chatBody(content: Bulletin | Note, publicUrl: string | undefined, format: ChatFormat): string {
   const { render, mostBytes } = format;
   if ("text" in content) return render({ subject: content.subject, passages: [{ lines: [content.text] }] });
-  const whole = word(content, publicUrl);
+  const whole = messageFor(content, publicUrl);
   return cutToFit({ ...whole, items: whole.items.slice(0, MOST_ITEMS) }, mostBytes, (part) => render(postOf(part)));
 }

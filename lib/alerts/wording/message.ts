@@ -140,7 +140,7 @@ export const subjectOf = (bulletin: Bulletin): string =>
 export const andMore = ({ total }: Message, shown: number): string | undefined =>
   total > shown ? `And ${grouped(total - shown)} more.` : undefined;
 
-export function word(bulletin: Bulletin, publicUrl?: string): Message {
+export function messageFor(bulletin: Bulletin, publicUrl?: string): Message {
   const counts = countsOf(bulletin.tallies);
   return {
     subject: subjectOf(bulletin),

@@ -2,7 +2,7 @@
 
 import { sendSoon } from "../../alerts/send.ts";
 import { DAY_MS, iso, MINUTE_MS } from "../../ports/clock.ts";
-import { RefusalError, won } from "../../ports/errors.ts";
+import { guardPassed, RefusalError } from "../../ports/errors.ts";
 import { hashOfSecret, newId } from "../../ports/ids.ts";
 import { fieldIs, rowExists } from "../../ports/table.ts";
 import type { Home } from "../../settings/home.ts";
@@ -76,7 +76,7 @@ export async function invite(home: Home, person: Person, by: string, collectionN
     signIn: oidc ? undefined : termsFor(person, "given"),
   });
   const set = { invitedAt: iso(home.clock.nowMs()) };
-  await won(home.table.update(people.key(person), { set }, fieldIs("stamp", person.stamp)));
+  await guardPassed(home.table.update(people.key(person), { set }, fieldIs("stamp", person.stamp)));
   return true;
 }
 
@@ -95,7 +95,7 @@ export async function personOfLink(home: Home, secret: string, client: string): 
 
 export async function redeemSignInLink(home: Home, secret: string, client: string): Promise<OpenedSession> {
   const person = await personOfLink(home, secret, client);
-  const ours = await won(home.table.delete(signInLinks.key({ hash: hashOfSecret(secret) }), rowExists));
+  const ours = await guardPassed(home.table.delete(signInLinks.key({ hash: hashOfSecret(secret) }), rowExists));
   if (!ours) throw new RefusalError("unauthorized", SPENT);
   return openSession(home, person);
 }

@@ -1,7 +1,7 @@
 // The people who may sign in to the console, and their roles.
 import { z } from "zod";
 import { type Iso, iso } from "../../ports/clock.ts";
-import { untilUncontested, won } from "../../ports/errors.ts";
+import { guardPassed, untilUncontested } from "../../ports/errors.ts";
 import { idFrom, newId } from "../../ports/ids.ts";
 import { collect } from "../../ports/many.ts";
 import { recordType } from "../../ports/records.ts";
@@ -86,5 +86,5 @@ export async function ensureAdmin(home: Home): Promise<Person[]> {
   if (admins.length > 0) return admins;
   const first = { ...newPerson(home, home.settings.adminEmail ?? FIRST_ADMIN), role: "admin", revision: 1 } as const;
   // Someone who is there already with a lesser role was given that on purpose.
-  return (await won(home.table.put(people.toRow(first), rowAbsent))) ? [first] : [];
+  return (await guardPassed(home.table.put(people.toRow(first), rowAbsent))) ? [first] : [];
 }

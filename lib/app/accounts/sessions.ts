@@ -1,7 +1,7 @@
 // Console sessions. Roles are read at every request, so a change or a removal takes hold at once.
 
 import { DAY_MS, HOUR_MS, type Iso, iso } from "../../ports/clock.ts";
-import { won } from "../../ports/errors.ts";
+import { guardPassed } from "../../ports/errors.ts";
 import { hashOfSecret, newSecret } from "../../ports/ids.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
 import { fieldIs } from "../../ports/table.ts";
@@ -38,7 +38,7 @@ export async function openSession({ table, clock, log }: Home, person: Person, g
   );
   const signedInAt = iso(clock.nowMs());
   const set = { signedInAt, groupsAt: groups ? signedInAt : groupsSeenAt(person) };
-  await won(table.update(people.key(person), { set }, fieldIs("stamp", person.stamp)));
+  await guardPassed(table.update(people.key(person), { set }, fieldIs("stamp", person.stamp)));
   log.info(`Signed in by ${via}`, { audit: true, actor: actorIdOf(person) });
   return { secret, lastsMs: LASTS_MS[via] };
 }

@@ -15,7 +15,7 @@ import { refuseIfHalfRestored } from "./unfinished.ts";
 /** Caches, leases and the means to sign in, none of which should follow the data to another place. */
 const OF_THIS_PLACE =
   /^(h#|allowance#|attempts#|form#|session#|sign-in#|network|backlogs$|clock$|restore$|migration$|sweep$)/;
-/** A scan sees different rows at different moments, so what must agree with the resources is made again from them. */
+/** A scan sees different rows at different moments, so what must agree with the links is made again from them. */
 const isDerived = ({ pk, sk }: Row): boolean =>
   /^c#\w+#(urls|notes)(#\w)?$/.test(pk) || (pk.startsWith("c#") && sk === "catalogue");
 const isKept = (blob: string): boolean => !blob.startsWith(SCRATCH) && !/^collections\/\w+\/catalogue[-/]/.test(blob);

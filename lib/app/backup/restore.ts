@@ -9,7 +9,7 @@ import { startRebuild } from "../../store/catalogue/update.ts";
 import { allCollections } from "../../store/collections.ts";
 import { type MigrationOptions, migrate } from "../../store/migration/migrate.ts";
 import { COLLECTIONS_PK } from "../../store/records/collection.ts";
-import { resources } from "../../store/records/resource.ts";
+import { linkRecords } from "../../store/records/link.ts";
 import { reindex } from "../../store/reindex.ts";
 import { type Counts, type Header, type Line, readLines } from "./format.ts";
 import { unfinished } from "./unfinished.ts";
@@ -19,7 +19,7 @@ const BLOBS_AT_ONCE = 32;
 
 /** The rest sets work going, as a due time or a job does, so it goes in once all that the work needs is there. */
 const isHistory = ({ pk, i1pk }: Row): boolean => (/^[rc]#/.test(pk) || pk === COLLECTIONS_PK) && i1pk === undefined;
-const isResource = ({ pk, sk, id }: Row): boolean => pk.startsWith("r#") && sk === resources.key({ id: String(id) }).sk;
+const isLink = ({ pk, sk, id }: Row): boolean => pk.startsWith("r#") && sk === linkRecords.key({ id: String(id) }).sk;
 
 async function* rowsIn(lines: AsyncIterable<Line>, wanted: (row: Row) => boolean): AsyncGenerator<Row> {
   for await (const line of lines) {
@@ -74,7 +74,7 @@ export async function restore(
     ROWS_AT_ONCE,
     (rows) => table.putMany(rows),
   );
-  for await (const rows of batches(rowsIn(lines(), isResource), ROWS_AT_ONCE)) {
+  for await (const rows of batches(rowsIn(lines(), isLink), ROWS_AT_ONCE)) {
     await mapLimited(rows, 100, ({ id }) => reindex(ports, String(id)));
   }
   // On AWS a sweep may have built a catalogue before all of its links were there.

@@ -3,11 +3,11 @@ import { changedSince, type Decision, decide, undoDecision } from "../../pipelin
 import { replaceUrl, restoreUrl, setPaused } from "../../pipeline/curation/triage.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import type { Home } from "../../settings/home.ts";
-import { requireLedger, visitAt } from "../../store/ledger.ts";
+import { requireLinkState, visitAt } from "../../store/link-state.ts";
 import { type Incident, incidents } from "../../store/records/incident.ts";
-import { type Resource, resources } from "../../store/records/resource.ts";
+import { type Link, linkRecords } from "../../store/records/link.ts";
 import { parsePublicId } from "../../store/records/visit.ts";
-import { removeResource } from "../../store/removal.ts";
+import { removeLink } from "../../store/removal.ts";
 import { makeDue, orderVisits } from "../../store/schedule.ts";
 import { writeActivity } from "../activity.ts";
 import type { Action, Batch, Target } from "./record.ts";
@@ -26,10 +26,10 @@ export type Steps = Readonly<{
   inTurn?: true;
 }>;
 
-async function linkOf({ table }: Home, { id }: Target): Promise<Resource> {
-  const resource = await resources.get(table, { id });
-  if (!resource) throw new RefusalError("not-found", REMOVED);
-  return resource;
+async function linkOf({ table }: Home, { id }: Target): Promise<Link> {
+  const link = await linkRecords.get(table, { id });
+  if (!link) throw new RefusalError("not-found", REMOVED);
+  return link;
 }
 
 async function incidentOf({ table }: Home, { id }: Target): Promise<Incident> {
@@ -83,7 +83,7 @@ export const STEPS: Readonly<Record<Action, Steps>> = {
     did: (what) => `removed ${what}`,
     // Each link gets its own entry, since nothing else will be left to say what it was.
     async act(home, { id: batchId, by, at }, { id, url, collectionId = "" }) {
-      await removeResource(home, id);
+      await removeLink(home, id);
       await writeActivity(home.table, {
         collectionId,
         id: `${batchId}-${id}`,
@@ -97,9 +97,9 @@ export const STEPS: Readonly<Record<Action, Steps>> = {
   check: {
     did: (what) => `asked for a visit to ${what}`,
     async act(home, { scheduled }, { id }) {
-      const { collection, resource } = await requireLedger(home.table, id);
-      const isPaused = collection.paused || resource.paused;
-      await (scheduled && !isPaused ? makeDue(home, [id]) : orderVisits(home, collection, [resource]));
+      const { collection, link } = await requireLinkState(home.table, id);
+      const isPaused = collection.paused || link.paused;
+      await (scheduled && !isPaused ? makeDue(home, [id]) : orderVisits(home, collection, [link]));
     },
   },
   rewrite: {

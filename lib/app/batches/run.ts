@@ -56,9 +56,15 @@ async function logProgress(
   });
 }
 
-export type Stride = Omit<Progress<Reached>, "rows"> & Readonly<{ checkpoint: Reached; rows: readonly BatchRow[] }>;
+export type BatchProgress = Omit<Progress<Reached>, "rows"> &
+  Readonly<{ checkpoint: Reached; rows: readonly BatchRow[] }>;
 
-export async function* runBatch(home: Home, batch: Batch, from = NOT_BEGUN, undoing?: Undoing): AsyncGenerator<Stride> {
+export async function* runBatch(
+  home: Home,
+  batch: Batch,
+  from = NOT_BEGUN,
+  undoing?: Undoing,
+): AsyncGenerator<BatchProgress> {
   const stored = await mapLimited(batch.collectionIds, 8, (id) => targetsIn(home, batch, id));
   // What was left alone from the start has nothing to undo.
   const parts = stored.map((targets) => targets.filter(({ reason }) => !(undoing && reason)));

@@ -13,7 +13,7 @@ const TENDED: Habit = { kind: "guide", everyDays: 17 };
 const FIXED: Habit = { kind: "guide", everyDays: 1000 };
 
 /** What befalls a page. It is given what the page would have said, on any day and about any subject. */
-type Fate = (usual: (daysAgo: number, subject?: Subject) => string, daysAgo: number) => Answer | undefined;
+type Scenario = (usual: (daysAgo: number, subject?: Subject) => string, daysAgo: number) => Answer | undefined;
 
 const document = (title: string, body: string): string =>
   `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>${title}</title></head><body>${body}</body></html>`;
@@ -34,25 +34,25 @@ const WARES = [
 const INJECTED = `<div style="display:none">${[...WARES, ...WARES].map((words, i) => `<a href="https://offers-${i % 3}.example/${i}">${words}</a>`).join(" ")}</div>`;
 
 const since =
-  (days: number, fate: Fate): Fate =>
+  (days: number, fate: Scenario): Scenario =>
   (usual, daysAgo) =>
     daysAgo <= days ? fate(usual, daysAgo) : undefined;
-const gone = (days: number): Fate => since(days, () => MISSING);
-const parked = (days: number): Fate => since(days, () => ({ html: PARKING }));
-const injected = (days: number): Fate =>
+const gone = (days: number): Scenario => since(days, () => MISSING);
+const parked = (days: number): Scenario => since(days, () => ({ html: PARKING }));
+const injected = (days: number): Scenario =>
   since(days, (usual, daysAgo) => ({ html: usual(daysAgo).replace("</body>", `${INJECTED}$&`) }));
-const sold = (days: number): Fate => since(days, (usual, daysAgo) => ({ html: usual(daysAgo, SUBJECTS.motors) }));
-const frozen = (days: number): Fate => since(days, (usual) => ({ html: usual(days) }));
-const emptied = (days: number): Fate =>
+const sold = (days: number): Scenario => since(days, (usual, daysAgo) => ({ html: usual(daysAgo, SUBJECTS.motors) }));
+const frozen = (days: number): Scenario => since(days, (usual) => ({ html: usual(days) }));
+const emptied = (days: number): Scenario =>
   since(days, (usual, daysAgo) => ({ html: usual(daysAgo).replace(/<section>.*<\/section>/, "") }));
-const moved = (days: number, location: string): Fate => since(days, () => ({ status: 301, location }));
+const moved = (days: number, location: string): Scenario => since(days, () => ({ status: 301, location }));
 const downFor =
-  (days: number, until: number): Fate =>
+  (days: number, until: number): Scenario =>
   (_, daysAgo) =>
     daysAgo <= days && daysAgo > until ? { status: 503, html: "Service unavailable" } : undefined;
-const blocking: Fate = () => ({ status: 403, html: document("Forbidden", "<h1>Forbidden</h1>") });
+const blocking: Scenario = () => ({ status: 403, html: document("Forbidden", "<h1>Forbidden</h1>") });
 
-export type DemoPage = Readonly<{ url: string; title: string; habit: Habit; fate?: Fate; unlisted?: boolean }>;
+export type DemoPage = Readonly<{ url: string; title: string; habit: Habit; fate?: Scenario; unlisted?: boolean }>;
 export type DemoCollection = Readonly<{
   name: string;
   description: string;
@@ -60,7 +60,7 @@ export type DemoCollection = Readonly<{
   pages: readonly DemoPage[];
 }>;
 
-const page = (address: string, title: string, habit: Habit, fate?: Fate): DemoPage => ({
+const page = (address: string, title: string, habit: Habit, fate?: Scenario): DemoPage => ({
   url: `https://${address}`,
   title,
   habit,

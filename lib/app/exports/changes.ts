@@ -9,7 +9,7 @@ import type { Entry } from "../../store/catalogue/entry.ts";
 import { citationPages } from "../../store/citations/read.ts";
 import { healthOf } from "../../store/health.ts";
 import type { Citation } from "../../store/records/citation.ts";
-import { type Resource, resources } from "../../store/records/resource.ts";
+import { type Link, linkRecords } from "../../store/records/link.ts";
 import { visits, visitsOf } from "../../store/records/visit.ts";
 
 export type ChangeRow = Readonly<
@@ -35,7 +35,7 @@ const LINKS_AT_ONCE = 50;
 /** A page of rows at a time, since a link may have any number of citations. */
 export async function* changeRows(ports: Ports, entries: readonly Entry[]): AsyncGenerator<ChangeRow[]> {
   for (const some of chunks(entries, LINKS_AT_ONCE)) {
-    const links = await resources.getMany(ports.table, some);
+    const links = await linkRecords.getMany(ports.table, some);
     const begun = await mapLimited([...some.entries()], LINKS_AT_ONCE, async ([at, entry]) => {
       const pages = changesOf(ports, entry, links[at]);
       return { first: (await pages.next()).value ?? [], pages };
@@ -47,11 +47,7 @@ export async function* changeRows(ports: Ports, entries: readonly Entry[]): Asyn
   }
 }
 
-async function* changesOf(
-  ports: Ports,
-  entry: Entry,
-  link: Resource | undefined,
-): AsyncGenerator<ChangeRow[], undefined> {
+async function* changesOf(ports: Ports, entry: Entry, link: Link | undefined): AsyncGenerator<ChangeRow[], undefined> {
   if (!link) return;
   // A move counts only if it ends at a good page.
   const movedTo = healthOf(entry) === "healthy" && !isPermalink(link.url) ? entry.standing?.movedTo : undefined;
@@ -72,7 +68,7 @@ async function* changesOf(
 }
 
 /** Those of a link's former addresses that, when last visited, led well to its present one. */
-async function leadingTo({ table }: Ports, link: Resource, formerUrls: readonly string[]): Promise<string[]> {
+async function leadingTo({ table }: Ports, link: Link, formerUrls: readonly string[]): Promise<string[]> {
   const leads = new Map<string, boolean>();
   for await (const { exchange, assessment } of visits.all(table, visitsOf(link.id))) {
     leads.set(
@@ -83,7 +79,7 @@ async function leadingTo({ table }: Ports, link: Resource, formerUrls: readonly 
   return formerUrls.filter((url) => leads.get(url));
 }
 
-const rowOf = (link: Resource, citation: Citation, url: string, change: ChangeRow["change"]): ChangeRow => ({
+const rowOf = (link: Link, citation: Citation, url: string, change: ChangeRow["change"]): ChangeRow => ({
   oldUrl: citation.cited,
   newUrl: readdress(citation.cited, withAnchor(url, link.anchor)),
   change,

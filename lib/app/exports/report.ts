@@ -8,7 +8,7 @@ import { citationPages } from "../../store/citations/read.ts";
 import { summaryOf } from "../../store/citations/summary.ts";
 import { healthOf } from "../../store/health.ts";
 import { type Head, heads } from "../../store/records/head.ts";
-import { type Resource, resources } from "../../store/records/resource.ts";
+import { type Link, linkRecords } from "../../store/records/link.ts";
 import { type Visit, visits } from "../../store/records/visit.ts";
 import { reasonsFor } from "../../store/unvisited.ts";
 
@@ -40,7 +40,7 @@ export const REPORT_COLUMNS: Columns<ReportRow> = {
   id: { heading: "Linkdrift id", widthChars: 22 },
 };
 
-async function recordIdsOf(table: Table, link: Resource): Promise<string[]> {
+async function recordIdsOf(table: Table, link: Link): Promise<string[]> {
   const ids = new Set<string>();
   for await (const page of summaryOf(link).hasRecordIds ? citationPages(table, link) : [])
     for (const { recordId } of page) if (recordId) ids.add(recordId);
@@ -49,7 +49,7 @@ async function recordIdsOf(table: Table, link: Resource): Promise<string[]> {
 
 export async function* reportRows({ table }: Ports, entries: readonly Entry[]): AsyncGenerator<ReportRow[]> {
   const [links, standing] = await Promise.all([
-    resources.getMany(table, entries),
+    linkRecords.getMany(table, entries),
     heads.getMany(
       table,
       entries.map(({ id }) => ({ resourceId: id })),
@@ -68,7 +68,7 @@ export async function* reportRows({ table }: Ports, entries: readonly Entry[]): 
 
 function rowOf(
   entry: Entry,
-  link: Resource,
+  link: Link,
   head: Head | undefined,
   visit: Visit | undefined,
 ): Omit<ReportRow, "recordIds"> {

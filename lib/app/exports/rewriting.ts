@@ -14,7 +14,7 @@ import { linksOf } from "../../store/catalogue/read.ts";
 import { LINK_LIMITS } from "../../store/links.ts";
 import { findByUrls } from "../../store/memberships.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
-import { resources } from "../../store/records/resource.ts";
+import { linkRecords } from "../../store/records/link.ts";
 import { batches, refuseIfTooMany, storeBatch } from "../batches/record.ts";
 import { runBatch } from "../batches/run.ts";
 import { confirmationOf, defineJob, type JobView, jobView, type Progress, startJob } from "../jobs/job.ts";
@@ -71,7 +71,7 @@ async function plan(ports: Ports, collectionId: string, rule: RewriteRule): Prom
       collectionId,
       matched.map(({ newUrl }) => newUrl),
     );
-    const links = await resources.getMany(ports.table, matched);
+    const links = await linkRecords.getMany(ports.table, matched);
     for (const [i, { problem, ...row }] of matched.entries()) {
       const { url, newUrl } = row;
       // A pattern may match its own result, as when it puts /docs/en/ in place of /docs/.

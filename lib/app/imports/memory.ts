@@ -7,7 +7,7 @@ import type { Entry } from "../../store/catalogue/entry.ts";
 import { mayBeCitedBy } from "../../store/citations/summary.ts";
 import { packPages, unpackPages } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
-import { resources } from "../../store/records/resource.ts";
+import { linkRecords } from "../../store/records/link.ts";
 
 export type Remembered = readonly [url: string, linkId: string];
 /** A page at a time, since a list may have millions of addresses. */
@@ -36,7 +36,7 @@ export async function editionOf({ blobs }: Ports, collectionId: string, source: 
 
 /** The first import of a list learns from the links themselves, since `add` may have brought the same list in. */
 export async function learnFrom({ table }: Ports, entries: readonly Entry[], source?: string): Promise<Remembered[]> {
-  return (await resources.getMany(table, entries)).flatMap((link) => {
+  return (await linkRecords.getMany(table, entries)).flatMap((link) => {
     if (!link) return [];
     const present = source !== undefined && mayBeCitedBy(link, source) ? [link.url] : [];
     return [...(link.formerUrls ?? []), ...present].map((url): Remembered => [url, link.id]);

@@ -9,7 +9,7 @@ import { dropCitations } from "../../store/citations/write.ts";
 import { type Added, addLinks } from "../../store/links.ts";
 import { findByUrls } from "../../store/memberships.ts";
 import type { StoredCitation } from "../../store/records/citation.ts";
-import { type Resource, resources } from "../../store/records/resource.ts";
+import { type Link, linkRecords } from "../../store/records/link.ts";
 import type { HashedIds, HashedSet } from "./hashed.ts";
 
 export type ImportRow = Omit<Added, "outcome" | "where"> &
@@ -33,10 +33,10 @@ export async function addEntries(importing: Importing, entries: readonly LinkEnt
   const { ports, collectionId, source, dryRun, by } = importing;
   const urls = entries.flatMap(({ url }) => url ?? []);
   const known = [...(await linksAt(importing, urls))].map(([url, id]) => ({ url, id }));
-  const found = await resources.getMany(ports.table, known);
+  const found = await linkRecords.getMany(ports.table, known);
   // Null where the curator has removed the link, and nothing where it is new.
   const links = new Map(known.map(({ url }, at) => [url, found[at] ?? null]));
-  const linkOf = ({ url }: LinkEntry): Resource | null | undefined => links.get(url ?? "");
+  const linkOf = ({ url }: LinkEntry): Link | null | undefined => links.get(url ?? "");
 
   // Only retiring leaves a link with no citation.
   const retired = [...links.values()].flatMap((link) => (link?.paused && summaryOf(link).count === 0 ? link : []));
@@ -91,11 +91,11 @@ export async function dropStaleCitations(
   const { ports, source, dryRun, retire, by } = importing;
   const isStale = ({ id }: StoredCitation): boolean => !cited.citations.has(id);
   /** A dry run has not stored the citations that the list has gained, so the list itself is asked. */
-  async function isListed({ id, url, formerUrls = [] }: Resource): Promise<boolean> {
+  async function isListed({ id, url, formerUrls = [] }: Link): Promise<boolean> {
     const listed = [url, ...formerUrls].filter((address) => cited.urls.has(address));
     return listed.length > 0 && [...(await linksAt(importing, listed)).values()].includes(id);
   }
-  const found = await resources.getMany(
+  const found = await linkRecords.getMany(
     ports.table,
     ids.map((id) => ({ id })),
   );

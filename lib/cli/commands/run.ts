@@ -21,12 +21,12 @@ const WHY_PUT_OFF = {
   unwanted: "they were no longer wanted",
 };
 
-type Wishes = Readonly<{ all?: boolean; trustClock?: boolean }>;
+type RunChoices = Readonly<{ all?: boolean; trustClock?: boolean }>;
 
 const isPaused = (name: string): string => `"${name}" is paused. "linkdrift resume" ends that.`;
 
 /** A server visits what is due by itself, so all that can be asked of it is to make everything due. */
-async function runOnServer(session: Session, collection: string | undefined, { all }: Wishes): Promise<void> {
+async function runOnServer(session: Session, collection: string | undefined, { all }: RunChoices): Promise<void> {
   const { followJob } = await import("../jobs.ts");
   const chosen = [];
   if (collection !== undefined) chosen.push(await session.call("getCollection", { id: collection }));
@@ -57,7 +57,11 @@ async function whyIdle({ terminal, options }: Session, table: Table, all: boolea
     : "Nothing is due. --all visits every link anyway.";
 }
 
-async function runHere(session: Session, collection: string | undefined, { all, trustClock }: Wishes): Promise<number> {
+async function runHere(
+  session: Session,
+  collection: string | undefined,
+  { all, trustClock }: RunChoices,
+): Promise<number> {
   const [home, { runOnce }, { visitRowOf }, { enterCollection, OPERATOR }, { runJobs }, { checkClock }, tuning] =
     await Promise.all([
       session.home("read"),
@@ -107,7 +111,7 @@ async function runHere(session: Session, collection: string | undefined, { all, 
 }
 
 export function declareRun(cli: Cli): void {
-  command<[string | undefined], Wishes>(cli, {
+  command<[string | undefined], RunChoices>(cli, {
     usage: "run [collection]",
     summary: "visit the links that are due, judge them, and send alerts",
     group: "Watching links",

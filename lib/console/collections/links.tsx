@@ -2,7 +2,7 @@
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
-import type { StandingView } from "../../app/links.ts";
+import type { LinkStatusView } from "../../app/links.ts";
 import type { InputOf } from "../../app/registry.ts";
 import { counted } from "../../stats/figures.ts";
 import { HEALTHS } from "../../store/health.ts";
@@ -11,13 +11,13 @@ import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
 import { afterBatch } from "../incidents/batches.tsx";
 import { ownerAsked } from "../incidents/filters.ts";
-import { resourcePath } from "../resources/frame.tsx";
+import { linkPath } from "../link/frame.tsx";
 import { Named, nameOf, Outside } from "../ui/address.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { Button, Checkbox, Field, Form, Select } from "../ui/form.tsx";
 import { Card, Empty, Pager } from "../ui/page.tsx";
 import { BulkBar, type Column, Table } from "../ui/table.tsx";
-import { HEALTH_WORDS, StandingBadge } from "../ui/terms.tsx";
+import { HEALTH_WORDS, StatusBadge } from "../ui/terms.tsx";
 import { Ago } from "../ui/time.tsx";
 import { collectionOf, collectionPath, mayCurate, requireCurator, showCollection } from "./frame.tsx";
 
@@ -63,9 +63,9 @@ function Filters({ c, collection }: { c: Ctx; collection: CollectionView }): Chi
   );
 }
 
-const COLUMNS: readonly Column<StandingView>[] = [
-  { head: "Link", kind: "main", cell: (link) => <Named href={resourcePath(link)} title={link.title} url={link.url} /> },
-  { head: "Health", cell: (link) => <StandingBadge link={link} /> },
+const COLUMNS: readonly Column<LinkStatusView>[] = [
+  { head: "Link", kind: "main", cell: (link) => <Named href={linkPath(link)} title={link.title} url={link.url} /> },
+  { head: "Health", cell: (link) => <StatusBadge link={link} /> },
   { head: "Owner", cell: ({ owner }) => owner },
   { head: "Last visit", cell: ({ lastVisitAt }) => lastVisitAt && <Ago at={lastVisitAt} /> },
   {
@@ -88,7 +88,7 @@ async function links(c: Ctx): Promise<Response> {
     c.var.call("listResources", { id: idOf(c), ...search, limit: PER_PAGE, cursor: asked(c, "cursor") }),
   ]);
   const curates = mayCurate(collection);
-  const pick = curates ? (link: StandingView) => ({ value: link.id, label: nameOf(link) }) : undefined;
+  const pick = curates ? (link: LinkStatusView) => ({ value: link.id, label: nameOf(link) }) : undefined;
   const exportThese = <a href={withQuery(collectionPath(collection, "/export"), search)}>Export these</a>;
   const list = (
     <Form action={keeping(c, "/links/actions")} class="stack">

@@ -1,6 +1,6 @@
 // A form that answers with a screen, as one that shows a new secret must, is sent again when that screen is reloaded.
 import { DAY_MS } from "../../ports/clock.ts";
-import { won } from "../../ports/errors.ts";
+import { guardPassed } from "../../ports/errors.ts";
 import { idFrom, newId } from "../../ports/ids.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
 import { rowAbsent } from "../../ports/table.ts";
@@ -26,7 +26,7 @@ export function once(act: Act, repeated: (c: Ctx) => Response): Act {
     if (!form.optional("once")) return act(c, form);
     const { table, clock } = c.var.deps.home;
     const sent = { id: idFrom(c.req.path, JSON.stringify([...(await c.req.formData())])), atMs: clock.nowMs() };
-    if (!(await won(table.put(sentForms.toRow(sent), rowAbsent)))) return repeated(c);
+    if (!(await guardPassed(table.put(sentForms.toRow(sent), rowAbsent)))) return repeated(c);
     try {
       return await act(c, form);
     } catch (error) {

@@ -10,8 +10,8 @@ import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { show } from "../frame/screen.tsx";
 import { type Posted, submit } from "../frame/submit.ts";
-import { CHARTED_VISITS, ChangeCard } from "../resources/change-chart.tsx";
-import { linkOf, resourcePath } from "../resources/frame.tsx";
+import { CHARTED_VISITS, ChangeCard } from "../link/change-chart.tsx";
+import { linkOf, linkPath } from "../link/frame.tsx";
 import { INCIDENT_CARDS } from "../slots.ts";
 import { nameOf, Outside } from "../ui/address.tsx";
 import { Citations } from "../ui/citations.tsx";
@@ -113,7 +113,7 @@ function About({ incident, visit, rhythm }: { incident: IncidentView; visit: Vis
     "Its habit": rhythm,
     Owner: incident.owner,
   };
-  const history = <a href={resourcePath({ id: incident.resourceId })}>History and settings</a>;
+  const history = <a href={linkPath({ id: incident.resourceId })}>History and settings</a>;
   return (
     <Card title="About this link" actions={history}>
       <Facts facts={facts} />
@@ -126,16 +126,16 @@ async function incidentScreen(c: Ctx): Promise<Response> {
   const { id, url, problem, summary, reasons, closedAt } = incident;
   // Two snapshots cannot show a change of pace.
   const ofPace = problem === "too-slow" || problem === "too-fast";
-  const [link, comparison, neighbours, visits] = await Promise.all([
+  const [subject, comparison, neighbours, visits] = await Promise.all([
     linkOf(c, incident.resourceId),
     c.var.call("compareVisits", { id: incident.visitId, before: incident.goodVisitId }),
     neighboursOf(c, id),
     ofPace && c.var.call("listVisits", { id: incident.resourceId, limit: CHARTED_VISITS }),
   ]);
-  const { resource, collection } = link;
-  const panels = await INCIDENT_CARDS.draw(c, { ...link, incident });
+  const { link, collection } = subject;
+  const panels = await INCIDENT_CARDS.draw(c, { ...subject, incident });
   const action = mayCurate(collection) ? filtered(c, `/incidents/${id}/decision`) : undefined;
-  const name = nameOf({ title: resource.title, url });
+  const name = nameOf({ title: link.title, url });
   // With no page to compare, the ways to mend the link come first.
   const lost = !comparison.after.hasSnapshot;
   const trail = [
@@ -166,9 +166,9 @@ async function incidentScreen(c: Ctx): Promise<Response> {
           </ul>
         )}
         <Decided incident={incident} action={action} />
-        {resource.url !== url && (
+        {link.url !== url && (
           <p>
-            The link now leads to <Outside url={resource.url} />
+            The link now leads to <Outside url={link.url} />
           </p>
         )}
         {action && !closedAt && (
@@ -190,7 +190,7 @@ async function incidentScreen(c: Ctx): Promise<Response> {
       {!lost && panels}
       <div class="halves">
         <Citations citations={incident.citations} citationCount={incident.citationCount} url={url} />
-        <About incident={incident} visit={comparison.after} rhythm={resource.rhythm} />
+        <About incident={incident} visit={comparison.after} rhythm={link.rhythm} />
       </div>
       <KeysHelp keys={{ J: "next", K: "previous", ...(action && { U: "undo" }) }} />
     </>,

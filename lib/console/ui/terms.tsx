@@ -1,6 +1,6 @@
 // The product's terms in a librarian's words.
 import type { Child } from "hono/jsx";
-import type { StandingView } from "../../app/links.ts";
+import type { LinkStatusView } from "../../app/links.ts";
 import { PROBLEM_WORDS, severityRank } from "../../judge/problems.ts";
 import { type Condition, groupOf, type Label, type Problem, type Verdict } from "../../judge/terms.ts";
 import type { Health } from "../../store/health.ts";
@@ -39,7 +39,7 @@ export function ProblemBadge({ problem }: { problem: Problem }): Child {
   return <Badge tone={toneOf(problem)}>{wordsFor(problem)}</Badge>;
 }
 
-export function StandingBadge({ link }: { link: Pick<StandingView, "health" | "condition" | "incident"> }): Child {
+export function StatusBadge({ link }: { link: Pick<LinkStatusView, "health" | "condition" | "incident"> }): Child {
   const { health, condition, incident } = link;
   if (health === "problem" && incident) return <ProblemBadge problem={incident.problem} />;
   const { label, tone } = HEALTH_WORDS[health];

@@ -14,7 +14,7 @@ export const isServiceFault = (error: unknown): error is ServiceError =>
   error instanceof ServiceError && !(error instanceof ServiceBusyError);
 
 /** Tries a request again after a pause, because archives often fail one request and answer the next. */
-export async function patiently<T>(clock: Clock, ask: () => Promise<T>): Promise<T> {
+export async function withRetries<T>(clock: Clock, ask: () => Promise<T>): Promise<T> {
   for (const pauseMs of RETRY_AFTER_MS) {
     try {
       return await ask();

@@ -1,8 +1,8 @@
-// Gives a resource a past: an archive's copies become its earlier visits, and its model is learnt from them.
+// Gives a link a past: an archive's copies become its earlier visits, and its model is learnt from them.
 import type { Capture } from "../../formats/warc/read.ts";
 import { assess } from "../../judge/condition/assess.ts";
 import { hostOf } from "../../page/address.ts";
-import { type Sight, type Sighted, sightCapture, storeCapture } from "../../pipeline/captures.ts";
+import { assessCapture, type Sight, type Sighted, storeCapture } from "../../pipeline/captures.ts";
 import { labelVisit } from "../../pipeline/curation/labels.ts";
 import { relearn } from "../../pipeline/relearn.ts";
 import { type VisitRow, visitRowOf } from "../../pipeline/rows.ts";
@@ -11,15 +11,15 @@ import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
 import { citedAtOf } from "../../store/citations/summary.ts";
-import { editResource } from "../../store/links.ts";
+import { editLink } from "../../store/links.ts";
 import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
 import type { Watched } from "../../store/watched.ts";
 import { hostTerms } from "../../web/host-rules.ts";
-import { isServiceFault, patiently } from "./access.ts";
+import { isServiceFault, withRetries } from "./access.ts";
 import { backdateIncidents } from "./backdate.ts";
+import { badPeriodBeforeAdding, badPeriodsIn, describeBadPeriod } from "./bad-periods.ts";
 import type { Archive, Memento, Replayed } from "./client/archive.ts";
 import { sampleOf } from "./sample.ts";
-import { describeSpell, spellBeforeAdding, spellsIn } from "./spells.ts";
 import type { Shortfall } from "./tally.ts";
 
 /** `wentWrong` is on the first capture of a problem that the link already had when it was added. */
@@ -33,14 +33,14 @@ export type Tried = Readonly<{ toMs: number; shortfall?: Shortfall }>;
 /** After this many copies in a row fail, the archive is taken to be down. */
 const MOST_FAILURES = 3;
 
-const sightFor = ({ resource, focus }: Watched, archive: string): Sight => ({
+const sightFor = ({ link, focus }: Watched, archive: string): Sight => ({
   archive,
   focus,
-  expectation: { title: resource.title },
+  expectation: { title: link.title },
 });
 
-const historyOf = async ({ table }: Home, { resource, lens }: Watched): Promise<Visit[]> =>
-  (await collect(visits.all(table, visitsOf(resource.id)))).filter((visit) => visit.lens === lens);
+const historyOf = async ({ table }: Home, { link, watchKey }: Watched): Promise<Visit[]> =>
+  (await collect(visits.all(table, visitsOf(link.id)))).filter((visit) => visit.lens === watchKey);
 
 /** A host that has asked for no copies to be kept has asked it of archived ones too. */
 export async function mayKeepCopies({ table, clock }: Home, url: string): Promise<boolean> {
@@ -50,9 +50,9 @@ export async function mayKeepCopies({ table, clock }: Home, url: string): Promis
 
 /** Keeps the date for the link's passages and copies too. A date that came with a citation still comes first. */
 export async function citedOn(home: Home, watched: Watched, citedAt: Iso | undefined): Promise<Watched> {
-  if (citedAt === undefined || citedAt === watched.resource.citedAt) return watched;
+  if (citedAt === undefined || citedAt === watched.link.citedAt) return watched;
   try {
-    return { ...watched, resource: await editResource(home, watched.resource.id, (link) => ({ ...link, citedAt })) };
+    return { ...watched, link: await editLink(home, watched.link.id, (link) => ({ ...link, citedAt })) };
   } catch (error) {
     // A link that has just been removed must not end the backfill of the others.
     if (error instanceof RefusalError) return watched;
@@ -65,11 +65,11 @@ async function sightReplayed(
   sight: Sight,
   { timeMs, exchange: seen, body }: Replayed,
 ): Promise<Sighted> {
-  const { url } = watched.resource;
+  const { url } = watched.link;
   const exchange = { ...seen, url, finalUrl: seen.redirects ? seen.finalUrl : url };
   const headers = { "content-type": seen.contentType ?? "" };
   const capture = { url: exchange.finalUrl, timeMs, status: seen.status ?? 200, headers, digest: "", cutShort: false };
-  const sighted = await sightCapture({ ...capture, body: async () => body }, undefined, sight);
+  const sighted = await assessCapture({ ...capture, body: async () => body }, undefined, sight);
   return seen.redirects
     ? { ...sighted, exchange, assessment: assess(exchange, sighted.page, sight.expectation) }
     : sighted;
@@ -94,21 +94,21 @@ export async function* storeFromArchive(
   triedToMs = Number.NEGATIVE_INFINITY,
 ): AsyncGenerator<Tried> {
   const { clock } = home;
-  const { resource } = watched;
+  const { link } = watched;
   const history = await historyOf(home, watched);
   const firstLive = history.find((visit) => visit.archive === undefined);
   const period = { fromMs: options.sinceMs, toMs: firstLive ? Date.parse(firstLive.dueAt) - 1 : clock.nowMs() };
-  const listed = await patiently(clock, () => archive.list(resource.url, period));
+  const listed = await withRetries(clock, () => archive.list(link.url, period));
   // A job that is resumed just after this has counted it already.
   if (!listed && triedToMs === Number.NEGATIVE_INFINITY) yield { toMs: 0, shortfall: { kind: "withheld" } };
-  const citedMs = Date.parse(citedAtOf(resource) ?? resource.addedAt);
+  const citedMs = Date.parse(citedAtOf(link) ?? link.addedAt);
   const stored = new Set(history.map(({ time }) => time));
   let [last, failures]: [Sighted | undefined, number] = [undefined, 0];
 
   async function sight(memento: Memento): Promise<Sighted | Shortfall> {
     if (repeats(memento, last)) return { ...last, time: iso(memento.timeMs), unchanged: true };
     try {
-      const replayed = await patiently(clock, () => archive.replay(memento));
+      const replayed = await withRetries(clock, () => archive.replay(memento));
       failures = 0;
       if (!replayed || replayed.timeMs > period.toMs) return { kind: "unserved" };
       const digest = (replayed.timeMs === memento.timeMs && memento.digest) || "";
@@ -128,14 +128,14 @@ export async function* storeFromArchive(
   }
 }
 
-/** Stores a capture from a file as one of the resource's own address. `last` is what this answered for the one before. */
+/** Stores a capture from a file as one of the link's own address. `last` is what this answered for the one before. */
 export async function storeFromFile(
   home: Home,
   watched: Watched,
   capture: Capture,
   last: Sighted | undefined,
 ): Promise<Sighted> {
-  const sighted = await sightCapture({ ...capture, url: watched.resource.url }, last, sightFor(watched, "a WARC file"));
+  const sighted = await assessCapture({ ...capture, url: watched.link.url }, last, sightFor(watched, "a WARC file"));
   await storeCapture(home, watched, sighted);
   return sighted;
 }
@@ -146,27 +146,28 @@ export async function storeFromFile(
  */
 async function acceptAsCited(home: Home, history: readonly Visit[], citedAt: Iso): Promise<boolean> {
   const until = history.filter(({ time }) => time <= citedAt);
-  const [cited, spell] = [until.at(-1), spellsIn(until).at(-1)];
-  if (!cited?.archive || cited.label || cited.assessment.condition !== "ok" || !spell || spell.ended) return false;
+  const [cited, badPeriod] = [until.at(-1), badPeriodsIn(until).at(-1)];
+  if (!cited?.archive || cited.label || cited.assessment.condition !== "ok" || !badPeriod || badPeriod.ended)
+    return false;
   await labelVisit(home, cited, { label: "fine", by: "its citation" });
   return true;
 }
 
 /** Learns from what was stored, without sending anything, and answers with every capture as it was judged. */
 export async function finishBackfill(home: Home, watched: Watched): Promise<BackfillRow[]> {
-  const { resource } = watched;
-  const citedAt = citedAtOf(resource);
+  const { link } = watched;
+  const citedAt = citedAtOf(link);
   if (!(await historyOf(home, watched)).some(({ archive }) => archive !== undefined)) return [];
-  await relearn(home, resource.id);
+  await relearn(home, link.id);
   let history = await historyOf(home, watched);
   if (citedAt && (await acceptAsCited(home, history, citedAt))) history = await historyOf(home, watched);
-  const spells = spellsIn(history);
-  await backdateIncidents(home.table, resource.id, spells);
-  const spell = spellBeforeAdding(spells, resource.addedAt, citedAt);
+  const badPeriods = badPeriodsIn(history);
+  await backdateIncidents(home.table, link.id, badPeriods);
+  const badPeriod = badPeriodBeforeAdding(badPeriods, link.addedAt, citedAt);
   return history
     .filter(({ archive }) => archive !== undefined)
     .map((visit) => ({
       ...visitRowOf(visit),
-      wentWrong: spell?.from === visit.time ? describeSpell(spell, citedAt) : undefined,
+      wentWrong: badPeriod?.from === visit.time ? describeBadPeriod(badPeriod, citedAt) : undefined,
     }));
 }

@@ -11,10 +11,10 @@ import type { Home } from "../../settings/home.ts";
 import { cosine } from "../../stats/sparse.ts";
 import { citedAtOf } from "../../store/citations/summary.ts";
 import { lastGoodVisit, wholePage } from "../../store/history.ts";
-import type { Ledger } from "../../store/ledger.ts";
-import { resourcePk } from "../../store/records/resource.ts";
+import type { LinkState } from "../../store/link-state.ts";
+import { linkPk } from "../../store/records/link.ts";
 import { ServiceError } from "../../web/contract.ts";
-import { patiently } from "./access.ts";
+import { withRetries } from "./access.ts";
 import type { Archive, Memento } from "./client/archive.ts";
 import { type Content, contentOf } from "./content.ts";
 
@@ -31,7 +31,7 @@ export type CopySearch = Readonly<{
 }>;
 
 export const copySearches = recordType<CopySearch, { resourceId: string }>(({ resourceId }) => ({
-  pk: resourcePk(resourceId),
+  pk: linkPk(resourceId),
   sk: "archived-copy",
 }));
 
@@ -58,22 +58,26 @@ function isTheSamePage(known: Content | undefined, page: Page, movedOffSite: boo
 export type GoodCopy = ArchivedCopy & Readonly<{ page: Page; finalUrl: string }>;
 
 /** Looks, and notes the outcome for `copySearches`. */
-export async function findArchivedCopy(home: Home, archive: Archive, ledger: Ledger): Promise<GoodCopy | undefined> {
+export async function findArchivedCopy(
+  home: Home,
+  archive: Archive,
+  linkState: LinkState,
+): Promise<GoodCopy | undefined> {
   const { table, clock } = home;
-  const { resource } = ledger;
-  const good = await lastGoodVisit(table, ledger);
+  const { link } = linkState;
+  const good = await lastGoodVisit(table, linkState);
   const own = good && (await wholePage(home, good));
   const known = own && contentOf(own);
   const endMs = clock.nowMs() + MOST_SEARCHING_MS;
   const inTime = <T>(ask: () => Promise<T>): Promise<T> =>
-    patiently(clock, async () => {
+    withRetries(clock, async () => {
       if (clock.nowMs() >= endMs) throw new ServiceError(`${archive.name} is answering too slowly. Try again later.`);
       return ask();
     });
-  const listed = await inTime(() => archive.list(resource.url, { toMs: clock.nowMs() }));
+  const listed = await inTime(() => archive.list(link.url, { toMs: clock.nowMs() }));
   const refused = new Set<string | undefined>();
   let found: GoodCopy | undefined;
-  const goodMs = Date.parse(good?.time ?? citedAtOf(resource) ?? resource.addedAt);
+  const goodMs = Date.parse(good?.time ?? citedAtOf(link) ?? link.addedAt);
   for (const memento of inOrderOfPromise(listed ?? [], goodMs)) {
     if (memento.digest && refused.has(memento.digest)) continue;
     const replayed = await inTime(() => archive.replay(memento));
@@ -81,8 +85,8 @@ export async function findArchivedCopy(home: Home, archive: Archive, ledger: Led
     const { exchange, body, viewUrl, timeMs } = replayed;
     const { finalUrl, contentType } = exchange;
     const page = await readPage(body, { url: finalUrl, contentType });
-    const healthy = assess(exchange, page, { title: resource.title }).condition === "ok";
-    if (healthy && isTheSamePage(known, page, !sameSite(resource.url, finalUrl))) {
+    const healthy = assess(exchange, page, { title: link.title }).condition === "ok";
+    if (healthy && isTheSamePage(known, page, !sameSite(link.url, finalUrl))) {
       found = { url: viewUrl, time: iso(timeMs), title: titleOf(page), page, finalUrl };
       break;
     }
@@ -91,8 +95,8 @@ export async function findArchivedCopy(home: Home, archive: Archive, ledger: Led
   const copy = found && { url: found.url, time: found.time, title: found.title };
   await table.put(
     copySearches.toRow({
-      resourceId: resource.id,
-      url: resource.url,
+      resourceId: link.id,
+      url: link.url,
       searchedAt: iso(clock.nowMs()),
       copy,
       withheld: !listed,

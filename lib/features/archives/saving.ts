@@ -3,15 +3,15 @@
 import { DAY_MS, type Iso, iso, SECOND_MS } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
 import type { Home } from "../../settings/home.ts";
-import { type Ledger, visitAt } from "../../store/ledger.ts";
-import { resourcePk } from "../../store/records/resource.ts";
+import { type LinkState, visitAt } from "../../store/link-state.ts";
+import { linkPk } from "../../store/records/link.ts";
 import { isClearedFor } from "../../web/public.ts";
 import { mayKeepCopies } from "./backfill.ts";
 import { checkSaving, type Saving, startSaving } from "./client/save.ts";
 
 const SAVING_LIMITS = { everyMs: 30 * DAY_MS, pollMs: 5 * SECOND_MS, polls: 8 } as const;
 
-/** The last request to save a resource's page. `viewUrl` is absent if it failed, or was not seen to end. */
+/** The last request to save a link's page. `viewUrl` is absent if it failed, or was not seen to end. */
 export type Saved = Readonly<{
   resourceId: string;
   fingerprint: string;
@@ -21,7 +21,7 @@ export type Saved = Readonly<{
 }>;
 
 export const savedPages = recordType<Saved, { resourceId: string }>(({ resourceId }) => ({
-  pk: resourcePk(resourceId),
+  pk: linkPk(resourceId),
   sk: "saved",
 }));
 
@@ -31,11 +31,11 @@ export const mayBeDue = (saved: Saved | undefined, nowMs: number): boolean =>
 /** Undefined when there was nothing to save. Waiting for each copy keeps within the account's number of sessions. */
 export async function savePage(
   home: Home,
-  { resource, head, incident }: Ledger,
+  { link, head, incident }: LinkState,
   before?: Saved,
 ): Promise<Saving | undefined> {
   const { table, clock, web, settings } = home;
-  const { url, id: resourceId } = resource;
+  const { url, id: resourceId } = link;
   // A suspect visit is not the last good one, even before its problem is confirmed.
   if (incident || head.goodAt !== head.cursor) return undefined;
   const { fingerprint, archive } = (await visitAt(table, resourceId, head.goodAt)) ?? {};

@@ -29,9 +29,9 @@ export type DiscoveryRow = Readonly<{
 }>;
 
 /** Without leads, it is a suggestion that has no score yet. */
-type Errand = Readonly<{ url: string; from: readonly Lead[] }>;
+type FetchTask = Readonly<{ url: string; from: readonly Lead[] }>;
 
-async function judge(following: Following, { url, from }: Errand): Promise<DiscoveryRow | "deferred"> {
+async function judge(following: Following, { url, from }: FetchTask): Promise<DiscoveryRow | "deferred"> {
   const { home, collection, topic, memberKeys } = following;
   const got = await sample(home, url);
   const foundOn = from[0]?.pageUrl;
@@ -63,13 +63,13 @@ async function judge(following: Following, { url, from }: Errand): Promise<Disco
   return { url: target, foundOn, outcome, score, title };
 }
 
-const forget = ({ home }: Following, errands: readonly Errand[]): Promise<void> =>
-  home.table.deleteMany(errands.flatMap(({ from }) => from.map(leads.key)));
+const forget = ({ home }: Following, tasks: readonly FetchTask[]): Promise<void> =>
+  home.table.deleteMany(tasks.flatMap(({ from }) => from.map(leads.key)));
 
-/** Drops the errands whose link has been fetched, added or decided on since it was seen. */
-async function stillWanted(following: Following, errands: readonly Errand[]): Promise<Errand[]> {
+/** Drops the sessions whose link has been fetched, added or decided on since it was seen. */
+async function stillWanted(following: Following, tasks: readonly FetchTask[]): Promise<FetchTask[]> {
   const { home, collection, memberKeys } = following;
-  const ids = errands.map(({ url }) => ({ collectionId: collection.id, url, linkKey: linkKeyOf(url) }));
+  const ids = tasks.map(({ url }) => ({ collectionId: collection.id, url, linkKey: linkKeyOf(url) }));
   const [fetched, offered] = await Promise.all([
     foundLinks.getMany(home.table, ids),
     suggestions.getMany(home.table, ids),
@@ -79,12 +79,12 @@ async function stillWanted(following: Following, errands: readonly Errand[]): Pr
   );
   await forget(
     following,
-    errands.filter((_, i) => !wanted[i]),
+    tasks.filter((_, i) => !wanted[i]),
   );
-  return errands.filter((_, i) => wanted[i]);
+  return tasks.filter((_, i) => wanted[i]);
 }
 
-async function* errandsOf({ home, collection }: Following): AsyncGenerator<Errand[]> {
+async function* fetchTasksOf({ home, collection }: Following): AsyncGenerator<FetchTask[]> {
   for await (const some of unscoredSuggestions(home.table, collection.id))
     yield some.map(({ url }) => ({ url, from: [] }));
   let cursor: string | undefined;
@@ -98,7 +98,7 @@ async function* errandsOf({ home, collection }: Following): AsyncGenerator<Erran
   } while (cursor !== undefined);
 }
 
-async function record(following: Following, done: readonly (readonly [Errand, DiscoveryRow])[]): Promise<void> {
+async function record(following: Following, done: readonly (readonly [FetchTask, DiscoveryRow])[]): Promise<void> {
   const { home, collection } = following;
   const fetchedAt = iso(home.clock.nowMs());
   await home.table.putMany(
@@ -108,7 +108,7 @@ async function record(following: Following, done: readonly (readonly [Errand, Di
   );
   await forget(
     following,
-    done.map(([errand]) => errand),
+    done.map(([task]) => task),
   );
   const fruitful = done.flatMap(([{ from }, { outcome }]) => (outcome === "suggested" ? from : []));
   for (const [resourceId, { length }] of groupBy(fruitful, (lead) => lead.resourceId)) {
@@ -124,8 +124,8 @@ async function record(following: Following, done: readonly (readonly [Errand, Di
 export async function* followLeads(following: Following): AsyncGenerator<DiscoveryRow[], boolean> {
   const { home, collection } = following;
   const busyHosts = new Set<string>();
-  for await (const errands of errandsOf(following)) {
-    let left = await stillWanted(following, errands);
+  for await (const tasks of fetchTasksOf(following)) {
+    let left = await stillWanted(following, tasks);
     yield [];
     for (;;) {
       left = left.filter(({ url }) => !busyHosts.has(hostOf(url)));
@@ -136,13 +136,13 @@ export async function* followLeads(following: Following): AsyncGenerator<Discove
       const results = await mapLimited(
         round,
         round.length,
-        async (errand) => [errand, await judge(following, errand)] as const,
+        async (task) => [task, await judge(following, task)] as const,
       );
-      const done = results.flatMap(([errand, row]) => (row === "deferred" ? [] : [[errand, row] as const]));
+      const done = results.flatMap(([task, row]) => (row === "deferred" ? [] : [[task, row] as const]));
       for (const [{ url }, row] of results) if (row === "deferred") busyHosts.add(hostOf(url));
       if (done.length < round.length) await spend(home, collection, done.length - round.length);
       await record(following, done);
-      left = left.filter((errand) => !round.includes(errand));
+      left = left.filter((task) => !round.includes(task));
       yield done.map(([, row]) => row);
     }
   }

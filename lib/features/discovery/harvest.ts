@@ -1,7 +1,7 @@
 // How many relevant links each member leads to. The adaptive schedule visits the fruitful ones sooner.
 
 import { DAY_MS, iso } from "../../ports/clock.ts";
-import { won } from "../../ports/errors.ts";
+import { guardPassed } from "../../ports/errors.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { rowExists } from "../../ports/table.ts";
 import { dues } from "../../store/records/due.ts";
@@ -22,6 +22,8 @@ export async function noteHarvest({ table, clock }: Ports, scan: Scan, links = 0
   if (links === 0 && ageMs < FADE_EVERY_MS) return;
   const count = links + (scan.harvest?.links ?? 0) * Math.exp(-ageMs / DAY_MS / MEMORY_DAYS);
   const harvest = count < NEGLIGIBLE_LINKS ? undefined : { links: count, at: iso(nowMs) };
-  await won(table.update(scans.key(scan), { set: { harvest } }, rowExists));
-  await won(table.update(dues.key(scan), { set: { relevantLinksPerDay: harvest && count / MEMORY_DAYS } }, rowExists));
+  await guardPassed(table.update(scans.key(scan), { set: { harvest } }, rowExists));
+  await guardPassed(
+    table.update(dues.key(scan), { set: { relevantLinksPerDay: harvest && count / MEMORY_DAYS } }, rowExists),
+  );
 }

@@ -1,6 +1,6 @@
 // Reading a link's past.
 
-import type { Link, Page } from "../../page/page.ts";
+import type { Page, PageLink } from "../../page/page.ts";
 import type { Table } from "../../ports/table.ts";
 import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
 import { linkKeyOf } from "../suggestions/index.ts";
@@ -25,5 +25,5 @@ export async function firstVisit(
 }
 
 /** The links that a reader can see, each once, by `linkKeyOf`. Hidden ones are mostly planted. */
-export const linksOn = (page: Page): Map<string, Link> =>
+export const linksOn = (page: Page): Map<string, PageLink> =>
   new Map(page.links.filter(({ hidden }) => !hidden).map((link) => [linkKeyOf(link.url), link]));

@@ -1,7 +1,7 @@
 import { DAY_MS, type Iso } from "../../ports/clock.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
 import { collectionPk } from "../../store/records/collection.ts";
-import { resourcePk } from "../../store/records/resource.ts";
+import { linkPk } from "../../store/records/link.ts";
 import { linkKeyOf } from "../suggestions/index.ts";
 
 const keptFor = (time: Iso, days: number): { ttl: number } => ({ ttl: ttlAt(Date.parse(time) + days * DAY_MS) });
@@ -51,7 +51,7 @@ export type Scan = Readonly<{
 }>;
 
 export const scans = recordType<Scan, Pick<Scan, "resourceId">>(({ resourceId }) => ({
-  pk: resourcePk(resourceId),
+  pk: linkPk(resourceId),
   sk: "scan",
 }));
 

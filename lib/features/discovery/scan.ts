@@ -2,13 +2,13 @@
 
 import { normalizeUrl } from "../../page/address.ts";
 import { hasCredential } from "../../page/credentials.ts";
-import type { Link, Page } from "../../page/page.ts";
+import type { Page, PageLink } from "../../page/page.ts";
 import { iso } from "../../ports/clock.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { sum } from "../../stats/descriptive.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
-import { visitAt } from "../../store/ledger.ts";
+import { visitAt } from "../../store/link-state.ts";
 import { LINK_LIMITS } from "../../store/links.ts";
 import { type Head, heads } from "../../store/records/head.ts";
 import type { Visit } from "../../store/records/visit.ts";
@@ -43,7 +43,7 @@ function mayBeADocument(url: string | undefined): url is string {
 
 /** Those in the main text before those in menus, and otherwise in the page's order. */
 function worthFetching(page: Page, isKnown: (linkKey: string) => boolean): string[] {
-  const inFrame = ({ block }: Link): number => Number(block !== undefined && page.blocks[block]?.region !== "main");
+  const inFrame = ({ block }: PageLink): number => Number(block !== undefined && page.blocks[block]?.region !== "main");
   return [...linksOn(page)]
     .flatMap(([key, link]) => (isKnown(key) ? [] : link))
     .sort((a, b) => inFrame(a) - inFrame(b))
@@ -51,7 +51,7 @@ function worthFetching(page: Page, isKnown: (linkKey: string) => boolean): strin
     .filter(mayBeADocument);
 }
 
-/** The page as discovery last saw it, or else as it first was through the same lens. */
+/** The page as discovery last saw it, or else as it first was with the same watch key. */
 async function earlierPage({ table, blobs }: Ports, latest: Visit, scan: Scan | undefined): Promise<Page | undefined> {
   const isComparable = (visit?: Visit): boolean =>
     visit?.lens === latest.lens && visit.fingerprint !== undefined && isHealthy(visit);

@@ -2,7 +2,7 @@
 import { getDomain } from "tldts";
 import { z } from "zod";
 import { hostOf } from "../../page/address.ts";
-import type { Manner, Web } from "../../web/contract.ts";
+import type { WaitOptions, Web } from "../../web/contract.ts";
 import { jsonOf, serviceSetting } from "../../web/service.ts";
 
 /** Registries publish no common limit, and the strictest allow about this many. */
@@ -27,7 +27,7 @@ const DOMAIN = z.object({
 /** The name that a registry sold: `github.io` for `someone.github.io`. Undefined for an address or a bare name. */
 export const registeredDomainOf = (url: string): string | undefined => getDomain(url) ?? undefined;
 
-export async function fetchRegistries(web: Web, manner: Manner = {}): Promise<Registries> {
+export async function fetchRegistries(web: Web, manner: WaitOptions = {}): Promise<Registries> {
   const reply = await web.call({ ...manner, url: serviceSetting(web, "rdapUrl"), trusted: true });
   const { services } = jsonOf(reply, "The list of RDAP registries", BOOTSTRAP);
   return Object.fromEntries(
@@ -62,7 +62,7 @@ export async function lookUpDomain(
   web: Web,
   registries: Registries,
   domain: string,
-  manner: Manner = {},
+  manner: WaitOptions = {},
 ): Promise<Registration> {
   const base = registryOf(domain, registries);
   if (!base) return { state: "unknown" };

@@ -12,9 +12,9 @@ import type { Home } from "../../settings/home.ts";
 import { sum } from "../../stats/descriptive.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { newestVisitsFirst } from "../../store/history.ts";
-import { editResource } from "../../store/links.ts";
+import { editLink } from "../../store/links.ts";
 import { type Collection, collectionPk } from "../../store/records/collection.ts";
-import { resources } from "../../store/records/resource.ts";
+import { linkRecords } from "../../store/records/link.ts";
 import { mayAskAbout } from "../../web/public.ts";
 import { registeredDomainOf } from "./rdap.ts";
 import { type Domain, domains, isLapsing } from "./registrations.ts";
@@ -28,14 +28,14 @@ const TELL_WITHIN_DAYS = 14;
 const MOST_LISTED = 50;
 const NOT_FOR_SALE = /\.(gov|edu|mil|int)$/;
 
-type Link = Pick<Entry, "id" | "url" | "addedAt">;
+type LinkOnDomain = Pick<Entry, "id" | "url" | "addedAt">;
 
-export type Standing = Readonly<{
+export type DomainInUse = Readonly<{
   domain: string;
   /** For each owner, how many of their links are on it, and the first of them. */
   owners: readonly Readonly<{ owner: string; count: number; url: string }>[];
   /** Only the links that a warning may concern: all if it is unregistered, or those added before it was registered. */
-  links: readonly Link[];
+  links: readonly LinkOnDomain[];
   /** When the latest of their open incidents began. */
   troubledSince?: Iso;
   known?: Domain;
@@ -49,7 +49,7 @@ const notices = recordType<
 >(({ collectionId, domain }) => ({ pk: collectionPk(collectionId), sk: `domain#${idFrom(domain)}` }));
 
 /** Whether the link's name still led to a server at its latest visit. */
-async function hasServer(table: Table, { id, url }: Link): Promise<boolean> {
+async function hasServer(table: Table, { id, url }: LinkOnDomain): Promise<boolean> {
   for await (const { archive, exchange } of newestVisitsFirst(table, id)) {
     if (archive === undefined)
       return exchange.url === url && (exchange.failure?.kind !== "dns" || !!exchange.redirects);
@@ -58,7 +58,11 @@ async function hasServer(table: Table, { id, url }: Link): Promise<boolean> {
 }
 
 /** A name that leads to a server is registered somewhere, whatever the registry that was asked says. */
-async function believed(table: Table, known: Domain | undefined, links: readonly Link[]): Promise<Domain | undefined> {
+async function believed(
+  table: Table,
+  known: Domain | undefined,
+  links: readonly LinkOnDomain[],
+): Promise<Domain | undefined> {
   if (known?.state !== "unregistered") return known;
   for (const link of links) if (await hasServer(table, link)) return { ...known, state: "unknown" };
   return known;
@@ -68,13 +72,13 @@ async function believed(table: Table, known: Domain | undefined, links: readonly
 export async function domainsOf(
   { table, settings }: Home,
   entries: AsyncIterable<Entry> | Iterable<Entry>,
-): Promise<Standing[]> {
+): Promise<DomainInUse[]> {
   const found = new Map<
     string,
     {
       domain: string;
       owners: { owner: string; count: number; url: string }[];
-      links: Link[];
+      links: LinkOnDomain[];
       troubledSince?: Iso;
       known?: Domain;
     }
@@ -106,13 +110,13 @@ export async function domainsOf(
   return all;
 }
 
-const addedBeforeRegistration = ({ links, known }: Standing): Link[] =>
+const addedBeforeRegistration = ({ links, known }: DomainInUse): LinkOnDomain[] =>
   links.filter(({ addedAt }) => addedAt < (known?.registeredAt ?? ""));
 
 /** A link that was given this address after the registration, as when its site moved to a new domain, lost nothing by it. */
-async function hadAddressAt({ table }: Home, { id, url }: Link, time: Iso): Promise<boolean> {
-  const resource = await resources.get(table, { id });
-  if (!resource?.formerUrls?.length) return resource !== undefined;
+async function hadAddressAt({ table }: Home, { id, url }: LinkOnDomain, time: Iso): Promise<boolean> {
+  const link = await linkRecords.get(table, { id });
+  if (!link?.formerUrls?.length) return link !== undefined;
   for await (const visit of newestVisitsFirst(table, id)) {
     if (visit.time < time && !visit.archive) return registeredDomainOf(visit.exchange.url) === registeredDomainOf(url);
   }
@@ -120,23 +124,23 @@ async function hadAddressAt({ table }: Home, { id, url }: Link, time: Iso): Prom
 }
 
 /** Marks the links whose domain was registered anew, for the judge to weigh at their next visits. */
-export async function markRegisteredAnew(home: Home, standing: Standing): Promise<void> {
+export async function markRegisteredAnew(home: Home, standing: DomainInUse): Promise<void> {
   const reregisteredAt = standing.known?.registeredAt ?? "";
   for (const link of addedBeforeRegistration(standing)) {
-    const before = await resources.get(home.table, link);
+    const before = await linkRecords.get(home.table, link);
     if (before?.reregisteredAt === reregisteredAt || !(await hadAddressAt(home, link, reregisteredAt))) continue;
-    await editResource(home, link.id, (resource) =>
-      resource.url === link.url ? { ...resource, reregisteredAt } : resource,
+    await editLink(home, link.id, (storedLink) =>
+      storedLink.url === link.url ? { ...storedLink, reregisteredAt } : storedLink,
     );
   }
 }
 
-export async function warningOf({ table, clock }: Home, standing: Standing): Promise<Warned | undefined> {
+export async function warningOf({ table, clock }: Home, standing: DomainInUse): Promise<Warned | undefined> {
   const { domain, known } = standing;
   if (!known) return undefined;
   const [registered, expires] = [known.registeredAt?.slice(0, 10), known.expiresAt?.slice(0, 10)];
-  const older = await resources.getMany(table, addedBeforeRegistration(standing));
-  if (older.some((resource) => resource?.reregisteredAt !== undefined))
+  const older = await linkRecords.getMany(table, addedBeforeRegistration(standing));
+  if (older.some((link) => link?.reregisteredAt !== undefined))
     return {
       warning: "registered-anew",
       reason: `${domain} was registered anew on ${registered}, so it may have a new owner.`,
@@ -154,7 +158,7 @@ export async function warningOf({ table, clock }: Home, standing: Standing): Pro
   };
 }
 
-type News = Standing & Warned;
+type News = DomainInUse & Warned;
 
 function letterAbout({ name }: Collection, news: readonly News[]): Readonly<{ subject: string; text: string }> {
   const items = news.slice(0, MOST_LISTED).map(({ reason, owners }) => {
@@ -199,7 +203,7 @@ async function tell(home: Home, collection: Collection, news: readonly News[]): 
 export async function warnCollection(
   home: Home,
   collection: Collection,
-  standings: readonly Standing[],
+  standings: readonly DomainInUse[],
 ): Promise<number> {
   const { table, clock } = home;
   const warned: News[] = [];

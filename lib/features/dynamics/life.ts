@@ -3,9 +3,9 @@ import { CONDITIONS, type Problem } from "../../judge/terms.ts";
 import { DAY_MS } from "../../ports/clock.ts";
 import { collect } from "../../ports/many.ts";
 import type { Table } from "../../ports/table.ts";
-import type { Ledger } from "../../store/ledger.ts";
+import type { LinkState } from "../../store/link-state.ts";
 import { INCIDENT_PREFIX, type Incident, incidents } from "../../store/records/incident.ts";
-import { resourcePk } from "../../store/records/resource.ts";
+import { linkPk } from "../../store/records/link.ts";
 import { firstVisit, isHealthy } from "../discovery/index.ts";
 import type { Life } from "./survival.ts";
 
@@ -19,10 +19,10 @@ function isFatal({ problem, closedAt, resolution, triage }: Incident): boolean {
 }
 
 /** Undefined for a link that was never seen alive. A replaced link counts for its first address. */
-export async function lifeOf(table: Table, { resource, head }: Ledger): Promise<Life | undefined> {
-  const born = await firstVisit(table, resource.id, isHealthy);
+export async function lifeOf(table: Table, { link, head }: LinkState): Promise<Life | undefined> {
+  const born = await firstVisit(table, link.id, isHealthy);
   if (!born) return undefined;
-  const all = await collect(incidents.all(table, { pk: resourcePk(resource.id), prefix: INCIDENT_PREFIX }));
+  const all = await collect(incidents.all(table, { pk: linkPk(link.id), prefix: INCIDENT_PREFIX }));
   const [diedAt] = all
     .filter((incident) => isFatal(incident) && incident.since > born.time)
     .map(({ since }) => since)

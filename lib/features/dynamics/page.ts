@@ -5,7 +5,7 @@ import { groupOf } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import type { Ledger } from "../../store/ledger.ts";
+import type { LinkState } from "../../store/link-state.ts";
 import { checkpoints } from "../../store/records/checkpoint.ts";
 import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
 import { loadPage } from "../../store/snapshots.ts";
@@ -36,7 +36,7 @@ export type Rates = Readonly<{
 
 export type Version = Readonly<{ time: Iso; relevance?: number; newLinks?: number; goneLinks?: number }>;
 
-export type Yardstick = Readonly<{ topic: Topic; memberKeys: MemberKeys }>;
+export type RelevanceBasis = Readonly<{ topic: Topic; memberKeys: MemberKeys }>;
 
 /** A failure or an error page is no version of the page. One that has left its topic is. */
 function showsThePage({ judged, fingerprint }: Visit): boolean {
@@ -46,18 +46,18 @@ function showsThePage({ judged, fingerprint }: Visit): boolean {
 /** The visits that brought each version, oldest first, and how many visits there were after the first. */
 async function recentVersions(
   { table }: Ports,
-  { resource, lens }: Ledger,
+  { link, watchKey }: LinkState,
 ): Promise<{ firsts: Visit[]; revisits: number }> {
   const firsts: Visit[] = [];
   // Older visits have been thinned to one a month, and would make any page look lively.
-  const thinned = await checkpoints.get(table, { resourceId: resource.id, stage: "in-force" });
+  const thinned = await checkpoints.get(table, { resourceId: link.id, stage: "in-force" });
   let [read, shown] = [0, 0];
   for await (const visit of visits.all(table, {
-    ...visitsOf(resource.id, thinned?.through),
+    ...visitsOf(link.id, thinned?.through),
     reverse: true,
     limit: 100,
   })) {
-    if (read++ > WINDOW.visits || visit.lens !== lens) break;
+    if (read++ > WINDOW.visits || visit.lens !== watchKey) break;
     if (!showsThePage(visit)) continue;
     if (visit.fingerprint === firsts[0]?.fingerprint) firsts.shift();
     else if (firsts.length > WINDOW.changes) break;
@@ -71,7 +71,7 @@ async function recentVersions(
 async function relevanceOfLinks(
   { table }: Ports,
   collectionId: string,
-  { memberKeys }: Yardstick,
+  { memberKeys }: RelevanceBasis,
   moved: readonly string[],
 ): Promise<Map<string, boolean>> {
   const keys = [...new Set(moved)].slice(-MOST_LINKS_LOOKED_UP);
@@ -95,10 +95,10 @@ const lacking = (all: readonly string[], known: readonly string[]): string[] => 
 /** Every version is scored by the present topic, so a new training cannot look like a change of relevance. */
 export async function measurePage(
   ports: Ports,
-  ledger: Ledger,
-  yardstick?: Yardstick,
+  linkState: LinkState,
+  yardstick?: RelevanceBasis,
 ): Promise<Readonly<{ rates: Rates; versions: Version[] }>> {
-  const { firsts, revisits } = await recentVersions(ports, ledger);
+  const { firsts, revisits } = await recentVersions(ports, linkState);
   const read = await mapLimited(firsts, 4, async (visit) => {
     const page = await loadPage(ports.blobs, visit);
     const relevance = page && yardstick && relevanceOf(yardstick.topic, termsOf(page));
@@ -128,7 +128,7 @@ export async function measurePage(
   if (!yardstick) return { rates: linkRates, versions };
 
   const moved = [...went, ...came];
-  const known = await relevanceOfLinks(ports, ledger.collection.id, yardstick, moved);
+  const known = await relevanceOfLinks(ports, linkState.collection.id, yardstick, moved);
   const relevantRate = (keys: readonly string[]): number | undefined =>
     moved.length > 0 && known.size === 0 ? undefined : keys.filter((key) => known.get(key)).length / revisits;
   const classes = read.flatMap(({ relevance }) => (relevance === undefined ? [] : isRelevant(relevance)));

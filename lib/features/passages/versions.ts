@@ -4,7 +4,7 @@ import { assess } from "../../judge/condition/assess.ts";
 import type { Page } from "../../page/page.ts";
 import { readPage } from "../../page/read.ts";
 import { resemblance, SAME_RESEMBLANCE, type Shingles, shinglesOf } from "../../page/resemblance.ts";
-import { type Sighted, sightCapture } from "../../pipeline/captures.ts";
+import { assessCapture, type Sighted } from "../../pipeline/captures.ts";
 import type { Clock } from "../../ports/clock.ts";
 import { chunks } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
@@ -15,7 +15,7 @@ import type { Visit } from "../../store/records/visit.ts";
 import { loadPage } from "../../store/snapshots.ts";
 import { type Watched, watchedOf } from "../../store/watched.ts";
 import type { Archive } from "../archives/index.ts";
-import { patiently, sampleOf } from "../archives/index.ts";
+import { sampleOf, withRetries } from "../archives/index.ts";
 import type { Version } from "./observed.ts";
 
 const VERSION_LIMITS = { visits: 5000, stored: 200, archived: 40, fileBytes: 256 * 1024 * 1024 } as const;
@@ -24,14 +24,14 @@ const LOADED_AT_ONCE = 8;
 /** Neighbouring visits that saw the same page. */
 type Run = Readonly<{ timeMs: number; visit: Visit; lastMs: number }>;
 
-async function runsOf({ table }: Ports, { resource, collection }: Watched): Promise<Run[]> {
-  const urls = [resource.url, ...(resource.formerUrls ?? [])];
-  const lenses = urls.map((url) => watchedOf({ ...resource, url }, collection).lens);
+async function runsOf({ table }: Ports, { link, collection }: Watched): Promise<Run[]> {
+  const urls = [link.url, ...(link.formerUrls ?? [])];
+  const watchKeys = urls.map((url) => watchedOf({ ...link, url }, collection).watchKey);
   const runs: Run[] = [];
   let count = 0;
-  for await (const visit of newestVisitsFirst(table, resource.id)) {
+  for await (const visit of newestVisitsFirst(table, link.id)) {
     if (++count > VERSION_LIMITS.visits) break;
-    if (!lenses.includes(visit.lens) || !hasCopy(visit) || (visit.judged ?? visit.assessment).condition !== "ok")
+    if (!watchKeys.includes(visit.lens) || !hasCopy(visit) || (visit.judged ?? visit.assessment).condition !== "ok")
       continue;
     const timeMs = Date.parse(visit.time);
     const next = runs.at(-1)?.visit;
@@ -51,20 +51,20 @@ function isSamePage(a: Page, b: Page): boolean {
  * A page that moved keeps the copies from its former address, whereas a substitute has a past of its own.
  */
 export async function* storedVersions(ports: Ports, watched: Watched): AsyncGenerator<Version> {
-  const { resource } = watched;
+  const { link } = watched;
   const runs = sampleOf(
     await runsOf(ports, watched),
     VERSION_LIMITS.stored,
-    Date.parse(citedAtOf(resource) ?? resource.addedAt),
+    Date.parse(citedAtOf(link) ?? link.addedAt),
   );
-  const ownLenses = new Set([watched.lens]);
+  const ownWatchKeys = new Set([watched.watchKey]);
   let later: Page | undefined;
   for (const some of chunks(runs.reverse(), LOADED_AT_ONCE)) {
     const pages = await Promise.all(some.map(({ visit }) => loadPage(ports.blobs, visit)));
     for (const [at, { timeMs, lastMs, visit }] of some.entries()) {
       const page = pages[at];
-      if (!page || !(ownLenses.has(visit.lens) || (later && isSamePage(page, later)))) continue;
-      ownLenses.add(visit.lens);
+      if (!page || !(ownWatchKeys.has(visit.lens) || (later && isSamePage(page, later)))) continue;
+      ownWatchKeys.add(visit.lens);
       later = page;
       if (lastMs !== timeMs) yield { timeMs: lastMs, page };
       yield { timeMs, page };
@@ -96,7 +96,7 @@ const unpacking = (packed: Uint8Array) => (): Promise<Uint8Array> => decompress(
 async function* sighted(captures: readonly Capture[]): AsyncGenerator<Version & Readonly<{ healthy: boolean }>> {
   let last: Sighted | undefined;
   for (const capture of captures) {
-    last = await sightCapture(capture, last, { archive: "a WARC file" });
+    last = await assessCapture(capture, last, { archive: "a WARC file" });
     if (last.page) yield { timeMs: capture.timeMs, page: last.page, healthy: last.assessment.condition === "ok" };
   }
 }
@@ -118,14 +118,14 @@ export async function* archivedVersions(
   url: string,
   toMs: number,
 ): AsyncGenerator<Version> {
-  const listed = (await patiently(clock, () => archive.list(url, { toMs }))) ?? [];
+  const listed = (await withRetries(clock, () => archive.list(url, { toMs }))) ?? [];
   const usable = listed.filter(({ status = 200 }) => status < 400);
   let last: Readonly<{ digest?: string; page: Page }> | undefined;
   let laterMs = toMs + 1;
   for (const memento of sampleOf(usable, VERSION_LIMITS.archived).reverse()) {
     let { timeMs } = memento;
     if (!memento.digest || memento.digest !== last?.digest) {
-      const replayed = await patiently(clock, () => archive.replay(memento));
+      const replayed = await withRetries(clock, () => archive.replay(memento));
       if (!replayed) continue;
       const { exchange, body } = replayed;
       const page = await readPage(body, { url: exchange.finalUrl, contentType: exchange.contentType });

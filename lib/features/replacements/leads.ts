@@ -1,6 +1,6 @@
 // Addresses that may hold a lost page, and how promising each looks before it is fetched.
 import { domainOf, normalizeUrl } from "../../page/address.ts";
-import type { Link, Page } from "../../page/page.ts";
+import type { Page, PageLink } from "../../page/page.ts";
 import { words } from "../../page/tokens.ts";
 import type { Source } from "./rank.ts";
 
@@ -45,7 +45,7 @@ function dice(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return shared && (2 * shared) / (a.size + b.size);
 }
 
-type Anchor = Pick<Link, "url" | "text">;
+type Anchor = Pick<PageLink, "url" | "text">;
 
 /** Scores a link by how much its address and anchor text recall the lost page's address, title and signature. */
 export function recallOf(hints: Hints): (link: Anchor) => number {

@@ -4,7 +4,7 @@ import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
 import { hasCopy, newestVisitsFirst, wholePage } from "../../store/history.ts";
-import { resources } from "../../store/records/resource.ts";
+import { linkRecords } from "../../store/records/link.ts";
 import { type Content, contentOf } from "../archives/index.ts";
 import { type Restored, restorationError } from "./restoration.ts";
 import { lastGoodContent } from "./siblings.ts";
@@ -27,7 +27,7 @@ async function contentFrom(ports: Ports, resourceId: string, url: string | undef
 }
 
 async function replacedPlace(ports: Ports, id: string): Promise<Restored[]> {
-  const { url, formerUrls } = (await resources.get(ports.table, { id })) ?? {};
+  const { url, formerUrls } = (await linkRecords.get(ports.table, { id })) ?? {};
   const [before, after] = await Promise.all([contentFrom(ports, id, formerUrls?.[0]), contentFrom(ports, id, url)]);
   return before && after ? [{ before: before.counts, after: after.counts }] : [];
 }

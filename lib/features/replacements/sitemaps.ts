@@ -1,7 +1,7 @@
 // The pages that a site lists in its sitemaps.
 import { readIsolated } from "../../formats/isolated.ts";
 import { normalizeUrl } from "../../page/address.ts";
-import type { Link } from "../../page/page.ts";
+import type { PageLink } from "../../page/page.ts";
 import { RefusalError } from "../../ports/errors.ts";
 
 const MOST_SITEMAPS = 6;
@@ -16,10 +16,10 @@ async function namedInRobots(origin: string, fetchBody: FetchBody): Promise<stri
   );
 }
 
-export async function sitemapLinks(origin: string, fetchBody: FetchBody): Promise<Pick<Link, "url" | "text">[]> {
+export async function sitemapLinks(origin: string, fetchBody: FetchBody): Promise<Pick<PageLink, "url" | "text">[]> {
   const named = await namedInRobots(origin, fetchBody);
   const sitemaps = new Set(named.length > 0 ? named.slice(0, MOST_SITEMAPS) : [`${origin}/sitemap.xml`]);
-  const listed: Pick<Link, "url" | "text">[][] = [];
+  const listed: Pick<PageLink, "url" | "text">[][] = [];
   for (const baseUrl of sitemaps) {
     const body = await fetchBody(baseUrl);
     if (!body) continue;

@@ -12,7 +12,7 @@ import type { Ports } from "../../ports/ports.ts";
 import { fieldIs, type Paged, type Query, type Table } from "../../ports/table.ts";
 import { linksOf } from "../../store/catalogue/read.ts";
 import { addLinks, LINK_LIMITS } from "../../store/links.ts";
-import { removeResource } from "../../store/removal.ts";
+import { removeLink } from "../../store/removal.ts";
 import {
   linkKeyOf,
   type Mention,
@@ -135,7 +135,7 @@ export async function* unscoredSuggestions(table: Table, collectionId: string): 
   } while (cursor !== undefined);
 }
 
-/** Answers with the resource's id, if this is what added it. */
+/** Answers with the link's id, if this is what added it. */
 async function join(ports: Ports, { collectionId, url, title, mentions }: Suggestion): Promise<string | undefined> {
   const entry: LinkEntry = { where: "suggestion", cited: url, url, title };
   let resourceId: string | undefined;
@@ -176,7 +176,7 @@ export function decideOn(ports: Ports, given: Suggestion, { state, from }: Move,
       const since = before.decidedBy ? `${before.state} by ${before.decidedBy}` : "put back in the queue";
       throw new RefusalError("conflict", `${before.url} has been ${since}, and stays so until that is undone.`);
     }
-    if (before.resourceId) await removeResource(ports, before.resourceId);
+    if (before.resourceId) await removeLink(ports, before.resourceId);
     if (state === "accepted") joinedId ??= await join(ports, before);
     const [decidedAt, decidedBy] = state === "waiting" ? [] : [iso(clock.nowMs()), by];
     return save(table, { ...before, state, decidedAt, decidedBy, resourceId: joinedId });

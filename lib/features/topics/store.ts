@@ -8,11 +8,11 @@ import type { Ports } from "../../ports/ports.ts";
 import { recordType } from "../../ports/records.ts";
 import type { Table } from "../../ports/table.ts";
 import { editCollection } from "../../store/collections.ts";
-import { visitAt } from "../../store/ledger.ts";
+import { visitAt } from "../../store/link-state.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
 import { type Collection, collectionFolder, collectionPk } from "../../store/records/collection.ts";
 import { heads } from "../../store/records/head.ts";
-import type { Resource } from "../../store/records/resource.ts";
+import type { Link } from "../../store/records/link.ts";
 import { loadPage } from "../../store/snapshots.ts";
 import type { Topic } from "./classifier/model.ts";
 
@@ -85,7 +85,7 @@ export const strays = recordType<Stray, Pick<Stray, "collectionId" | "resourceId
 /** Flags a member or clears its flag, and answers with whether it is a stray. Only a stray costs a write. */
 export async function noteRelevance(
   table: Table,
-  { id: resourceId, collectionId }: Pick<Resource, "id" | "collectionId">,
+  { id: resourceId, collectionId }: Pick<Link, "id" | "collectionId">,
   score: number | undefined,
   time: Iso,
 ): Promise<boolean> {

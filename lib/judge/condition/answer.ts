@@ -3,7 +3,7 @@ import { hostOf } from "../../page/address.ts";
 import type { Exchange, FailureKind } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import type { Assessment, Condition } from "../terms.ts";
-import { assessmentOf, saying } from "./content.ts";
+import { assessmentOf, conditionBecause } from "./content.ts";
 import type { Kind } from "./wordings.ts";
 
 const CONDITION_OF_FAILURE: Partial<Record<FailureKind, Condition>> = {
@@ -36,11 +36,14 @@ function meaningOf(status: number): readonly [Condition, string] | undefined {
 
 export function assessAnswer({ failure, status, challenge }: Partial<Exchange>): Assessment | undefined {
   if (challenge)
-    return saying("blocked", `A check against robots (${challenge}) stands before the page. It may work in a browser.`);
-  if (failure) return saying(CONDITION_OF_FAILURE[failure.kind] ?? "unreachable", failure.reason);
-  if (status === undefined) return saying("unreachable", "Nothing answered.");
+    return conditionBecause(
+      "blocked",
+      `A check against robots (${challenge}) stands before the page. It may work in a browser.`,
+    );
+  if (failure) return conditionBecause(CONDITION_OF_FAILURE[failure.kind] ?? "unreachable", failure.reason);
+  if (status === undefined) return conditionBecause("unreachable", "Nothing answered.");
   const meaning = meaningOf(status);
-  return meaning && saying(meaning[0], `${meaning[1]} (HTTP ${status}).`);
+  return meaning && conditionBecause(meaning[0], `${meaning[1]} (HTTP ${status}).`);
 }
 
 const HOME_PATH =
@@ -82,14 +85,16 @@ export function assessRedirect({ url, finalUrl }: Exchange): Assessment | undefi
   const [from, to] = [new URL(url), new URL(finalUrl)];
   const arrivesAt = (place: RegExp): boolean =>
     place.test(to.host + to.pathname) && !place.test(from.host + from.pathname);
-  if (arrivesAt(SIGN_IN_ADDRESS)) return saying("login-wall", `The link leads to a sign-in page at ${to.host}.`);
+  if (arrivesAt(SIGN_IN_ADDRESS))
+    return conditionBecause("login-wall", `The link leads to a sign-in page at ${to.host}.`);
   const [, kind] = TELLING_ADDRESSES.find(([place]) => arrivesAt(place)) ?? [];
   if (kind) return assessmentOf(kind, `The link leads to ${to.origin}${to.pathname}`);
-  if (arrivesAt(PLACEHOLDER_FILE)) return saying("soft-404", `The link leads to the host's placeholder, ${finalUrl}.`);
+  if (arrivesAt(PLACEHOLDER_FILE))
+    return conditionBecause("soft-404", `The link leads to the host's placeholder, ${finalUrl}.`);
   if (arrivesAt(ERROR_PATH))
-    return saying("soft-404", `The link leads to the site's page for missing addresses, ${finalUrl}.`);
+    return conditionBecause("soft-404", `The link leads to the site's page for missing addresses, ${finalUrl}.`);
   if (bareHost(url) === bareHost(finalUrl) && isHome(finalUrl) && !isHome(url)) {
-    return saying("soft-404", "The link now leads to the site's home page instead of the page itself.");
+    return conditionBecause("soft-404", "The link now leads to the site's home page instead of the page itself.");
   }
   return undefined;
 }
@@ -100,11 +105,14 @@ export function assessFile(
 ): Assessment | undefined {
   if (kind !== "other" || cutShort || bodyBytes >= LEAST_PICTURE_BYTES || !/^image\/(?:gif|png)/i.test(contentType))
     return undefined;
-  return saying("blank", "The picture is empty, as a host's stand-in for a deleted one is.");
+  return conditionBecause("blank", "The picture is empty, as a host's stand-in for a deleted one is.");
 }
 
 export function assessProbe({ probe }: Exchange): Assessment | undefined {
   if (!probe) return undefined;
   const likeness = probe === "same-address" ? "leads to the same place" : "gets the same page";
-  return saying("soft-404", `A made-up address on this site ${likeness}, so the page itself is probably gone.`);
+  return conditionBecause(
+    "soft-404",
+    `A made-up address on this site ${likeness}, so the page itself is probably gone.`,
+  );
 }

@@ -2,14 +2,14 @@ import type { Exchange } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import { type Assessment, type Expectation, groupOf } from "../terms.ts";
 import { assessAnswer, assessFile, assessProbe, assessRedirect } from "./answer.ts";
-import { assessContent, saying } from "./content.ts";
+import { assessContent, conditionBecause } from "./content.ts";
 import { assessCitation } from "./not-cited.ts";
 import { vendorsOf } from "./vendors.ts";
 
 /** Raise this when pages are read or assessed differently, so that unchanged pages get one fresh look. */
 export const ASSESSOR_VERSION = 2;
 
-const OK = saying("ok");
+const OK = conditionBecause("ok");
 /** An error page with more blocks than this is the site's own, not a vendor's challenge. */
 const CHALLENGE_BLOCKS = 40;
 
@@ -25,7 +25,9 @@ function assessRefusal(exchange: Exchange, page: Page | undefined, refusal: Asse
 
 function assessFrame({ frame }: Exchange): Assessment | undefined {
   const refusal = frame && assessAnswer(frame);
-  return refusal && saying(refusal.condition, `The page only shows ${frame.url} in a frame.`, ...refusal.reasons);
+  return (
+    refusal && conditionBecause(refusal.condition, `The page only shows ${frame.url} in a frame.`, ...refusal.reasons)
+  );
 }
 
 function assessVisit(exchange: Exchange, page: Page | undefined, expectation: Expectation): Assessment {
@@ -47,11 +49,12 @@ function withRegistry(seen: Assessment, registry: Exchange["registry"]): Assessm
   if (!registry || registry.says === "unsure") return seen;
   const { name, says } = registry;
   const isIdentifier = name === "DOI" || name === "Handle";
-  if (says === "private") return saying("not-found", `This ${name} video is private, so readers cannot watch it.`);
+  if (says === "private")
+    return conditionBecause("not-found", `This ${name} video is private, so readers cannot watch it.`);
   if (says === "gone") {
     // Vimeo's oEmbed also denies videos that only some sites may embed, whereas a removed video's own page is a 404.
     if (name === "Vimeo" && seen.condition === "ok") return seen;
-    return saying(
+    return conditionBecause(
       "not-found",
       isIdentifier ? `This ${name} is not registered.` : `${name} has no such video any more.`,
     );
@@ -59,8 +62,8 @@ function withRegistry(seen: Assessment, registry: Exchange["registry"]): Assessm
   if (groupOf(seen.condition) !== "cannot-tell") return seen;
   // A video site's answer is about the video itself and is believed. A handle's is weaker, since it can outlive what it
   // names.
-  if (!isIdentifier) return saying("ok", `${name} confirms that this is still there.`);
-  return saying(
+  if (!isIdentifier) return conditionBecause("ok", `${name} confirms that this is still there.`);
+  return conditionBecause(
     seen.condition,
     `Registered but unverified: the ${name} exists, but its page could not be seen.`,
     ...seen.reasons,

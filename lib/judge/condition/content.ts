@@ -25,17 +25,17 @@ const SERVICE_ERRORS: readonly (readonly [RegExp, Condition])[] = [
   [/\b4(?:04|10)\b|not.?found|no.?such|not.?defined|(?:not|n't).?exist/i, "soft-404"],
 ];
 
-export const saying = (condition: Condition, ...reasons: string[]): Assessment => ({ condition, reasons });
+export const conditionBecause = (condition: Condition, ...reasons: string[]): Assessment => ({ condition, reasons });
 const quoting = (text: string): string => `It says "${shorten(text, QUOTE_CHARS)}".`;
 
 export function assessmentOf(kind: Kind, ...evidence: (string | undefined)[]): Assessment {
   const [condition, meaning] = KINDS[kind];
-  return saying(condition, meaning, ...evidence.filter((sentence): sentence is string => Boolean(sentence)));
+  return conditionBecause(condition, meaning, ...evidence.filter((sentence): sentence is string => Boolean(sentence)));
 }
 
 function assessServiceError(words: string): Assessment {
   const condition = SERVICE_ERRORS.find(([pattern]) => pattern.test(words))?.[1] ?? "error-page";
-  return saying(
+  return conditionBecause(
     condition,
     "The service answered with an error in place of its data.",
     ...(words ? [quoting(words)] : []),
@@ -53,7 +53,7 @@ function destinationOf(page: Page): string | undefined {
 function assessEmptiness(page: Page, { visibleChars }: Outline): Assessment | undefined {
   if (visibleChars > 0 || page.cutShort) return undefined;
   if (FRAMES_AND_MEDIA.some((tag) => page.markup.tags[tag])) return undefined;
-  return page.markup.tags.script ? assessmentOf("shell") : saying("blank", "The page is empty.");
+  return page.markup.tags.script ? assessmentOf("shell") : conditionBecause("blank", "The page is empty.");
 }
 
 /** Undefined when nothing is wrong. `model` replaces the shipped one, for cross-validation. */

@@ -1,6 +1,6 @@
 // The twenty link and content features of Meneses (2016, section 6.3), over a page and a sample of the pages it links to.
 import { hostOf } from "../../page/address.ts";
-import type { Link, Page } from "../../page/page.ts";
+import type { Page, PageLink } from "../../page/page.ts";
 import { terms } from "../../page/stems.ts";
 import { excerptOf } from "../../page/text.ts";
 import { sum } from "../../stats/descriptive.ts";
@@ -34,7 +34,7 @@ export function sampleLinks(url: string, page: Page): string[] {
   const own = new Set(links.filter((link) => hostOf(link.url) === host).map((link) => link.url));
   const byHost = new Map(links.map((link) => [hostOf(link.url), link]));
   byHost.delete(host);
-  const isShady = (link: Link): boolean => link.hidden === true || fold(link.text).search(SPAM) >= 0;
+  const isShady = (link: PageLink): boolean => link.hidden === true || fold(link.text).search(SPAM) >= 0;
   const others = [...byHost.values()];
   const ranked = [
     ...others.filter(isShady),

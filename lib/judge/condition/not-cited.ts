@@ -8,7 +8,7 @@ import { excerptOf, shorten } from "../../page/text.ts";
 import type { Assessment, Expectation } from "../terms.ts";
 import { bareHost, isHome } from "./answer.ts";
 import { coverage, keysOf, wordingOf } from "./cited-words.ts";
-import { saying } from "./content.ts";
+import { conditionBecause } from "./content.ts";
 import { otherEditionAmong } from "./edition.ts";
 import { fold } from "./phrases/notation.ts";
 import { assessSection } from "./section.ts";
@@ -41,7 +41,7 @@ function institutionPage(found: Case): Assessment | undefined {
     isHome(exchange.url) && (INSTITUTION.test(fold(cited)) || keys.length < LEAST_KEYS.institution);
   const absent = sentThere ? covered <= 0.75 : covered <= CHANCE_COVERAGE && keys.length >= LEAST_KEYS.language;
   if (citesInstitution || !absent) return undefined;
-  return saying("institution-page", "The link now leads to an institution's home page.", contrast(found));
+  return conditionBecause("institution-page", "The link now leads to an institution's home page.", contrast(found));
 }
 
 function unrelated(found: Case, context: readonly string[]): Assessment | undefined {
@@ -55,7 +55,7 @@ function unrelated(found: Case, context: readonly string[]): Assessment | undefi
     // A title with no telling grammar is taken for English, and can be compared only with a page in English.
     const comparable = writtenIn === (citedIn ?? "en") && keys.length >= LEAST_KEYS.topic;
     return comparable
-      ? saying("off-topic", "The page has almost none of the words of its cited title.", contrast(found))
+      ? conditionBecause("off-topic", "The page has almost none of the words of its cited title.", contrast(found))
       : undefined;
   }
   // Curators everywhere describe English pages in their own language.
@@ -65,7 +65,7 @@ function unrelated(found: Case, context: readonly string[]): Assessment | undefi
     page.links.some(({ text }) => TRANSLATION_LINK.test(text)) ||
     context.some((title) => languageOf(title) === writtenIn);
   if (!writtenIn || mayBeTranslated) return undefined;
-  return saying(
+  return conditionBecause(
     "other-language",
     `The page is in ${languageName(writtenIn)}, unlike its cited title.`,
     contrast(found),
@@ -90,7 +90,8 @@ function assessTitle(
   if (covered === undefined) return undefined;
   const headings = page.blocks.filter(({ tag, hidden }) => tag === "h1" && !hidden).slice(0, 2);
   const edition = covered >= 0.5 && otherEditionAmong(cited, [page.title, ...headings.map(({ text }) => text)]);
-  if (edition) return saying("other-edition", `It was cited as ${quoted(cited)}, but is now ${quoted(edition)}.`);
+  if (edition)
+    return conditionBecause("other-edition", `It was cited as ${quoted(cited)}, but is now ${quoted(edition)}.`);
 
   const found = { exchange, page, cited, keys: keysOf(cited), covered };
   const neighbours = context.slice(0, MOST_NEIGHBOURS);

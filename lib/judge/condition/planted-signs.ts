@@ -1,6 +1,6 @@
 // A site that was broken into, or rebuilt by whoever bought its domain, keeps its old text and gains a few links.
 import { domainOf, hostOf } from "../../page/address.ts";
-import type { Link, Page } from "../../page/page.ts";
+import type { Page, PageLink } from "../../page/page.ts";
 import { isDated, level, type Outline } from "./outline.ts";
 import { fold } from "./phrases/notation.ts";
 import { SPAM, SPAM_HOST } from "./phrases/spam.ts";
@@ -14,7 +14,7 @@ type SpamLink = Readonly<{ domain: string; phrases: readonly string[]; named: bo
 const domainsOf = (links: readonly SpamLink[]): string[] => [...new Set(links.map(({ domain }) => domain))];
 
 /** Links under words of spam's trades, or to a host named after one. */
-function spamLinksIn(links: readonly Link[], url: string): SpamLink[] {
+function spamLinksIn(links: readonly PageLink[], url: string): SpamLink[] {
   const plainLinks = new Map([[domainOf(hostOf(url)), Number.POSITIVE_INFINITY]]);
   const found = links.flatMap(({ url, text }) => {
     const domain = domainOf(hostOf(url));

@@ -7,7 +7,7 @@ import { shorten } from "../../page/text.ts";
 import type { Assessment } from "../terms.ts";
 import { isHome } from "./answer.ts";
 import { coverage, keysOf } from "./cited-words.ts";
-import { saying } from "./content.ts";
+import { conditionBecause } from "./content.ts";
 import { fold, phrases } from "./phrases/notation.ts";
 
 /** What sites call their lists. */
@@ -72,5 +72,8 @@ export function assessSection({ url, finalUrl }: Exchange, page: Page, cited: st
   const names = fold(`${to.host} ${percentDecoded(to.pathname)} ${page.title} ${heading}`);
   const isNamed = (text: string): boolean => coverage(keysOf(text), names) > 0.5;
   if (stepsOf(to).includes(name) || isNamed(spaced(name)) || isNamed(cited)) return undefined;
-  return saying("soft-404", `The link leads to ${general}, ${shorten(finalUrl, 160)}, instead of the page itself.`);
+  return conditionBecause(
+    "soft-404",
+    `The link leads to ${general}, ${shorten(finalUrl, 160)}, instead of the page itself.`,
+  );
 }

@@ -30,7 +30,7 @@ const THE_SITE = phrases(
 type Sighting = Readonly<{ line: Line; phrase: string; whole: boolean }>;
 
 /** A notice is mostly its phrase ("Page not found | Site"). An article only uses it ("Why pages are not found"). */
-function sight(line: Line, { says, bare }: Wording): Sighting[] {
+function findNotice(line: Line, { says, bare }: Wording): Sighting[] {
   const found = line.folded.match(says) ?? [];
   if (found.length === 0) return bare?.test(line.folded) ? [{ line, phrase: line.folded, whole: true }] : [];
   const clauses = line.folded.split(CLAUSE_END);
@@ -62,7 +62,7 @@ function wordingSigns(outline: Outline, wording: Wording): { features: Features;
   for (const [place, lines] of Object.entries(places)) {
     // In a full page's text, a bare "404" is a cell of a table.
     const bare = place === "text" && outline.ownChars > BARE_PAGE_CHARS ? undefined : wording.bare;
-    const seen = lines.flatMap((line) => sight(line, { ...wording, bare }));
+    const seen = lines.flatMap((line) => findNotice(line, { ...wording, bare }));
     if (seen.length > 0) features[`${place}-has`] = 1;
     if (seen.some(({ whole }) => whole)) features[`${place}-is`] = 1;
     all.push(...seen);

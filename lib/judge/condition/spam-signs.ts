@@ -45,7 +45,7 @@ export const tellingVariety = (phrases: readonly string[]): number =>
 const phraseCounts = new WeakMap<Page, number>();
 
 /** An assessed page has several of spam's phrases, though perhaps too few to be called spam by them alone. */
-export const smellsOfSpam = (page: Page): boolean => (phraseCounts.get(page) ?? 0) > 1;
+export const hasSpamPhrases = (page: Page): boolean => (phraseCounts.get(page) ?? 0) > 1;
 
 /** `anchors` are the phrases in the page's links. */
 export function spamSigns(

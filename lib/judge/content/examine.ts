@@ -2,7 +2,7 @@
 import type { Page } from "../../page/page.ts";
 import { clamp, indexOfMax, sum, twoPlaces } from "../../stats/descriptive.ts";
 import type { Judgement, Observation } from "../contract.ts";
-import type { Stir } from "../rhythm.ts";
+import type { ChangeSize } from "../rhythm.ts";
 import { type GraveSign, graveSigns } from "../signs/index.ts";
 import { CAUSES, type Cause, inputsOf, LIMIT_ODDS, oddsOf, scoreOf } from "./chance.ts";
 import { causeReason, FORMAT_REASON, type NamedCause, translationReason } from "./explain.ts";
@@ -30,7 +30,7 @@ export type Examination = Readonly<{
   /** That the link has stopped serving its readers. */
   chance: number;
   change?: Judgement["change"];
-  stir: Stir;
+  stir: ChangeSize;
 }>;
 
 const share = (value: number): number => twoPlaces(clamp(value, 0, 1));
@@ -43,7 +43,7 @@ function changeOf({ habit }: Model, { readings }: Comparison): Judgement["change
 /** About a sentence. One edited word changes three 3-grams. */
 const SUBSTANTIAL_WORDS = 10;
 
-function stirOf({ isFile, memory }: Model, { sketch, past, readings }: Comparison): Stir {
+function changeSizeOf({ isFile, memory }: Model, { sketch, past, readings }: Comparison): ChangeSize {
   if (isFile) return "substantial";
   // The signature can miss one sentence in a long text, which its length shows.
   const lengthChange = Math.abs(Math.exp(sizeOf(sketch)) - Math.exp(memory.size));
@@ -130,6 +130,6 @@ export function examine(model: Model, page: Page, observation: Observation, unti
     comparison,
     ...weigh(model, comparison, observation),
     change: page.kind === "other" ? undefined : changeOf(model, comparison),
-    stir: stirOf(model, comparison),
+    stir: changeSizeOf(model, comparison),
   };
 }

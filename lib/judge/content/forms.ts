@@ -10,7 +10,7 @@ import { learn, type Model } from "./model.ts";
 const REMEMBERED_MS = 400 * DAY_MS;
 
 /** `next`, with the form that the page is leaving as its other one. */
-export const leaving = ({ other, ...model }: Model, leftMs: number, next: Model): Model => ({
+export const withOtherForm = ({ other, ...model }: Model, leftMs: number, next: Model): Model => ({
   ...next,
   other: { model, leftMs },
 });
@@ -29,5 +29,5 @@ export function switchForm(model: Model, page: Page, observation: Observation, l
   if (!other || page.kind === "other") return undefined;
   const { chance, comparison } = examine(other.model, page, observation, other.leftMs);
   if (chance > MOST_CHANCE_OF_A_KNOWN_FORM) return undefined;
-  return leaving(model, leftMs, learn(other.model, comparison, observation));
+  return withOtherForm(model, leftMs, learn(other.model, comparison, observation));
 }

@@ -2,7 +2,7 @@
 // The lists are written as in `condition/phrases/notation.ts`.
 import { fold, phrases } from "../condition/phrases/notation.ts";
 
-export type Fate = "moved" | "closed" | "archived" | "deprecated" | "retracted";
+export type NoticeKind = "moved" | "closed" | "archived" | "deprecated" | "retracted";
 
 const BE =
   "(?:is|are|was|were|been|be|being|now|'s)(?: (?:now|[a-z]+ly|hereby|since|also|being|considered|marked as))*";
@@ -10,7 +10,7 @@ const END = "(?= ?(?:$|[.,;:!()\\[\\]–—-]))";
 const KEPT_UP = "(?:(?:being|be|actively|regularly|officially) )*(?:maintained|updated|supported|developed|published)";
 
 /** What has become of the subject. English forms hold their own verb, so that "the journal has retracted a paper" is none. */
-export const STATES: Readonly<Record<Fate, RegExp>> = {
+export const STATES: Readonly<Record<NoticeKind, RegExp>> = {
   moved: phrases(
     `(?:moved|relocated|migrated|moving|transferred|will (?:soon )?move)(?:${END}|(?= (?:over )?(?:to|here|permanently|and|on \\d|web|sites?|house|please)))|(?:has|have) a new (?:home|address|url|web ?site|location)|merged (?:with|into)|renamed|rebranded|now part of|can now be (?:found|accessed|read)|(?<=(?:page|site|blog|content|documentation|docs|guide|version) is )now (?:available )?(?:at|here)|(?:lives? on|now (?:lives?|resides?|continues?)) (?:at|on|in|here)|now (?:(?:located|hosted|maintained|found)) (?:at|on|in|here)`,
     "umgezogen|zieht um|ziehen um|verschoben|eine neue adresse|déménagée?s?|déplacée?s?|transférée?s?|changé d'adresse|(?:mudado|trasladad|movid|migrad|transferid)[oa]?s?|mudou|mudamos|cambiado de dirección|(?:trasferit|spostat)[oaie]|verhuisd|verplaatst|flyttat?s?|flyttet|muuttanut|siirtynyt|przeniesion[aeoy]|przeni[oe]sł[a-z]* się|přesunut[aoy]?|přestěhoval[aiy]?|elköltözött|taşın(?:dı|mıştır)",
@@ -75,7 +75,7 @@ export const PART_OF = ending(
 );
 
 /** The publisher speaks: "we have retracted this article", "I no longer maintain this site". */
-export const ACTS: Readonly<Partial<Record<Fate, RegExp>>> = {
+export const ACTS: Readonly<Partial<Record<NoticeKind, RegExp>>> = {
   retracted: phrases(
     `(?:retract(?:ed|ing|s)?|withdraw(?:n|ing|s)?|withdrew) (?:this|the present) (?:${WORK})|retraction of this (?:${WORK})`,
   ),
@@ -95,7 +95,7 @@ export const ACTS: Readonly<Partial<Record<Fate, RegExp>>> = {
 };
 
 /** A word that stands alone as a stamp, before a title or on a line of its own. */
-export const STAMPS: Readonly<Record<Fate, RegExp>> = {
+export const STAMPS: Readonly<Record<NoticeKind, RegExp>> = {
   moved: whole("(?:page |site )?moved(?: permanently)?|umgezogen|nos mudamos|nos hemos mudado|移転のお知らせ"),
   closed: whole(
     "discontinued|(?:permanently|site|service|project) closed|closed permanently|eingestellt|閉鎖のお知らせ",

@@ -1,11 +1,11 @@
 // A new banner or passage in which a page says that it has moved, closed, been archived, superseded or retracted.
 import { hostOf } from "../../page/address.ts";
-import type { Link, Page } from "../../page/page.ts";
+import type { Page, PageLink } from "../../page/page.ts";
 import { isStopWord } from "../../page/stems.ts";
 import { words } from "../../page/tokens.ts";
 import { sum } from "../../stats/descriptive.ts";
 import { fold } from "../condition/phrases/notation.ts";
-import { type Fate, NEW_ADDRESS } from "./notice-phrases.ts";
+import { NEW_ADDRESS, type NoticeKind } from "./notice-phrases.ts";
 import { chanceOf, digestOf, type GraveSign, newestDigests, quoted, type SignContext } from "./sign.ts";
 import { type Statement, type Subject, statementsOf } from "./statements.ts";
 
@@ -13,7 +13,7 @@ export type NoticeMemory = Readonly<{
   /** What accepted versions have stated, so that an old banner is no news. */
   statements?: readonly string[];
   /** What the last accepted version plainly said of itself, so that its banner may be reworded. */
-  fates?: readonly Fate[];
+  fates?: readonly NoticeKind[];
   /** The words of its title and main heading, by which a notice may name it. */
   nameWords?: readonly string[];
   /** It was more than a few lines. */
@@ -32,7 +32,7 @@ const SUBJECT_ODDS: Readonly<Record<Exclude<Subject, "other"> | "name", number>>
   perhaps: -1.2,
 };
 
-const SAYS: Readonly<Record<Fate, string>> = {
+const SAYS: Readonly<Record<NoticeKind, string>> = {
   moved: "has moved",
   closed: "has closed",
   archived: "is no longer kept up",
@@ -82,7 +82,7 @@ function otherNewChars({ blocks }: Page, own: number | undefined, { isNew }: Sig
     .reduce((chars, { text }) => chars + (isNew(text.slice(0, 400)) > 0.25 ? Math.min(text.length, 400) : 0), 0);
 }
 
-const linksBeside = ({ links }: Page, block: number | undefined): Link[] =>
+const linksBeside = ({ links }: Page, block: number | undefined): PageLink[] =>
   block === undefined ? [] : links.filter((link) => link.block === block || link.block === block + 1);
 
 /** Whether a move comes with its new address. "This blog has moved to Hugo" and "we have moved to Leeds" do not. */

@@ -1,7 +1,7 @@
 // Links that an intruder or a link seller has put on a page. Each link to a new site weighs for or against that, by
 // what it is, and the heaviest stretch of them decides. An author's ordinary links in between break the stretch.
 import { domainOf } from "../../page/address.ts";
-import type { Link, Page } from "../../page/page.ts";
+import type { Page, PageLink } from "../../page/page.ts";
 import { isStopWord } from "../../page/stems.ts";
 import { fold } from "../condition/phrases/notation.ts";
 import { SPAM } from "../condition/phrases/spam.ts";
@@ -35,12 +35,12 @@ const PUBLIC_BODY = /\.(?:edu|gov|int|mil|org)$|\.(?:ac|edu|go|gov|gouv|org)\.[a
 
 const OTHER_SCRIPT = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Cyrillic}\p{sc=Arabic}]{2}/u;
 
-type Outward = Readonly<{ link: Link; site: string }>;
+type Outward = Readonly<{ link: PageLink; site: string }>;
 
 /** A link's address is normalized, so this is its host, found much sooner than by parsing it again. */
 const hostIn = (url: string): string => url.split("/", 3)[2] ?? "";
 
-function withSites(links: readonly Link[]): Outward[] {
+function withSites(links: readonly PageLink[]): Outward[] {
   const sites = new Map<string, string>();
   return links.map((link) => {
     const host = hostIn(link.url);
@@ -77,8 +77,8 @@ const isForeign = (text: string, { title, blocks }: Page): boolean =>
   !OTHER_SCRIPT.test(title + blocks[blocks.length >> 2]?.text.slice(0, 200));
 
 export function rememberLinks({ links }: Page, previous: LinkMemory): LinkMemory {
-  const countHosts = (some: readonly Link[]): number => new Set(some.map(({ url }) => hostIn(url))).size;
-  const isTrade = ({ text }: Link): boolean => tradeWeight(text) > (isKeywords(text) ? 0 : 1);
+  const countHosts = (some: readonly PageLink[]): number => new Set(some.map(({ url }) => hostIn(url))).size;
+  const isTrade = ({ text }: PageLink): boolean => tradeWeight(text) > (isKeywords(text) ? 0 : 1);
   // One link for each host is enough to tell a page that lists shops, and keeps long pages cheap.
   const oneEach = atEnds([...new Map(links.map((link) => [hostIn(link.url), link])).values()]);
   const hiddenSites = Math.max(previous.hiddenSites ?? 0, countHosts(links.filter(({ hidden }) => hidden)));
@@ -87,7 +87,7 @@ export function rememberLinks({ links }: Page, previous: LinkMemory): LinkMemory
 }
 
 /** Whether the nearest heading above a link, or its own line, presents it as a sponsor, a friend or a source. */
-function isCredited({ blocks }: Page, { block, text: own }: Link): boolean {
+function isCredited({ blocks }: Page, { block, text: own }: PageLink): boolean {
   if (block === undefined) return false;
   const above = blocks.slice(Math.max(0, block - 30), block + 1);
   const heading = above.findLast(({ tag, text }) => /^(?:h\d|dt|summary)$/.test(tag) || text.endsWith(":"));

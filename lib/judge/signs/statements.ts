@@ -5,9 +5,9 @@ import { fold } from "../condition/phrases/notation.ts";
 import {
   ACTS,
   CLOSING,
-  type Fate,
   FILLER,
   HARMLESS,
+  type NoticeKind,
   PART_OF,
   POINTERS,
   STAMPS,
@@ -20,7 +20,7 @@ import {
 export type Subject = keyof typeof SUBJECTS | "stamp" | "pointer" | "other";
 
 type Claim = Readonly<{
-  fate: Fate;
+  fate: NoticeKind;
   subject: Subject;
   /** The subject's words, and the state's, without case or accents. */
   who: string;
@@ -47,7 +47,7 @@ const SAME_SUBJECT = /(?:,| and| und| et| y| e) *$|^ (?:wurde|wird|werd|wordt) [
 const DAY_OF_MONTH = /(?<=\b\d\d?\.) (?=Jan|Feb|Mär|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)/g;
 const STAMP = /^[^\p{L}]*(\p{L}[\p{L} ]{1,30}?) ?(?:[^\p{L}\d]*$|[:.!\])】]| [-–—|] )|[[(](\p{L}[\p{L} ]{1,30})[\])]$/u;
 
-const entriesOf = (table: Partial<Record<Fate, RegExp>>) => Object.entries(table) as [Fate, RegExp][];
+const entriesOf = (table: Partial<Record<NoticeKind, RegExp>>) => Object.entries(table) as [NoticeKind, RegExp][];
 const [STATE_LIST, ACT_LIST, STAMP_LIST] = [entriesOf(STATES), entriesOf(ACTS), entriesOf(STAMPS)];
 
 /** The last clause before a state, less the filler words at its end. */
@@ -94,7 +94,7 @@ function openingSubjectOf(before: string, who: string): string | undefined {
 
 function claimsIn(folded: string, isOpening: boolean): Claim[] {
   const claims: Claim[] = [];
-  const add = (fate: Fate, pattern: RegExp, subject?: Subject): void => {
+  const add = (fate: NoticeKind, pattern: RegExp, subject?: Subject): void => {
     if (folded.search(pattern) < 0) return;
     for (const { 0: what, index } of folded.matchAll(pattern)) {
       const [before, rest] = [folded.slice(0, index), folded.slice(index + what.length)];

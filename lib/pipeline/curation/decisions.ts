@@ -4,7 +4,7 @@ import type { Iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { idFrom } from "../../ports/ids.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { type Ledger, requireLedger, visitAt } from "../../store/ledger.ts";
+import { type LinkState, requireLinkState, visitAt } from "../../store/link-state.ts";
 import { type Incident, incidents, type Triage } from "../../store/records/incident.ts";
 import type { Visit } from "../../store/records/visit.ts";
 import { labelVisit } from "./labels.ts";
@@ -49,8 +49,8 @@ export const showSamePage = (a: Visit, b: Visit): boolean =>
   a.fingerprint === b.fingerprint && a.assessment.condition === b.assessment.condition;
 
 /** "Fine" is said of the page that the incident shows. The latest visit stands for it if it saw the same, which spares a replay. */
-async function visitToAccept({ table }: Ports, { head, resource }: Ledger, { shownAt }: Incident): Promise<Iso> {
-  const [latest, shown] = await Promise.all([head.cursor, shownAt].map((at) => visitAt(table, resource.id, at)));
+async function visitToAccept({ table }: Ports, { head, link }: LinkState, { shownAt }: Incident): Promise<Iso> {
+  const [latest, shown] = await Promise.all([head.cursor, shownAt].map((at) => visitAt(table, link.id, at)));
   return latest && shown && latest.lens === head.lens && showSamePage(latest, shown) ? latest.dueAt : shownAt;
 }
 
@@ -75,9 +75,9 @@ async function label(ports: Ports, incident: Incident, decision: Labelling, deci
   let labelledAt =
     decider.id !== undefined && incident.triage?.id === decider.id ? incident.triage.labelledAt : undefined;
   if (labelledAt === undefined) {
-    const ledger = await requireLedger(ports.table, resourceId);
+    const linkState = await requireLinkState(ports.table, resourceId);
     labelledAt =
-      decision.visitAt ?? (action === "fine" ? await visitToAccept(ports, ledger, incident) : incident.shownAt);
+      decision.visitAt ?? (action === "fine" ? await visitToAccept(ports, linkState, incident) : incident.shownAt);
     const details = { action, labelledAt, earlierLabel: (await visitAt(ports.table, resourceId, labelledAt))?.label };
     await mark(ports, incident, (open) => triaged(ports, open, details, decider));
   }
@@ -101,13 +101,13 @@ export async function decide(
   return (await incidents.get(ports.table, incident)) ?? incident;
 }
 
-async function refuseIfOvertaken(ports: Ports, ledger: Ledger, incident: Incident): Promise<void> {
-  if (ledger.incident && ledger.incident.id !== incident.id)
+async function refuseIfOvertaken(ports: Ports, linkState: LinkState, incident: Incident): Promise<void> {
+  if (linkState.incident && linkState.incident.id !== incident.id)
     throw new RefusalError("conflict", "The link has a newer incident. Decide that one instead.");
-  if (ledger.resource.paused && incident.closedAt && (await stoppedIncident(ports, ledger))?.id !== incident.id)
+  if (linkState.link.paused && incident.closedAt && (await stoppedIncident(ports, linkState))?.id !== incident.id)
     throw new RefusalError("conflict", "The link has been paused since. Resume it first.");
-  if (incident.triage?.action !== "replace" && ledger.resource.url !== incident.url)
-    throw new RefusalError("conflict", `The link has been given another address since: ${ledger.resource.url}`);
+  if (incident.triage?.action !== "replace" && linkState.link.url !== incident.url)
+    throw new RefusalError("conflict", `The link has been given another address since: ${linkState.link.url}`);
 }
 
 /** Older records do not name the decision before the latest, but "a real problem" is known by its label. */
@@ -127,7 +127,7 @@ export async function undoDecision(ports: Ports, given: Incident, by: string): P
   if (!triage || resolution === "recovered" || resolution === "settled") {
     throw new RefusalError("conflict", "No curator's decision stands on that incident, so there is nothing to undo.");
   }
-  await refuseIfOvertaken(ports, await requireLedger(ports.table, resourceId), incident);
+  await refuseIfOvertaken(ports, await requireLinkState(ports.table, resourceId), incident);
 
   if (triage.action === "stop") await setPaused(ports, resourceId, false, { by });
   if (triage.action === "replace")
@@ -136,10 +136,10 @@ export async function undoDecision(ports: Ports, given: Incident, by: string): P
     const labelling = { label: undefined, by, ...triage.earlierLabel, lazily: true };
     await labelVisit(ports, { resourceId, dueAt: triage.labelledAt }, labelling);
   }
-  const { incident: reopened } = await revise(ports, resourceId, async (ledger) => {
-    await refuseIfOvertaken(ports, ledger, incident);
+  const { incident: reopened } = await revise(ports, resourceId, async (linkState) => {
+    await refuseIfOvertaken(ports, linkState, incident);
     // A visit may have moved the incident on meanwhile, and that is kept.
-    const isMovedOn = ledger.incident !== undefined && ledger.incident.shownAt !== incident.shownAt;
+    const isMovedOn = linkState.incident !== undefined && linkState.incident.shownAt !== incident.shownAt;
     return { incident: isMovedOn ? undefined : undone(incident) };
   });
   return reopened ?? incident;

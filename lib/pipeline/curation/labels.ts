@@ -5,7 +5,15 @@ import { iso } from "../../ports/clock.ts";
 import { RefusalError, untilUncontested } from "../../ports/errors.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { rowExists } from "../../ports/table.ts";
-import { commit, type Ledger, loadModel, requireLedger, saveModel, stampFor, visitAt } from "../../store/ledger.ts";
+import {
+  commit,
+  type LinkState,
+  loadModel,
+  requireLinkState,
+  saveModel,
+  stampFor,
+  visitAt,
+} from "../../store/link-state.ts";
 import { type Visit, type VisitId, visits } from "../../store/records/visit.ts";
 import { loadPage } from "../../store/snapshots.ts";
 import { observationOf } from "../observe.ts";
@@ -13,14 +21,14 @@ import { replayHistory } from "../relearn.ts";
 import { learnFromLabel } from "./feedback.ts";
 
 /** The latest visit needs no replay of the history: one more step accepts it. */
-async function acceptVisit(ports: Ports, ledger: Ledger, visit: Visit): Promise<void> {
+async function acceptVisit(ports: Ports, linkState: LinkState, visit: Visit): Promise<void> {
   const { table, blobs, clock } = ports;
-  const { head, rules, incident } = ledger;
+  const { head, rules, incident } = linkState;
   const isLatest = visit.dueAt === head.cursor && visit.lens === head.lens && !head.stale;
-  const [loaded, page] = isLatest ? await Promise.all([loadModel(table, ledger), loadPage(blobs, visit)]) : [];
+  const [loaded, page] = isLatest ? await Promise.all([loadModel(table, linkState), loadPage(blobs, visit)]) : [];
   if (loaded?.state !== "ready" || (visit.fingerprint !== undefined && !page)) {
     // The replay may send an alert, because a later page can be wrong even when it is compared with the accepted one.
-    await replayHistory(ports, ledger, { alerting: true });
+    await replayHistory(ports, linkState, { alerting: true });
     return;
   }
   const { track, model, condition, good, judgement } = accept(
@@ -28,10 +36,10 @@ async function acceptVisit(ports: Ports, ledger: Ledger, visit: Visit): Promise<
     { ...observationOf(visit, visit.judged?.advice), page },
     rules,
   );
-  const stamp = stampFor(ledger, "accepted");
-  if (model) await saveModel(table, ledger, stamp, model);
+  const stamp = stampFor(linkState, "accepted");
+  if (model) await saveModel(table, linkState, stamp, model);
   const closes = incident && openProblem(track) === undefined;
-  await commit(table, ledger, {
+  await commit(table, linkState, {
     head: {
       track,
       condition,
@@ -64,12 +72,12 @@ export async function labelVisit(ports: Ports, id: VisitId, { label, by, lazily 
   const wasFine = before.label !== undefined && meansFine(before.label.label);
   if (!isFine && !wasFine) return visit;
   await untilUncontested(async () => {
-    const ledger = await requireLedger(table, id.resourceId);
-    if (isFine) return acceptVisit(ports, ledger, visit);
-    if (!lazily) return replayHistory(ports, ledger);
-    const latest = await visitAt(table, id.resourceId, ledger.head.cursor);
-    const { condition, verdict } = latest?.judged ?? ledger.head;
-    return commit(table, ledger, { head: { stale: true, condition, verdict }, visit: latest });
+    const linkState = await requireLinkState(table, id.resourceId);
+    if (isFine) return acceptVisit(ports, linkState, visit);
+    if (!lazily) return replayHistory(ports, linkState);
+    const latest = await visitAt(table, id.resourceId, linkState.head.cursor);
+    const { condition, verdict } = latest?.judged ?? linkState.head;
+    return commit(table, linkState, { head: { stale: true, condition, verdict }, visit: latest });
   });
   return visit;
 }

@@ -5,8 +5,8 @@ import { RefusalError, untilUncontested } from "../../ports/errors.ts";
 import { newId } from "../../ports/ids.ts";
 import { collect } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { commit, type Entries, type Ledger, requireLedger, visitAt } from "../../store/ledger.ts";
-import { editResource } from "../../store/links.ts";
+import { commit, type Entries, type LinkState, requireLinkState, visitAt } from "../../store/link-state.ts";
+import { editLink } from "../../store/links.ts";
 import {
   INCIDENT_PREFIX,
   type Incident,
@@ -14,7 +14,7 @@ import {
   type Resolution,
   type Triage,
 } from "../../store/records/incident.ts";
-import { type Resource, resourcePk } from "../../store/records/resource.ts";
+import { type Link, linkPk } from "../../store/records/link.ts";
 import { relearn } from "../relearn.ts";
 
 /** How many decisions on one incident can be undone in turn. */
@@ -29,14 +29,14 @@ type Revision = Pick<Entries, "incident" | "head">;
 export function revise(
   { table }: Ports,
   resourceId: string,
-  change: (ledger: Ledger) => Revision | Promise<Revision>,
-): Promise<Ledger> {
+  change: (linkState: LinkState) => Revision | Promise<Revision>,
+): Promise<LinkState> {
   return untilUncontested(async () => {
-    const ledger = await requireLedger(table, resourceId);
-    const revision = await change(ledger);
-    if (!revision.incident && !revision.head) return ledger;
-    const latest = await visitAt(table, resourceId, ledger.head.cursor);
-    return commit(table, ledger, { ...revision, visit: latest?.lens === ledger.lens ? latest : undefined });
+    const linkState = await requireLinkState(table, resourceId);
+    const revision = await change(linkState);
+    if (!revision.incident && !revision.head) return linkState;
+    const latest = await visitAt(table, resourceId, linkState.head.cursor);
+    return commit(table, linkState, { ...revision, visit: latest?.lens === linkState.watchKey ? latest : undefined });
   });
 }
 
@@ -67,44 +67,46 @@ export const undone = (incident: Incident): Incident => ({
 });
 
 /** The last incident of the link's present address to have closed. */
-async function lastClosed({ table }: Ports, { resource }: Ledger): Promise<Incident | undefined> {
-  const all = await collect(incidents.all(table, { pk: resourcePk(resource.id), prefix: INCIDENT_PREFIX }));
-  const closed = all.filter(({ url, closedAt }) => closedAt && url === resource.url);
+async function lastClosed({ table }: Ports, { link }: LinkState): Promise<Incident | undefined> {
+  const all = await collect(incidents.all(table, { pk: linkPk(link.id), prefix: INCIDENT_PREFIX }));
+  const closed = all.filter(({ url, closedAt }) => closedAt && url === link.url);
   return closed.sort((a, b) => Date.parse(a.closedAt ?? "") - Date.parse(b.closedAt ?? "")).at(-1);
 }
 
 /** The incident that a pause closed, if the link has not been visited since. */
-export async function stoppedIncident(ports: Ports, ledger: Ledger): Promise<Incident | undefined> {
-  const last = await lastClosed(ports, ledger);
-  return last?.resolution === "stopped" && (last.closedAt ?? "") >= (ledger.head.lastVisitAt ?? "") ? last : undefined;
+export async function stoppedIncident(ports: Ports, linkState: LinkState): Promise<Incident | undefined> {
+  const last = await lastClosed(ports, linkState);
+  return last?.resolution === "stopped" && (last.closedAt ?? "") >= (linkState.head.lastVisitAt ?? "")
+    ? last
+    : undefined;
 }
 
 /** Closes the incident of the address that a link has left. Nothing is known yet of the page at the new one. */
-function leaveAddress(ports: Ports, { id, url }: Resource, decider: Decider): Promise<Ledger> {
+function leaveAddress(ports: Ports, { id, url }: Link, decider: Decider): Promise<LinkState> {
   return revise(ports, id, ({ incident }) => ({
     head: { condition: undefined, verdict: undefined },
     incident: incident && triaged(ports, incident, { action: "replace", url }, decider),
   }));
 }
 
-export type NewAddress = Pick<Resource, "url" | "anchor">;
+export type NewAddress = Pick<Link, "url" | "anchor">;
 
-/** Gives a resource a new address, and closes its incident. Its history stays, but the new page's habit is learnt afresh. */
+/** Gives a link a new address, and closes its incident. Its history stays, but the new page's habit is learnt afresh. */
 export async function replaceUrl(
   ports: Ports,
   resourceId: string,
   { url, anchor }: NewAddress,
   decider: Decider,
-): Promise<Resource> {
-  const resource = await editResource(ports, resourceId, (before) => {
+): Promise<Link> {
+  const link = await editLink(ports, resourceId, (before) => {
     if (isAddress(before.url, url)) throw new RefusalError("invalid", "That is the address that the link has already.");
     const formerUrls = [...(before.formerUrls ?? []), before.url];
     const details = { anchor: before.anchor, reregisteredAt: before.reregisteredAt };
     const formerDetails = [...(before.formerDetails ?? []), details];
     return { ...before, url, anchor, formerUrls, formerDetails, reregisteredAt: undefined };
   });
-  await leaveAddress(ports, resource, decider);
-  return resource;
+  await leaveAddress(ports, link, decider);
+  return link;
 }
 
 const allButLast = <T>(items: readonly T[]): T[] | undefined => (items.length > 1 ? items.slice(0, -1) : undefined);
@@ -116,7 +118,7 @@ export async function restoreUrl(
   { url, newUrl }: Readonly<{ url: string; newUrl?: string }>,
   decider: Decider,
 ): Promise<void> {
-  const resource = await editResource(ports, resourceId, (before) => {
+  const link = await editLink(ports, resourceId, (before) => {
     const { formerUrls = [], formerDetails = [] } = before;
     if (before.url === url) throw new RefusalError("conflict", "The link has its old address already.");
     if (formerUrls.at(-1) !== url || before.url !== (newUrl ?? before.url))
@@ -125,37 +127,32 @@ export async function restoreUrl(
     const former = { formerUrls: allButLast(formerUrls), formerDetails: allButLast(formerDetails) };
     return { ...before, ...former, url, anchor, reregisteredAt };
   });
-  await leaveAddress(ports, resource, decider);
-  const { head, lens } = await revise(ports, resourceId, async (ledger) => {
+  await leaveAddress(ports, link, decider);
+  const { head, watchKey } = await revise(ports, resourceId, async (linkState) => {
     const [last, latest] = await Promise.all([
-      lastClosed(ports, ledger),
-      visitAt(ports.table, resourceId, ledger.head.cursor),
+      lastClosed(ports, linkState),
+      visitAt(ports.table, resourceId, linkState.head.cursor),
     ]);
-    const judged = latest?.lens === ledger.lens ? latest.judged : undefined;
+    const judged = latest?.lens === linkState.watchKey ? latest.judged : undefined;
     const reopened = last?.resolution === "replaced" ? undone(last) : undefined;
     return {
       head: { condition: judged?.condition, verdict: judged?.verdict },
-      incident: reopened && resource.paused ? triaged(ports, reopened, { action: "stop" }, decider) : reopened,
+      incident: reopened && link.paused ? triaged(ports, reopened, { action: "stop" }, decider) : reopened,
     };
   });
-  if (head.lens !== undefined && head.lens !== lens) await relearn(ports, resourceId);
+  if (head.lens !== undefined && head.lens !== watchKey) await relearn(ports, resourceId);
 }
 
 /** A paused link is not visited, and its incident is closed. Resuming it opens that incident again. */
-export async function setPaused(
-  ports: Ports,
-  resourceId: string,
-  paused: boolean,
-  decider: Decider,
-): Promise<Resource> {
-  const resource = await editResource(ports, resourceId, (before) =>
+export async function setPaused(ports: Ports, resourceId: string, paused: boolean, decider: Decider): Promise<Link> {
+  const link = await editLink(ports, resourceId, (before) =>
     Boolean(before.paused) === paused ? before : { ...before, paused: paused || undefined, pauseId: decider.id },
   );
-  await revise(ports, resourceId, async (ledger) => {
-    const { incident } = ledger;
+  await revise(ports, resourceId, async (linkState) => {
+    const { incident } = linkState;
     if (paused) return { incident: incident && triaged(ports, incident, { action: "stop" }, decider) };
-    const stopped = incident ? undefined : await stoppedIncident(ports, ledger);
+    const stopped = incident ? undefined : await stoppedIncident(ports, linkState);
     return { incident: stopped && undone(stopped) };
   });
-  return resource;
+  return link;
 }

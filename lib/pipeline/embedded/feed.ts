@@ -20,7 +20,7 @@ async function drain(home: EmbeddedHome, stage: Stage, handle: (key: Key) => Pro
         await handle(key);
       } catch (error) {
         if (error instanceof StoreUnavailableError) throw error;
-        // Dropping the wake-up loses nothing: the resource's next visit, or the next sweep, takes the work up again.
+        // Dropping the wake-up loses nothing: the link's next visit, or the next sweep, takes the work up again.
         home.log.error(`The ${stage} stage failed on ${key.pk} ${key.sk}: ${messageOf(error)}`, { error });
       }
     });

@@ -16,7 +16,7 @@ type Times = Readonly<{ latestMs: number; gaps: readonly Gap[] }>;
 const times = recordType<Times, object>(() => ({ pk: "clock", sk: "times" }));
 
 /** The store has been used at a later time than the clock shows. */
-export type Setback = Readonly<{
+export type ClockRollback = Readonly<{
   latest: Iso;
   /** The clock is back within a gap that it had leapt, so it was wrong then, and is not wrong now. */
   isCorrection: boolean;
@@ -36,7 +36,7 @@ async function timesShown(table: Table): Promise<Times | undefined> {
 }
 
 /** Records that the store is in use now, unless the clock has gone back. */
-export async function noteTime({ table, clock }: Ports): Promise<Setback | undefined> {
+export async function noteTime({ table, clock }: Ports): Promise<ClockRollback | undefined> {
   const stored = await times.get(table, {});
   const known = stored ?? (await timesShown(table));
   if (!known) return undefined;

@@ -1,11 +1,11 @@
 // Makes catalogue entries from the rows, which hold everything that a catalogue says.
 import { chunks, mapLimited } from "../../ports/many.ts";
 import type { Table } from "../../ports/table.ts";
-import { standingOf } from "../ledger.ts";
+import { statusOf } from "../link-state.ts";
 import { collections } from "../records/collection.ts";
 import { heads } from "../records/head.ts";
 import { incidents } from "../records/incident.ts";
-import { resources } from "../records/resource.ts";
+import { linkRecords } from "../records/link.ts";
 import { visits } from "../records/visit.ts";
 import { watchedOf } from "../watched.ts";
 import { type Entry, listedLink } from "./entry.ts";
@@ -21,7 +21,7 @@ export async function entriesFromRows(table: Table, collectionId: string, ids: r
   if (!collection) return [];
   const entries = await mapLimited(chunks(ids, LINKS_AT_ONCE), 16, async (some) => {
     const [links, headOf] = await Promise.all([
-      resources.getMany(
+      linkRecords.getMany(
         table,
         some.map((id) => ({ id })),
       ),
@@ -53,8 +53,8 @@ export async function entriesFromRows(table: Table, collectionId: string, ids: r
     return links.flatMap((link) => {
       if (!link) return [];
       const [{ id }, head, latest] = [link, headOf.get(link.id), latestOf.get(link.id)];
-      const isCurrent = latest?.lens === watchedOf(link, collection).lens;
-      const standing = head && standingOf(head, isCurrent ? latest : undefined, incidentOf.get(id));
+      const isCurrent = latest?.lens === watchedOf(link, collection).watchKey;
+      const standing = head && statusOf(head, isCurrent ? latest : undefined, incidentOf.get(id));
       return { id, ...listedLink(link), standing, pageTitle: goodOf.get(id)?.title };
     });
   });

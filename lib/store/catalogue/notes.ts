@@ -1,12 +1,12 @@
 // A note tells the catalogue of a change to one link. It is written in the transaction that makes the change.
-import { won } from "../../ports/errors.ts";
+import { guardPassed } from "../../ports/errors.ts";
 import { newId, shardOf } from "../../ports/ids.ts";
 import { mapLimited } from "../../ports/many.ts";
 import { recordType } from "../../ports/records.ts";
 import { fieldIs, type Key, type Table, type Write } from "../../ports/table.ts";
 import { collectionPk } from "../records/collection.ts";
-import type { Resource } from "../records/resource.ts";
-import { type ListedLink, listedLink, type Standing } from "./entry.ts";
+import type { Link } from "../records/link.ts";
+import { type LinkStatus, type ListedLink, listedLink } from "./entry.ts";
 
 export type Note = Readonly<{
   collectionId: string;
@@ -21,7 +21,7 @@ export type Note = Readonly<{
   isNew?: boolean;
   /** A note on the link without this says that the link was removed. */
   link?: ListedLink;
-  standing?: Standing;
+  standing?: LinkStatus;
   pageTitle?: string;
 }>;
 
@@ -40,23 +40,18 @@ const notes = recordType<Note, Pick<Note, "collectionId" | "resourceId" | "part"
   sk: `${note.resourceId}#${note.part}`,
 }));
 
-function note(
-  { id, collectionId, url }: Resource,
-  content: Omit<Note, "collectionId" | "resourceId" | "stamp">,
-): Write {
+function note({ id, collectionId, url }: Link, content: Omit<Note, "collectionId" | "resourceId" | "stamp">): Write {
   return { put: notes.toRow({ collectionId, resourceId: id, stamp: newId(), url, ...content }) };
 }
 
-export const noteLink = (before: Resource | undefined, after: Resource): Write =>
+export const noteLink = (before: Link | undefined, after: Link): Write =>
   note(before ?? after, { part: "link", link: listedLink(after), isNew: before ? undefined : true });
 
-export const noteRemoval = (resource: Resource): Write => note(resource, { part: "link" });
+export const noteRemoval = (link: Link): Write => note(link, { part: "link" });
 
-export const noteStanding = (resource: Resource, standing: Standing): Write =>
-  note(resource, { part: "standing", standing });
+export const noteStatus = (link: Link, standing: LinkStatus): Write => note(link, { part: "standing", standing });
 
-export const notePageTitle = (resource: Resource, pageTitle: string): Write =>
-  note(resource, { part: "title", pageTitle });
+export const notePageTitle = (link: Link, pageTitle: string): Write => note(link, { part: "title", pageTitle });
 
 /** An import or a first pass leaves more notes than should be held at once. */
 const MOST_FROM_A_SHARD = 5000;
@@ -80,5 +75,5 @@ export async function pendingNotes(table: Table, pks: readonly string[]): Promis
 
 /** Deletes notes that have been folded in, except those that were overwritten meanwhile. */
 export async function deleteNotes(table: Table, folded: PendingNotes): Promise<void> {
-  await mapLimited(folded.notes, 200, ({ key, stamp }) => won(table.delete(key, fieldIs("stamp", stamp))));
+  await mapLimited(folded.notes, 200, ({ key, stamp }) => guardPassed(table.delete(key, fieldIs("stamp", stamp))));
 }

@@ -3,7 +3,7 @@ import { untilUncontested } from "../../ports/errors.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { type MemberCursor, memberIds } from "../memberships.ts";
-import { resources } from "../records/resource.ts";
+import { linkRecords } from "../records/link.ts";
 import { withCitationRows } from "./write.ts";
 
 /** Few enough for a step to end within a minute, even if each link has thousands of citations. */
@@ -19,7 +19,7 @@ export async function* moveCitations(
     const { ids, cursor } = await memberIds(table, collectionId, LINKS_PER_STEP, from);
     await mapLimited(ids, 16, (id) =>
       untilUncontested(async () => {
-        const link = await resources.get(table, { id });
+        const link = await linkRecords.get(table, { id });
         if (link) await withCitationRows(table, link);
       }),
     );

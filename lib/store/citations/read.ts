@@ -9,13 +9,13 @@ import {
   type StoredCitation,
   sourceIdOf,
 } from "../records/citation.ts";
-import { type Resource, resourcePk } from "../records/resource.ts";
+import { type Link, linkPk } from "../records/link.ts";
 import { summaryOf } from "./summary.ts";
 
 const PAGE_SIZE = 1000;
 
 /** The rows that the citations in a link's own row become. */
-export function inlineCitationsOf({ id: resourceId, citations: inline = [] }: Resource): StoredCitation[] {
+export function inlineCitationsOf({ id: resourceId, citations: inline = [] }: Link): StoredCitation[] {
   const rows = inline.map((citation, at) => ({ ...citation, resourceId, id: citationIdOf(citation), order: at }));
   return [...new Map(rows.map((row) => [row.id, row])).values()];
 }
@@ -26,14 +26,14 @@ type Selection = Readonly<{ source?: string; after?: string }>;
 /** In order of id. */
 export async function* citationsOf(
   table: Table,
-  link: Resource,
+  link: Link,
   { source, after = "" }: Selection = {},
 ): AsyncGenerator<StoredCitation> {
   const start = CITATION_PREFIX + (source === undefined ? "" : sourceIdOf(source));
   const from = after ? CITATION_PREFIX + after : start;
   const all = link.citations
     ? inlineCitationsOf(link).sort((a, b) => (a.id < b.id ? -1 : 1))
-    : citations.all(table, { pk: resourcePk(link.id), from, to: `${start}~`, limit: PAGE_SIZE });
+    : citations.all(table, { pk: linkPk(link.id), from, to: `${start}~`, limit: PAGE_SIZE });
   for await (const citation of all) {
     if (citation.id > after && (source === undefined || citation.source === source)) yield citation;
   }
@@ -43,14 +43,14 @@ const asAdded = (some: readonly StoredCitation[]): Citation[] =>
   [...some].sort((a, b) => a.order - b.order).map(({ resourceId: _, id: __, order: ___, ...citation }) => citation);
 
 /** Every citation, a page at a time. Each page is in the order in which its citations were added. */
-export async function* citationPages(table: Table, link: Resource): AsyncGenerator<Citation[]> {
+export async function* citationPages(table: Table, link: Link): AsyncGenerator<Citation[]> {
   for await (const some of batches(citationsOf(table, link), PAGE_SIZE)) yield asAdded(some);
 }
 
 /** The cursor is a citation's id, so it still holds when the link has been migrated in between. */
 export async function pageOfCitations(
   table: Table,
-  link: Resource,
+  link: Link,
   { limit, cursor }: Readonly<{ limit: number; cursor?: string }>,
 ): Promise<Paged<Citation> & Readonly<{ total: number }>> {
   const found = await take(citationsOf(table, link, { after: cursor }), limit + 1);

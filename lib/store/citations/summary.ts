@@ -1,7 +1,7 @@
 // A link's row sums up its citations, so that a visit never has to read them.
 import type { Iso } from "../../ports/clock.ts";
 import { type Citation, sourceIdOf } from "../records/citation.ts";
-import type { CitationSummary, Resource } from "../records/resource.ts";
+import type { CitationSummary, Link } from "../records/link.ts";
 
 /** Every visit records which anchors it found, so their number and length are bounded. */
 const MOST_ANCHORS = 20;
@@ -35,14 +35,14 @@ export function withCitations(summary: CitationSummary, added: readonly Citation
   };
 }
 
-export const summaryOf = ({ citationSummary, citations = [] }: Resource): CitationSummary =>
+export const summaryOf = ({ citationSummary, citations = [] }: Link): CitationSummary =>
   citationSummary ?? withCitations(NOT_CITED, citations);
 
 /** False is certain. True is not, for a link with more sources than its summary names. */
-export function mayBeCitedBy(link: Resource, source: string): boolean {
+export function mayBeCitedBy(link: Link, source: string): boolean {
   const { sourceIds = [] } = summaryOf(link);
   return sourceIds.length === MOST_SOURCES || sourceIds.includes(sourceIdOf(source));
 }
 
 /** The earliest date on which anything is known to have cited the link. */
-export const citedAtOf = (link: Resource): Iso | undefined => summaryOf(link).earliestAt ?? link.citedAt;
+export const citedAtOf = (link: Link): Iso | undefined => summaryOf(link).earliestAt ?? link.citedAt;

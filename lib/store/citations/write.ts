@@ -3,7 +3,7 @@ import { untilUncontested } from "../../ports/errors.ts";
 import { batches, chunks, groupBy } from "../../ports/many.ts";
 import { fieldIs, type Table, type Write } from "../../ports/table.ts";
 import { type Citation, citationIdOf, citations, type StoredCitation } from "../records/citation.ts";
-import { type CitationSummary, type Resource, resources } from "../records/resource.ts";
+import { type CitationSummary, type Link, linkRecords } from "../records/link.ts";
 import { citationsOf, inlineCitationsOf } from "./read.ts";
 import { NOT_CITED, summaryOf, withCitations } from "./summary.ts";
 
@@ -11,15 +11,15 @@ export const MOST_CITATION_BYTES = 60_000;
 /** So many of the largest citations fit one transaction, together with their link. */
 const CITATIONS_PER_TRANSACTION = 50;
 
-const summedUp = (link: Resource, citationSummary: CitationSummary): Resource => ({
+const summedUp = (link: Link, citationSummary: CitationSummary): Link => ({
   ...link,
   citations: undefined,
   citationSummary,
   revision: link.revision + 1,
 });
 
-export const putLink = (before: Resource | undefined, after: Resource): Write => ({
-  put: resources.toRow(after),
+export const putLink = (before: Link | undefined, after: Link): Write => ({
+  put: linkRecords.toRow(after),
   guard: fieldIs("revision", before?.revision),
 });
 
@@ -27,7 +27,7 @@ export const putLink = (before: Resource | undefined, after: Resource): Write =>
  * Gives the citations in a row of format 1 their own rows, and answers with the link as it then is. The link's row
  * changes last, so a move that is cut off changes nothing for readers. Throws `GuardFailedError` if the link is stale.
  */
-export async function withCitationRows(table: Table, link: Resource): Promise<Resource> {
+export async function withCitationRows(table: Table, link: Link): Promise<Link> {
   if (!link.citations) return link;
   const rows = inlineCitationsOf(link);
   const puts = chunks(
@@ -35,7 +35,7 @@ export async function withCitationRows(table: Table, link: Resource): Promise<Re
     CITATIONS_PER_TRANSACTION,
   );
   const last = puts.pop() ?? [];
-  const linkUnchanged: Write = { check: resources.key(link), guard: fieldIs("revision", link.revision) };
+  const linkUnchanged: Write = { check: linkRecords.key(link), guard: fieldIs("revision", link.revision) };
   for (const some of puts) await table.transact([linkUnchanged, ...some]);
   const moved = summedUp(link, withCitations(NOT_CITED, rows));
   await table.transact([putLink(link, moved), ...last]);
@@ -43,7 +43,7 @@ export async function withCitationRows(table: Table, link: Resource): Promise<Re
 }
 
 /** One transaction's worth of citations, and how the link must change with them. */
-export type CitingStep = Readonly<{ before: Resource; after: Resource; writes: readonly Write[] }>;
+export type CitingStep = Readonly<{ before: Link; after: Link; writes: readonly Write[] }>;
 
 /** No link of format 1 holds so many, so every later citation is ordered after those that were moved. */
 const ORDERS_PER_REVISION = 100_000;
@@ -52,7 +52,7 @@ const ORDERS_PER_REVISION = 100_000;
  * The steps that add the citations that a link lacks, and follow a change of owner in those that it has. The link must
  * have its citations in rows.
  */
-export async function citingSteps(table: Table, link: Resource, given: readonly Citation[]): Promise<CitingStep[]> {
+export async function citingSteps(table: Table, link: Link, given: readonly Citation[]): Promise<CitingStep[]> {
   const byId = groupBy(given, citationIdOf);
   const ids = [...byId.keys()].map((id) => ({ resourceId: link.id, id }));
   const found = summaryOf(link).count > 0 ? await citations.getMany(table, ids) : [];
@@ -82,7 +82,7 @@ export function dropCitations(
   isStale: (citation: StoredCitation) => boolean,
 ): Promise<void> {
   return untilUncontested(async () => {
-    const stored = await resources.get(table, { id });
+    const stored = await linkRecords.get(table, { id });
     if (!stored) return;
     let link = await withCitationRows(table, stored);
     let [kept, staleLeft] = [NOT_CITED, 0];

@@ -1,7 +1,7 @@
 import type { Track } from "../../judge/step.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
-import { resourcePk } from "./resource.ts";
+import { linkPk } from "./link.ts";
 
 /** The judge's state after one visit. A replay starts here, because the visits before it have been thinned. */
 export type Checkpoint = Readonly<{
@@ -18,7 +18,7 @@ export type Checkpoint = Readonly<{
 
 export const checkpoints = recordType<Checkpoint, Pick<Checkpoint, "resourceId" | "stage">>(
   ({ resourceId, stage }) => ({
-    pk: resourcePk(resourceId),
+    pk: linkPk(resourceId),
     sk: `checkpoint#${stage}`,
   }),
 );

@@ -1,7 +1,7 @@
 import type { Iso } from "../../ports/clock.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { recordType } from "../../ports/records.ts";
-import { resourcePk } from "./resource.ts";
+import { linkPk } from "./link.ts";
 
 /** One place that cites a link. */
 export type Citation = Readonly<{
@@ -36,5 +36,5 @@ export const citationIdOf = ({ source = "", cited, recordId = "", title = "", ur
   sourceIdOf(source) + idFrom(source, cited, recordId, title, url);
 
 export const citations = recordType<StoredCitation, Pick<StoredCitation, "resourceId" | "id">>(
-  ({ resourceId, id }) => ({ pk: resourcePk(resourceId), sk: CITATION_PREFIX + id }),
+  ({ resourceId, id }) => ({ pk: linkPk(resourceId), sk: CITATION_PREFIX + id }),
 );

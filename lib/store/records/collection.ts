@@ -3,7 +3,7 @@ import type { Iso } from "../../ports/clock.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { recordType } from "../../ports/records.ts";
 
-/** How links are watched. A resource's settings override its collection's, one by one. */
+/** How links are watched. A link's settings override its collection's, one by one. */
 export type Watching = Readonly<{
   everyHours?: number;
   sensitivity?: Sensitivity;

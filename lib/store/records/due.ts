@@ -1,9 +1,9 @@
 import type { Iso } from "../../ports/clock.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { recordType } from "../../ports/records.ts";
-import { resourcePk } from "./resource.ts";
+import { linkPk } from "./link.ts";
 
-/** When a resource is next visited. A paused one has no such row. */
+/** When a link is next visited. A paused one has no such row. */
 export type Due = Readonly<{
   resourceId: string;
   collectionId: string;
@@ -17,7 +17,7 @@ export type Due = Readonly<{
   reserved?: boolean;
   /** Its host once had far more visits due together than it had slots. */
   crowded?: boolean;
-  /** The resource's own setting. */
+  /** The link's own setting. */
   everyHours?: number;
   /** The interval that its change rate suggests, where the collection allows that. */
   suggestedHours?: number;
@@ -35,7 +35,7 @@ export const dueIndexKey = ({ resourceId, dueAt, daily }: Due): string =>
   daily ? `${DAILY}${dueAt.split("T")[1]}#${resourceId}` : dueAt;
 
 export const dues = recordType<Due, { resourceId: string }>(
-  ({ resourceId }) => ({ pk: resourcePk(resourceId), sk: "due" }),
+  ({ resourceId }) => ({ pk: linkPk(resourceId), sk: "due" }),
   (due) => ({ i1pk: `due#${idFrom(due.resourceId)[0]}`, i1sk: dueIndexKey(due) }),
 );
 

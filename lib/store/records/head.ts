@@ -2,9 +2,9 @@ import type { Outcome, Track } from "../../judge/step.ts";
 import type { Condition, Verdict } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
-import { resourcePk } from "./resource.ts";
+import { linkPk } from "./link.ts";
 
-/** Where a resource stands. It is written at every visit, so it stays under 1 KB. */
+/** Where a link stands. It is written at every visit, so it stays under 1 KB. */
 export type Head = Readonly<{
   resourceId: string;
   /** Goes up with each commit, which is guarded by it. */
@@ -15,9 +15,9 @@ export type Head = Readonly<{
   lastVisitAt?: Iso;
   condition?: Condition;
   verdict?: Verdict;
-  /** The lens that `track` and the model were learnt through. */
+  /** The watch key that `track` and the model were learnt with. */
   lens?: string;
-  /** Earlier lenses on the same address whose visits still count, because the selectors changed while the page was wrong. */
+  /** Earlier watch keys on the same address whose visits still count, because the selectors changed while the page was wrong. */
   inherited?: readonly string[];
   track?: Track;
   /** The stamp of the model that goes with `track`. */
@@ -33,7 +33,7 @@ export type Head = Readonly<{
 }>;
 
 export const heads = recordType<Head, { resourceId: string }>(({ resourceId }) => ({
-  pk: resourcePk(resourceId),
+  pk: linkPk(resourceId),
   sk: "head",
 }));
 
@@ -49,6 +49,6 @@ export type StoredModel = Readonly<{
 }>;
 
 export const models = recordType<StoredModel, { resourceId: string }>(({ resourceId }) => ({
-  pk: resourcePk(resourceId),
+  pk: linkPk(resourceId),
   sk: "model",
 }));

@@ -1,7 +1,7 @@
 import type { Problem } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
-import { resourcePk } from "./resource.ts";
+import { linkPk } from "./link.ts";
 import type { Visit } from "./visit.ts";
 
 /** The first two are the judge's doing, and the rest a curator's. */
@@ -55,6 +55,6 @@ export const INCIDENT_PREFIX = "incident#";
 export const closedIncidentsPk = (collectionId: string): string => `closed#${collectionId}`;
 
 export const incidents = recordType<Incident, Pick<Incident, "resourceId" | "id">>(
-  ({ resourceId, id }) => ({ pk: resourcePk(resourceId), sk: INCIDENT_PREFIX + id }),
+  ({ resourceId, id }) => ({ pk: linkPk(resourceId), sk: INCIDENT_PREFIX + id }),
   ({ collectionId, closedAt }) => (closedAt ? { i2pk: closedIncidentsPk(collectionId), i2sk: closedAt } : {}),
 );

@@ -4,7 +4,7 @@ import type { Exchange } from "../../page/exchange.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
 import type { Query } from "../../ports/table.ts";
-import { resourcePk } from "./resource.ts";
+import { linkPk } from "./link.ts";
 
 /** What the judge was told beside the visit itself. It is kept, so that a replay is told the same. */
 export type Advice = Pick<Observation, "excused" | "opinion" | "relevance" | "wasOnTopic">;
@@ -20,12 +20,12 @@ export type Judged = Judgement &
 /** One fetch, or one capture from an archive. Fetch writes it, and analyze adds `judged`. */
 export type Visit = Readonly<{
   resourceId: string;
-  /** With the resource, this names the visit, so a message that arrives twice makes one. */
+  /** With the link, this names the visit, so a message that arrives twice makes one. */
   dueAt: Iso;
   time: Iso;
-  /** The address and selectors through which the page was seen. Visits through another lens are not compared. */
+  /** The watch key: a hash of the address and selectors with which the page was seen. Visits with another are not compared. */
   lens: string;
-  /** The revision of the resource that it was assessed against. */
+  /** The revision of the link that it was assessed against. */
   revision?: number;
   exchange: Exchange;
   assessment: Assessment;
@@ -57,13 +57,13 @@ export const mayBeUnjudged = ({ judged, presumed }: Visit): boolean => !judged |
 const PREFIX = "visit#";
 
 export const visits = recordType<Visit, VisitId>(
-  ({ resourceId, dueAt }) => ({ pk: resourcePk(resourceId), sk: PREFIX + dueAt }),
+  ({ resourceId, dueAt }) => ({ pk: linkPk(resourceId), sk: PREFIX + dueAt }),
   (visit) => ({ wakes: visit.archive === undefined && mayBeUnjudged(visit) ? "analyze" : undefined }),
 );
 
 /** Oldest first; with `after`, only those that were due later. */
 export const visitsOf = (resourceId: string, after?: Iso): Query => ({
-  pk: resourcePk(resourceId),
+  pk: linkPk(resourceId),
   from: after === undefined ? PREFIX : `${PREFIX}${after}~`,
   to: `${PREFIX}~`,
 });
@@ -77,6 +77,6 @@ export function parsePublicId(id: string): VisitId | undefined {
 }
 
 export const visitIdOfKey = ({ pk, sk }: Readonly<{ pk: string; sk: string }>): VisitId => ({
-  resourceId: pk.slice(resourcePk("").length),
+  resourceId: pk.slice(linkPk("").length),
   dueAt: sk.slice(PREFIX.length),
 });

@@ -3,9 +3,9 @@
 import { domainOf, hostOf, normalizeUrl } from "../../page/address.ts";
 import { type EchoMask, echoMaskOf } from "../../page/credentials.ts";
 import { Deferral } from "../pacing/deferral.ts";
-import type { Ask, Errand } from "../visit/errand.ts";
 import { follow, type Trail } from "../visit/follow.ts";
 import { obeyRobots } from "../visit/robots.ts";
+import type { Ask, VisitSession } from "../visit/session.ts";
 import { headersWhere, isFetchable } from "../wire/headers.ts";
 import type { HeaderMap, WireResponse } from "../wire/transport.ts";
 import type { Answer, Asked } from "./messages.ts";
@@ -41,7 +41,7 @@ export class Relay {
   /** Whether the page was denied something of its own site's, so that it may not be what a reader sees. */
   hindered = false;
   mayKeepCopy = true;
-  readonly #errand: Errand;
+  readonly #session: VisitSession;
   readonly #ignoreRobots: boolean;
   /** Pages that were fetched in following a redirect, and that the browser is about to ask for. */
   readonly #ready = new Map<string, Trail>();
@@ -50,10 +50,10 @@ export class Relay {
   #link?: Readonly<{ origin: string; mask?: EchoMask }>;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(errand: Errand, ignoreRobots: boolean) {
-    this.#errand = errand;
+  constructor(session: VisitSession, ignoreRobots: boolean) {
+    this.#session = session;
     this.#ignoreRobots = ignoreRobots;
-    this.#bytesLeft = BODIES_PER_PAGE * errand.core.limits.bodyBytes;
+    this.#bytesLeft = BODIES_PER_PAGE * session.core.limits.bodyBytes;
   }
 
   /** Fetches the first page. */
@@ -68,12 +68,12 @@ export class Relay {
   answer(asked: Asked): Promise<Answer> {
     const answer = this.#relay(asked)
       .catch(() => this.#deny(asked))
-      .finally(() => this.#errand.leavePlace());
+      .finally(() => this.#session.leavePlace());
     this.#last = answer;
     return answer;
   }
 
-  /** Resolves when no request is under way. Abort the errand's signal first. */
+  /** Resolves when no request is under way. Abort the session's signal first. */
   ended(): Promise<unknown> {
     this.#requestsLeft = 0;
     return this.#last;
@@ -129,21 +129,21 @@ export class Relay {
 
   /** The browser's method, headers and body go with the first request only. */
   #fetch(start: string, first: Partial<Ask>): Promise<Trail> {
-    const errand = this.#errand;
-    const { limits, clock } = errand.core;
+    const session = this.#session;
+    const { limits, clock } = session.core;
     let hops = 0;
-    return follow(errand, start, {
+    return follow(session, start, {
       totalMs: limits.totalMs,
       ask: async (url) => {
-        if (!this.#ignoreRobots) await obeyRobots(errand, url);
-        const { terms } = await errand.at(url);
+        if (!this.#ignoreRobots) await obeyRobots(session, url);
+        const { terms } = await session.at(url);
         if (terms.statusOnly) throw new Deferral(hostOf(url), "left-alone", clock.nowMs());
         this.mayKeepCopy &&= !terms.keepNoCopies;
         return { ...(hops++ === 0 && first), maxBytes: Math.min(limits.bodyBytes, this.#bytesLeft) };
       },
       onward: async (url, response) => {
         this.#bytesLeft -= response.body.length;
-        await errand.keepCookies(url, response);
+        await session.keepCookies(url, response);
         return undefined;
       },
     });

@@ -5,8 +5,8 @@ import { hashOf } from "../../page/fingerprint.ts";
 import { textOf } from "../../page/text.ts";
 import type { RenderRequest, Visited } from "../contract.ts";
 import type { Core } from "../core.ts";
-import { Errand } from "../visit/errand.ts";
 import { titleDigestOf } from "../visit/fetch-page.ts";
+import { VisitSession } from "../visit/session.ts";
 import type { Driver } from "./driver.ts";
 import type { Drawn } from "./messages.ts";
 import { Relay } from "./relay.ts";
@@ -55,8 +55,8 @@ export async function renderPage(
   const ending = new AbortController();
   const end = (): void => ending.abort();
   request.signal?.addEventListener("abort", end);
-  const errand = new Errand(core, { patienceMs: request.patienceMs, signal: ending.signal });
-  const relay = new Relay(errand, request.ignoreRobots === true);
+  const session = new VisitSession(core, { patienceMs: request.patienceMs, signal: ending.signal });
+  const relay = new Relay(session, request.ignoreRobots === true);
   let timer: NodeJS.Timeout | undefined;
   try {
     const { response, finalUrl } = await relay.open(url);
@@ -70,6 +70,6 @@ export async function renderPage(
     request.signal?.removeEventListener("abort", end);
     end();
     await relay.ended();
-    errand.end();
+    session.end();
   }
 }

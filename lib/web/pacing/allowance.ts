@@ -1,6 +1,6 @@
 // A service's limit on requests a minute, shared by every worker through one row.
 import { type Clock, DAY_MS, MINUTE_MS } from "../../ports/clock.ts";
-import { won } from "../../ports/errors.ts";
+import { guardPassed } from "../../ports/errors.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
 import type { Table } from "../../ports/table.ts";
 import { Deferral } from "./deferral.ts";
@@ -60,7 +60,7 @@ export class Allowance {
 
   async #moveTo(nextAtMs: number, unlessAfterMs: number): Promise<boolean> {
     const row = Slots.toRow({ name: this.#name, nextAtMs });
-    const moved = await won(this.#table.put(row, hasCome("nextAtMs", unlessAfterMs)));
+    const moved = await guardPassed(this.#table.put(row, hasCome("nextAtMs", unlessAfterMs)));
     if (moved) this.#nextAtMs = nextAtMs;
     return moved;
   }

@@ -1,6 +1,6 @@
 // The right to ask one host, held by one process at a time. Taking it and giving it back are one write each.
 import { type Clock, SECOND_MS } from "../../ports/clock.ts";
-import { won } from "../../ports/errors.ts";
+import { guardPassed } from "../../ports/errors.ts";
 import { newId } from "../../ports/ids.ts";
 import { type Fields, fieldIs, type Guard, type Table } from "../../ports/table.ts";
 import { type Host, type HostNotes, Hosts, updateHost } from "../hosts.ts";
@@ -76,7 +76,7 @@ export class Lease {
       this.record = { ...stored, ...this.#notes, holder };
       this.writtenAtMs = nowMs;
     };
-    const written = won(this.#writing.then(write));
+    const written = guardPassed(this.#writing.then(write));
     this.#writing = written.catch(() => {});
     return written;
   }
@@ -92,7 +92,7 @@ async function tryToTake(leasing: Leasing, host: string): Promise<Lease | undefi
     any: [fieldIs("holder", holder), { all: [hasCome("freeAtMs", nowMs), nobodyElseIsNext(leasing, nowMs)] }],
   };
   const taking = updateHost(leasing.table, host, nowMs, { set }, free);
-  return (await won(taking)) ? new Lease(leasing, await taking, nowMs) : undefined;
+  return (await guardPassed(taking)) ? new Lease(leasing, await taking, nowMs) : undefined;
 }
 
 /** Asks the holder to let go, and keeps others from slipping in first. */
@@ -102,7 +102,7 @@ async function claimNext(leasing: Leasing, record: Host, { deadlineMs }: Wait): 
   const lastsMs = record.wantedBy === leasing.processId ? CLAIM_MS / 2 : 0;
   if ((record.wantedUntilMs ?? 0) >= Math.min(nowMs + lastsMs, wantedUntilMs)) return;
   const set = { wantedBy: leasing.processId, wantedUntilMs };
-  await won(updateHost(leasing.table, record.host, nowMs, { set }, nobodyElseIsNext(leasing, nowMs)));
+  await guardPassed(updateHost(leasing.table, record.host, nowMs, { set }, nobodyElseIsNext(leasing, nowMs)));
 }
 
 async function untilFree(leasing: Leasing, host: string, wait: Wait): Promise<void> {

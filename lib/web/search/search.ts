@@ -1,7 +1,7 @@
 // Web search, by the installation's own SearXNG or by Brave.
 import { z } from "zod";
 import { normalizeUrl } from "../../page/address.ts";
-import { type Manner, ServiceError, type Web } from "../contract.ts";
+import { ServiceError, type WaitOptions, type Web } from "../contract.ts";
 import { jsonOf, serviceSetting } from "../service.ts";
 
 const SEARCH_LIMITS = { queryCharacters: 400, queryWords: 50, pages: 5, bravePerMinute: 50 } as const;
@@ -12,14 +12,14 @@ export type Search = Readonly<{
    * Up to `count` addresses, best first. Brave's terms forbid storing its results, so titles and snippets are
    * dropped here: fetch each address, and keep what the page itself says.
    */
-  find(query: string, count: number, manner?: Manner): Promise<string[]>;
+  find(query: string, count: number, manner?: WaitOptions): Promise<string[]>;
 }>;
 
 /** `page` counts from 0. */
 type ResultsPage = (
   query: string,
   page: number,
-  manner: Manner,
+  manner: WaitOptions,
 ) => Promise<Readonly<{ urls: string[]; more: boolean }>>;
 
 const RESULTS = z.array(z.object({ url: z.string().nullish() })).default([]);
@@ -68,7 +68,7 @@ function brave(web: Web, baseUrl: string, key: string): ResultsPage {
 }
 
 function paged(name: Search["name"], resultsPage: ResultsPage): Search {
-  async function find(query: string, count: number, manner: Manner = {}): Promise<string[]> {
+  async function find(query: string, count: number, manner: WaitOptions = {}): Promise<string[]> {
     const words = query.slice(0, SEARCH_LIMITS.queryCharacters).split(/\s+/).filter(Boolean);
     const found = new Set<string>();
     for (let page = 0; words.length > 0 && page < SEARCH_LIMITS.pages && found.size < count; page++) {

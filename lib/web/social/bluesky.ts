@@ -1,14 +1,14 @@
 // Bluesky's search, as the account whose app password the installation has.
 import { z } from "zod";
-import type { Manner, ServiceReply, Web } from "../contract.ts";
+import type { ServiceReply, WaitOptions, Web } from "../contract.ts";
 import { jsonOf, serviceSetting } from "../service.ts";
 import {
+  arrayOfValid,
   keptToken,
   keyRefused,
   listingOf,
   type Post,
   type ReadListing,
-  those,
   type WasPosted,
   withQuery,
 } from "./network.ts";
@@ -24,11 +24,11 @@ const POST = z.object({
   record: z.object({
     createdAt: z.string().optional(),
     // Of a facet's features, only a link has a `uri`.
-    facets: those(z.object({ features: those(z.object({ uri: z.string() })) })).nullish(),
+    facets: arrayOfValid(z.object({ features: arrayOfValid(z.object({ uri: z.string() })) })).nullish(),
     embed: z.object({ external: CARD.optional(), media: z.object({ external: CARD.optional() }).optional() }).nullish(),
   }),
 });
-const FOUND = z.object({ posts: those(POST), cursor: z.string().nullish() });
+const FOUND = z.object({ posts: arrayOfValid(POST), cursor: z.string().nullish() });
 
 function postOf({ uri, author, indexedAt, record }: z.infer<typeof POST>): Post {
   const card = record.embed?.external ?? record.embed?.media?.external;
@@ -43,7 +43,7 @@ function postOf({ uri, author, indexedAt, record }: z.infer<typeof POST>): Post 
   };
 }
 
-async function signIn(web: Web, manner: Manner): Promise<string> {
+async function signIn(web: Web, manner: WaitOptions): Promise<string> {
   const [, identifier, password] = /^@?(.*):(.*)$/.exec(serviceSetting(web, "blueskyKey")) ?? [];
   const reply = await web.call({
     ...manner,
@@ -66,7 +66,7 @@ const callSignedIn = keptToken(signIn, hasExpired);
 async function search(
   web: Web,
   query: Parameters<typeof withQuery>[1],
-  manner?: Manner,
+  manner?: WaitOptions,
 ): Promise<z.infer<typeof FOUND>> {
   const url = withQuery(`${serviceSetting(web, "blueskyUrl")}/xrpc/app.bsky.feed.searchPosts`, query);
   const request = { ...manner, url, limit: LIMIT, trusted: true };

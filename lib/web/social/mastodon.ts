@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { RefusalError } from "../../ports/errors.ts";
 import { jsonOf, serviceSetting } from "../service.ts";
-import { bearer, keyRefused, listingOf, type Post, type ReadListing, those, withQuery } from "./network.ts";
+import { arrayOfValid, bearer, keyRefused, listingOf, type Post, type ReadListing, withQuery } from "./network.ts";
 
 /** An instance allows 300 requests in five minutes. */
 const LIMIT = { name: "mastodon", perMinute: 50 };
@@ -48,6 +48,6 @@ export const readMastodon: ReadListing = async (web, query, place, mostPosts) =>
   if ([401, 403, 422].includes(reply.status)) throw keyRefused(web, "Mastodon", "mastodonKey", reply);
   // This is how some instances say that nobody has used the tag.
   if (reply.status === 404 && reply.headers["content-type"]?.includes("json")) return { posts: [] };
-  const statuses = jsonOf(reply, "Mastodon", those(STATUS));
+  const statuses = jsonOf(reply, "Mastodon", arrayOfValid(STATUS));
   return listingOf(statuses.map(postOf), place, statuses.at(-1)?.id, mostPosts);
 };

@@ -1,6 +1,6 @@
 // What the clients of social networks and Wikipedia have in common.
 import { z } from "zod";
-import { type Manner, ServiceError, type ServiceReply, type ServiceRequest, type Web } from "../contract.ts";
+import { ServiceError, type ServiceReply, type ServiceRequest, type WaitOptions, type Web } from "../contract.ts";
 import { variableFor } from "../service.ts";
 import type { ServiceName } from "../services.ts";
 
@@ -37,7 +37,7 @@ export type Listing = Readonly<{ posts: readonly Post[]; next?: Place }>;
 /** Reads the page at `place`, of a listing that ends after `mostPosts`. */
 export type ReadListing = (web: Web, query: string, place: Place, mostPosts: number) => Promise<Listing>;
 
-export type WasPosted = (web: Web, url: string, manner: Manner) => Promise<boolean>;
+export type WasPosted = (web: Web, url: string, manner: WaitOptions) => Promise<boolean>;
 
 export function placeAfter(place: Place, posts: number, cursor: string | null | undefined, mostPosts: number): Place {
   const reached = { posts: place.posts + posts, pages: place.pages + 1 };
@@ -57,7 +57,7 @@ export function listingOf(
 }
 
 /** A list from which any item of another shape is dropped, so that one odd post does not lose the page. */
-export const those = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+export const arrayOfValid = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.array(item.optional().catch(undefined)).transform((items) => items.filter((one) => one !== undefined));
 
 /** Leaves out the parameters that have no value. */
@@ -87,12 +87,12 @@ export function keyRefused(web: Web, service: string, key: ServiceName, { status
  * says that it has expired. Networks ration sign-ins: Bluesky allows 300 a day.
  */
 export function keptToken(
-  signIn: (web: Web, manner: Manner) => Promise<string>,
+  signIn: (web: Web, manner: WaitOptions) => Promise<string>,
   hasExpired: (reply: ServiceReply) => boolean,
 ): (web: Web, request: ServiceRequest) => Promise<ServiceReply> {
   const tokens = new WeakMap<Web, Promise<string>>();
 
-  function tokenFor(web: Web, { patienceMs, signal }: Manner, expired?: Promise<string>): Promise<string> {
+  function tokenFor(web: Web, { patienceMs, signal }: WaitOptions, expired?: Promise<string>): Promise<string> {
     const kept = tokens.get(web);
     if (kept && kept !== expired) return kept;
     const fresh = signIn(web, { patienceMs, signal });

@@ -1,5 +1,5 @@
 // Whether anyone has posted an address, on the networks that can be searched by address.
-import { type Manner, ServiceError, type Web } from "../contract.ts";
+import { ServiceError, type WaitOptions, type Web } from "../contract.ts";
 import { isClearedFor } from "../public.ts";
 import { wasPostedOnBluesky } from "./bluesky.ts";
 import { hasRedditApp, wasPostedOnReddit } from "./reddit.ts";
@@ -11,7 +11,7 @@ export type PostSearch = Readonly<{
    * False only when every network that was asked said no: if one could not say and none said yes, its error is
    * thrown. Undefined for an address that may not be named to any of them.
    */
-  wasPosted(url: string, manner?: Manner): Promise<boolean | undefined>;
+  wasPosted(url: string, manner?: WaitOptions): Promise<boolean | undefined>;
 }>;
 
 /** Undefined when the installation has a key for none of them. */
@@ -26,7 +26,7 @@ export function openPostSearch(web: Web): PostSearch | undefined {
     ] as const
   ).filter(({ isSetUp }) => isSetUp);
 
-  async function wasPosted(url: string, manner: Manner = {}): Promise<boolean | undefined> {
+  async function wasPosted(url: string, manner: WaitOptions = {}): Promise<boolean | undefined> {
     const cleared = await Promise.all(
       networks.map(({ service }) => isClearedFor(web, url, web.settings.services[service])),
     );

@@ -1,9 +1,10 @@
 // Reddit's posts and their comments, by its API, which answers only an app that Reddit has approved.
 import { z } from "zod";
 import { SECOND_MS } from "../../ports/clock.ts";
-import type { Manner, ServiceReply, Web } from "../contract.ts";
+import type { ServiceReply, WaitOptions, Web } from "../contract.ts";
 import { jsonOf, serviceSetting } from "../service.ts";
 import {
+  arrayOfValid,
   keptToken,
   keyRefused,
   type Listing,
@@ -12,7 +13,6 @@ import {
   placeAfter,
   type ReadListing,
   TurnedAwayError,
-  those,
   type WasPosted,
   withQuery,
 } from "./network.ts";
@@ -41,7 +41,7 @@ const THING = z.object({
     replies: z.unknown().optional(),
   }),
 });
-const LISTING = z.object({ data: z.object({ after: z.string().nullish(), children: those(THING) }) });
+const LISTING = z.object({ data: z.object({ after: z.string().nullish(), children: arrayOfValid(THING) }) });
 /** A thread is two listings: the post, and its comments. */
 const LISTINGS = z.union([z.array(LISTING), LISTING.transform((listing) => [listing])]);
 
@@ -59,7 +59,7 @@ function postsIn(listings: readonly z.infer<typeof LISTING>[]): Page["posts"] {
   }));
 }
 
-async function signIn(web: Web, manner: Manner): Promise<string> {
+async function signIn(web: Web, manner: WaitOptions): Promise<string> {
   const reply = await web.call({
     ...manner,
     url: `${serviceSetting(web, "redditPublicUrl")}/api/v1/access_token`,
@@ -83,7 +83,7 @@ const isMissing = ({ status, finalUrl }: ServiceReply): boolean =>
   status === 404 || finalUrl.includes("/subreddits/search");
 
 /** Undefined when the community or post is private, banned or not there. */
-async function readPage(web: Web, path: string, query: Query, manner?: Manner): Promise<Page | undefined> {
+async function readPage(web: Web, path: string, query: Query, manner?: WaitOptions): Promise<Page | undefined> {
   // Without `raw_json`, every ampersand in an address comes escaped.
   const url = withQuery(serviceSetting(web, "redditUrl") + path, { ...query, raw_json: 1 });
   const reply = await callSignedIn(web, { ...manner, url, limit: APP_LIMIT, trusted: true });

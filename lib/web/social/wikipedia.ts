@@ -4,7 +4,7 @@ import { z } from "zod";
 import { RefusalError } from "../../ports/errors.ts";
 import { ServiceError, type Web } from "../contract.ts";
 import { jsonOf, serviceSetting } from "../service.ts";
-import { type Post, TurnedAwayError, those, withQuery } from "./network.ts";
+import { arrayOfValid, type Post, TurnedAwayError, withQuery } from "./network.ts";
 
 /** Wikimedia allows a client that names a contact 200 requests a minute, and any other 10. */
 const PER_MINUTE = { named: 160, unnamed: 10 };
@@ -21,7 +21,7 @@ const PAGE = z.object({
   pageprops: z.object({ disambiguation: z.string().optional() }).optional(),
   revisions: z.array(z.object({ timestamp: z.string() })).optional(),
   // A MediaWiki older than 1.25 ignores `formatversion`: it puts the address under `*`, and lists pages by id.
-  extlinks: those(z.object({ url: z.string().optional(), "*": z.string().optional() })).default([]),
+  extlinks: arrayOfValid(z.object({ url: z.string().optional(), "*": z.string().optional() })).default([]),
 });
 const PAGES = z.union([z.array(PAGE), z.record(z.string(), PAGE).transform((byId) => Object.values(byId))]);
 const ANSWER = z.object({

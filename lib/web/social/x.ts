@@ -1,15 +1,15 @@
 // X's search of the last seven days. Every post that is read is billed.
 import { z } from "zod";
-import type { Manner, Web } from "../contract.ts";
+import type { WaitOptions, Web } from "../contract.ts";
 import { jsonOf, serviceSetting } from "../service.ts";
 import {
+  arrayOfValid,
   bearer,
   keyRefused,
   listingOf,
   type Post,
   type ReadListing,
   TurnedAwayError,
-  those,
   type WasPosted,
   withQuery,
 } from "./network.ts";
@@ -19,7 +19,7 @@ const LIMIT = { name: "x", perMinute: 24 };
 const PAGE_POSTS = { least: 10, most: 100 };
 
 const ENTITIES = z.object({
-  urls: those(
+  urls: arrayOfValid(
     z.object({
       url: z.string(),
       expanded_url: z.string().nullish(),
@@ -36,7 +36,7 @@ const POST = z.object({
   /** The whole of a post that is longer than 280 characters. */
   note_tweet: z.object({ entities: ENTITIES.nullish() }).nullish(),
 });
-const FOUND = z.object({ data: those(POST).default([]), meta: z.object({ next_token: z.string().optional() }) });
+const FOUND = z.object({ data: arrayOfValid(POST).default([]), meta: z.object({ next_token: z.string().optional() }) });
 
 const postOf = ({ id, created_at = "", entities, note_tweet }: z.infer<typeof POST>): Post => ({
   url: `https://x.com/i/web/status/${id}`,
@@ -49,7 +49,7 @@ const postOf = ({ id, created_at = "", entities, note_tweet }: z.infer<typeof PO
 async function search(
   web: Web,
   query: Parameters<typeof withQuery>[1],
-  manner?: Manner,
+  manner?: WaitOptions,
 ): Promise<z.infer<typeof FOUND>> {
   const reply = await web.call({
     ...manner,

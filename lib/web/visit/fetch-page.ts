@@ -10,10 +10,10 @@ import type { Visited, VisitRequest } from "../contract.ts";
 import { addressInHeader, isFetchable, isSuccess } from "../wire/headers.ts";
 import type { HeaderMap, WireResponse } from "../wire/transport.ts";
 import { contentOf, isSameBody, pageOf } from "./body.ts";
-import type { Ask, Errand } from "./errand.ts";
 import { follow } from "./follow.ts";
 import { frameToRead, withFrame } from "./frame.ts";
 import { obeyRobots } from "./robots.ts";
+import type { Ask, VisitSession } from "./session.ts";
 
 /** A page that waits longer than this means to be read: it is a notice, a slide show or a session's time-out. */
 const LONGEST_REFRESH_SECONDS = 10;
@@ -59,7 +59,7 @@ function notModified({ exchange, bodyHash }: NonNullable<Previous>, response: Wi
 }
 
 async function read(
-  { core }: Errand,
+  { core }: VisitSession,
   url: string,
   response: WireResponse,
   { previous, focus }: PageRequest,
@@ -101,7 +101,7 @@ function refreshTarget(url: string, { status, headers }: WireResponse, page?: Pa
 type FetchOptions = Readonly<{ totalMs: number; readErrors: boolean }>;
 
 async function fetchDocument(
-  errand: Errand,
+  session: VisitSession,
   request: PageRequest,
   { totalMs, readErrors }: FetchOptions,
 ): Promise<Fetched> {
@@ -111,23 +111,24 @@ async function fetchDocument(
 
   async function ask(url: string): Promise<Ask> {
     reading = { facts: {}, unchanged: false };
-    if (!request.ignoreRobots) await obeyRobots(errand, url);
-    const { terms } = await errand.at(url);
+    if (!request.ignoreRobots) await obeyRobots(session, url);
+    const { terms } = await session.at(url);
     passed.add(url);
     statusOnly ||= terms.statusOnly === true;
     mayKeepCopy &&= !terms.keepNoCopies;
     if (statusOnly) return { maxBytes: 0 };
-    return { maxBytes: errand.core.limits.bodyBytes, headers: validatorsFor(url, request.previous) };
+    return { maxBytes: session.core.limits.bodyBytes, headers: validatorsFor(url, request.previous) };
   }
 
   async function onward(url: string, response: WireResponse): Promise<string | undefined> {
     reading = { facts: factsOf(response), unchanged: false };
-    if (!statusOnly && (readErrors || isSuccess(response.status))) reading = await read(errand, url, response, request);
+    if (!statusOnly && (readErrors || isSuccess(response.status)))
+      reading = await read(session, url, response, request);
     const target = refreshTarget(url, response, reading.page);
     return target === undefined || passed.has(target) ? undefined : target;
   }
 
-  const { finalUrl, redirects, movedTo, failure } = await follow(errand, request.url, { totalMs, ask, onward });
+  const { finalUrl, redirects, movedTo, failure } = await follow(session, request.url, { totalMs, ask, onward });
   const route = { url: request.url, finalUrl, redirects: redirects || undefined };
   if (failure) {
     const { kind, message: reason } = failure;
@@ -146,16 +147,16 @@ async function fetchDocument(
 }
 
 export async function fetchPage(
-  errand: Errand,
+  session: VisitSession,
   request: PageRequest,
   options: FetchOptions,
   depth = 0,
 ): Promise<Fetched> {
   // What is in a frame may change while the page around it does not.
   const previous = request.previous?.exchange.frame ? undefined : request.previous;
-  const fetched = await fetchDocument(errand, { ...request, previous }, options);
+  const fetched = await fetchDocument(session, { ...request, previous }, options);
   const url = depth < MOST_NESTED_FRAMES && frameToRead(fetched);
   if (!url) return fetched;
-  const inFrame = { totalMs: errand.core.limits.answerMs, readErrors: false };
-  return withFrame(fetched, await fetchPage(errand, { ...request, url, previous: undefined }, inFrame, depth + 1));
+  const inFrame = { totalMs: session.core.limits.answerMs, readErrors: false };
+  return withFrame(fetched, await fetchPage(session, { ...request, url, previous: undefined }, inFrame, depth + 1));
 }

@@ -13,8 +13,8 @@ import {
   withoutCredentials,
 } from "../wire/headers.ts";
 import { FetchFailure, type HeaderMap, type WireResponse } from "../wire/transport.ts";
-import type { Ask, Errand, TimeLeft } from "./errand.ts";
 import { type Hop, newAddress } from "./new-address.ts";
+import type { Ask, TimeLeft, VisitSession } from "./session.ts";
 
 const MOST_RETRIES = 2;
 const MOST_FRAGMENT_CHARS = 500;
@@ -37,21 +37,21 @@ export type Trail = Route &
 
 /** Notes how long the host asks to be left, and says whether this visit can wait that out. */
 async function heedSlowing(
-  errand: Errand,
+  session: VisitSession,
   url: string,
   { status, headers }: WireResponse,
   plan: Plan,
 ): Promise<boolean> {
   if (status !== 429 && status !== 503) return false;
-  const askedMs = retryAfterMs(headers, errand.core.clock.nowMs());
+  const askedMs = retryAfterMs(headers, session.core.clock.nowMs());
   const slowMs = askedMs ?? (status === 429 ? UNSTATED_SLOWING_MS : 0);
   if (slowMs > (plan.heedUpToMs ?? slowMs)) return false;
-  if (slowMs > 0) await (await errand.at(url)).line.slowDown(slowMs);
-  return askedMs !== undefined && askedMs <= Math.min(errand.patienceMs, LONGEST_SLOWED_WAIT_MS / 2);
+  if (slowMs > 0) await (await session.at(url)).line.slowDown(slowMs);
+  return askedMs !== undefined && askedMs <= Math.min(session.patienceMs, LONGEST_SLOWED_WAIT_MS / 2);
 }
 
 async function sendWithRetries(
-  errand: Errand,
+  session: VisitSession,
   url: string,
   ask: Ask,
   plan: Plan,
@@ -62,8 +62,8 @@ async function sendWithRetries(
   for (let retries = 0; ; retries++) {
     if (time.ms <= 0) throw timedOut(hostOf(url), plan.totalMs);
     try {
-      const response = await errand.send(url, { ...ask, lenient }, time);
-      if (!(await heedSlowing(errand, url, response, plan)) || retries >= mostRetries) return response;
+      const response = await session.send(url, { ...ask, lenient }, time);
+      if (!(await heedSlowing(session, url, response, plan)) || retries >= mostRetries) return response;
     } catch (error) {
       // A server may close a kept connection just as it is used again, so one hang-up proves nothing.
       const curable = wasMalformed(error) ? !lenient : retries === 0 && wasHungUpOn(error);
@@ -101,7 +101,7 @@ class Credentials {
   }
 }
 
-export async function follow(errand: Errand, start: string, plan: Plan): Promise<Trail> {
+export async function follow(session: VisitSession, start: string, plan: Plan): Promise<Trail> {
   const time = { ms: plan.totalMs };
   const credentials = new Credentials();
   const asked: string[] = [];
@@ -112,14 +112,14 @@ export async function follow(errand: Errand, start: string, plan: Plan): Promise
       const url = route.finalUrl;
       // A return to the same address with a new cookie is not a redirect loop. One return without is allowed too, for a
       // site that is filling its cache.
-      const state = `${url} ${errand.cookiesFor(url)}`;
+      const state = `${url} ${session.cookiesFor(url)}`;
       if (asked.indexOf(state) !== asked.lastIndexOf(state))
         throw new FetchFailure("redirects", "It redirects in a loop.");
       asked.push(state);
 
       const planned = await plan.ask(url);
       const ask = { ...planned, headers: { ...planned.headers, ...credentials.headersFor(address) } };
-      const response = await sendWithRetries(errand, url, ask, plan, time);
+      const response = await sendWithRetries(session, url, ask, plan, time);
       const next = isRedirect(response) ? redirectTarget(url, response) : await plan.onward?.(url, response);
       if (next === undefined)
         return {
@@ -131,7 +131,7 @@ export async function follow(errand: Errand, start: string, plan: Plan): Promise
         throw new FetchFailure("redirects", `It redirects more than ${MOST_REDIRECTS} times.`);
       }
 
-      await errand.keepCookies(url, response);
+      await session.keepCookies(url, response);
       address = next;
       const finalUrl = withoutCredentials(next);
       const isPermanent = response.status === 301 || response.status === 308;

@@ -7,8 +7,8 @@ import { idFrom } from "../../ports/ids.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
 import type { Site } from "../hosts.ts";
 import { Deferral } from "../pacing/deferral.ts";
-import type { Errand } from "./errand.ts";
 import { fetchPage } from "./fetch-page.ts";
+import type { VisitSession } from "./session.ts";
 import { compareWithMadeUp, directoryToProbe, endingOf, type Landing, type Likeness, likenessOf } from "./soft-404.ts";
 
 const FRESH_MS = { honest: 7 * DAY_MS, soft: DAY_MS, unknown: HOUR_MS } as const;
@@ -26,10 +26,10 @@ const Probes = recordType<Probe, Pick<Probe, "host" | "directory">>(
 const digestOf = (directoryUrl: string): string => idFrom(directoryUrl).slice(0, 8);
 const madeUpName = (): string => String.fromCharCode(...Array.from({ length: 25 }, () => 97 + randomInt(26)));
 
-async function askMadeUp(errand: Errand, url: string, ignoreRobots: boolean): Promise<Finding> {
+async function askMadeUp(session: VisitSession, url: string, ignoreRobots: boolean): Promise<Finding> {
   try {
-    const totalMs = errand.core.limits.answerMs;
-    const { exchange, page } = await fetchPage(errand, { url, ignoreRobots }, { totalMs, readErrors: false });
+    const totalMs = session.core.limits.answerMs;
+    const { exchange, page } = await fetchPage(session, { url, ignoreRobots }, { totalMs, readErrors: false });
     const { status = 0, finalUrl, challenge } = exchange;
     if (status === 404 || status === 410) return { found: "honest" };
     if (!page || challenge) return { found: "unknown" };
@@ -41,14 +41,14 @@ async function askMadeUp(errand: Errand, url: string, ignoreRobots: boolean): Pr
   }
 }
 
-async function currentSite(errand: Errand, directoryUrl: string): Promise<Partial<Site>> {
-  const site = await errand.site(directoryUrl);
-  return (site.probedUntilMs ?? 0) > errand.core.clock.nowMs() ? site : {};
+async function currentSite(session: VisitSession, directoryUrl: string): Promise<Partial<Site>> {
+  const site = await session.site(directoryUrl);
+  return (site.probedUntilMs ?? 0) > session.core.clock.nowMs() ? site : {};
 }
 
-async function recall(errand: Errand, directoryUrl: string, trustSite: boolean): Promise<Finding | undefined> {
-  const { table, clock } = errand.core;
-  const { honest = [], soft } = await currentSite(errand, directoryUrl);
+async function recall(session: VisitSession, directoryUrl: string, trustSite: boolean): Promise<Finding | undefined> {
+  const { table, clock } = session.core;
+  const { honest = [], soft } = await currentSite(session, directoryUrl);
   const directory = digestOf(directoryUrl);
   const trusted = trustSite && !soft && honest.length >= HONEST_DIRECTORIES;
   if (trusted || honest.includes(directory)) return { found: "honest" };
@@ -60,13 +60,13 @@ async function recall(errand: Errand, directoryUrl: string, trustSite: boolean):
  * Stores what a probe found. The first few directories that give a proper 404 are kept in the host's row, so most sites
  * need no other row. A probe for a file is not counted among them.
  */
-async function keep(errand: Errand, directoryUrl: string, finding: Finding, isFile: boolean): Promise<void> {
-  const { table, clock } = errand.core;
-  const site = await currentSite(errand, directoryUrl);
+async function keep(session: VisitSession, directoryUrl: string, finding: Finding, isFile: boolean): Promise<void> {
+  const { table, clock } = session.core;
+  const site = await currentSite(session, directoryUrl);
   const directory = digestOf(directoryUrl);
   const others = (site.honest ?? []).filter((digest) => digest !== directory);
   const rides = !isFile && finding.found === "honest" && others.length < HONEST_DIRECTORIES;
-  await errand.noteSite(directoryUrl, {
+  await session.noteSite(directoryUrl, {
     honest: rides ? [...others, directory] : others,
     soft: site.soft || finding.found === "soft" || undefined,
     probedUntilMs: site.probedUntilMs ?? clock.nowMs() + FRESH_MS.honest,
@@ -86,7 +86,7 @@ export type Suspect = Omit<Landing, "page"> &
     upset: boolean;
   }>;
 
-export async function probe(errand: Errand, suspect: Suspect): Promise<Exchange["probe"]> {
+export async function probe(session: VisitSession, suspect: Suspect): Promise<Exchange["probe"]> {
   const { url, finalUrl, upset } = suspect;
   const directoryUrl = directoryToProbe(url);
   if (!directoryUrl) return undefined;
@@ -97,10 +97,10 @@ export async function probe(errand: Errand, suspect: Suspect): Promise<Exchange[
   const ending = suspect.isFile ? endingOf(url) : "";
   // What a directory answers for a missing picture says nothing of its missing pages, so the two are kept apart.
   const place = directoryUrl + ending;
-  const known = await recall(errand, place, !sentHome && !suspect.isFile);
+  const known = await recall(session, place, !sentHome && !suspect.isFile);
   const verdict = known && (await compare(known));
   if (verdict || (known && (!upset || known.found === "unknown"))) return verdict;
-  const finding = await askMadeUp(errand, directoryUrl + madeUpName() + ending, suspect.ignoreRobots);
-  await keep(errand, place, finding, suspect.isFile);
+  const finding = await askMadeUp(session, directoryUrl + madeUpName() + ending, suspect.ignoreRobots);
+  await keep(session, place, finding, suspect.isFile);
   return compare(finding);
 }

@@ -6,9 +6,9 @@ import { recordType, ttlAt } from "../../ports/records.ts";
 import type { Site } from "../hosts.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import { FetchFailure } from "../wire/transport.ts";
-import type { Errand } from "./errand.ts";
 import { follow } from "./follow.ts";
 import { type Robots, readRobots, robotsAllow } from "./robots-txt.ts";
+import type { VisitSession } from "./session.ts";
 
 const MOST_ROBOTS_BYTES = 512 * 1024;
 const ROBOTS_FRESH_MS = DAY_MS;
@@ -34,11 +34,11 @@ function remember(digest: string, rules: string): void {
 }
 
 /** Undefined when their row has expired. */
-async function storedRules(errand: Errand, url: string, site: Site): Promise<string | undefined> {
+async function storedRules(session: VisitSession, url: string, site: Site): Promise<string | undefined> {
   if (!site.rulesDigest) return site.rules ?? "";
   const recent = recentRules.get(site.rulesDigest);
   if (recent !== undefined) return recent;
-  const row = await LongRulesRows.get(errand.core.table, { host: hostOf(url), site: site.id });
+  const row = await LongRulesRows.get(session.core.table, { host: hostOf(url), site: site.id });
   if (row) remember(site.rulesDigest, row.rules);
   return row?.rules;
 }
@@ -47,9 +47,9 @@ async function storedRules(errand: Errand, url: string, site: Site): Promise<str
 const HOPELESS = ["dns", "certificate", "private-address"];
 
 /** Undefined when the site would not say. */
-async function fetchRobots(errand: Errand, url: string): Promise<Robots | undefined> {
-  const { failure, response, redirects } = await follow(errand, new URL("/robots.txt", url).href, {
-    totalMs: errand.core.limits.answerMs,
+async function fetchRobots(session: VisitSession, url: string): Promise<Robots | undefined> {
+  const { failure, response, redirects } = await follow(session, new URL("/robots.txt", url).href, {
+    totalMs: session.core.limits.answerMs,
     ask: () => ({ maxBytes: MOST_ROBOTS_BYTES, headers: { accept: "text/plain,*/*;q=0.8" } }),
     // A long Retry-After on robots.txt is ignored. A site that is down sends one there too, and the page must still be
     // asked for, or the outage would go unseen.
@@ -71,9 +71,14 @@ function unlessBusy(error: unknown): undefined {
   throw error;
 }
 
-async function store(errand: Errand, url: string, { rules, crawlDelayMs }: Robots, hasRow: boolean): Promise<void> {
-  const { table, clock } = errand.core;
-  const site = await errand.site(url);
+async function store(
+  session: VisitSession,
+  url: string,
+  { rules, crawlDelayMs }: Robots,
+  hasRow: boolean,
+): Promise<void> {
+  const { table, clock } = session.core;
+  const site = await session.site(url);
   const rulesDigest = rules.length > MOST_INLINE_CHARS ? idFrom(rules).slice(0, 16) : undefined;
   if (rulesDigest && !(hasRow && rulesDigest === site.rulesDigest)) {
     const keptUntilMs = clock.nowMs() + LONG_RULES_KEPT_MS;
@@ -81,27 +86,27 @@ async function store(errand: Errand, url: string, { rules, crawlDelayMs }: Robot
     remember(rulesDigest, rules);
   }
   const robotsUntilMs = clock.nowMs() + ROBOTS_FRESH_MS;
-  await errand.noteSite(url, { robotsUntilMs, rulesDigest, rules: rulesDigest ? undefined : rules || undefined });
-  (await errand.at(url)).line.note({ crawlDelayMs: crawlDelayMs || undefined });
+  await session.noteSite(url, { robotsUntilMs, rulesDigest, rules: rulesDigest ? undefined : rules || undefined });
+  (await session.at(url)).line.note({ crawlDelayMs: crawlDelayMs || undefined });
 }
 
 /**
  * RFC 9309 reads a robots.txt that cannot be had as forbidding everything, which would hide every outage from the
  * curator. The last rules that the site gave hold instead.
  */
-async function rulesFor(errand: Errand, url: string): Promise<string> {
-  const { clock } = errand.core;
-  const site = await errand.site(url);
-  const known = await storedRules(errand, url, site);
+async function rulesFor(session: VisitSession, url: string): Promise<string> {
+  const { clock } = session.core;
+  const site = await session.site(url);
+  const known = await storedRules(session, url, site);
   if (known !== undefined && (site.robotsUntilMs ?? 0) > clock.nowMs()) return known;
-  const robots = await fetchRobots(errand, url).catch(unlessBusy);
-  if (robots) await store(errand, url, robots, known !== undefined);
-  else await errand.noteSite(url, { robotsUntilMs: clock.nowMs() + UNANSWERED_FRESH_MS });
+  const robots = await fetchRobots(session, url).catch(unlessBusy);
+  if (robots) await store(session, url, robots, known !== undefined);
+  else await session.noteSite(url, { robotsUntilMs: clock.nowMs() + UNANSWERED_FRESH_MS });
   return robots?.rules ?? known ?? "";
 }
 
 /** Throws a `FetchFailure` if the address is forbidden to us. */
-export async function obeyRobots(errand: Errand, url: string): Promise<void> {
-  if (robotsAllow(await rulesFor(errand, url), url)) return;
+export async function obeyRobots(session: VisitSession, url: string): Promise<void> {
+  if (robotsAllow(await rulesFor(session, url), url)) return;
   throw new FetchFailure("robots", `The robots.txt of ${hostOf(url)} asks robots not to fetch this page.`);
 }

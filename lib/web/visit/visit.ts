@@ -9,10 +9,10 @@ import type { Deferred, Visited, VisitRequest, Web } from "../contract.ts";
 import type { Core } from "../core.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import { isFetchable, isSuccess } from "../wire/headers.ts";
-import { Errand } from "./errand.ts";
 import { type Fetched, fetchPage } from "./fetch-page.ts";
 import { probe } from "./probe.ts";
 import { askRegistry, registryEntry } from "./registries.ts";
+import { VisitSession } from "./session.ts";
 import { isWorthProbing } from "./soft-404.ts";
 
 const TURNED_AWAY = [202, 401, 402, 403, 405, 406, 418, 429, 451, 503, 999];
@@ -28,13 +28,17 @@ export const isUpset = (before: Exchange | undefined, now: Exchange): boolean =>
   before !== undefined &&
   (before.probe !== undefined || before.finalUrl !== now.finalUrl || before.titleDigest !== now.titleDigest);
 
-async function probed(errand: Errand, request: VisitRequest, { exchange, page, body }: Fetched): Promise<Exchange> {
+async function probed(
+  session: VisitSession,
+  request: VisitRequest,
+  { exchange, page, body }: Fetched,
+): Promise<Exchange> {
   const { url, finalUrl, contentType } = exchange;
   if (!page || !body || !isWorthProbing(exchange, page) || !isSuccess(exchange.status) || exchange.challenge)
     return exchange;
   const wholePage = async (): Promise<Page> =>
     page.focus === "applied"
-      ? errand.core.readPage(body, { url: finalUrl, contentType, cutShort: page.cutShort })
+      ? session.core.readPage(body, { url: finalUrl, contentType, cutShort: page.cutShort })
       : page;
   const suspect = {
     url,
@@ -44,16 +48,16 @@ async function probed(errand: Errand, request: VisitRequest, { exchange, page, b
     isFile: page.kind !== "html",
     ignoreRobots: request.ignoreRobots === true,
   };
-  return { ...exchange, probe: await probe(errand, suspect) };
+  return { ...exchange, probe: await probe(session, suspect) };
 }
 
 async function look(core: Core, request: VisitRequest): Promise<Fetched> {
-  const errand = new Errand(core, request);
+  const session = new VisitSession(core, request);
   try {
-    const fetched = await fetchPage(errand, request, { totalMs: core.limits.totalMs, readErrors: true });
-    return request.thorough === false ? fetched : { ...fetched, exchange: await probed(errand, request, fetched) };
+    const fetched = await fetchPage(session, request, { totalMs: core.limits.totalMs, readErrors: true });
+    return request.thorough === false ? fetched : { ...fetched, exchange: await probed(session, request, fetched) };
   } finally {
-    errand.end();
+    session.end();
   }
 }
 

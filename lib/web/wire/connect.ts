@@ -62,9 +62,9 @@ async function connectDirectly(url: URL, { guard, resolve }: Network, signal: Ab
   return whenReady(socket, "connect", signal);
 }
 
-type Wishes = Readonly<{ secureContext: SecureContext; signal: AbortSignal }>;
+type TlsOptions = Readonly<{ secureContext: SecureContext; signal: AbortSignal }>;
 
-async function secured(plain: Socket, url: URL, wishes: Wishes): Promise<Socket> {
+async function secured(plain: Socket, url: URL, wishes: TlsOptions): Promise<Socket> {
   if (url.protocol !== "https:") return plain;
   const host = bareHost(url).replace(/\.$/, "");
   const socket: TLSSocket = connectTls({
@@ -92,7 +92,7 @@ export function proxyHeaders(proxy: URL): HeaderMap {
 }
 
 /** The proxy picks among a name's addresses, so every one of them must be allowed. */
-async function connectToProxy(url: URL, proxy: URL, network: Network, wishes: Wishes): Promise<Socket> {
+async function connectToProxy(url: URL, proxy: URL, network: Network, wishes: TlsOptions): Promise<Socket> {
   const { guard, resolve } = network;
   const barred = guard && (await addressesOf(url, resolve)).find((address) => !guard(address));
   if (barred) refuse(url, barred);
@@ -115,7 +115,7 @@ async function tunnel(socket: Socket, url: URL, proxy: URL, signal: AbortSignal)
 }
 
 /** With a proxy, a plain HTTP connection ends at the proxy, since most proxies tunnel only to port 443. */
-export async function connect(url: URL, network: Network, wishes: Wishes): Promise<Socket> {
+export async function connect(url: URL, network: Network, wishes: TlsOptions): Promise<Socket> {
   const { proxy } = network;
   if (!proxy) return secured(await connectDirectly(url, network, wishes.signal), url, wishes);
   const socket = await connectToProxy(url, proxy, network, wishes);

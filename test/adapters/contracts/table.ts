@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { GuardFailedError, won } from "../../../lib/ports/errors.ts";
+import { GuardFailedError, guardPassed } from "../../../lib/ports/errors.ts";
 import { newId } from "../../../lib/ports/ids.ts";
 import { collect } from "../../../lib/ports/many.ts";
 import { everyItem } from "../../../lib/ports/records.ts";
@@ -94,7 +94,7 @@ export function tableContract(subject: () => TableSubject) {
     test.each(GUARDS)("guard: $name", async ({ guard, holds }) => {
       const row = { ...newKey(), status: "open", count: 9, nothing: null, "a.b": true };
       await table().put(row);
-      expect(await won(table().update(row, { set: { touched: true } }, guard))).toBe(holds);
+      expect(await guardPassed(table().update(row, { set: { touched: true } }, guard))).toBe(holds);
       expect((await table().get(row))?.touched).toBe(holds || undefined);
     });
 
@@ -222,7 +222,7 @@ export function tableContract(subject: () => TableSubject) {
       await table().put({ pk, sk: "put", wakes: "analyze", again: true });
       await table().transact([{ put: { pk, sk: "together", wakes: "notify" } }, { put: { pk, sk: "quiet" } }]);
       await table().update({ pk, sk: "quiet" }, { set: { wakes: "analyze" } });
-      await won(table().put({ pk, sk: "refused", wakes: "analyze" }, rowExists));
+      await guardPassed(table().put({ pk, sk: "refused", wakes: "analyze" }, rowExists));
       expect(await subject().woken("analyze", pk)).toEqual(["put"]);
       expect(await subject().woken("notify", pk)).toEqual(["together"]);
     });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runJobs } from "../../../lib/app/jobs/run.ts";
 import { sweep } from "../../../lib/pipeline/sweep.ts";
 import { DAY_MS, MINUTE_MS } from "../../../lib/ports/clock.ts";
-import { resources } from "../../../lib/store/records/resource.ts";
+import { linkRecords } from "../../../lib/store/records/link.ts";
 import { testHome } from "../../support/home.ts";
 import { startRdap } from "../../support/rdap.ts";
 import { reply } from "../../support/server.ts";
@@ -67,7 +67,7 @@ test("a domain registered anew is marked for the judge, but not one that a link 
     ["a.example", "registered-anew"],
     ["new.example", "registered"],
   ]);
-  const stored = await resources.getMany(
+  const stored = await linkRecords.getMany(
     app.home.table,
     app.ids.map((id) => ({ id })),
   );

@@ -8,7 +8,7 @@ import { DAY_MS, iso } from "../../../lib/ports/clock.ts";
 import { range } from "../../../lib/stats/descriptive.ts";
 
 const FERNS = "Ferns and mosses are kept apart in the north room, where the air is cooler and drier.";
-const LENS = "Students may borrow a lens at the desk, and should turn the sheets with both hands.";
+const WATCH_KEY = "Students may borrow a lens at the desk, and should turn the sheets with both hands.";
 const SHEET = "Each sheet names its collector, the day of gathering and the ground where the plant grew.";
 const release = (n) => `Version ${n} of the catalogue is out now, and can be downloaded from the usual place.`;
 const KYOTO =
@@ -22,7 +22,7 @@ describe("observed dates", () => {
   test.each([
     {
       name: "an addition",
-      days: [[FERNS], [FERNS], [FERNS, LENS]],
+      days: [[FERNS], [FERNS], [FERNS, WATCH_KEY]],
       expected: [
         [undefined, 0],
         [1, 2],
@@ -31,8 +31,8 @@ describe("observed dates", () => {
     {
       name: "a new order",
       days: [
-        [LENS, FERNS],
-        [FERNS, LENS],
+        [WATCH_KEY, FERNS],
+        [FERNS, WATCH_KEY],
       ],
       expected: [
         [undefined, 0],
@@ -52,13 +52,13 @@ describe("observed dates", () => {
     },
     {
       name: "a split",
-      days: [[`${FERNS} ${LENS}`], [FERNS, LENS]],
+      days: [[`${FERNS} ${WATCH_KEY}`], [FERNS, WATCH_KEY]],
       expected: [
         [undefined, 0],
         [undefined, 0],
       ],
     },
-    { name: "a join", days: [[FERNS, LENS], [`${FERNS} ${LENS}`]], expected: [[undefined, 0]] },
+    { name: "a join", days: [[FERNS, WATCH_KEY], [`${FERNS} ${WATCH_KEY}`]], expected: [[undefined, 0]] },
     { name: "a passage that went and came back", days: [[SHEET], [FERNS], [SHEET], [FERNS]], expected: [[0, 1]] },
     {
       name: "a notice like an older one",
@@ -76,8 +76,8 @@ describe("observed dates", () => {
     {
       name: "one of two repeats reworded",
       days: [
-        [LENS, LENS],
-        [LENS, `${LENS} Thanks.`],
+        [WATCH_KEY, WATCH_KEY],
+        [WATCH_KEY, `${WATCH_KEY} Thanks.`],
       ],
       expected: [
         [undefined, 0],
@@ -92,7 +92,11 @@ describe("observed dates", () => {
   });
 
   test("a copy that was cut short proves no absence, and a rewording is dated too", async () => {
-    const pages = [pageOf([FERNS, LENS]), pageOf([], { cutShort: true }), pageOf([FERNS.replace("north", "east")])];
+    const pages = [
+      pageOf([FERNS, WATCH_KEY]),
+      pageOf([], { cutShort: true }),
+      pageOf([FERNS.replace("north", "east")]),
+    ];
     const [latest, ...earlier] = pages.map((page, back) => ({ timeMs: (2 - back) * DAY_MS, page }));
     expect(await observeDates(latest, earlier)).toMatchObject([
       { firstSeen: iso(0), editedAt: iso(2 * DAY_MS) },
@@ -117,7 +121,7 @@ test.each([
 });
 
 describe("with no history", () => {
-  const TEXTS = [FERNS, LENS, SHEET];
+  const TEXTS = [FERNS, WATCH_KEY, SHEET];
   async function datesIn(body, { head = "", timeMs = VISIT_MS } = {}) {
     const html = `<html><head><title>Herbarium</title>${head}</head><body><main>${body}</main></body></html>`;
     async function* only() {

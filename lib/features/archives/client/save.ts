@@ -1,6 +1,6 @@
 // Save Page Now: asking the Wayback Machine to make a copy.
 import { z } from "zod";
-import { type Manner, ServiceError, type ServiceRequest, type Web } from "../../../web/contract.ts";
+import { ServiceError, type ServiceRequest, type WaitOptions, type Web } from "../../../web/contract.ts";
 import { jsonOf, serviceSetting } from "../../../web/service.ts";
 import { limitFor } from "./archive.ts";
 
@@ -51,7 +51,7 @@ async function ask(web: Web, path: string, request: Partial<ServiceRequest>): Pr
   return { state: ALLOWANCE_USED.test(answer.status_ext ?? "") ? "later" : "failed", reason };
 }
 
-export const startSaving = (web: Web, url: string, manner: Manner = {}): Promise<Saving> =>
+export const startSaving = (web: Web, url: string, manner: WaitOptions = {}): Promise<Saving> =>
   ask(web, "save", {
     ...manner,
     method: "POST",
@@ -60,5 +60,5 @@ export const startSaving = (web: Web, url: string, manner: Manner = {}): Promise
     limit: { name: "save-page-now", perMinute: SAVES_PER_MINUTE },
   });
 
-export const checkSaving = (web: Web, jobId: string, manner: Manner = {}): Promise<Saving> =>
+export const checkSaving = (web: Web, jobId: string, manner: WaitOptions = {}): Promise<Saving> =>
   ask(web, `save/status/${encodeURIComponent(jobId)}`, manner);

@@ -4,7 +4,7 @@ import type { Session } from "../../../cli/session.ts";
 import { fileSource } from "../../../formats/source.ts";
 import { archiveKeyOf, isHopToItself, isOfAPage } from "../../../formats/warc/captures.ts";
 import { type Capture, readCaptures } from "../../../formats/warc/read.ts";
-import { judgeCaptures, type Sighted, sightCapture, storeCapture } from "../../../pipeline/captures.ts";
+import { assessCapture, judgeCaptures, type Sighted, storeCapture } from "../../../pipeline/captures.ts";
 import { relearn } from "../../../pipeline/relearn.ts";
 import { type VisitRow, visitRowOf } from "../../../pipeline/rows.ts";
 import { RefusalError } from "../../../ports/errors.ts";
@@ -12,7 +12,7 @@ import { counted } from "../../../stats/figures.ts";
 import { addLinks } from "../../../store/links.ts";
 import type { Visit } from "../../../store/records/visit.ts";
 import { loadWatched, type Watched } from "../../../store/watched.ts";
-import { type Spell, spellsIn } from "../spells.ts";
+import { type BadPeriod, badPeriodsIn } from "../bad-periods.ts";
 
 export type ReplayOptions = Readonly<{
   into?: string;
@@ -24,18 +24,18 @@ export type ReplayOptions = Readonly<{
 type Judged = Sighted & Pick<Visit, "judged">;
 
 /** Something that is shown each capture, address by address. */
-type Taker = Readonly<{ take(capture: Judged): unknown; finish(): unknown }>;
+type CaptureConsumer = Readonly<{ take(capture: Judged): unknown; finish(): unknown }>;
 
 const ARCHIVE = "a WARC file";
 
 /** A link that is watched through selectors needs its captures read again through them. */
-async function asWatched({ focus, resource }: Watched, sighted: Sighted): Promise<Sighted> {
+async function asWatched({ focus, link }: Watched, sighted: Sighted): Promise<Sighted> {
   const { exchange, time, body, digest, page, unchanged } = sighted;
   if (!focus || !body) return sighted;
   const headers = { "content-type": exchange.contentType ?? "" };
   const capture = { url: exchange.url, timeMs: Date.parse(time), status: exchange.status ?? 200, headers, digest };
-  const sight = { archive: ARCHIVE, focus, expectation: { title: resource.title } };
-  const focused = await sightCapture(
+  const sight = { archive: ARCHIVE, focus, expectation: { title: link.title } };
+  const focused = await assessCapture(
     { ...capture, cutShort: page?.cutShort === true, body: async () => body },
     undefined,
     sight,
@@ -44,12 +44,12 @@ async function asWatched({ focus, resource }: Watched, sighted: Sighted): Promis
 }
 
 /** Adds each address to the collection, and its captures to its history. */
-async function keeperFor(session: Session, name: string): Promise<Taker> {
+async function keeperFor(session: Session, name: string): Promise<CaptureConsumer> {
   const home = await session.home();
   const collectionId = await (await import("../../../cli/find.ts")).ensureCollection(session, name);
   let url: string | undefined;
   let watched: Watched | undefined;
-  const finish = async (): Promise<void> => watched && relearn(home, watched.resource.id);
+  const finish = async (): Promise<void> => watched && relearn(home, watched.link.id);
   async function take(sighted: Sighted): Promise<void> {
     if (sighted.exchange.url !== url) {
       await finish();
@@ -62,15 +62,15 @@ async function keeperFor(session: Session, name: string): Promise<Taker> {
   return { take, finish };
 }
 
-async function capturePrinter(session: Session): Promise<Taker> {
+async function capturePrinter(session: Session): Promise<CaptureConsumer> {
   const rows = await session.rows<VisitRow>(VISIT_COLUMNS);
   return { take: (capture) => rows.write(visitRowOf(capture)), finish: rows.end };
 }
 
-async function spellPrinter(session: Session): Promise<Taker> {
-  const rows = await session.rows<Spell>(["url", "from", "to", "problem", "captures", "ended"]);
+async function badPeriodPrinter(session: Session): Promise<CaptureConsumer> {
+  const rows = await session.rows<BadPeriod>(["url", "from", "to", "problem", "captures", "ended"]);
   const history: Pick<Judged, "time" | "exchange" | "judged">[] = [];
-  const flush = (): void => spellsIn(history.splice(0)).forEach(rows.write);
+  const flush = (): void => badPeriodsIn(history.splice(0)).forEach(rows.write);
   return {
     take({ time, exchange, judged }) {
       if (exchange.url !== history[0]?.exchange.url) flush();
@@ -117,7 +117,7 @@ export async function replay(session: Session, paths: readonly string[], options
 
   const takers = [
     ...(options.into === undefined ? [] : [await keeperFor(session, options.into)]),
-    await (options.offTopic ? spellPrinter : capturePrinter)(session),
+    await (options.offTopic ? badPeriodPrinter : capturePrinter)(session),
   ];
   for await (const capture of judgeCaptures(chosen(), { archive: ARCHIVE })) {
     for (const { take } of takers) await take(capture);

@@ -17,7 +17,7 @@ import type { Home } from "../../../settings/home.ts";
 import { addressKeyOf } from "../../../store/catalogue/lists.ts";
 import { batchesOf, type LinkBatch } from "../../../store/catalogue/read.ts";
 import { findByAddress } from "../../../store/links.ts";
-import { resources } from "../../../store/records/resource.ts";
+import { linkRecords } from "../../../store/records/link.ts";
 import { loadWatched, type Watched } from "../../../store/watched.ts";
 import { isClearedFor } from "../../../web/public.ts";
 import { isServiceFault } from "../access.ts";
@@ -46,7 +46,7 @@ const tallied = (tally: BackfillTally, rows: readonly BackfillRow[]): BackfillTa
 /** One at a time: the link that was named, or else every link of the collection. */
 async function* linksInScope(home: Home, { collectionId, resourceId }: Scope, after = ""): AsyncGenerator<LinkBatch> {
   if (resourceId === undefined) return yield* batchesOf(home, collectionId, 1, { after });
-  const link = after ? undefined : await resources.get(home.table, { id: resourceId });
+  const link = after ? undefined : await linkRecords.get(home.table, { id: resourceId });
   if (link) yield { some: [link], last: addressKeyOf(link), progress: { done: 1, total: 1 } };
 }
 
@@ -151,7 +151,7 @@ export const backfillFilesJob = defineJob<
     for (const id of touched) {
       const watched = ++done > read && (await loadWatched(home.table, id));
       if (!watched) continue;
-      if (!(await mayKeepCopies(home, watched.resource.url))) tally = withShortfall(tally, { kind: "skipped" });
+      if (!(await mayKeepCopies(home, watched.link.url))) tally = withShortfall(tally, { kind: "skipped" });
       const rows = await finishBackfill(home, await citedOn(home, watched, citedAt));
       tally = tallied(tally, rows);
       yield { checkpoint: { read: done, tally }, rows, done, total: total + touched.size };
@@ -160,7 +160,7 @@ export const backfillFilesJob = defineJob<
   },
 });
 
-async function resourceAt({ home, collection }: InCollection, typed: string): Promise<string> {
+async function linkAt({ home, collection }: InCollection, typed: string): Promise<string> {
   const url = typedUrl(typed);
   const id = await findByAddress(home, collection.id, url);
   if (id === undefined) throw new RefusalError("not-found", `${url} is not in the collection "${collection.name}".`);
@@ -232,7 +232,7 @@ export const startBackfill = onCollection({
     // A page is accepted as it stood when it was cited, so a mistyped year would vouch for whatever is there now.
     if (Date.parse(citedAt ?? "") > context.home.clock.nowMs() + DAY_MS)
       throw new RefusalError("invalid", "citedAt: must not be in the future");
-    const resourceId = url === undefined ? undefined : await resourceAt(context, url);
+    const resourceId = url === undefined ? undefined : await linkAt(context, url);
     const scope = { collectionId: context.collection.id, resourceId, since: isoOf(since), citedAt: isoOf(citedAt) };
     const choice = { archive, archiveIt, timemap };
     if (uploads && Object.values(choice).some(Boolean))

@@ -5,7 +5,7 @@ import { COLLECTION_MADE, listenFor } from "../../../app/events.ts";
 import { time } from "../../../app/fields.ts";
 import { defineJob, jobView, startJob } from "../../../app/jobs/job.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/latest.ts";
-import { type OnResource, onResource } from "../../../app/operation.ts";
+import { type OnLink, onLink } from "../../../app/operation.ts";
 import { mayBeShareLink } from "../../../page/credentials.ts";
 import { excerptOf } from "../../../page/text.ts";
 import { HOUR_MS } from "../../../ports/clock.ts";
@@ -18,22 +18,22 @@ import { entryOf } from "../../../store/catalogue/lists.ts";
 import { Catalogue } from "../../../store/catalogue/open.ts";
 import { citedAtOf } from "../../../store/citations/summary.ts";
 import { lastGoodVisit, lastHealthyAt } from "../../../store/history.ts";
-import { loadLedger, requireLedger } from "../../../store/ledger.ts";
+import { loadLinkState, requireLinkState } from "../../../store/link-state.ts";
 import { publicIdOf, visits, visitsOf } from "../../../store/records/visit.ts";
 import { loadPage } from "../../../store/snapshots.ts";
 import { isServiceFault, mayAskArchive } from "../access.ts";
+import { badPeriodBeforeAdding, badPeriodsIn, describeBadPeriod } from "../bad-periods.ts";
 import { openArchive } from "../client/open.ts";
 import { copySearches, findArchivedCopy } from "../copies.ts";
 import { robustLink } from "../robust-link.ts";
-import { describeSpell, spellBeforeAdding, spellsIn } from "../spells.ts";
 
 const EXCERPT_CHARS = 400;
 /** So that a `run` from cron is not held up for long. The rest wait for the next hour's pass. */
 const MOST_COPIES_A_PASS = 20;
 
 async function searchFor(home: Home, resourceId: string): Promise<boolean> {
-  const ledger = await loadLedger(home.table, resourceId);
-  return Boolean(ledger && (await findArchivedCopy(home, openArchive({ web: home.web }), ledger)));
+  const linkState = await loadLinkState(home.table, resourceId);
+  return Boolean(linkState && (await findArchivedCopy(home, openArchive({ web: home.web }), linkState)));
 }
 
 export const findCopyJob = defineJob<{ resourceId: string }>({
@@ -90,7 +90,7 @@ export const findCopiesJob = defineJob<{ collectionId: string }>({
   },
 });
 
-export const findCopy = onResource({
+export const findCopy = onLink({
   method: "POST",
   path: "/resources/{id}/copies",
   summary: "Look for the best archived copy of a link now",
@@ -99,27 +99,27 @@ export const findCopy = onResource({
   input: {},
   output: jobView,
   async run(context) {
-    const { home, resource } = context;
+    const { home, link } = context;
     openArchive({ web: home.web });
-    if (!mayAskArchive(home.settings, resource.url))
+    if (!mayAskArchive(home.settings, link.url))
       throw new RefusalError(
         "invalid",
-        `${resource.url} holds a credential or is not on a public domain, so no archive is asked about it.`,
+        `${link.url} holds a credential or is not on a public domain, so no archive is asked about it.`,
       );
-    return startJob(context, findCopyJob, { resourceId: resource.id }, { key: resource.id });
+    return startJob(context, findCopyJob, { resourceId: link.id }, { key: link.id });
   },
 });
 
-async function wentWrongBeforeAdding({ home, resource }: OnResource, lens: string): Promise<string | undefined> {
-  const first = await visits.query(home.table, { ...visitsOf(resource.id), limit: 1 });
+async function wentWrongBeforeAdding({ home, link }: OnLink, watchKey: string): Promise<string | undefined> {
+  const first = await visits.query(home.table, { ...visitsOf(link.id), limit: 1 });
   if (!first.items[0]?.archive) return undefined;
-  const history = (await collect(visits.all(home.table, visitsOf(resource.id)))).filter((visit) => visit.lens === lens);
-  const citedAt = citedAtOf(resource);
-  const spell = spellBeforeAdding(spellsIn(history), resource.addedAt, citedAt);
-  return spell && describeSpell(spell, citedAt);
+  const history = (await collect(visits.all(home.table, visitsOf(link.id)))).filter((visit) => visit.lens === watchKey);
+  const citedAt = citedAtOf(link);
+  const badPeriod = badPeriodBeforeAdding(badPeriodsIn(history), link.addedAt, citedAt);
+  return badPeriod && describeBadPeriod(badPeriod, citedAt);
 }
 
-export const getCopies = onResource({
+export const getCopies = onLink({
   method: "GET",
   path: "/resources/{id}/copies",
   summary: "Show a link's last good snapshot and its best archived copy",
@@ -140,15 +140,15 @@ export const getCopies = onResource({
     job: latestJobView,
   }),
   async run(context) {
-    const { home, resource } = context;
-    const job = await latestJob(context, findCopyJob, resource.id);
-    const ledger = await requireLedger(home.table, resource.id);
+    const { home, link } = context;
+    const job = await latestJob(context, findCopyJob, link.id);
+    const linkState = await requireLinkState(home.table, link.id);
     const [good, stored] = await Promise.all([
-      lastGoodVisit(home.table, ledger),
-      copySearches.get(home.table, { resourceId: resource.id }),
+      lastGoodVisit(home.table, linkState),
+      copySearches.get(home.table, { resourceId: link.id }),
     ]);
     const page = good && (await loadPage(home.blobs, good));
-    const search = stored?.url === resource.url ? stored : undefined;
+    const search = stored?.url === link.url ? stored : undefined;
     return {
       own: good &&
         page && {
@@ -157,13 +157,13 @@ export const getCopies = onResource({
           title: good.title,
           excerpt: excerptOf(page, EXCERPT_CHARS),
         },
-      healthyAt: good?.time ?? (await lastHealthyAt(home.table, ledger)),
+      healthyAt: good?.time ?? (await lastHealthyAt(home.table, linkState)),
       archived: search?.copy,
-      robustLink: search?.copy && robustLink({ ...resource, broken: ledger.incident !== undefined }, search.copy),
+      robustLink: search?.copy && robustLink({ ...link, broken: linkState.incident !== undefined }, search.copy),
       searchedAt: search?.searchedAt,
       withheld: search?.withheld,
-      canSearch: mayAskArchive(home.settings, resource.url),
-      wentWrong: await wentWrongBeforeAdding(context, ledger.lens),
+      canSearch: mayAskArchive(home.settings, link.url),
+      wentWrong: await wentWrongBeforeAdding(context, linkState.watchKey),
       job,
     };
   },

@@ -8,7 +8,7 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../ports/clock.ts";
 import { addressKeyOf } from "../../../store/catalogue/lists.ts";
 import { batchesOf } from "../../../store/catalogue/read.ts";
 import { editCollection } from "../../../store/collections.ts";
-import { loadLedger } from "../../../store/ledger.ts";
+import { loadLinkState } from "../../../store/link-state.ts";
 import { serviceSetting } from "../../../web/service.ts";
 import { canSave } from "../client/save.ts";
 import { mayBeDue, savedPages, savePage } from "../saving.ts";
@@ -29,8 +29,9 @@ export const savePagesJob = defineJob<{ collectionId: string }, { after: string;
         some.map(({ id }) => ({ resourceId: id })),
       );
       for (const [at, { id, url }] of some.entries()) {
-        const ledger = mayBeDue(saved[at], clock.nowMs()) && (await loadLedger(table, id));
-        const saving = ledger && !ledger.collection.paused ? await savePage(home, ledger, saved[at]) : undefined;
+        const linkState = mayBeDue(saved[at], clock.nowMs()) && (await loadLinkState(table, id));
+        const saving =
+          linkState && !linkState.collection.paused ? await savePage(home, linkState, saved[at]) : undefined;
         if (saving?.state === "later") yield { note: saving.reason, waitUntilMs: clock.nowMs() + HOUR_MS };
         [after, asked, failed] = [
           addressKeyOf({ id, url }),

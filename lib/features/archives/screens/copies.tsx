@@ -4,7 +4,7 @@ import { isUnderWay } from "../../../app/jobs/record.ts";
 import type { OutputOf } from "../../../app/registry.ts";
 import { mayCurate } from "../../../console/collections/frame.tsx";
 import type { Ctx } from "../../../console/env.ts";
-import type { Link } from "../../../console/slots.ts";
+import type { LinkInCollection } from "../../../console/slots.ts";
 import { Outside } from "../../../console/ui/address.tsx";
 import { PostButton } from "../../../console/ui/form.tsx";
 import { Working } from "../../../console/ui/job.tsx";
@@ -69,8 +69,8 @@ function Archived({ copies, archive, action }: { copies: Copies; archive?: strin
 }
 
 /** `action` is where a curator's wish to ask the archive is posted. */
-export async function copiesCard(c: Ctx, { resource, collection }: Link, action: string): Promise<Child> {
-  const copies = await c.var.call("getCopies", { id: resource.id });
+export async function copiesCard(c: Ctx, { link, collection }: LinkInCollection, action: string): Promise<Child> {
+  const copies = await c.var.call("getCopies", { id: link.id });
   return (
     <Card id="copies" title="The last good copy">
       {copies.wentWrong && <Callout tone="warn">{copies.wentWrong}</Callout>}

@@ -8,8 +8,8 @@ import type { AboutIncident, Panel } from "../../../console/slots.ts";
 import { copiesCard } from "./copies.tsx";
 
 /** Once the link has another address, its copies are of another page. */
-export const copiesPanel: Panel<AboutIncident> = async (c, { incident, ...link }) =>
-  link.resource.url === incident.url && copiesCard(c, link, incidentPath(c, incident.id, "/copies"));
+export const copiesPanel: Panel<AboutIncident> = async (c, { incident, ...subject }) =>
+  subject.link.url === incident.url && copiesCard(c, subject, incidentPath(c, incident.id, "/copies"));
 
 async function search(c: Ctx): Promise<Response> {
   await c.var.call("findCopy", { id: idOf(c) });

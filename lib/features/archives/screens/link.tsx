@@ -7,40 +7,38 @@ import { goTo } from "../../../console/frame/notice.ts";
 import { type Posted, submit } from "../../../console/frame/submit.ts";
 import { allowUploads } from "../../../console/frame/uploads.ts";
 import { withQuery } from "../../../console/frame/viewing.ts";
-import { linkOf, resourcePath, showResource } from "../../../console/resources/frame.tsx";
+import { linkOf, linkPath, showLink } from "../../../console/link/frame.tsx";
 import { Working } from "../../../console/ui/job.tsx";
 import { Card } from "../../../console/ui/page.tsx";
 import { BACKFILL_KINDS, BACKFILL_PURPOSE, Backfilled, BackfillForm, startBackfill, tallyOf } from "./backfill.tsx";
 import { copiesCard } from "./copies.tsx";
 
-const archivesPath = (c: Ctx): string => resourcePath({ id: idOf(c) }, "/archives");
+const archivesPath = (c: Ctx): string => linkPath({ id: idOf(c) }, "/archives");
 
 async function archivesScreen(c: Ctx): Promise<Response> {
-  const link = await linkOf(c);
-  const { resource, collection } = link;
+  const subject = await linkOf(c);
+  const { link, collection } = subject;
   const jobId = asked(c, "job");
   const named = jobId === undefined ? undefined : await c.var.call("getJob", { id: jobId });
   const job = named && BACKFILL_KINDS.includes(named.kind) ? named : undefined;
   await allowUploads(c, collection);
-  return showResource(
+  return showLink(
     c,
-    link,
+    subject,
     "Archives",
     <>
-      {await copiesCard(c, link, resourcePath(resource, "/copies"))}
+      {await copiesCard(c, subject, linkPath(link, "/copies"))}
       {mayCurate(collection) && (
         <Card id="backfill" title="Learn from its past" hint={BACKFILL_PURPOSE}>
           <Working job={job} label="Reading old copies" />
           {job && <Backfilled job={job} />}
           {job && Boolean(tallyOf(job)?.captures) && (
             <p>
-              See them on <a href={resourcePath(resource)}>its timeline</a>, or see{" "}
-              <a href={resourcePath(resource, "/passages")}>when each passage appeared</a>.
+              See them on <a href={linkPath(link)}>its timeline</a>, or see{" "}
+              <a href={linkPath(link, "/passages")}>when each passage appeared</a>.
             </p>
           )}
-          {!isUnderWay(job) && (
-            <BackfillForm c={c} action={resourcePath(resource, "/backfill")} collectionId={collection.id} />
-          )}
+          {!isUnderWay(job) && <BackfillForm c={c} action={linkPath(link, "/backfill")} collectionId={collection.id} />}
         </Card>
       )}
     </>,

@@ -29,10 +29,11 @@ const SOURCES: Readonly<Record<SeedSource, Readonly<{ name: string; takes: strin
   x: { name: "X", takes: "Words, or a #hashtag, from the last seven days. X bills for each post." },
 };
 
-type Standing = Omit<OutputOf<"listBootstrapSources">["items"][number], "source"> & Readonly<{ source: SeedSource }>;
+type SourceAvailability = Omit<OutputOf<"listBootstrapSources">["items"][number], "source"> &
+  Readonly<{ source: SeedSource }>;
 type Props = Readonly<{ collection: CollectionView }>;
 
-function QueryForm({ collection, sources }: Props & Readonly<{ sources: readonly Standing[] }>): Child {
+function QueryForm({ collection, sources }: Props & Readonly<{ sources: readonly SourceAvailability[] }>): Child {
   const options = sources.flatMap(({ source, available }) =>
     available ? [[source, SOURCES[source].name] as const] : [],
   );
@@ -76,7 +77,7 @@ function FileForm({ collection }: Props): Child {
   );
 }
 
-function Guide({ sources }: Readonly<{ sources: readonly Standing[] }>): Child {
+function Guide({ sources }: Readonly<{ sources: readonly SourceAvailability[] }>): Child {
   return (
     <Card title="What each source takes">
       <ul class="list">
@@ -109,7 +110,7 @@ function Outcome({ collection, job }: Props & Readonly<{ job: JobView }>): Child
 async function showForms(c: Ctx, collection: CollectionView, job?: JobView): Promise<Response> {
   requireCurator(collection);
   const { items } = await c.var.call("listBootstrapSources", {});
-  const sources = items.filter((item): item is Standing => item.source !== "file");
+  const sources = items.filter((item): item is SourceAvailability => item.source !== "file");
   await allowUploads(c, collection);
   const next =
     job && isUnderWay(job) ? (

@@ -5,7 +5,7 @@ import { COLLECTION_MADE, listenFor } from "../../../app/events.ts";
 import { time } from "../../../app/fields.ts";
 import { defineJob, jobView, type Progress, startJob } from "../../../app/jobs/job.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/latest.ts";
-import { onCollection, onResource } from "../../../app/operation.ts";
+import { onCollection, onLink } from "../../../app/operation.ts";
 import { pageInput, pageOf, slice } from "../../../app/paging.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../ports/clock.ts";
 import { mapLimited } from "../../../ports/many.ts";
@@ -17,7 +17,7 @@ import { ServiceBusyError, ServiceError } from "../../../web/contract.ts";
 import { serviceSetting } from "../../../web/service.ts";
 import { isServiceFault } from "../../archives/index.ts";
 import { domains, isStale, loadRegistries, refreshDomain } from "../registrations.ts";
-import { domainsOf, markRegisteredAnew, type Standing, WARNINGS, warnCollection, warningOf } from "../warnings.ts";
+import { type DomainInUse, domainsOf, markRegisteredAnew, WARNINGS, warnCollection, warningOf } from "../warnings.ts";
 
 const CHECK_DOMAINS = { key: WHOLE_COLLECTION, everyMs: DAY_MS } as const;
 
@@ -29,10 +29,10 @@ type Asking = Readonly<{ begun: true }>;
 /** Domains with a link in trouble come first, then those that were checked longest ago. One registry's failure stops no other. */
 async function* askRegistries(
   home: Home,
-  stale: readonly Standing[],
+  stale: readonly DomainInUse[],
 ): AsyncGenerator<Progress<Asking>, string | undefined> {
   const endMs = home.clock.nowMs() + MOST_ASKING_MS;
-  const orderOf = (standing: Standing): string => (standing.troubledSince ? "" : (standing.known?.checkedAt ?? "0"));
+  const orderOf = (standing: DomainInUse): string => (standing.troubledSince ? "" : (standing.known?.checkedAt ?? "0"));
   const registries = await loadRegistries(home);
   const busyEndings = new Set<string>();
   let problem: string | undefined;
@@ -54,7 +54,7 @@ async function* askRegistries(
   return problem;
 }
 
-async function warn(home: Home, collection: Collection, standings: readonly Standing[]): Promise<number> {
+async function warn(home: Home, collection: Collection, standings: readonly DomainInUse[]): Promise<number> {
   for (const standing of standings) await markRegisteredAnew(home, standing);
   return warnCollection(home, collection, standings);
 }
@@ -96,15 +96,15 @@ export const checkDomains = onCollection({
 
 const warned = { warning: z.enum(WARNINGS).optional(), reason: z.string().optional() };
 
-export const getDomainWarning = onResource({
+export const getDomainWarning = onLink({
   method: "GET",
   path: "/resources/{id}/domain-warning",
   summary: "Show whether a link's domain is about to lapse or was registered anew",
   needs: "viewer",
   input: {},
   output: z.object(warned),
-  async run({ home, resource }) {
-    const [standing] = await domainsOf(home, [resource]);
+  async run({ home, link }) {
+    const [standing] = await domainsOf(home, [link]);
     return (standing && (await warningOf(home, standing))) ?? {};
   },
 });

@@ -33,8 +33,8 @@ const UNDATED = {
   unchecked: "Not checked yet",
 } as const;
 
-export const domainPanel: Panel = async (c, { resource }) => {
-  const { warning, reason } = await c.var.call("getDomainWarning", { id: resource.id });
+export const domainPanel: Panel = async (c, { link }) => {
+  const { warning, reason } = await c.var.call("getDomainWarning", { id: link.id });
   return (
     warning && (
       <Callout tone={WARNINGS[warning].tone}>

@@ -4,7 +4,7 @@ import { time } from "../../../app/fields.ts";
 import { defineJob, jobView, startJob } from "../../../app/jobs/job.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/latest.ts";
 import { requireCollection } from "../../../app/jobs/walk.ts";
-import { onCollection, onResource } from "../../../app/operation.ts";
+import { onCollection, onLink } from "../../../app/operation.ts";
 import { pageInput, pageOf, pageOfLinks } from "../../../app/paging.ts";
 import { HOUR_MS, type Iso, iso } from "../../../ports/clock.ts";
 import { mapLimited } from "../../../ports/many.ts";
@@ -12,15 +12,15 @@ import { recordType } from "../../../ports/records.ts";
 import type { Home } from "../../../settings/home.ts";
 import { Catalogue } from "../../../store/catalogue/open.ts";
 import { batchesOf, sampleOf } from "../../../store/catalogue/read.ts";
-import { loadLedger, requireLedger } from "../../../store/ledger.ts";
+import { loadLinkState, requireLinkState } from "../../../store/link-state.ts";
 import { type Collection, collectionPk } from "../../../store/records/collection.ts";
 import { dues } from "../../../store/records/due.ts";
-import { resourcePk } from "../../../store/records/resource.ts";
+import { linkPk } from "../../../store/records/link.ts";
 import { intervalMsOf } from "../../../store/schedule.ts";
 import { memberKeysOf } from "../../suggestions/index.ts";
 import { loadTopic } from "../../topics/index.ts";
 import { lifeOf } from "../life.ts";
-import { measurePage, type Rates, type Yardstick } from "../page.ts";
+import { measurePage, type Rates, type RelevanceBasis } from "../page.ts";
 import { type Summary, summarize } from "../summary.ts";
 import type { Life } from "../survival.ts";
 
@@ -73,10 +73,10 @@ const summaries = recordType<{ collectionId: string; measuredAt: Iso; summary: S
 );
 
 const pageMeasures = recordType<{ resourceId: string; rates: Rates; life?: Life }, { resourceId: string }>(
-  ({ resourceId }) => ({ pk: resourcePk(resourceId), sk: "dynamics" }),
+  ({ resourceId }) => ({ pk: linkPk(resourceId), sk: "dynamics" }),
 );
 
-async function yardstickOf(home: Home, collection: Collection): Promise<Yardstick | undefined> {
+async function yardstickOf(home: Home, collection: Collection): Promise<RelevanceBasis | undefined> {
   const learnt = await loadTopic(home, collection);
   return learnt && { topic: learnt.topic, memberKeys: await memberKeysOf(home, collection.id) };
 }
@@ -88,9 +88,12 @@ export const dynamicsJob = defineJob<{ collectionId: string }, { after: string }
     const yardstick = await yardstickOf(home, await requireCollection(home, collectionId));
     for await (const { some, last, progress } of batchesOf(home, collectionId, 24, { after: checkpoint?.after })) {
       await mapLimited(some, 8, async ({ id }) => {
-        const ledger = await loadLedger(table, id);
-        if (!ledger) return;
-        const [{ rates }, life] = await Promise.all([measurePage(home, ledger, yardstick), lifeOf(table, ledger)]);
+        const linkState = await loadLinkState(table, id);
+        if (!linkState) return;
+        const [{ rates }, life] = await Promise.all([
+          measurePage(home, linkState, yardstick),
+          lifeOf(table, linkState),
+        ]);
         await table.put(pageMeasures.toRow({ resourceId: id, rates, life }));
       });
       yield { checkpoint: { after: last }, ...progress };
@@ -158,7 +161,7 @@ export const listDynamics = onCollection({
   },
 });
 
-export const getResourceDynamics = onResource({
+export const getResourceDynamics = onLink({
   method: "GET",
   path: "/resources/{id}/dynamics",
   summary: "Measure one page's dynamics now",
@@ -170,10 +173,10 @@ export const getResourceDynamics = onResource({
       .array(ratesView.pick({ relevance: true, newLinks: true, goneLinks: true }).extend({ time }))
       .describe("Oldest first."),
   }),
-  async run({ home, collection, resource }) {
-    const ledger = await requireLedger(home.table, resource.id);
-    const { rates, versions } = await measurePage(home, ledger, await yardstickOf(home, collection));
-    const due = await dues.get(home.table, ledger.head);
+  async run({ home, collection, link }) {
+    const linkState = await requireLinkState(home.table, link.id);
+    const { rates, versions } = await measurePage(home, linkState, await yardstickOf(home, collection));
+    const due = await dues.get(home.table, linkState.head);
     return { ...rates, versions, everyHours: due && intervalMsOf(due, collection) / HOUR_MS };
   },
 });

@@ -9,7 +9,7 @@ import { collectionOf, collectionPath, mayCurate, showCollection } from "../../.
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts";
 import { goTo } from "../../../console/frame/notice.ts";
 import { type Posted, submit } from "../../../console/frame/submit.ts";
-import { resourcePath } from "../../../console/resources/frame.tsx";
+import { linkPath } from "../../../console/link/frame.tsx";
 import { Named } from "../../../console/ui/address.tsx";
 import { figure } from "../../../console/ui/figures.tsx";
 import { Button, Checkbox, Field, Form, PostButton } from "../../../console/ui/form.tsx";
@@ -95,7 +95,7 @@ function Pages({ pages: { items, cursor } }: { pages: OutputOf<"listDynamics"> }
           {
             head: "Link",
             kind: "main",
-            cell: (page) => <Named href={resourcePath(page)} title={page.title} url={page.url} />,
+            cell: (page) => <Named href={linkPath(page)} title={page.title} url={page.url} />,
           },
           { head: "Revisits", kind: "number", cell: ({ revisits }) => revisits },
           ...numbers.map(([field, head]) => ({

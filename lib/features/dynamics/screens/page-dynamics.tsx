@@ -89,8 +89,8 @@ function linkRate(all: number | undefined, relevant: number | undefined): string
   return `${all.toFixed(2)} a revisit${relevant === undefined ? "" : `, ${relevant.toFixed(2)} known to be relevant`}`;
 }
 
-export const dynamicsPanel: Panel = async (c, { resource }) => {
-  const { versions, ...rates } = await c.var.call("getResourceDynamics", { id: resource.id });
+export const dynamicsPanel: Panel = async (c, { link }) => {
+  const { versions, ...rates } = await c.var.call("getResourceDynamics", { id: link.id });
   const { revisits, changes, changeRate, relevance, stability, everyHours } = rates;
   if (revisits === 0 && relevance === undefined) return null;
   return (

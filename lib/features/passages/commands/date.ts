@@ -49,7 +49,7 @@ async function* versionsOf(session: Session, url: string, choice: ArchiveChoice)
   const archive =
     mayAskArchive(settings, url, choice) && openArchive({ web, trusted: true, patienceMs: PATIENCE_MS }, choice);
   const watched = await watchedAnywhere(home, url);
-  const seen = await look(web, { url: watched?.resource.url ?? url, focus: watched?.focus, patienceMs: PATIENCE_MS });
+  const seen = await look(web, { url: watched?.link.url ?? url, focus: watched?.focus, patienceMs: PATIENCE_MS });
   let oldestMs = clock.nowMs();
   if (seen.outcome === "deferred") session.say("The page cannot be visited just now.");
   else if (seen.page && seen.assessment.condition === "ok") yield { timeMs: oldestMs, page: seen.page };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { moment, time } from "../../../app/fields.ts";
-import { onResource } from "../../../app/operation.ts";
+import { onLink } from "../../../app/operation.ts";
 import { SECOND_MS } from "../../../ports/clock.ts";
 import { citedAtOf } from "../../../store/citations/summary.ts";
 import { watchedOf } from "../../../store/watched.ts";
@@ -28,7 +28,7 @@ const passageView = z
   })
   .meta({ id: "Passage" });
 
-export const getPassages = onResource({
+export const getPassages = onLink({
   method: "GET",
   path: "/resources/{id}/passages",
   summary:
@@ -41,12 +41,12 @@ export const getPassages = onResource({
     seenAt: time.optional().describe("The time of the copy that was dated. Absent when there is none."),
     oldestCopyAt: time.optional(),
   }),
-  async run({ home, resource, collection }, input) {
-    const since = new Date(input.since ?? citedAtOf(resource) ?? resource.addedAt).toISOString();
+  async run({ home, link, collection }, input) {
+    const since = new Date(input.since ?? citedAtOf(link) ?? link.addedAt).toISOString();
     const endMs = home.clock.nowMs() + MOST_DATING_MS;
     const times: string[] = [];
     async function* inTime(): AsyncGenerator<Version> {
-      for await (const version of storedVersions(home, watchedOf(resource, collection))) {
+      for await (const version of storedVersions(home, watchedOf(link, collection))) {
         times.push(new Date(version.timeMs).toISOString());
         yield version;
         if (home.clock.nowMs() > endMs) return;

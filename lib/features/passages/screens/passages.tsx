@@ -4,8 +4,8 @@ import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { OutputOf } from "../../../app/registry.ts";
 import { asked, type ConsoleEnv, type Ctx } from "../../../console/env.ts";
-import { linkOf, resourcePath, showResource } from "../../../console/resources/frame.tsx";
-import type { Link } from "../../../console/slots.ts";
+import { linkOf, linkPath, showLink } from "../../../console/link/frame.tsx";
+import type { LinkInCollection } from "../../../console/slots.ts";
 import { Button, Checkbox, Field, Form } from "../../../console/ui/form.tsx";
 import { Badge, Callout, Card, Empty, Pager } from "../../../console/ui/page.tsx";
 import { dayOf } from "../../../console/ui/time.tsx";
@@ -86,10 +86,10 @@ function Shaded({
   );
 }
 
-function WithoutHistory({ resource }: Pick<Link, "resource">): Child {
+function WithoutHistory({ link }: Pick<LinkInCollection, "link">): Child {
   return (
     <Callout tone="warn">
-      {WITHOUT_HISTORY} For observed dates, <a href={resourcePath(resource, "/archives")}>learn from its old copies</a>.
+      {WITHOUT_HISTORY} For observed dates, <a href={linkPath(link, "/archives")}>learn from its old copies</a>.
     </Callout>
   );
 }
@@ -128,21 +128,31 @@ function News({
   );
 }
 
-function Dated({ c, link: { resource }, dating, seenAt }: { c: Ctx; link: Link; dating: Dating; seenAt: Iso }): Child {
+function Dated({
+  c,
+  link: { link },
+  dating,
+  seenAt,
+}: {
+  c: Ctx;
+  link: LinkInCollection;
+  dating: Dating;
+  seenAt: Iso;
+}): Child {
   const only = asked(c, "only") !== undefined;
   const start = Math.max(0, Number.parseInt(asked(c, "cursor") ?? "", 10) || 0);
   const end = start + PASSAGES_PER_PAGE;
   const chosen = dating.items.filter(({ addedSince }) => addedSince || !only);
-  const origin = dating.since === resource.addedAt ? "added" : "cited";
+  const origin = dating.since === link.addedAt ? "added" : "cited";
   const [occasion, addedWords] = asked(c, "since")
     ? ["", `New since ${dayOf(dating.since)}`]
     : [`, when the link was ${origin}`, `New since the link was ${origin}`];
   return (
     <Card title="When each passage appeared" hint={`The page as it was on ${dayOf(seenAt)}, without its short lines.`}>
       {dating.items[0]?.method !== "observed" ? (
-        <WithoutHistory resource={resource} />
+        <WithoutHistory link={link} />
       ) : (
-        <News dating={dating} path={resourcePath(resource, "/passages")} only={only} occasion={occasion} />
+        <News dating={dating} path={linkPath(link, "/passages")} only={only} occasion={occasion} />
       )}
       {chosen.length > 0 && <Shaded passages={chosen.slice(start, end)} seenAt={seenAt} addedWords={addedWords} />}
       <Pager cursor={end < chosen.length ? String(end) : undefined} />
@@ -151,20 +161,20 @@ function Dated({ c, link: { resource }, dating, seenAt }: { c: Ctx; link: Link; 
 }
 
 async function passagesScreen(c: Ctx): Promise<Response> {
-  const link = await linkOf(c);
-  const dating = await c.var.call("getPassages", { id: link.resource.id, since: asked(c, "since") });
+  const subject = await linkOf(c);
+  const dating = await c.var.call("getPassages", { id: subject.link.id, since: asked(c, "since") });
   const { seenAt, items } = dating;
   const content =
     seenAt && items.length > 0 ? (
-      <Dated c={c} link={link} dating={dating} seenAt={seenAt} />
+      <Dated c={c} link={subject} dating={dating} seenAt={seenAt} />
     ) : (
       <Empty title="Nothing to date">
         {seenAt
           ? "The page has no passage of 50 characters or more."
-          : whyNoCopy((await c.var.call("getCopies", { id: link.resource.id })).healthyAt)}
+          : whyNoCopy((await c.var.call("getCopies", { id: subject.link.id })).healthyAt)}
       </Empty>
     );
-  return showResource(c, link, "Passages", content);
+  return showLink(c, subject, "Passages", content);
 }
 
 export const passageRoutes = new Hono<ConsoleEnv>().get("/resources/:id/passages", passagesScreen);

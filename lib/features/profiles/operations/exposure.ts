@@ -6,13 +6,13 @@ import type { Home } from "../../../settings/home.ts";
 import { mayAskAbout } from "../../../web/public.ts";
 import { variableFor } from "../../../web/service.ts";
 import { openPostSearch } from "../../../web/social/posted.ts";
-import { isServiceFault, mayAskArchive, openArchive, patiently } from "../../archives/index.ts";
+import { isServiceFault, mayAskArchive, openArchive, withRetries } from "../../archives/index.ts";
 import type { Measure } from "../profile.ts";
 import { marginOfRate, unseenShare } from "../sampling.ts";
 import type { Drawn } from "./sample.ts";
 
 /** A service that is asked one thing of each link. */
-export type Informant = Readonly<{
+export type LookupService = Readonly<{
   name: string;
   mayAsk(url: string): boolean;
   /** `knows` is undefined if it could not be asked after all. */
@@ -20,7 +20,7 @@ export type Informant = Readonly<{
 }>;
 
 /** Refuses if the service is switched off. */
-export function archiveInformant({ web }: Home): Informant {
+export function archiveInformant({ web }: Home): LookupService {
   const archive = openArchive({ web });
   return {
     name: archive.name,
@@ -36,7 +36,7 @@ export function archiveInformant({ web }: Home): Informant {
 const NETWORKS = ["blueskyUrl", "redditUrl", "xUrl"] as const;
 
 /** Refuses if the installation has a key for no network. */
-export function socialInformant({ web }: Home): Informant {
+export function socialInformant({ web }: Home): LookupService {
   const search = openPostSearch(web);
   if (!search) {
     const keys = (["blueskyKey", "redditKey", "xKey"] as const).map(variableFor).join(", ");
@@ -55,16 +55,16 @@ export type Survey = Readonly<{
   known: number;
   failures: number;
   problem?: string;
-  /** By resource. */
+  /** By link. */
   firstMs: Readonly<Record<string, number>>;
 }>;
 
 const UNSTARTED: Survey = { after: "", answered: 0, known: 0, failures: 0, firstMs: {} };
 const MOST_FAILURES = 3;
 
-async function withAnswer({ clock }: Home, informant: Informant, link: Drawn, survey: Survey): Promise<Survey> {
+async function withAnswer({ clock }: Home, informant: LookupService, link: Drawn, survey: Survey): Promise<Survey> {
   try {
-    const { knows, firstMs } = await patiently(clock, () => informant.ask(link.url));
+    const { knows, firstMs } = await withRetries(clock, () => informant.ask(link.url));
     return {
       after: link.lot,
       answered: survey.answered + Number(knows !== undefined),
@@ -89,7 +89,7 @@ export type Exposure = Readonly<{ rate: Measure; firstMs?: Survey["firstMs"] }>;
 /** A link that the service failed on is left out. After a few such in a row, the answers so far must do. */
 export async function* surveyLinks(
   home: Home,
-  informant: Informant,
+  informant: LookupService,
   links: readonly Drawn[],
   sample: number,
   from: Survey = UNSTARTED,

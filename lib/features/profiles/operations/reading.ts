@@ -5,7 +5,7 @@ import { chunks, mapLimited } from "../../../ports/many.ts";
 import type { Home } from "../../../settings/home.ts";
 import { range } from "../../../stats/descriptive.ts";
 import { lastGoodVisit, wholePage } from "../../../store/history.ts";
-import { loadLedger } from "../../../store/ledger.ts";
+import { loadLinkState } from "../../../store/link-state.ts";
 import { packJson, unpackJson } from "../../../store/packing.ts";
 import { collectionFolder } from "../../../store/records/collection.ts";
 import { type Visit, visits, visitsOf } from "../../../store/records/visit.ts";
@@ -34,8 +34,8 @@ export const readDates = (text: string, nowMs: number): number[] =>
 
 /** The last good copy, so that a page that has since been parked or taken over counts as what was collected. */
 async function traitsFor(home: Home, resourceId: string): Promise<Traits | undefined> {
-  const ledger = await loadLedger(home.table, resourceId);
-  const visit = ledger && (await lastGoodVisit(home.table, ledger));
+  const linkState = await loadLinkState(home.table, resourceId);
+  const visit = linkState && (await lastGoodVisit(home.table, linkState));
   const page = visit && (await wholePage(home, visit));
   if (!visit || !page) return undefined;
   const { items } = await visits.query(home.table, { ...visitsOf(resourceId), limit: FIRST_VISITS });

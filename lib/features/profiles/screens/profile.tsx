@@ -15,7 +15,7 @@ import { everyItem } from "../../../ports/records.ts";
 import { MOST_COMPARED } from "../compare.ts";
 import { ProfileSections } from "../sections.tsx";
 
-type Standing = OutputOf<"getProfile"> & Readonly<{ collection: CollectionView }>;
+type ProfileState = OutputOf<"getProfile"> & Readonly<{ collection: CollectionView }>;
 
 function pathWith(id: string, rest: string, others: readonly string[]): string {
   const query = new URLSearchParams(others.map((other): [string, string] => ["with", other]));
@@ -27,11 +27,11 @@ const distinctOthers = (c: Ctx, ids: readonly string[]): string[] =>
 
 const othersInQuery = (c: Ctx): string[] => distinctOthers(c, c.req.queries("with") ?? []);
 
-async function standingOf(c: Ctx, id: string): Promise<Standing> {
+async function standingOf(c: Ctx, id: string): Promise<ProfileState> {
   return { collection: await c.var.call("getCollection", { id }), ...(await c.var.call("getProfile", { id })) };
 }
 
-const isBusy = ({ job }: Standing): boolean => isUnderWay(job);
+const isBusy = ({ job }: ProfileState): boolean => isUnderWay(job);
 
 type Props = Readonly<{ id: string; others: readonly CollectionView[] }>;
 
@@ -69,13 +69,13 @@ function CompareForm({ id, others, choices }: Props & { choices: readonly Collec
   );
 }
 
-function Waiting({ standing }: { standing: Standing }): Child {
+function Waiting({ standing }: { standing: ProfileState }): Child {
   const { collection, profile, job } = standing;
   if (job && job.state !== "done") return <JobProgress job={job} label={`Measuring ${collection.name}`} />;
   return !profile && <Callout>“{collection.name}” has no profile yet. One of its curators can measure it.</Callout>;
 }
 
-function Unmeasured({ own }: { own: Standing }): Child {
+function Unmeasured({ own }: { own: ProfileState }): Child {
   const about = "A profile shows what a collection is about, how varied and how old it is, and for whom it is written.";
   if (isBusy(own)) return <Waiting standing={own} />;
   if (!mayCurate(own.collection)) return <Empty title="No profile yet">{about} A curator can measure it.</Empty>;

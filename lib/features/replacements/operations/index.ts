@@ -3,13 +3,13 @@ import { z } from "zod";
 import { sentences, time } from "../../../app/fields.ts";
 import { defineJob, jobView, startJob } from "../../../app/jobs/job.ts";
 import { latestJob, latestJobView } from "../../../app/jobs/latest.ts";
-import { onResource } from "../../../app/operation.ts";
+import { onLink } from "../../../app/operation.ts";
 import { type Iso, iso } from "../../../ports/clock.ts";
 import { recordType } from "../../../ports/records.ts";
 import type { Home } from "../../../settings/home.ts";
 import { lastGoodVisit, wholePage } from "../../../store/history.ts";
-import { type Ledger, requireLedger } from "../../../store/ledger.ts";
-import { resourcePk } from "../../../store/records/resource.ts";
+import { type LinkState, requireLinkState } from "../../../store/link-state.ts";
+import { linkPk } from "../../../store/records/link.ts";
 import { ServiceError } from "../../../web/contract.ts";
 import { findArchivedCopy, mayAskArchive, openArchive } from "../../archives/index.ts";
 import { type Findings, findReplacements as find, type Lost } from "../find.ts";
@@ -23,20 +23,20 @@ type Basis = (typeof BASES)[number];
 type Search = Findings & Readonly<{ resourceId: string; url: string; searchedAt: Iso; basis: Basis }>;
 
 const searches = recordType<Search, { resourceId: string }>(({ resourceId }) => ({
-  pk: resourcePk(resourceId),
+  pk: linkPk(resourceId),
   sk: "replacements",
 }));
 
 async function bestCopy(
   home: Home,
-  ledger: Ledger,
+  linkState: LinkState,
 ): Promise<Readonly<{ basis: Basis; copy?: Lost["copy"]; note?: string }>> {
-  const good = await lastGoodVisit(home.table, ledger);
+  const good = await lastGoodVisit(home.table, linkState);
   const page = good && (await wholePage(home, good));
   if (good && page?.blocks.length) return { basis: "snapshot", copy: { page, finalUrl: good.exchange.finalUrl } };
-  if (!mayAskArchive(home.settings, ledger.resource.url)) return { basis: "no-copy" };
+  if (!mayAskArchive(home.settings, linkState.link.url)) return { basis: "no-copy" };
   try {
-    const copy = await findArchivedCopy(home, openArchive({ web: home.web }), ledger);
+    const copy = await findArchivedCopy(home, openArchive({ web: home.web }), linkState);
     return copy?.page.blocks.length ? { basis: "archived-copy", copy } : { basis: "no-copy" };
   } catch (error) {
     if (!(error instanceof ServiceError)) throw error;
@@ -48,13 +48,13 @@ export const findReplacementsJob = defineJob<{ resourceId: string }>({
   kind: "find-replacements",
   async *run(home, { input: { resourceId } }) {
     const { table, web, clock } = home;
-    const ledger = await requireLedger(table, resourceId);
-    const { resource, collection } = ledger;
-    const { url, title } = resource;
+    const linkState = await requireLinkState(table, resourceId);
+    const { link, collection } = linkState;
+    const { url, title } = link;
     yield { note: "Looking for its last good copy" };
-    const { basis, copy, note } = await bestCopy(home, ledger);
+    const { basis, copy, note } = await bestCopy(home, linkState);
     yield { note: "Looking for replacements" };
-    const siblings = await siblingsOf(home, resource, [title ?? "", copy?.page.title ?? ""]);
+    const siblings = await siblingsOf(home, link, [title ?? "", copy?.page.title ?? ""]);
     const found = await find({ web, clock, ignoreRobots: collection.ignoreRobots }, { url, title, copy, siblings });
     const notes = note ? [note, ...found.notes] : found.notes;
     await table.put(searches.toRow({ ...found, notes, resourceId, url, basis, searchedAt: iso(clock.nowMs()) }));
@@ -62,7 +62,7 @@ export const findReplacementsJob = defineJob<{ resourceId: string }>({
   },
 });
 
-export const findReplacements = onResource({
+export const findReplacements = onLink({
   method: "POST",
   path: "/resources/{id}/replacements",
   summary: "Search for pages that could stand in for a link",
@@ -70,8 +70,7 @@ export const findReplacements = onResource({
   needs: "curator",
   input: {},
   output: jobView,
-  run: (context) =>
-    startJob(context, findReplacementsJob, { resourceId: context.resource.id }, { key: context.resource.id }),
+  run: (context) => startJob(context, findReplacementsJob, { resourceId: context.link.id }, { key: context.link.id }),
 });
 
 const replacementView = z
@@ -93,7 +92,7 @@ const replacementView = z
   })
   .meta({ id: "Replacement" });
 
-export const getReplacements = onResource({
+export const getReplacements = onLink({
   method: "GET",
   path: "/resources/{id}/replacements",
   summary: "Show what the last search for replacements found, best first",
@@ -109,10 +108,10 @@ export const getReplacements = onResource({
     job: latestJobView,
   }),
   async run(context) {
-    const { home, resource } = context;
-    const job = await latestJob(context, findReplacementsJob, resource.id);
-    const stored = await searches.get(home.table, { resourceId: resource.id });
-    const search: Partial<Search> = stored?.url === resource.url ? stored : {};
+    const { home, link } = context;
+    const job = await latestJob(context, findReplacementsJob, link.id);
+    const stored = await searches.get(home.table, { resourceId: link.id });
+    const search: Partial<Search> = stored?.url === link.url ? stored : {};
     const { replacements: items = [], searchedAt, basis, signature = [], keyPhrases = [], notes = [] } = search;
     return {
       items,

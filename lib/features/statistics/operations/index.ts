@@ -8,9 +8,9 @@ import { type Iso, iso } from "../../../ports/clock.ts";
 import { recordType } from "../../../ports/records.ts";
 import type { Home } from "../../../settings/home.ts";
 import { batchesOf, sampleOf } from "../../../store/catalogue/read.ts";
-import { type Ledger, loadLedger } from "../../../store/ledger.ts";
+import { type LinkState, loadLinkState } from "../../../store/link-state.ts";
 import { collectionPk } from "../../../store/records/collection.ts";
-import { resourcePk } from "../../../store/records/resource.ts";
+import { linkPk } from "../../../store/records/link.ts";
 import { type Creation, creationOf, creationStatistics, observeDates, storedVersions } from "../../passages/index.ts";
 import { MOST_RESTORED, measureRestoration } from "../../replacements/index.ts";
 
@@ -56,13 +56,13 @@ const statistics = recordType<Statistics, { collectionId: string }>(({ collectio
 
 /** Carries a page's part of the statistics from one run of the job to the next. */
 const creations = recordType<{ resourceId: string; creation: Creation }, { resourceId: string }>(({ resourceId }) => ({
-  pk: resourcePk(resourceId),
+  pk: linkPk(resourceId),
   sk: "creation",
 }));
 
 /** One copy shows nothing of when its passages came, so such a page is left out rather than counted as made at once. */
-async function creationFor(home: Home, ledger: Ledger): Promise<Creation> {
-  const versions = storedVersions(home, ledger);
+async function creationFor(home: Home, linkState: LinkState): Promise<Creation> {
+  const versions = storedVersions(home, linkState);
   const latest = await versions.next();
   if (latest.done) return [];
   const dated = await observeDates(latest.value, versions);
@@ -79,10 +79,10 @@ export const statisticsJob = defineJob<{ collectionId: string }, { after: string
     const replacedIds = [...known];
     for await (const { some, last, progress } of batchesOf(home, collectionId, 1, { after })) {
       const [{ id }] = some;
-      const ledger = await loadLedger(table, id);
-      if (!ledger) continue;
-      await table.put(creations.toRow({ resourceId: id, creation: await creationFor(home, ledger) }));
-      if (ledger.resource.formerUrls?.length && replacedIds.length < MOST_RESTORED) replacedIds.push(id);
+      const linkState = await loadLinkState(table, id);
+      if (!linkState) continue;
+      await table.put(creations.toRow({ resourceId: id, creation: await creationFor(home, linkState) }));
+      if (linkState.link.formerUrls?.length && replacedIds.length < MOST_RESTORED) replacedIds.push(id);
       yield { checkpoint: { after: last, replacedIds }, ...progress };
     }
     const entries = await sampleOf(home, collectionId);

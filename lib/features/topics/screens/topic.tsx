@@ -14,7 +14,7 @@ import { jobOf, rowsOf } from "../../../console/collections/jobs.ts";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts";
 import { goTo } from "../../../console/frame/notice.ts";
 import { type Posted, submit } from "../../../console/frame/submit.ts";
-import { resourcePath } from "../../../console/resources/frame.tsx";
+import { linkPath } from "../../../console/link/frame.tsx";
 import { Named, nameOf, Outside } from "../../../console/ui/address.tsx";
 import { Confirm } from "../../../console/ui/confirm.tsx";
 import { Relevance } from "../../../console/ui/figures.tsx";
@@ -66,7 +66,7 @@ function Strays({ strays: { items, total, cursor } }: { strays: OutputOf<"listSt
           {
             head: "Link",
             kind: "main",
-            cell: (link) => <Named href={resourcePath(link)} title={link.title} url={link.url} />,
+            cell: (link) => <Named href={linkPath(link)} title={link.title} url={link.url} />,
           },
           { head: "Score", cell: ({ score }) => <Relevance score={score} /> },
           { head: "Flagged", cell: ({ since }) => <Ago at={since} /> },

@@ -19,7 +19,7 @@ function purposeOf(request: Request): Asked["purpose"] {
   return request.resourceType() === "script" ? "script" : "data";
 }
 
-/** Passes on the requests that text needs. An errand makes one at a time, so they wait in line. */
+/** Passes on the requests that text needs. A session makes one at a time, so they wait in line. */
 class Requests {
   pending = 0;
   ended = false;

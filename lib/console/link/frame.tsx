@@ -5,18 +5,18 @@ import { atLeast } from "../../app/access.ts";
 import { collectionPath, mayCurate } from "../collections/frame.tsx";
 import { type Ctx, idOf } from "../env.ts";
 import { show } from "../frame/screen.tsx";
-import type { Link, Tab } from "../slots.ts";
+import type { LinkInCollection, Tab } from "../slots.ts";
 import { nameOf, Outside } from "../ui/address.tsx";
 import { PostButton } from "../ui/form.tsx";
 import { PageHeader, Tabs } from "../ui/page.tsx";
-import { StandingBadge } from "../ui/terms.tsx";
+import { StatusBadge } from "../ui/terms.tsx";
 
-export const resourcePath = ({ id }: Readonly<{ id: string }>, rest = ""): string => `/resources/${id}${rest}`;
+export const linkPath = ({ id }: Readonly<{ id: string }>, rest = ""): string => `/resources/${id}${rest}`;
 
 /** The link that `id` names, which may also be the id of one of its visits or incidents, and its collection. */
-export async function linkOf(c: Ctx, id = idOf(c)): Promise<Link> {
-  const resource = await c.var.call("getResource", { id });
-  return { resource, collection: await c.var.call("getCollection", { id: resource.collectionId }) };
+export async function linkOf(c: Ctx, id = idOf(c)): Promise<LinkInCollection> {
+  const link = await c.var.call("getResource", { id });
+  return { link, collection: await c.var.call("getCollection", { id: link.collectionId }) };
 }
 
 const tabsOf = (c: Ctx): readonly Tab[] => [
@@ -26,15 +26,15 @@ const tabsOf = (c: Ctx): readonly Tab[] => [
   { label: "Settings", path: "/settings", needs: "curator" },
 ];
 
-function Actions({ resource }: Pick<Link, "resource">): Child {
-  const { paused } = resource;
+function Actions({ link }: Pick<LinkInCollection, "link">): Child {
+  const { paused } = link;
   return (
     <>
-      <PostButton action={resourcePath(resource, paused ? "/resume" : "/pause")}>
+      <PostButton action={linkPath(link, paused ? "/resume" : "/pause")}>
         {paused ? "Resume watching" : "Pause"}
       </PostButton>
       {!paused && (
-        <PostButton action={resourcePath(resource, "/check")} look="primary">
+        <PostButton action={linkPath(link, "/check")} look="primary">
           Check now
         </PostButton>
       )}
@@ -42,7 +42,7 @@ function Actions({ resource }: Pick<Link, "resource">): Child {
   );
 }
 
-export function showResource(c: Ctx, { resource, collection }: Link, tab: string, content: Child): Response {
+export function showLink(c: Ctx, { link, collection }: LinkInCollection, tab: string, content: Child): Response {
   const curates = mayCurate(collection);
   const trail = [
     { label: collection.name, href: collectionPath(collection) },
@@ -50,15 +50,15 @@ export function showResource(c: Ctx, { resource, collection }: Link, tab: string
   ];
   const tabs = tabsOf(c)
     .filter(({ needs }) => atLeast(collection.role, needs))
-    .map(({ label, path }) => ({ label, href: resourcePath(resource, path), current: label === tab }));
-  const name = nameOf(resource);
+    .map(({ label, path }) => ({ label, href: linkPath(link, path), current: label === tab }));
+  const name = nameOf(link);
   return show(
     c,
     { title: `${tab} · ${name}`, section: "collections" },
     <>
-      <PageHeader title={<bdi>{name}</bdi>} trail={trail} actions={curates && <Actions resource={resource} />}>
+      <PageHeader title={<bdi>{name}</bdi>} trail={trail} actions={curates && <Actions link={link} />}>
         <div class="row">
-          <StandingBadge link={resource} /> <Outside url={resource.url} />
+          <StatusBadge link={link} /> <Outside url={link.url} />
         </div>
       </PageHeader>
       <Tabs label="This link" tabs={tabs} />

@@ -26,7 +26,7 @@ const ignore = (): void => {};
 /** Loads the parser at the first page, since a pass in which nothing has changed reads none. */
 export const readHere: ReadPage = async (body, options) => (await import("./read.ts")).readPage(body, options);
 
-export class ReadingRoom {
+export class ReaderThread {
   readonly #entry: URL;
   #mayStart = availableParallelism() > 1;
   #thread?: Worker;

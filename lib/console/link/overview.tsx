@@ -11,7 +11,7 @@ import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
-import { LINK_CARDS, LINK_NOTICES, type Link } from "../slots.ts";
+import { LINK_CARDS, LINK_NOTICES, type LinkInCollection } from "../slots.ts";
 import { Outside } from "../ui/address.tsx";
 import { Citations } from "../ui/citations.tsx";
 import { Progress } from "../ui/job.tsx";
@@ -19,7 +19,7 @@ import { Callout, Card, Columns, Facts, Live, Pager } from "../ui/page.tsx";
 import { toneOf } from "../ui/terms.tsx";
 import { Ago, Due, dayOf } from "../ui/time.tsx";
 import { CHARTED_VISITS, ChangeCard } from "./change-chart.tsx";
-import { linkOf, resourcePath, showResource } from "./frame.tsx";
+import { linkOf, linkPath, showLink } from "./frame.tsx";
 import { outcomeOf, Timeline, visitTone } from "./timeline.tsx";
 
 /** A visit that takes longer is waiting for its host, perhaps for hours. */
@@ -44,7 +44,7 @@ function Checking({ askedMs, nowMs, latest }: { askedMs: number; nowMs: number; 
   );
 }
 
-function Standing({ resource: { incident, health, reasons, movedTo } }: Pick<Link, "resource">): Child {
+function StatusCallout({ link: { incident, health, reasons, movedTo } }: Pick<LinkInCollection, "link">): Child {
   if (incident) {
     const open = (
       <a class="button" href={`/incidents/${incident.id}`}>
@@ -69,19 +69,19 @@ function Standing({ resource: { incident, health, reasons, movedTo } }: Pick<Lin
   );
 }
 
-function About({ resource, collection }: Link): Child {
-  const { lastVisitAt, nextVisitAt, owner, tags, formerUrls, paused } = resource;
+function About({ link, collection }: LinkInCollection): Child {
+  const { lastVisitAt, nextVisitAt, owner, tags, formerUrls, paused } = link;
   const others = (query: Record<string, string>, label: string): Child => (
     <a href={withQuery(collectionPath(collection, "/links"), query)}>{label}</a>
   );
   const facts = {
     "Last visit": lastVisitAt && <Ago at={lastVisitAt} />,
     "Next visit": !paused && !collection.paused && nextVisitAt && <Due at={nextVisitAt} />,
-    Visits: grouped(resource.visits),
-    Added: dayOf(resource.addedAt),
+    Visits: grouped(link.visits),
+    Added: dayOf(link.addedAt),
     Owner: owner && others({ owner }, owner),
     Tags: tags.length > 0 && <div class="row">{tags.map((tag) => others({ tag }, tag))}</div>,
-    Notes: resource.notes && <span class="lines">{resource.notes}</span>,
+    Notes: link.notes && <span class="lines">{link.notes}</span>,
     "Former addresses": formerUrls.length > 0 && formerUrls.map((url) => <div class="address">{url}</div>),
   };
   return (
@@ -92,29 +92,29 @@ function About({ resource, collection }: Link): Child {
 }
 
 async function overview(c: Ctx): Promise<Response> {
-  const [link, { items: visits, cursor }] = await Promise.all([
+  const [subject, { items: visits, cursor }] = await Promise.all([
     linkOf(c),
     c.var.call("listVisits", { id: idOf(c), limit: CHARTED_VISITS, cursor: asked(c, "cursor") }),
   ]);
-  const { resource } = link;
-  const [notices, panels] = await Promise.all([LINK_NOTICES.draw(c, link), LINK_CARDS.draw(c, link)]);
+  const { link } = subject;
+  const [notices, panels] = await Promise.all([LINK_NOTICES.draw(c, subject), LINK_CARDS.draw(c, subject)]);
   const askedMs = asked(c, "cursor") ? 0 : Number(asked(c, "asked"));
   const aside = (
     <>
-      <About {...link} />
-      <Citations {...resource} />
+      <About {...subject} />
+      <Citations {...link} />
     </>
   );
-  return showResource(
+  return showLink(
     c,
-    link,
+    subject,
     "Overview",
     <>
       {askedMs > 0 && <Checking askedMs={askedMs} nowMs={c.var.deps.home.clock.nowMs()} latest={visits[0]} />}
-      <Standing resource={resource} />
+      <StatusCallout link={link} />
       {notices}
       <Columns aside={aside}>
-        <ChangeCard visits={visits} rhythm={resource.rhythm} />
+        <ChangeCard visits={visits} rhythm={link.rhythm} />
         <Card title="Timeline">
           <Timeline visits={visits} />
           <Pager cursor={cursor} />
@@ -129,18 +129,18 @@ async function checkNow(c: Ctx): Promise<Response> {
   const id = idOf(c);
   const nowMs = c.var.deps.home.clock.nowMs();
   await c.var.call("checkResource", { id });
-  return goTo(c, withQuery(resourcePath({ id }), { asked: nowMs }));
+  return goTo(c, withQuery(linkPath({ id }), { asked: nowMs }));
 }
 
 async function setPaused(c: Ctx, paused: boolean): Promise<Response> {
-  const resource = await c.var.call("updateResource", { id: idOf(c), paused });
-  return goTo(c, resourcePath(resource), {
+  const link = await c.var.call("updateResource", { id: idOf(c), paused });
+  return goTo(c, linkPath(link), {
     text: paused ? "This link is paused, and will not be visited." : "This link is being watched again.",
-    undo: { action: resourcePath(resource, paused ? "/resume" : "/pause"), fields: {} },
+    undo: { action: linkPath(link, paused ? "/resume" : "/pause"), fields: {} },
   });
 }
 
-export const resourceRoutes = new Hono<ConsoleEnv>()
+export const linkOverviewRoutes = new Hono<ConsoleEnv>()
   .get("/resources/:id", overview)
   .post("/resources/:id/check", submit(checkNow, overview))
   .post("/resources/:id/pause", (c) => setPaused(c, true))

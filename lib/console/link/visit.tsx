@@ -15,7 +15,7 @@ import { Button, Form, type Options, Select } from "../ui/form.tsx";
 import { Callout, Card, Empty, Facts } from "../ui/page.tsx";
 import { wordsFor } from "../ui/terms.tsx";
 import { Ago, Moment, momentOf } from "../ui/time.tsx";
-import { linkOf, resourcePath, showResource } from "./frame.tsx";
+import { linkOf, linkPath, showLink } from "./frame.tsx";
 import { outcomeOf } from "./timeline.tsx";
 
 /** A visit that saw no change has the snapshot of the one before it, so it is offered only if it is `chosen`. */
@@ -67,21 +67,21 @@ function Labelling({ visit: { id, label }, curates }: { visit: VisitView; curate
 
 async function compare(c: Ctx, afterId: string | undefined): Promise<Response> {
   const { call } = c.var;
-  const link = await linkOf(c, afterId);
-  const { items: visits } = await call("listVisits", { id: link.resource.id, limit: MOST_ITEMS });
+  const subject = await linkOf(c, afterId);
+  const { items: visits } = await call("listVisits", { id: subject.link.id, limit: MOST_ITEMS });
   const id =
     afterId ?? (visits.find(({ hasSnapshot, verdict }) => hasSnapshot && verdict !== "no-change") ?? visits[0])?.id;
-  if (!id) return showResource(c, link, "Compare", <Empty title="It has not been visited yet" />);
+  if (!id) return showLink(c, subject, "Compare", <Empty title="It has not been visited yet" />);
   const comparison = await call("compareVisits", { id, before: asked(c, "before") });
   const { before, after } = comparison;
   const choices = choicesOf(visits, [before, after]);
-  return showResource(
+  return showLink(
     c,
-    link,
+    subject,
     "Compare",
     <>
       <Card title="What changed">
-        <Form action={resourcePath(link.resource, "/compare")} method="get" class="filters">
+        <Form action={linkPath(subject.link, "/compare")} method="get" class="filters">
           <Select name="before" label="Before" value={before?.id} options={[["", "The version before"], ...choices]} />
           <Select name="after" label="After" value={after.id} options={choices} />
           <Button>Compare</Button>
@@ -90,7 +90,7 @@ async function compare(c: Ctx, afterId: string | undefined): Promise<Response> {
       </Card>
       <div class="halves">
         <Judged visit={after} />
-        <Labelling visit={after} curates={mayCurate(link.collection)} />
+        <Labelling visit={after} curates={mayCurate(subject.collection)} />
       </div>
     </>,
   );
@@ -112,15 +112,15 @@ async function relabel(c: Ctx, form: Posted): Promise<Response> {
 }
 
 async function snapshotScreen(c: Ctx): Promise<Response> {
-  const [link, visit] = await Promise.all([linkOf(c), c.var.call("getVisit", { id: idOf(c) })]);
+  const [subject, visit] = await Promise.all([linkOf(c), c.var.call("getVisit", { id: idOf(c) })]);
   const back = (
     <a class="button" href={`/visits/${visit.id}`}>
       What changed
     </a>
   );
-  return showResource(
+  return showLink(
     c,
-    link,
+    subject,
     "Compare",
     <>
       <Callout action={back}>

@@ -1,10 +1,10 @@
 // A visit that brought no healthy page: it failed, was turned away, or found something that is wrong on its face.
 import type { Judgement } from "./contract.ts";
-import { cleared, excused, isPace, type Ruling, troubled } from "./incident.ts";
+import { excused, isPace, type Ruling, ruleOnProblem, ruleOnRecovery } from "./incident.ts";
 import { digestOf, newestDigests } from "./signs/sign.ts";
 import { type Condition, groupOf } from "./terms.ts";
 import type { Track } from "./track.ts";
-import { CERTAIN, type Result, type Turn, unwatched } from "./turn.ts";
+import { CERTAIN, type Result, type StepInput, trackWithoutRhythmNews } from "./turn.ts";
 import { deniedSince, withdrawalReason, withdrawnSince } from "./withdrawal.ts";
 
 const MOST_TRANSLATIONS = 4;
@@ -20,27 +20,27 @@ const needsPageToClear = ({ odd, incident, phrases }: Track): boolean =>
   (phrases?.missing !== undefined && !phrases.waived);
 
 /** The reasons name the language and quote the title, which together tell one translation from another page. */
-const translationOf = ({ observation }: Turn): string => digestOf(observation.reasons.join().replace(/\d/g, ""));
+const translationOf = ({ observation }: StepInput): string => digestOf(observation.reasons.join().replace(/\d/g, ""));
 
-function rulingOn(turn: Turn, condition: Condition): Ruling {
+function rulingOn(turn: StepInput, condition: Condition): Ruling {
   const { track, observation } = turn;
   const unmoved = { suspicion: track.suspicion, incident: track.incident };
-  if (observation.accepted) return cleared(track, "settled");
+  if (observation.accepted) return ruleOnRecovery(track, "settled");
   if (observation.excused) return excused(track);
-  if (condition === "ok") return needsPageToClear(track) ? unmoved : cleared(track, "recovered");
+  if (condition === "ok") return needsPageToClear(track) ? unmoved : ruleOnRecovery(track, "recovered");
   const sinceMs = withdrawnSince(turn, condition);
   if (sinceMs !== undefined) {
     // The week of denials has confirmed it already.
     const problem = "access-withdrawn";
-    return troubled({ ...unmoved, suspicion: { problem, sinceMs, visits: 1 } }, { problem }, observation);
+    return ruleOnProblem({ ...unmoved, suspicion: { problem, sinceMs, visits: 1 } }, { problem }, observation);
   }
   // A site that sends now one language and now another is worth one alert.
   if (condition === "other-language" && track.translations?.includes(translationOf(turn))) return unmoved;
   if (groupOf(condition) === "cannot-tell" || (isFailure(condition) && isFailure(track.tolerated))) return unmoved;
-  return troubled(track, { problem: condition }, observation);
+  return ruleOnProblem(track, { problem: condition }, observation);
 }
 
-function judgementOn(turn: Turn, condition: Condition, isFirst: boolean): Judgement {
+function judgementOn(turn: StepInput, condition: Condition, isFirst: boolean): Judgement {
   const { observation } = turn;
   if (observation.excused)
     return { verdict: "not-judged", score: 0, reasons: ["Our own network was down at the time."] };
@@ -53,14 +53,14 @@ function judgementOn(turn: Turn, condition: Condition, isFirst: boolean): Judgem
   return { verdict: isFirst ? "first-visit" : verdict, score: CERTAIN, reasons: [] };
 }
 
-export function unwell(turn: Turn, condition: Condition, isFirst: boolean): Result {
+export function stepUnhealthy(turn: StepInput, condition: Condition, isFirst: boolean): Result {
   const ruling = rulingOn(turn, condition);
   const isReported = condition === "other-language" && ruling.incident?.problem === condition;
   const translations = isReported
     ? newestDigests([translationOf(turn)], turn.track.translations, MOST_TRANSLATIONS)
     : turn.track.translations;
   return {
-    track: { ...unwatched(turn), deniedSinceMs: deniedSince(turn, condition), translations },
+    track: { ...trackWithoutRhythmNews(turn), deniedSinceMs: deniedSince(turn, condition), translations },
     judgement: judgementOn(turn, condition, isFirst),
     ruling,
   };

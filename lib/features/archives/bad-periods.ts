@@ -4,7 +4,7 @@ import { groupOf, meansFine, type Problem } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import type { Visit } from "../../store/records/visit.ts";
 
-export type Spell = Readonly<{
+export type BadPeriod = Readonly<{
   url: string;
   /** The first and last visits that showed it. */
   from: Iso;
@@ -29,9 +29,9 @@ function problemOf({ condition, verdict }: NonNullable<Seen["judged"]>): Problem
 }
 
 /** Takes one page's judged visits in order of time. */
-export function spellsIn(history: readonly Seen[]): Spell[] {
-  const spells: Spell[] = [];
-  let open = undefined as Spell | undefined;
+export function badPeriodsIn(history: readonly Seen[]): BadPeriod[] {
+  const badPeriods: BadPeriod[] = [];
+  let open = undefined as BadPeriod | undefined;
   let lastGood: Iso | undefined;
   let confirmed = false;
   for (const { time, exchange, judged, label } of history) {
@@ -50,15 +50,19 @@ export function spellsIn(history: readonly Seen[]): Spell[] {
     }
     // One surprising change that the next visit did not confirm was only a change.
     const wasOnlyAChange = open?.problem === "topic-shift" || open?.problem === "abnormal-content";
-    if (open && (confirmed || !wasOnlyAChange)) spells.push({ ...open, ended: ended ?? "recovered" });
+    if (open && (confirmed || !wasOnlyAChange)) badPeriods.push({ ...open, ended: ended ?? "recovered" });
     [open, lastGood, confirmed] = [undefined, time, false];
   }
-  return open ? [...spells, open] : spells;
+  return open ? [...badPeriods, open] : badPeriods;
 }
 
 /** The spell in which a link already was when it was added, or in which it became another page after it was cited. */
-export function spellBeforeAdding(spells: readonly Spell[], addedAt: Iso, citedAt?: Iso): Spell | undefined {
-  return spells.find(({ from, to, ended, problem, captures }) => {
+export function badPeriodBeforeAdding(
+  badPeriods: readonly BadPeriod[],
+  addedAt: Iso,
+  citedAt?: Iso,
+): BadPeriod | undefined {
+  return badPeriods.find(({ from, to, ended, problem, captures }) => {
     // An archive's crawler meets many passing errors, so one alone proves nothing.
     if (from >= addedAt || (captures === 1 && (problem === "server-error" || problem === "unreachable"))) return false;
     const supplanted = ended === "settled" && problem === "topic-shift" && citedAt !== undefined && from > citedAt;
@@ -66,7 +70,7 @@ export function spellBeforeAdding(spells: readonly Spell[], addedAt: Iso, citedA
   });
 }
 
-export function describeSpell({ from, lastGood, problem }: Spell, citedAt?: Iso): string {
+export function describeBadPeriod({ from, lastGood, problem }: BadPeriod, citedAt?: Iso): string {
   const day = (time: Iso): string => time.slice(0, 10);
   const when = lastGood ? `between ${day(lastGood)} and ${day(from)}` : `by ${day(from)}`;
   const cited = citedAt ? ` It was cited on ${day(citedAt)}.` : "";

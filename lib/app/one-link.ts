@@ -5,11 +5,11 @@ import { anchorOf, withAnchor } from "../formats/links/readdress.ts";
 import { describeRhythm } from "../judge/step.ts";
 import { isAddress } from "../page/credentials.ts";
 import { replaceUrl, setPaused } from "../pipeline/curation/triage.ts";
-import { requireLedger, standingOf, visitAt } from "../store/ledger.ts";
-import { editResource, LINK_LIMITS } from "../store/links.ts";
+import { requireLinkState, statusOf, visitAt } from "../store/link-state.ts";
+import { editLink, LINK_LIMITS } from "../store/links.ts";
 import { dues } from "../store/records/due.ts";
 import { publicIdOf } from "../store/records/visit.ts";
-import { removeResource } from "../store/removal.ts";
+import { removeLink } from "../store/removal.ts";
 import { dueAfter, orderVisits } from "../store/schedule.ts";
 import { reasonsFor } from "../store/unvisited.ts";
 import { recordActivity } from "./activity.ts";
@@ -25,13 +25,13 @@ import {
   watching,
   watchingChange,
 } from "./fields.ts";
-import { standingView, standingViewOf } from "./links.ts";
-import { type OnResource, onResource } from "./operation.ts";
+import { linkStatusView, statusViewOf } from "./links.ts";
+import { type OnLink, onLink } from "./operation.ts";
 import { DONE, done } from "./paging.ts";
 
 const optionalText = z.string().optional();
 
-const resourceView = standingView
+const linkView = linkStatusView
   .extend({
     collectionId: z.string(),
     expectedTitle: optionalText.describe("The curator's title, against which the page is checked."),
@@ -48,46 +48,46 @@ const resourceView = standingView
     lastGoodVisitId: optionalText,
   })
   .meta({ id: "Resource" });
-export type ResourceView = z.infer<typeof resourceView>;
+export type LinkView = z.infer<typeof linkView>;
 
-async function viewOf({ home: { table, clock }, resource: { id } }: OnResource): Promise<ResourceView> {
-  const { resource, head, incident, lens } = await requireLedger(table, id);
+async function viewOf({ home: { table, clock }, link: { id } }: OnLink): Promise<LinkView> {
+  const { link, head, incident, watchKey } = await requireLinkState(table, id);
   const [due, visit, good] = await Promise.all([
     dues.get(table, head),
     visitAt(table, id, head.cursor),
     visitAt(table, id, head.goodAt),
   ]);
-  const latest = visit?.lens === lens ? visit : undefined;
-  const standing = standingOf(head, latest, incident);
+  const latest = visit?.lens === watchKey ? visit : undefined;
+  const standing = statusOf(head, latest, incident);
   return {
-    ...standingViewOf({ ...resource, standing, pageTitle: good?.title }, head),
-    collectionId: resource.collectionId,
-    expectedTitle: resource.title,
-    notes: resource.notes,
-    ...(await citationFieldsOf(table, resource)),
-    anchor: resource.anchor,
-    formerUrls: resource.formerUrls ?? [],
-    watching: resource.watching ?? {},
-    paused: resource.paused === true,
-    addedAt: resource.addedAt,
+    ...statusViewOf({ ...link, standing, pageTitle: good?.title }, head),
+    collectionId: link.collectionId,
+    expectedTitle: link.title,
+    notes: link.notes,
+    ...(await citationFieldsOf(table, link)),
+    anchor: link.anchor,
+    formerUrls: link.formerUrls ?? [],
+    watching: link.watching ?? {},
+    paused: link.paused === true,
+    addedAt: link.addedAt,
     nextVisitAt: due ? dueAfter(due, clock.nowMs()) : null,
     reasons: reasonsFor(head, latest),
-    rhythm: head.lens === lens && head.track ? describeRhythm(head.track) : undefined,
+    rhythm: head.lens === watchKey && head.track ? describeRhythm(head.track) : undefined,
     lastGoodVisitId: good && publicIdOf(good),
   };
 }
 
-export const getResource = onResource({
+export const getResource = onLink({
   method: "GET",
   path: "/resources/{id}",
   summary: "Show a link",
   needs: "viewer",
   input: {},
-  output: resourceView,
+  output: linkView,
   run: viewOf,
 });
 
-export const updateResource = onResource({
+export const updateResource = onLink({
   method: "PATCH",
   path: "/resources/{id}",
   summary: "Edit, pause or resume a link, or give it a new address",
@@ -101,20 +101,20 @@ export const updateResource = onResource({
     paused: z.boolean().optional(),
     watching: watchingChange.optional(),
   },
-  output: resourceView,
+  output: linkView,
   async run(context, { id: _, url: typed, paused, watching, ...fields }) {
-    const { home, actor, resource } = context;
-    const record = (did: string): Promise<void> => recordActivity(context, did, { resourceId: resource.id });
-    const url = typed === undefined ? resource.url : typedUrl(typed);
+    const { home, actor, link } = context;
+    const record = (did: string): Promise<void> => recordActivity(context, did, { resourceId: link.id });
+    const url = typed === undefined ? link.url : typedUrl(typed);
     await checkSelectors(watching);
-    if (!isAddress(resource.url, url)) {
+    if (!isAddress(link.url, url)) {
       const anchor = anchorOf(typed ?? url);
-      await replaceUrl(home, resource.id, { url, anchor }, { by: actor.name });
-      await record(`replaced ${resource.url} with ${withAnchor(url, anchor)}`);
+      await replaceUrl(home, link.id, { url, anchor }, { by: actor.name });
+      await record(`replaced ${link.url} with ${withAnchor(url, anchor)}`);
     }
     if (Object.values({ ...fields, ...watching }).some((value) => value !== undefined)) {
       let changed: string[] = [];
-      await editResource(home, resource.id, (before) => {
+      await editLink(home, link.id, (before) => {
         const settings = patched(before.watching ?? {}, watching);
         const after = { ...patched(before, fields), watching: Object.keys(settings).length > 0 ? settings : undefined };
         changed = changedSettings(before, after);
@@ -122,15 +122,15 @@ export const updateResource = onResource({
       });
       if (changed.length > 0) await record(`edited ${url} (${changed.join(", ")})`);
     }
-    if (paused !== undefined && paused !== (resource.paused === true)) {
-      await setPaused(home, resource.id, paused, { by: actor.name });
+    if (paused !== undefined && paused !== (link.paused === true)) {
+      await setPaused(home, link.id, paused, { by: actor.name });
       await record(`${paused ? "paused" : "resumed"} ${url}`);
     }
     return viewOf(context);
   },
 });
 
-export const deleteResource = onResource({
+export const deleteResource = onLink({
   method: "DELETE",
   path: "/resources/{id}",
   summary: "Remove a link, with its history",
@@ -138,13 +138,13 @@ export const deleteResource = onResource({
   input: {},
   output: done,
   async run(context) {
-    await removeResource(context.home, context.resource.id);
-    await recordActivity(context, `removed ${context.resource.url}`);
+    await removeLink(context.home, context.link.id);
+    await recordActivity(context, `removed ${context.link.url}`);
     return DONE;
   },
 });
 
-export const checkResource = onResource({
+export const checkResource = onLink({
   method: "POST",
   path: "/resources/{id}/check",
   summary: "Ask for a visit now",
@@ -152,8 +152,8 @@ export const checkResource = onResource({
   needs: "curator",
   input: {},
   output: done,
-  async run({ home, collection, resource }) {
-    await orderVisits(home, collection, [resource]);
+  async run({ home, collection, link }) {
+    await orderVisits(home, collection, [link]);
     return DONE;
   },
 });

@@ -1,21 +1,21 @@
-// Reads and commits where a resource stands. The head, the incident, its alert and the catalogue change together.
+// Reads and commits where a link stands. The head, the incident, its alert and the catalogue change together.
 import { decodeModel, encodeModel, type Model } from "../judge/step.ts";
 import { groupOf } from "../judge/terms.ts";
 import { GuardFailedError, RefusalError } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
 import { fieldIs, type Guard, rowAbsent, rowExists, type Table, type Write } from "../ports/table.ts";
-import { listedIncident, type Standing } from "./catalogue/entry.ts";
-import { notePageTitle, noteStanding } from "./catalogue/notes.ts";
+import { type LinkStatus, listedIncident } from "./catalogue/entry.ts";
+import { notePageTitle, noteStatus } from "./catalogue/notes.ts";
 import { type Head, heads, models, type StoredModel } from "./records/head.ts";
 import { type Incident, incidents } from "./records/incident.ts";
-import { resources } from "./records/resource.ts";
+import { linkRecords } from "./records/link.ts";
 import { type Visit, visits } from "./records/visit.ts";
 import { loadWatched, type Watched } from "./watched.ts";
 
-export type Ledger = Watched & Readonly<{ head: Head; incident?: Incident }>;
+export type LinkState = Watched & Readonly<{ head: Head; incident?: Incident }>;
 
 /** `incident` is the open one. */
-export async function loadLedger(table: Table, resourceId: string): Promise<Ledger | undefined> {
+export async function loadLinkState(table: Table, resourceId: string): Promise<LinkState | undefined> {
   const [watched, stored] = await Promise.all([loadWatched(table, resourceId), heads.get(table, { resourceId })]);
   if (!watched) return undefined;
   const head = stored ?? { resourceId, revision: 0, visits: 0 };
@@ -23,10 +23,10 @@ export async function loadLedger(table: Table, resourceId: string): Promise<Ledg
   return { ...watched, head, incident: id === undefined ? undefined : await incidents.get(table, { resourceId, id }) };
 }
 
-export async function requireLedger(table: Table, resourceId: string): Promise<Ledger> {
-  const ledger = await loadLedger(table, resourceId);
-  if (!ledger) throw new RefusalError("not-found", "That link has been removed.");
-  return ledger;
+export async function requireLinkState(table: Table, resourceId: string): Promise<LinkState> {
+  const linkState = await loadLinkState(table, resourceId);
+  if (!linkState) throw new RefusalError("not-found", "That link has been removed.");
+  return linkState;
 }
 
 export const visitAt = async (
@@ -37,7 +37,7 @@ export const visitAt = async (
 
 export type Entries = Readonly<{
   head?: Partial<Head>;
-  /** The latest visit through the present lens. */
+  /** The latest visit with the present watch key. */
   visit?: Visit;
   /** The title of a good page. */
   pageTitle?: string;
@@ -46,18 +46,18 @@ export type Entries = Readonly<{
   writes?: readonly Write[];
 }>;
 
-function doubtOf(condition: Head["condition"], track: Head["track"]): Standing["doubt"] {
+function doubtOf(condition: Head["condition"], track: Head["track"]): LinkStatus["doubt"] {
   if (condition === "ok") return track?.suspicion || track?.incident ? "suspect" : undefined;
   const isExcused = [condition, track?.tolerated].every((each) => each !== undefined && groupOf(each) === "failed");
   return isExcused ? "unchecked" : undefined;
 }
 
-/** `latest` is the latest visit through the present lens. */
-export function standingOf(
+/** `latest` is the latest visit with the present watch key. */
+export function statusOf(
   { condition, track }: Head,
   latest: Visit | undefined,
   open: Incident | undefined,
-): Standing {
+): LinkStatus {
   // Where a redirect ends at a page that the judge takes for another, the page has not moved there.
   const isThePage = condition === "ok" && track?.odd === undefined;
   return {
@@ -70,35 +70,34 @@ export function standingOf(
 
 const digest = (value: unknown): string => idFrom(JSON.stringify(value)).slice(0, 6);
 
-/** Throws `GuardFailedError` if another commit came since `ledger` was read. */
-export async function commit(table: Table, ledger: Ledger, entries: Entries): Promise<Ledger> {
-  const { resource, head: before } = ledger;
-  const incident = entries.incident ?? ledger.incident;
+/** Throws `GuardFailedError` if another commit came since `linkState` was read. */
+export async function commit(table: Table, linkState: LinkState, entries: Entries): Promise<LinkState> {
+  const { link, head: before } = linkState;
+  const incident = entries.incident ?? linkState.incident;
   const open = incident?.closedAt ? undefined : incident;
   const changed = { ...before, ...entries.head };
-  const standing = standingOf(changed, entries.visit, open);
+  const standing = statusOf(changed, entries.visit, open);
   const titled = entries.pageTitle === undefined ? before.titled : digest(entries.pageTitle);
   const head = { ...changed, revision: before.revision + 1, incidentId: open?.id, listed: digest(standing), titled };
 
   const writes = [...(entries.writes ?? [])];
   if (entries.incident) writes.push({ put: incidents.toRow(entries.incident) });
-  if (head.listed !== before.listed) writes.push(noteStanding(resource, standing));
-  if (entries.pageTitle !== undefined && titled !== before.titled)
-    writes.push(notePageTitle(resource, entries.pageTitle));
-  if (before.revision === 0) writes.push({ check: resources.key(resource), guard: rowExists });
+  if (head.listed !== before.listed) writes.push(noteStatus(link, standing));
+  if (entries.pageTitle !== undefined && titled !== before.titled) writes.push(notePageTitle(link, entries.pageTitle));
+  if (before.revision === 0) writes.push({ check: linkRecords.key(link), guard: rowExists });
 
   const headUnchanged: Guard = before.revision === 0 ? rowAbsent : fieldIs("revision", before.revision);
   if (writes.length === 0) await table.put(heads.toRow(head), headUnchanged);
   else await table.transact([{ put: heads.toRow(head), guard: headUnchanged }, ...writes]);
-  return { ...ledger, head, incident: open };
+  return { ...linkState, head, incident: open };
 }
 
 /** Names the model that the next commit would bring, and what for. */
-export const stampFor = ({ head }: Ledger, cause: string): string => `${head.revision + 1}-${digest(cause)}`;
+export const stampFor = ({ head }: LinkState, cause: string): string => `${head.revision + 1}-${digest(cause)}`;
 
 export async function saveModel(
   table: Table,
-  { head }: Ledger,
+  { head }: LinkState,
   stamp: string,
   model: Model,
   outcome?: StoredModel["outcome"],
@@ -116,7 +115,7 @@ export type LoadedModel =
   /** It is not the one that the head names, or was made with other features. */
   | Readonly<{ state: "lost" }>;
 
-export async function loadModel(table: Table, { head }: Ledger, stamp?: string): Promise<LoadedModel> {
+export async function loadModel(table: Table, { head }: LinkState, stamp?: string): Promise<LoadedModel> {
   const stored = await models.get(table, head);
   if (stored && stored.revision > head.revision + 1) throw new GuardFailedError("Another process is further on.");
   if (stored?.outcome && stored.stamp === stamp) return { state: "stepped", outcome: stored.outcome };

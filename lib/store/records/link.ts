@@ -15,7 +15,7 @@ export type CitationSummary = Readonly<{
 }>;
 
 /** One link in one collection, and what the curator expects of it. */
-export type Resource = Readonly<{
+export type Link = Readonly<{
   id: string;
   collectionId: string;
   url: string;
@@ -34,7 +34,7 @@ export type Resource = Readonly<{
   /** The fragment, with its "#", that a curator gave with the present address. It replaces the cited ones. */
   anchor?: string;
   /** What belonged to each former address, oldest first, as far back as that is known, for undoing a replacement. */
-  formerDetails?: readonly Pick<Resource, "anchor" | "reregisteredAt">[];
+  formerDetails?: readonly Pick<Link, "anchor" | "reregisteredAt">[];
   watching?: Watching;
   paused?: boolean;
   /** The batch that last paused or resumed it, if a batch did. Undoing any other leaves it alone. */
@@ -46,8 +46,8 @@ export type Resource = Readonly<{
   revision: number;
 }>;
 
-/** Every row that belongs to a resource has this partition key, and every blob is in this folder. */
-export const resourcePk = (resourceId: string): string => `r#${resourceId}`;
-export const resourceFolder = (resourceId: string): string => `resources/${resourceId}/`;
+/** Every row that belongs to a link has this partition key, and every blob is in this folder. */
+export const linkPk = (resourceId: string): string => `r#${resourceId}`;
+export const linkFolder = (resourceId: string): string => `resources/${resourceId}/`;
 
-export const resources = recordType<Resource, { id: string }>(({ id }) => ({ pk: resourcePk(id), sk: "resource" }));
+export const linkRecords = recordType<Link, { id: string }>(({ id }) => ({ pk: linkPk(id), sk: "resource" }));

@@ -37,7 +37,7 @@ const siteIdOf = (url: string): string => {
   return protocol + port;
 };
 
-export class Errand {
+export class VisitSession {
   readonly core: Core;
   readonly patienceMs: number;
   readonly signal?: AbortSignal;

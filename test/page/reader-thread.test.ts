@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { expect, onTestFinished, test } from "vitest";
 import { readPage } from "../../lib/page/read.ts";
-import { ReadingRoom } from "../../lib/page/reading-room.ts";
+import { ReaderThread } from "../../lib/page/reader-thread.ts";
 
 const options = { url: "https://example.org/guide", contentType: "text/html" };
 const bodies = Array.from({ length: 30 }, (_, i) =>
@@ -10,7 +10,7 @@ const bodies = Array.from({ length: 30 }, (_, i) =>
 const threadOf = (source) => new URL(`data:text/javascript,${encodeURIComponent(source)}`);
 
 function readAll(entry, some = bodies) {
-  const room = new ReadingRoom(entry);
+  const room = new ReaderThread(entry);
   onTestFinished(() => room.close());
   return { room, pages: Promise.all(some.map((body) => room.read(body, options))) };
 }
@@ -37,7 +37,7 @@ test.skipIf(availableParallelism() < 2)("only a rush of pages goes to the thread
 });
 
 test("large pages take turns, and hold up no small one", async () => {
-  const room = new ReadingRoom();
+  const room = new ReaderThread();
   const large = (words) => Buffer.from(`<p>${"barley ".repeat(words)}`);
   const sent = { largest: large(200_000), large: large(40_000), small: bodies[0] };
   const done = [];
