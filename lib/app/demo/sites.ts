@@ -122,6 +122,9 @@ export const DEMO_COLLECTIONS: readonly DemoCollection[] = [
   },
 ];
 
+const MENU = { Home: "/", "About us": "/about", Contact: "/contact" };
+const DEALER_MENU = { "Used cars": "/cars", Servicing: "/servicing", Finance: "/finance" };
+
 /** A news page gains a story with each edition. A guide has one of its sections rewritten. */
 function pageOn({ url, title, habit }: DemoPage, subject: Subject, daysAgo: number): string {
   const seed = hashOf(title) >>> 8;
@@ -132,10 +135,12 @@ function pageOn({ url, title, habit }: DemoPage, subject: Subject, daysAgo: numb
     const { headline, text } = passage(subject, seed + numberAt(place));
     return `<section><h2>${headline}</h2><p>${text}</p></section>`;
   });
-  const site = capitalized(new URL(url).hostname.replace(".example", "").replace("-", " "));
-  const heading = subject === SUBJECTS.motors ? "Harbour Motors" : title;
-  const menu = ["Home", "About us", "Contact"]
-    .map((label, i) => `<a href="/${["", "about", "contact"][i]}">${label}</a>`)
+  // The buyer of a domain brings a name and a menu of their own.
+  const isSold = subject === SUBJECTS.motors;
+  const heading = isSold ? "Quayside Motors" : title;
+  const site = isSold ? heading : capitalized(new URL(url).hostname.replace(".example", "").replace("-", " "));
+  const menu = Object.entries(isSold ? DEALER_MENU : MENU)
+    .map(([label, path]) => `<a href="${path}">${label}</a>`)
     .join(" ");
   return document(
     heading,
