@@ -14,7 +14,7 @@ export type Received = Readonly<{ id: string; body: string }>;
 export interface Inbox {
   /**
    * The messages whose delay is over, oldest first, after the one with id `after`. Nothing is hidden from other
-   * readers, so a killed process holds nothing back.
+   * readers, so a killed process holds nothing back. The ids sort in this order.
    */
   peek(limit: number, after?: string): Promise<Received[]>;
   acknowledge(ids: readonly string[]): Promise<void>;
