@@ -31,7 +31,8 @@ export async function startFileImport(
   file: ListFile,
   given: InputOf<"startImport">,
 ): Promise<JobView> {
-  if (file.version) tuneForManyLinks();
+  // With --server no store is opened here, which is what sets this for other commands.
+  if (file.version && session.server !== undefined) tuneForManyLinks();
   const input = { ...given, source: given.source ?? file.name };
   const resumeKey = file.version && idFrom(file.version, JSON.stringify(input));
   const unfinished = resumeKey && (await unfinishedJob(session, resumableJobId(input.id, resumeKey)));

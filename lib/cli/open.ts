@@ -11,6 +11,7 @@ import type { EmbeddedHome } from "../settings/home.ts";
 import { readSettings, type Settings } from "../settings/settings.ts";
 import { type MigrationOptions, migrate } from "../store/migration/migrate.ts";
 import { createWeb } from "../web/web.ts";
+import { tuneForManyLinks } from "./tuning.ts";
 
 export type LocalHome = EmbeddedHome & LocalPorts;
 
@@ -51,6 +52,9 @@ export async function openHome(
   const mail = { smtpUrl: settingOf(environment, "smtpUrl"), from: settingOf(environment, "mailFrom") };
   const onDisk = storage === "read" ? hasStore(dataDir) : storage !== "none";
   const ports = onDisk ? await openLocal({ dataDir, log, mail, publicUrl: settings.publicUrl }) : openMemory({ log });
+  // Any command with a store may have to migrate it or update a large catalogue. The flag is set no earlier than this
+  // because Node loads its own modules more slowly afterwards.
+  if (onDisk) tuneForManyLinks();
   try {
     if (storage !== "restored") await refuseIfHalfRestored(ports.table);
     if (onDisk && storage !== "restored") await migrate(ports, { onProgress: onMigration });

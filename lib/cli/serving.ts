@@ -8,7 +8,6 @@ import { reportDeliveries } from "./output/deliveries.ts";
 import { startScheduler } from "./scheduler.ts";
 import { answerRequests, listen, stopListening } from "./server.ts";
 import type { Session } from "./session.ts";
-import { tuneForManyLinks } from "./tuning.ts";
 
 export type Serving = Readonly<{
   host: string;
@@ -33,7 +32,6 @@ async function sayHowToSignIn({ say }: Session, home: LocalHome): Promise<void> 
 }
 
 export async function serve(session: Session, { host, port, open, about, banner }: Serving): Promise<void> {
-  tuneForManyLinks();
   const listening = await listen(host, port);
   try {
     const home = await open(listening.origin);

@@ -11,7 +11,6 @@ import type { Session } from "../session.ts";
 const MOST_UPKEEP_MS = 60_000;
 
 const MANY_VISITS = 200;
-const MANY_LINKS = 10_000;
 
 const WHY_PUT_OFF = {
   busy: "another process is visiting it",
@@ -95,7 +94,6 @@ async function runHere(
   const onStart = (total: number): void => {
     tally.total = total;
     if (total >= MANY_VISITS) tuning.tuneForManyVisits();
-    if (total >= MANY_LINKS) tuning.tuneForManyLinks();
     session.progress.show("links visited", 0, total);
   };
   const swept = await runOnce(home, { collectionId: chosen?.id, all, signal, onDone, onStart });
