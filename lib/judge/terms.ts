@@ -46,5 +46,5 @@ export type Sensitivity = (typeof SENSITIVITIES)[number];
 /** A condition, with the sentences that explain it to a librarian. */
 export type Assessment = Readonly<{ condition: Condition; reasons: readonly string[] }>;
 
-/** What the curator said the link leads to: its title or anchor text, and the titles of its neighbours. */
-export type Expectation = Readonly<{ title?: string; context?: readonly string[] }>;
+/** What the curator said the link leads to: its title or anchor text. */
+export type Expectation = Readonly<{ title?: string }>;

@@ -17,7 +17,6 @@ const LEAST_KEYS = { institution: 2, language: 3, topic: 4 };
 /** One word in four may turn up by chance. */
 const CHANCE_COVERAGE = 0.25;
 const LEAST_PROSE_CHARS = 300;
-const MOST_NEIGHBOURS = 30;
 const INSTITUTION =
   /univers|uniwers|univerz|yliopisto|egyetem|hochschule|college|institu[ut]|istituto|instytut|politec|polytech|faculty|fakult|faculte|facultad|department of|school of|academy of|association for|society (?:of|for)|университет|институт|大学|大學|대학교/;
 /** Nobody can buy these when they lapse, and their pages are often cited by a translated title. */
@@ -44,12 +43,12 @@ function institutionPage(found: Case): Assessment | undefined {
   return conditionBecause("institution-page", "The link now leads to an institution's home page.", contrast(found));
 }
 
-function unrelated(found: Case, context: readonly string[]): Assessment | undefined {
+function unrelated(found: Case): Assessment | undefined {
   const { exchange, page, cited, keys, covered } = found;
   const prose = excerptOf(page, 3000);
   if (keys.length < LEAST_KEYS.language || covered > CHANCE_COVERAGE || prose.length < LEAST_PROSE_CHARS)
     return undefined;
-  const [citedIn, writtenIn] = [languageOf(cited) ?? languageOf(context.join(" ")), languageOf(prose)];
+  const [citedIn, writtenIn] = [languageOf(cited), languageOf(prose)];
   const foreign = scriptOf(cited) !== scriptOf(prose) || (citedIn !== undefined && citedIn !== writtenIn);
   if (!foreign) {
     // A title with no telling grammar is taken for English, and can be compared only with a page in English.
@@ -62,8 +61,7 @@ function unrelated(found: Case, context: readonly string[]): Assessment | undefi
   const mayBeTranslated =
     writtenIn === "en" ||
     OFFICIAL_HOST.test(hostOf(exchange.finalUrl)) ||
-    page.links.some(({ text }) => TRANSLATION_LINK.test(text)) ||
-    context.some((title) => languageOf(title) === writtenIn);
+    page.links.some(({ text }) => TRANSLATION_LINK.test(text));
   if (!writtenIn || mayBeTranslated) return undefined;
   return conditionBecause(
     "other-language",
@@ -81,11 +79,7 @@ function citedShare(page: Page, cited: string): number | undefined {
   return inTitle > 0.75 ? inTitle : coverage(keys, wordingOf(page));
 }
 
-function assessTitle(
-  exchange: Exchange,
-  page: Page,
-  { title: cited = "", context = [] }: Expectation,
-): Assessment | undefined {
+function assessTitle(exchange: Exchange, page: Page, { title: cited = "" }: Expectation): Assessment | undefined {
   const covered = citedShare(page, cited);
   if (covered === undefined) return undefined;
   const headings = page.blocks.filter(({ tag, hidden }) => tag === "h1" && !hidden).slice(0, 2);
@@ -94,11 +88,7 @@ function assessTitle(
     return conditionBecause("other-edition", `It was cited as ${quoted(cited)}, but is now ${quoted(edition)}.`);
 
   const found = { exchange, page, cited, keys: keysOf(cited), covered };
-  const neighbours = context.slice(0, MOST_NEIGHBOURS);
-  const verdict = institutionPage(found) ?? unrelated(found, neighbours);
-  if (verdict?.condition !== "off-topic") return verdict;
-  // A page that shares its neighbours' words belongs in the collection, however loosely it was titled.
-  return coverage([...new Set(neighbours.flatMap(keysOf))], wordingOf(page)) >= 0.4 ? undefined : verdict;
+  return institutionPage(found) ?? unrelated(found);
 }
 
 export function assessCitation(exchange: Exchange, page: Page, expectation: Expectation): Assessment | undefined {

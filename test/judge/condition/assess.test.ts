@@ -6,10 +6,10 @@ const MENU = '<nav><a href="/">Home</a> <a href="/visit">Visit</a> <a href="/log
 const pageOf = (title, body) => `<title>${title}</title>${MENU}${body}<footer>The county museum</footer>`;
 const ARTICLE = pageOf("Tower clocks", `<h1>Tower clocks</h1>${paragraphs()}`);
 
-async function assessed(html, { cited, context, reading, ...facts } = {}) {
+async function assessed(html, { cited, reading, ...facts } = {}) {
   const exchange = { url: URL_READ, finalUrl: facts.url ?? URL_READ, status: 200, ...facts };
   const page = html === undefined ? undefined : await read(html, { url: exchange.finalUrl, ...reading });
-  return assess(exchange, page, { title: cited, context });
+  return assess(exchange, page, { title: cited });
 }
 const conditionOf = async (html, facts) => (await assessed(html, facts)).condition;
 
@@ -207,17 +207,10 @@ describe("what was cited", () => {
     { condition: "ok", html: ARTICLE, cited: "Turmuhren und ihre Geschichte in der Grafschaft Nordmoor" },
     {
       condition: "ok",
-      html: ARTICLE,
-      cited: "Horological heritage of rural England",
-      context: ["Church towers", "Striking the hours"],
-    },
-    {
-      condition: "ok",
       html: JAPANESE,
       cited: "Guide to moving house in Japan",
       url: "https://city.example.go.jp/moving",
     },
-    { condition: "ok", html: JAPANESE, cited: "Guide to moving house in Japan", context: ["東京の暮らし"] },
   ])("$condition when cited as $cited", async ({ condition, html, ...facts }) =>
     expect(await conditionOf(html, facts)).toBe(condition),
   );
