@@ -1,5 +1,6 @@
 // Rebuilds a link's model by replaying its stored visits through the same step that judged them.
 import { isDeepStrictEqual } from "node:util";
+import { isOtherContent } from "../judge/incident.ts";
 import { raisesAlert } from "../judge/observing.ts";
 import { decodeModel, needsPage, openProblem, type State, step } from "../judge/step.ts";
 import { meansFine } from "../judge/terms.ts";
@@ -149,6 +150,19 @@ function incidentAfter(linkState: LinkState, { state, judged, turn }: Replayed):
   if (fine && open === undefined) return reviseIncident(linkState, { visit: fine, open, accepted: true });
   const isLater = turn !== undefined && incident !== undefined && turn.visit.dueAt > incident.shownAt;
   if (open === incident?.problem && !isLater) return undefined;
+  // Other weights may give the same page another verdict. What a curator has decided about that page still holds.
+  const isSamePage = !isLater || (shown?.fingerprint !== undefined && turn.visit.fingerprint === shown.fingerprint);
+  if (
+    incident &&
+    open &&
+    shown &&
+    isSamePage &&
+    isAbnormalContent(shown) &&
+    isOtherContent(incident.problem) &&
+    isOtherContent(open)
+  ) {
+    return { ...incident, problem: open, reasons: shown.judged?.reasons ?? incident.reasons };
+  }
   if (turn && (open !== undefined || turn.visit.dueAt >= (incident?.shownAt ?? ""))) {
     return reviseIncident(linkState, { ...turn, open });
   }

@@ -6,13 +6,15 @@ import { expect, test } from "vitest";
 import { OPERATOR } from "../../lib/app/access.ts";
 import { callAs } from "../../lib/app/registry.ts";
 import { openHome } from "../../lib/cli/open.ts";
+import { loadLinkState } from "../../lib/store/link-state.ts";
+import { incidents } from "../../lib/store/records/incident.ts";
 import { testCli } from "../support/cli.ts";
 import { testHome } from "../support/home.ts";
 import { testPorts } from "../support/ports.ts";
 
 const FIXTURE = join(import.meta.dirname, "../fixtures/features-4");
 
-test("links are learnt again from their snapshots, and only what nobody was told of alerts", async () => {
+async function withOldStore(use) {
   const cli = testCli();
   const { madeAt, guide, pages } = JSON.parse(readFileSync(join(FIXTURE, "pages.json"), "utf8"));
   cpSync(join(FIXTURE, "store"), cli.dataDir, { recursive: true });
@@ -24,6 +26,14 @@ test("links are learnt again from their snapshots, and only what nobody was told
   try {
     const world = testHome({ ports: { ...stored, clock, mail } });
     const call = callAs({ home: world.home, actor: OPERATOR });
+    await use({ world, call, mail, guide, pages, table: stored.table });
+  } finally {
+    await stored.close();
+  }
+}
+
+test("links are learnt again from their snapshots, and only what nobody was told of alerts", () =>
+  withOldStore(async ({ world, call, mail, guide, pages }) => {
     const open = async () =>
       (await call("listIncidents", {})).items.map(({ url }) => new URL(url).hostname.split(".")[0]).sort();
     expect(await open()).toEqual(["shortened", "shortened-confirmed", "taken", "taken-no-copies"]);
@@ -43,7 +53,22 @@ test("links are learnt again from their snapshots, and only what nobody was told
     for (const name of OPEN) world.pages.set(`https://${name}.example/guide`, guide);
     await world.pass(25, 25);
     expect(await open()).toEqual([]);
-  } finally {
-    await stored.close();
-  }
-});
+  }));
+
+test.each([
+  { action: "snooze", state: "snoozed" },
+  { action: "problem", state: "confirmed" },
+])("an incident stays $state when its page gets another verdict", ({ action, state }) =>
+  withOldStore(async ({ world, call, pages, table }) => {
+    const taken = async () => (await call("listIncidents", {})).items.find(({ url }) => url.includes("//taken."));
+    const { id, resourceId } = await taken();
+    // The earlier judge called many a takeover a topic shift.
+    const { incident } = await loadLinkState(table, resourceId);
+    await table.update(incidents.key(incident), { set: { problem: "topic-shift" } });
+    await call("decideIncident", { id, action });
+
+    for (const [url, page] of Object.entries(pages)) world.pages.set(url, page);
+    await world.pass(50, 25);
+    expect(await taken()).toMatchObject({ id, problem: "abnormal-content", state });
+  }),
+);
