@@ -135,5 +135,5 @@ export const HARMLESS = phrases(
 );
 
 export const NEW_ADDRESS = phrases(
-  "https?://[^ ]+|www\\.[^ ]+|[a-z\\d-]+\\.(?:com|org|net|edu|gov|io|dev|info|[a-z]{2})(?![a-z])|(?:to|at|has|have) (?:a|our|its|the) new (?:home|url|domain|web ?site|site|web address)",
+  "https?://[^ ]+|www\\.[^ ]+|[a-z\\d-]+\\.(?:com|org|net|edu|gov|io|dev|info|[a-z]{2})(?![a-z])|(?:to|at|has|have) (?:a|our|its|the) new (?:home|url|domain|web ?site|site|web address)|visit (?:our|the) new web ?site",
 );

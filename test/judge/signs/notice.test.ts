@@ -7,6 +7,7 @@ const banner = (text) => guide({ top: `<div class="note">${text}</div>` });
 test.each([
   `This page has moved to ${NEW}.`,
   `We've moved! Find us at ${NEW}`,
+  'We have moved! Please visit our new website at <a href="/new">this address</a>.',
   `Our website has a new home: ${NEW}`,
   `The Horolog documentation now lives at ${NEW}.`,
   `This is the old website. Please go to ${NEW}.`,
