@@ -3,7 +3,7 @@ import type { Page } from "../page/page.ts";
 import { HOUR_MS } from "../ports/clock.ts";
 import { twoPlaces } from "../stats/descriptive.ts";
 import { type Examination, examine, type Finding } from "./content/examine.ts";
-import { notableReason } from "./content/explain.ts";
+import { notableReason, TOLERATED_REASON } from "./content/explain.ts";
 import { switchForm, withOtherForm, withoutStaleForm } from "./content/forms.ts";
 import { isNotable, learn, type Model, relearn, surpriseOf } from "./content/model.ts";
 import type { Judgement } from "./contract.ts";
@@ -100,11 +100,12 @@ export function stepChanged(turn: StepInput, stored: Model, page: Page): Result 
   const model = withoutStaleForm(stored, timeMs);
   const leftMs = awaySinceMs(track) ?? timeMs;
   const examination = examine(model, page, observation, leftMs);
-  const { comparison, change, stir: changeSize } = examination;
+  const { comparison, change, changeSize } = examination;
   const finding: Finding = opinion
     ? { cause: "opinion", score: opinion.score, reason: opinion.reason }
     : examination.finding;
   const measures = measuresOf(examination);
+  const isDoubtful = !opinion && finding.score > 1;
   const notable = (change && isNotable(comparison)) || undefined;
   const normal = (...reasons: string[]): Judgement => ({
     verdict: "normal-change",
@@ -119,7 +120,9 @@ export function stepChanged(turn: StepInput, stored: Model, page: Page): Result 
   });
 
   if (!isAbnormal(turn, finding)) {
-    const judgement = normal(changeReason(change), ...(notable ? [notableReason(comparison.readings)] : []));
+    const judgement = isDoubtful
+      ? normal(finding.reason, TOLERATED_REASON)
+      : normal(changeReason(change), ...(notable ? [notableReason(comparison.readings)] : []));
     return {
       ...stepHealthy(afterOddEdition(turn), judgement, changeSize),
       model: learn(model, comparison, observation),

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { notableReason } from "../../lib/judge/content/explain.ts";
 import { ARTICLE, edition, eventsOf, grown, OTHER_SITE, paragraphs, play, sentence, site, times } from "./histories.ts";
 
 const PROSE = paragraphs(1);
@@ -270,6 +271,21 @@ describe("what is known besides the page", () => {
     },
   ])("$name", async ({ last, verdict }) => {
     expect((await play([{ body: ARTICLE, relevance: 0.9 }, ...HABITS.still, last])).at(-1).verdict).toBe(verdict);
+  });
+
+  test("a loss that only a quiet link passes is named, and is not called the same page", async () => {
+    const outcomes = await play([...HABITS.still, { body: site(PROSE.slice(18)), rules: { sensitivity: "quiet" } }]);
+    expect(outcomes.at(-1)).toMatchObject({ verdict: "normal-change", notable: true });
+    expect(outcomes.at(-1).reasons).toEqual([
+      expect.stringMatching(/^It has been emptied/),
+      "That is within what this link's sensitivity and feedback allow.",
+    ]);
+  });
+
+  test("a notable change that has kept nothing of the text says so", () => {
+    expect(notableReason({ title: -1, name: -1, addresses: 0, theme: 0.95 })).toMatch(
+      /little in common with the old. It is taken for the same page: it keeps its name.$/,
+    );
   });
 
   test("a new owner is among the reasons", async () => {

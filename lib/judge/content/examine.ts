@@ -30,7 +30,7 @@ export type Examination = Readonly<{
   /** That the link has stopped serving its readers. */
   chance: number;
   change?: Judgement["change"];
-  stir: ChangeSize;
+  changeSize: ChangeSize;
 }>;
 
 const share = (value: number): number => twoPlaces(clamp(value, 0, 1));
@@ -130,6 +130,6 @@ export function examine(model: Model, page: Page, observation: Observation, unti
     comparison,
     ...weigh(model, comparison, observation),
     change: page.kind === "other" ? undefined : changeOf(model, comparison),
-    stir: changeSizeOf(model, comparison),
+    changeSize: changeSizeOf(model, comparison),
   };
 }

@@ -61,6 +61,9 @@ export function causeReason(cause: NamedCause, fitted: Cause, inputs: Inputs): s
   return clauses.size > 0 ? `${opening}: ${listed([...clauses].slice(0, MOST_CLAUSES))}.` : `${opening}.`;
 }
 
+/** Follows the finding on a page that passes only because its link has a higher limit than usual. */
+export const TOLERATED_REASON = "That is within what this link's sensitivity and feedback allow.";
+
 /** Why an unusual change raised no alert. */
 export function notableReason({
   title,
@@ -74,5 +77,7 @@ export function notableReason({
     ...(addresses < 0 ? ["most of its links"] : []),
   ];
   const because = kept.length > 0 ? `: it keeps ${new Intl.ListFormat("en-GB").format(kept)}` : "";
+  if (theme >= 0.9)
+    return `That is unusual for this page, and the new text has little in common with the old. It is taken for the same page${because}.`;
   return `That is unusual for this page, but it seems to be the same page${because}.`;
 }
