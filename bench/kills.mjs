@@ -2,7 +2,17 @@
 // With --small-disk, a folder on a file system of about 64 MB, it also fills that disk during a run.
 // With --earlier, the dist/lib/cli/main.js of an earlier release, it also kills the migration of a store which that wrote.
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statfsSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statfsSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -32,6 +42,10 @@ const listOf = (count) => {
 /** Each start is two minutes after the last, by which time a killed process's leases have run out. */
 function settingsFor(data) {
   aheadMs += 2 * MINUTE_MS;
+  // Files' times move with the clock, or the plan of a sweep that was just killed would be thrown away as weeks old.
+  const [scratch, now] = [join(data, "blobs/scratch"), new Date(Date.now() + aheadMs)];
+  for (const name of existsSync(scratch) ? readdirSync(scratch, { recursive: true }) : [])
+    utimesSync(join(scratch, name), now, now);
   return { env: { LINKDRIFT_DATA: data, CLOCK_AHEAD_MS: aheadMs }, preload: ["./shifted-clock.mjs"] };
 }
 const finish = (data, ...args) => linkdrift(args, settingsFor(data));
