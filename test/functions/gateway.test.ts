@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { reencodePath } from "../../functions/support/gateway.ts";
 
 // It opens the stack's stores when it is loaded.
-vi.mock("../../functions/support/home.ts", () => ({ kept: (open) => open }));
+vi.mock("../../functions/support/home.ts", () => ({ cachedBetweenCalls: (open) => open }));
 
 test.each(["C# guides", "C\\D", "地図"])("the name %j survives the gateway's decoding", (name) => {
   const event = { rawPath: `/v1/collections/${name}/resources` };
