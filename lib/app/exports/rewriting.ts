@@ -17,7 +17,8 @@ import { packJson, unpackJson } from "../../store/packing.ts";
 import { linkRecords } from "../../store/records/link.ts";
 import { batches, refuseIfTooMany, storeBatch } from "../batches/record.ts";
 import { runBatch } from "../batches/run.ts";
-import { confirmationOf, defineJob, type JobView, jobView, type Progress, startJob } from "../jobs/job.ts";
+import { defineJob, type JobView, jobView, type Progress, startJob } from "../jobs/job.ts";
+import { confirmationOf } from "../jobs/latest.ts";
 import { jobs } from "../jobs/record.ts";
 import { type InCollection, onCollection } from "../operation.ts";
 

@@ -8,7 +8,7 @@ import { type Fields, fieldIs } from "../../ports/table.ts";
 import type { Home } from "../../settings/home.ts";
 import type { Collection } from "../../store/records/collection.ts";
 import { time } from "../fields.ts";
-import type { Context, InCollection } from "../operation.ts";
+import type { Context } from "../operation.ts";
 import { JOB_STATES, type Job, jobs } from "./record.ts";
 
 export type Progress<Checkpoint> = Readonly<{
@@ -112,16 +112,6 @@ export async function startJob<Input extends Fields, Checkpoint extends Fields>(
   });
   if (startAtMs === undefined) await wakeJobs?.();
   return jobViewOf(job);
-}
-
-/** The job that carries out a preview has the preview's id as its key. Unless it failed or was stopped, it is not started again. */
-export async function confirmationOf(
-  { home, collection }: InCollection,
-  kind: Pick<JobKind, "kind">,
-  previewId: string,
-): Promise<JobView | undefined> {
-  const job = await jobs.get(home.table, { id: keyedJobId(kind, collection.id, previewId) });
-  return job && job.state !== "failed" && job.state !== "cancelled" ? jobViewOf(job) : undefined;
 }
 
 /** Ends a job for good. A worker that has it stops at its next yield. */

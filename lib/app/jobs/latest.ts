@@ -17,3 +17,13 @@ export async function latestJob(
   const job = await jobs.get(home.table, { id: keyedJobId(kind, collection.id, key) });
   return job && jobViewOf(job);
 }
+
+/** The job that carries out a preview has the preview's id as its key. Unless it failed or was stopped, it is not started again. */
+export async function confirmationOf(
+  context: InCollection,
+  kind: Pick<JobKind, "kind">,
+  previewId: string,
+): Promise<JobView | undefined> {
+  const job = await latestJob(context, kind, previewId);
+  return job?.state === "failed" || job?.state === "cancelled" ? undefined : job;
+}
