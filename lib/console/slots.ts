@@ -17,9 +17,15 @@ type Filling = Readonly<{ slot: object; panel: Panel<never> }>;
 /** `path` follows the address of the collection or the link. */
 export type Tab = Readonly<{ label: string; path: string; needs: Role }>;
 
+/** A collection's tabs. They follow a curator's week, so a feature adds a page under one of them, and never a seventh. */
+export const COLLECTION_TABS = ["Overview", "Links", "Changes", "Sources", "Insight", "Settings"] as const;
+
+/** A tab opens on the page that has its name, or else on its first. */
+export type CollectionPage = Tab & Readonly<{ under: (typeof COLLECTION_TABS)[number] }>;
+
 export type Screens = Readonly<{
   routes: readonly Hono<ConsoleEnv>[];
-  collectionTabs?: readonly Tab[];
+  collectionTabs?: readonly CollectionPage[];
   linkTabs?: readonly Tab[];
   panels?: readonly Filling[];
 }>;

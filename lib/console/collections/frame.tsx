@@ -5,20 +5,23 @@ import { atLeast, requireRole } from "../../app/access.ts";
 import type { CollectionView } from "../../app/collections.ts";
 import { type Ctx, idOf } from "../env.ts";
 import { show } from "../frame/screen.tsx";
-import type { Tab } from "../slots.ts";
-import { Badge, PageHeader, Tabs } from "../ui/page.tsx";
+import { COLLECTION_TABS, type CollectionPage } from "../slots.ts";
+import { Badge, PageHeader, type Tab, Tabs } from "../ui/page.tsx";
 
-const tabsOf = (c: Ctx): readonly Tab[] => [
-  { label: "Overview", path: "", needs: "viewer" },
-  { label: "Links", path: "/links", needs: "viewer" },
-  { label: "Import", path: "/import", needs: "curator" },
-  { label: "Export", path: "/export", needs: "viewer" },
-  { label: "Alerts", path: "/alerts", needs: "viewer" },
-  ...c.var.features.flatMap(({ collectionTabs = [] }) => collectionTabs),
-  { label: "Activity", path: "/activity", needs: "viewer" },
-  { label: "Members", path: "/members", needs: "admin" },
-  { label: "Settings", path: "/settings", needs: "curator" },
-];
+const pagesOf = (c: Ctx): readonly CollectionPage[] =>
+  [
+    { under: "Overview", label: "Overview", path: "", needs: "viewer" },
+    { under: "Overview", label: "Activity", path: "/activity", needs: "viewer" },
+    { under: "Links", label: "Links", path: "/links", needs: "viewer" },
+    { under: "Links", label: "Export", path: "/export", needs: "viewer" },
+    { under: "Sources", label: "Import", path: "/import", needs: "curator" },
+    { under: "Settings", label: "Settings", path: "/settings", needs: "curator" },
+    { under: "Settings", label: "Alerts", path: "/alerts", needs: "viewer" },
+    ...c.var.features.flatMap(({ collectionTabs = [] }) => collectionTabs),
+    { under: "Settings", label: "Members", path: "/members", needs: "admin" },
+  ] as const;
+
+const isFirstOfTab = ({ label, under }: CollectionPage): number => Number(label === under);
 
 export const collectionPath = ({ id }: Readonly<{ id: string }>, rest = ""): string =>
   `/collections/${encodeURIComponent(id)}${rest}`;
@@ -32,25 +35,31 @@ export const mayCurate = ({ role }: Pick<CollectionView, "role">): boolean => at
 export const requireCurator = ({ role, name }: CollectionView): void =>
   requireRole(role, "curator", `in the collection "${name}"`);
 
-/** Refuses someone whose role does not reach the tab. */
-export function showCollection(c: Ctx, collection: CollectionView, tab: string, content: Child): Response {
+/** `page` is a label. Refuses someone whose role does not reach that page. */
+export function showCollection(c: Ctx, collection: CollectionView, page: string, content: Child): Response {
   const { name, description, paused, role } = collection;
-  requireRole(role, tabsOf(c).find(({ label }) => label === tab)?.needs ?? "admin", `in the collection "${name}"`);
-  const tabs = tabsOf(c)
-    .filter(({ needs }) => atLeast(role, needs))
-    .map(({ label, path }) => ({
-      label,
-      href: collectionPath(collection, path),
-      current: label === tab,
-    }));
+  const pages = pagesOf(c).toSorted((a, b) => isFirstOfTab(b) - isFirstOfTab(a));
+  const shown = pages.find(({ label }) => label === page);
+  requireRole(role, shown?.needs ?? "admin", `in the collection "${name}"`);
+  const pagesUnder = (tab?: string): Tab[] =>
+    pages
+      .filter(({ under, needs }) => under === tab && atLeast(role, needs))
+      .map(({ label, path }) => ({ label, href: collectionPath(collection, path), current: label === page }));
+  const tabs = COLLECTION_TABS.flatMap((label) =>
+    pagesUnder(label)
+      .slice(0, 1)
+      .map(({ href }) => ({ label, href, current: label === shown?.under })),
+  );
+  const siblings = pagesUnder(shown?.under);
   return show(
     c,
-    { title: `${tab} · ${name}`, section: "collections" },
+    { title: `${page} · ${name}`, section: "collections" },
     <>
       <PageHeader title={name} actions={paused && <Badge tone="warn">Paused: no link is being checked</Badge>}>
         {description}
       </PageHeader>
       <Tabs label="This collection" tabs={tabs} />
+      {siblings.length > 1 && <Tabs label={`Under ${shown?.under}`} tabs={siblings} isMinor />}
       {content}
     </>,
   );

@@ -30,9 +30,16 @@ export function PageHeader({ title, trail, actions, children }: HeaderProps): Ch
 
 export type Tab = Place & Readonly<{ current: boolean; count?: number }>;
 
-export function Tabs({ label, tabs }: { label: string; tabs: readonly Tab[] }): Child {
+type TabsProps = Readonly<{
+  label: string;
+  tabs: readonly Tab[];
+  /** These are the pages under one tab of the row above. */
+  isMinor?: boolean;
+}>;
+
+export function Tabs({ label, tabs, isMinor }: TabsProps): Child {
   return (
-    <nav class="tabs" aria-label={label}>
+    <nav class={isMinor ? "tabs minor" : "tabs"} aria-label={label}>
       {tabs.map(({ label, href, current, count }) => (
         <a href={href} aria-current={current ? "page" : undefined}>
           {label} {count !== undefined && <span class="count">{grouped(count)}</span>}

@@ -6,7 +6,7 @@ import { backfillCard, PRESERVATION_CARDS, preservationRoutes } from "./preserva
 
 export const screens: Screens = {
   routes: [incidentRoutes, linkArchiveRoutes, preservationRoutes, backfilledRoutes],
-  collectionTabs: [{ label: "Preservation", path: "/preservation", needs: "viewer" }],
+  collectionTabs: [{ under: "Insight", label: "Preservation", path: "/preservation", needs: "viewer" }],
   linkTabs: [{ label: "Archives", path: "/archives", needs: "viewer" }],
   panels: [INCIDENT_CARDS.fill(copiesPanel), PRESERVATION_CARDS.fill(backfillCard)],
 };

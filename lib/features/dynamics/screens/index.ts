@@ -4,6 +4,6 @@ import { dynamicsPanel } from "./page-dynamics.tsx";
 
 export const screens: Screens = {
   routes: [dynamicsRoutes],
-  collectionTabs: [{ label: "Dynamics", path: "/dynamics", needs: "viewer" }],
+  collectionTabs: [{ under: "Insight", label: "Dynamics", path: "/dynamics", needs: "viewer" }],
   panels: [LINK_CARDS.fill(dynamicsPanel)],
 };

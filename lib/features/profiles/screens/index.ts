@@ -3,5 +3,5 @@ import { profileRoutes } from "./profile.tsx";
 
 export const screens: Screens = {
   routes: [profileRoutes],
-  collectionTabs: [{ label: "Profile", path: "/profile", needs: "viewer" }],
+  collectionTabs: [{ under: "Insight", label: "Profile", path: "/profile", needs: "viewer" }],
 };

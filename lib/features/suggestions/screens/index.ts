@@ -3,7 +3,7 @@ import { suggestionRoutes } from "./suggestions.tsx";
 
 export const screens: Screens = {
   routes: [suggestionRoutes],
-  collectionTabs: [{ label: "Suggestions", path: "/suggestions", needs: "viewer" }],
+  collectionTabs: [{ under: "Sources", label: "Suggestions", path: "/suggestions", needs: "viewer" }],
 };
 
 export { SUGGESTION_NOTICES, SUGGESTION_SOURCES, suggestionsPath, suggestionsScreen } from "./suggestions.tsx";

@@ -3,5 +3,5 @@ import { topicRoutes } from "./topic.tsx";
 
 export const screens: Screens = {
   routes: [topicRoutes],
-  collectionTabs: [{ label: "Topic", path: "/topic", needs: "viewer" }],
+  collectionTabs: [{ under: "Insight", label: "Topic", path: "/topic", needs: "viewer" }],
 };
