@@ -5,7 +5,7 @@ import { PATIENCE_MS } from "./test/support/wait.ts";
 // The time limits only catch a hang. Speed is measured in bench/.
 const patience = { testTimeout: 300_000, hookTimeout: 300_000, expect: { poll: { timeout: PATIENCE_MS } } };
 const plugins = [textModulesForVite];
-const needsOtherPrograms = ["aws", "browser"];
+const needsOtherPrograms = ["aws", "browser", "systems"];
 
 export default defineConfig({
   test: {
