@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { HashedIds, HashedSet } from "../../lib/app/imports/hashed.ts";
 import { runJob } from "../../lib/app/jobs/run.ts";
+import { HashedIds, HashedSet } from "../../lib/ports/hashed.ts";
 import { idFrom } from "../../lib/ports/ids.ts";
 import { collect } from "../../lib/ports/many.ts";
 import { everyItem } from "../../lib/ports/records.ts";

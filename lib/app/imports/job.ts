@@ -1,6 +1,7 @@
 // An import reads its list, recalls the last import of it, adds the entries, and reviews what the list has dropped.
 // Each step holds one page of the list at a time, beside a hash of each address and citation.
 import { RefusalError } from "../../ports/errors.ts";
+import { HashedIds, HashedSet } from "../../ports/hashed.ts";
 import { batches } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { batchesOf } from "../../store/catalogue/read.ts";
@@ -9,7 +10,6 @@ import { citationOf } from "../../store/links.ts";
 import { citationIdOf } from "../../store/records/citation.ts";
 import { defineJob, type Progress, tallied } from "../jobs/job.ts";
 import { entriesOf, type Gathered, gather, type Origin, type Staged } from "./gather.ts";
-import { HashedIds, HashedSet } from "./hashed.ts";
 import { editionOf, isRemembered, learnFrom, type Memory, type Remembered, recall, remember } from "./memory.ts";
 import { addEntries, type Cited, dropStaleCitations, type Importing, type ImportRow, linksAt } from "./reconcile.ts";
 import { stagingOf } from "./staging.ts";

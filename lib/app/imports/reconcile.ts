@@ -1,6 +1,7 @@
 // Brings a collection into line with a list, without undoing what the curator has done.
 import type { LinkEntry } from "../../formats/links/entry.ts";
 import { setPaused } from "../../pipeline/curation/triage.ts";
+import type { HashedIds, HashedSet } from "../../ports/hashed.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { citationsOf } from "../../store/citations/read.ts";
@@ -10,7 +11,6 @@ import { type Added, addLinks } from "../../store/links.ts";
 import { findByUrls } from "../../store/memberships.ts";
 import type { StoredCitation } from "../../store/records/citation.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
-import type { HashedIds, HashedSet } from "./hashed.ts";
 
 export type ImportRow = Omit<Added, "outcome" | "where"> &
   Readonly<{ outcome: Added["outcome"] | "skipped" | "uncited" | "retired"; where?: string }>;

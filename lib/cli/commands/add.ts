@@ -64,7 +64,7 @@ export function declareAdd(cli: Cli): void {
         import("../inputs.ts"),
         import("../find.ts"),
         import("../../ports/many.ts"),
-        import("../../app/imports/hashed.ts"),
+        import("../../ports/hashed.ts"),
       ]);
       const { inputs, unread } = await readInputs(session, args, encoding, { inParts: true });
       if (inputs.length === 0) return EXIT.failed;

@@ -1,6 +1,6 @@
 // A set and a map that keep 64 bits of each key's hash in place of the key. For a million addresses they take 16 and
 // 36 MB, where a `Map` takes over 200. Two of three million keys are confused in about one list in four million.
-import { idFrom } from "../../ports/ids.ts";
+import { idFrom } from "./ids.ts";
 
 const FIRST_SLOTS = 1024;
 const FULLEST = 0.8;
