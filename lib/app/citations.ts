@@ -17,6 +17,9 @@ const citationView = z
     title: optionalText,
     url: optionalText,
     owner: optionalText,
+    text: optionalText.describe("The link's words."),
+    sentence: optionalText,
+    editUrl: optionalText.describe("Where the citing page is edited."),
     citedAt: time.optional(),
   })
   .meta({ id: "Citation" });

@@ -10,11 +10,13 @@ import type { Feature, Parts } from "./feature.ts";
 import { passages } from "./passages/feature.ts";
 import { profiles } from "./profiles/feature.ts";
 import { replacements } from "./replacements/feature.ts";
+import { sources } from "./sources/feature.ts";
 import { statistics } from "./statistics/feature.ts";
 import { suggestions } from "./suggestions/feature.ts";
 import { topics } from "./topics/feature.ts";
 
 const FEATURES: readonly Feature[] = [
+  sources,
   domains,
   replacements,
   passages,

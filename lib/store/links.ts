@@ -49,13 +49,18 @@ export type AddOptions = Readonly<{ dryRun?: boolean; source?: string }>;
 
 const clip = (text: string | undefined, chars: number): string | undefined => (text ? shorten(text, chars) : undefined);
 
-export const citationOf = ({ cited, citedBy, citedAt, owner }: LinkEntry, source: string | undefined): Citation => ({
-  cited,
+export const citationOf = (entry: LinkEntry, source: string | undefined): Citation => ({
+  cited: entry.cited,
   source,
-  ...citedBy,
-  title: clip(citedBy?.title, LINK_LIMITS.titleChars),
-  owner: clip(owner, LINK_LIMITS.ownerChars),
-  citedAt,
+  ...entry.citedBy,
+  title: clip(entry.citedBy?.title, LINK_LIMITS.titleChars),
+  owner: clip(entry.owner, LINK_LIMITS.ownerChars),
+  ownerEmail: clip(entry.ownerEmail, LINK_LIMITS.ownerChars),
+  text: clip(entry.text, LINK_LIMITS.titleChars),
+  sentence: clip(entry.sentence, LINK_LIMITS.titleChars),
+  editUrl: entry.editUrl,
+  isPublic: entry.isPublic,
+  citedAt: entry.citedAt,
 });
 
 const bytesOf = (value: object): number => Buffer.byteLength(JSON.stringify(value));

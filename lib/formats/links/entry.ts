@@ -18,6 +18,14 @@ export type LinkEntry = Readonly<{
   /** Folders are tags too. */
   tags?: readonly string[];
   owner?: string;
+  ownerEmail?: string;
+  /** The link's words, and the sentence in which they stand. */
+  text?: string;
+  sentence?: string;
+  /** Where the citing page is edited. */
+  editUrl?: string;
+  /** Anyone can read the citing page. */
+  isPublic?: boolean;
   citedBy?: Citer;
   citedAt?: Iso;
 }>;

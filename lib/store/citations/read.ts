@@ -20,14 +20,14 @@ export function inlineCitationsOf({ id: resourceId, citations: inline = [] }: Li
   return [...new Map(rows.map((row) => [row.id, row])).values()];
 }
 
-/** `after` is a citation's id. */
-type Selection = Readonly<{ source?: string; after?: string }>;
+/** `after` is a citation's id. Those that their source has dropped are left out, unless `withDropped` is set. */
+type Selection = Readonly<{ source?: string; after?: string; withDropped?: boolean }>;
 
 /** In order of id. */
 export async function* citationsOf(
   table: Table,
   link: Link,
-  { source, after = "" }: Selection = {},
+  { source, after = "", withDropped }: Selection = {},
 ): AsyncGenerator<StoredCitation> {
   const start = CITATION_PREFIX + (source === undefined ? "" : sourceIdOf(source));
   const from = after ? CITATION_PREFIX + after : start;
@@ -35,6 +35,7 @@ export async function* citationsOf(
     ? inlineCitationsOf(link).sort((a, b) => (a.id < b.id ? -1 : 1))
     : citations.all(table, { pk: linkPk(link.id), from, to: `${start}~`, limit: PAGE_SIZE });
   for await (const citation of all) {
+    if (citation.droppedAt && !withDropped) continue;
     if (citation.id > after && (source === undefined || citation.source === source)) yield citation;
   }
 }

@@ -23,9 +23,10 @@ function union(known: readonly string[] = [], more: readonly string[], most: num
   return all.length > 0 ? all : undefined;
 }
 
-/** The summary once these new citations have joined it. */
-export function withCitations(summary: CitationSummary, added: readonly Citation[]): CitationSummary {
-  const sources = new Set(added.flatMap(({ source }) => source ?? []));
+/** The summary once these new citations have joined it. Of a dropped one, only the source is noted. */
+export function withCitations(summary: CitationSummary, given: readonly Citation[]): CitationSummary {
+  const sources = new Set(given.flatMap(({ source }) => source ?? []));
+  const added = given.filter(({ droppedAt }) => !droppedAt);
   return {
     count: summary.count + added.length,
     sourceIds: union(summary.sourceIds, [...sources].map(sourceIdOf), MOST_SOURCES),

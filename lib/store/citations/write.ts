@@ -48,24 +48,36 @@ export type CitingStep = Readonly<{ before: Link; after: Link; writes: readonly 
 /** No link of format 1 holds so many, so every later citation is ordered after those that were moved. */
 const ORDERS_PER_REVISION = 100_000;
 
+/** What a source may change in a citation that stays the same one. An owner stays until the source names another. */
+function asCitedNow(stored: StoredCitation, given: Citation): StoredCitation {
+  const { text, sentence, editUrl, isPublic } = given;
+  const { owner, ownerEmail } = given.owner || given.ownerEmail ? given : stored;
+  return { ...stored, owner, ownerEmail, text, sentence, editUrl, isPublic, droppedAt: undefined };
+}
+
+const isAlike = (a: Citation, b: Citation): boolean =>
+  (Object.keys({ ...a, ...b }) as (keyof Citation)[]).every((field) => a[field] === b[field]);
+
 /**
- * The steps that add the citations that a link lacks, and follow a change of owner in those that it has. The link must
- * have its citations in rows.
+ * The steps that add the citations that a link lacks, and follow a change of owner or wording in those that it has. The
+ * link must have its citations in rows.
  */
 export async function citingSteps(table: Table, link: Link, given: readonly Citation[]): Promise<CitingStep[]> {
   const byId = groupBy(given, citationIdOf);
   const ids = [...byId.keys()].map((id) => ({ resourceId: link.id, id }));
-  const found = summaryOf(link).count > 0 ? await citations.getMany(table, ids) : [];
+  const found = link.revision > 0 ? await citations.getMany(table, ids) : [];
   const known = new Map(found.map((citation) => [citation?.id, citation]));
   const changed = [...byId].flatMap(([id, alike]) => {
-    const citation = { ...(alike[0] as Citation), owner: alike.find(({ owner }) => owner)?.owner };
+    const { owner, ownerEmail } = alike.find((one) => one.owner || one.ownerEmail) ?? {};
+    const citation = { ...(alike[0] as Citation), owner, ownerEmail };
     const stored = known.get(id);
     if (!stored) return { ...citation, id };
-    return citation.owner && citation.owner !== stored.owner ? { ...stored, owner: citation.owner } : [];
+    const revised = asCitedNow(stored, citation);
+    return isAlike(stored, revised) ? [] : revised;
   });
   let after = link;
   return chunks(changed, CITATIONS_PER_TRANSACTION).map((some) => {
-    const added = some.filter(({ id }) => !known.has(id));
+    const added = some.filter(({ id }) => !known.has(id) || known.get(id)?.droppedAt);
     const before = after;
     after = summedUp(after, withCitations(summaryOf(after), added));
     const firstOrder = after.revision * ORDERS_PER_REVISION;
@@ -74,29 +86,49 @@ export async function citingSteps(table: Table, link: Link, given: readonly Cita
   });
 }
 
-/** Deletes those of a source's citations of a link that are stale. Cut off, it can be begun again. */
-export function dropCitations(
+/**
+ * Gives each of a source's citations of a link, dropped ones too, to `revise`. That answers with the same object to keep
+ * it, another to change it, or nothing to delete it, and may be asked more than once. Cut off, it can be begun again.
+ */
+export function reviseCitations(
   table: Table,
   id: string,
   source: string,
-  isStale: (citation: StoredCitation) => boolean,
+  revise: (citation: StoredCitation) => StoredCitation | undefined,
 ): Promise<void> {
   return untilUncontested(async () => {
     const stored = await linkRecords.get(table, { id });
     if (!stored) return;
     let link = await withCitationRows(table, stored);
-    let [kept, staleLeft] = [NOT_CITED, 0];
-    for await (const citation of citationsOf(table, link)) {
-      if (citation.source === source && isStale(citation)) staleLeft++;
-      else kept = withCitations(kept, [citation]);
+    let [final, changesLeft] = [NOT_CITED, 0];
+    for await (const citation of citationsOf(table, link, { withDropped: true })) {
+      const revised = citation.source === source ? revise(citation) : citation;
+      if (revised !== citation) changesLeft++;
+      if (revised) final = withCitations(final, [revised]);
     }
-    for await (const some of batches(citationsOf(table, link, { source }), CITATIONS_PER_TRANSACTION)) {
-      const deletes = some.filter(isStale).map((citation): Write => ({ delete: citations.key(citation) }));
-      if (deletes.length === 0) continue;
-      staleLeft -= deletes.length;
-      const after = summedUp(link, staleLeft > 0 ? { ...summaryOf(link), count: kept.count + staleLeft } : kept);
-      await table.transact([putLink(link, after), ...deletes]);
+    if (changesLeft === 0) return;
+    const ofSource = citationsOf(table, link, { source, withDropped: true });
+    for await (const some of batches(ofSource, CITATIONS_PER_TRANSACTION)) {
+      let { count } = summaryOf(link);
+      const writes = some.flatMap((citation): Write[] => {
+        const revised = revise(citation);
+        if (revised === citation) return [];
+        count += Number(revised !== undefined && !revised.droppedAt) - Number(!citation.droppedAt);
+        return [revised ? { put: citations.toRow(revised) } : { delete: citations.key(citation) }];
+      });
+      if (writes.length === 0) continue;
+      changesLeft -= writes.length;
+      const after = summedUp(link, changesLeft > 0 ? { ...summaryOf(link), count } : final);
+      await table.transact([putLink(link, after), ...writes]);
       link = after;
     }
   });
 }
+
+/** Deletes those of a source's citations of a link that are stale. */
+export const dropCitations = (
+  table: Table,
+  id: string,
+  source: string,
+  isStale: (citation: StoredCitation) => boolean,
+): Promise<void> => reviseCitations(table, id, source, (citation) => (isStale(citation) ? undefined : citation));

@@ -7,15 +7,28 @@ import { linkPk } from "./link.ts";
 export type Citation = Readonly<{
   /** The address exactly as cited, with any proxy and fragment. */
   cited: string;
-  /** The file or feed that it was imported from. */
+  /** The file, feed, site or folder that it was read from. */
   source?: string;
-  /** The citing record, guide or page. */
+  /** The citing record, guide or page. `recordId` is its own system's name for it, such as a post's id or a file's path. */
   recordId?: string;
   title?: string;
   url?: string;
   /** Who looks after that record, as the source names them. */
   owner?: string;
+  /** That person's mail address, where the source gives one. */
+  ownerEmail?: string;
+  /** The link's words, and the sentence in which they stand. */
+  text?: string;
+  sentence?: string;
+  /** Where the citing page is edited. */
+  editUrl?: string;
+  /** Anyone can read the citing page. */
+  isPublic?: boolean;
   citedAt?: Iso;
+  /** When a scan first found this address on a page that had cited one of the link's former addresses. */
+  mendedAt?: Iso;
+  /** When a scan found that the source no longer cites the link. Most readers of citations are not given these. */
+  droppedAt?: Iso;
 }>;
 
 export type StoredCitation = Citation &

@@ -1,0 +1,7 @@
+import type { Feature } from "../feature.ts";
+
+/** Reads the sites, systems and folders that cite links, and keeps the collection in step with them. */
+export const sources: Feature = {
+  needs: [],
+  parts: {},
+};

@@ -1,0 +1,1 @@
+export { type Source, sourceIdFor, sourceRecords, sourcesOf } from "./record.ts";
