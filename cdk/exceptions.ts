@@ -15,6 +15,12 @@ const EXCEPTIONS: readonly Readonly<{ at: RegExp; rule: string; reason: string }
   { at: /\/Function$/, rule: "L1", reason: "The bundles target Node 24, which Lambda supports until April 2028." },
   { at: /\/DeadWakeUpsQueue$/, rule: "SQS3", reason: "This is the dead-letter queue of the stream's readers." },
   { at: /\/Api\/Route$/, rule: "APIG4", reason: "The function checks a token or a session itself, as `serve` does." },
+  { at: /\/Published\/LinkdriftReaders\/GET[^/]*$/, rule: "APIG4", reason: "What is published is for anyone to read." },
+  {
+    at: /\/Published\/Stage$/,
+    rule: "APIG1",
+    reason: "An access log would record the addresses of a library's readers.",
+  },
   {
     at: /\/OriginSecret$/,
     rule: "SMG4",

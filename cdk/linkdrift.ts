@@ -15,6 +15,7 @@ import { acknowledgeExceptions } from "./exceptions.ts";
 import { FrontDoor } from "./front-door.ts";
 import type { Shared } from "./function.ts";
 import { checkProps, type LinkdriftProps } from "./props.ts";
+import { Published } from "./published.ts";
 import { Analyze, Dispatch, Fetch, Jobs, Notify, TokenMaker, visitQueues } from "./stages.ts";
 import { Store } from "./store.ts";
 
@@ -89,7 +90,8 @@ export class Linkdrift extends Construct {
     new Fetch(this, shared, visits.queue, props.fetchConcurrency);
     new Analyze(this, shared, deadWakeUps);
     new Notify(this, shared, deadWakeUps, alerts);
-    new Api(this, shared, door, new Jobs(this, shared, alerts).lambda, visits);
+    const api = new Api(this, shared, door, new Jobs(this, shared, alerts).lambda, visits);
+    api.lambda.addEnvironment("LINKDRIFT_PUBLISHED_URL", new Published(this, shared).url);
     const token = new TokenMaker(this, shared);
     addDashboard(this, visits.queue, store.table);
     acknowledgeExceptions(this);

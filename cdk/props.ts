@@ -45,7 +45,7 @@ export function checkText(name: string, value: string | undefined, pattern: RegE
 const ADDRESS = /^[^\s@<>,]+@[^\s@<>,]+\.[^\s@<>,]+$/;
 const HOST = /^([a-z\d]([a-z\d-]*[a-z\d])?\.)+[a-z][a-z\d-]+$/;
 const WEB_ACL = /^arn:[\w-]+:wafv2:us-east-1:\d{12}:global\/webacl\/.+/;
-const SET_BY_THE_STACK = /^LINKDRIFT_(ADMIN_EMAIL|MAIL_FROM|PUBLIC_URL|AWS_.*)$/;
+const SET_BY_THE_STACK = /^LINKDRIFT_(ADMIN_EMAIL|MAIL_FROM|PUBLIC_URL|PUBLISHED_URL|AWS_.*)$/;
 
 function isSecret(name: string, value: string): boolean {
   const url = URL.parse(value);

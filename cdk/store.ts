@@ -122,6 +122,8 @@ export class Store extends Construct {
       // Without this, S3 answers 403 rather than 404 for a blob that is not there.
       { actions: ["s3:ListBucket"], resources: access.get ? [this.bucket.bucketArn] : [] },
     ];
-    return grants.filter(({ resources }) => resources.length > 0).map((grant) => new PolicyStatement(grant));
+    return grants
+      .filter(({ actions, resources }) => actions.length > 0 && resources.length > 0)
+      .map((grant) => new PolicyStatement(grant));
   }
 }

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { getConnInfo } from "@hono/node-server/conninfo";
 import { createApi } from "../api/api.ts";
+import { servePublished } from "../api/published.ts";
 import { createConsole } from "../console/console.ts";
 import type { ConsoleDeps } from "../console/env.ts";
 import { RefusalError } from "../ports/errors.ts";
@@ -36,6 +37,7 @@ const standardRequest = ({ url, method, headers, body, signal }: Request): Reque
 export function answerRequests({ server }: Listening, deps: Omit<ConsoleDeps, "clientOf"> & { home: LocalHome }): void {
   const app = createApi(deps);
   app.all("/blobs/*", (c) => deps.home.serveBlob(c.req.raw));
+  app.route("/", servePublished(deps.home.blobs));
   app.route("/", createConsole({ ...deps, clientOf: (c) => getConnInfo(c).remote.address ?? "unknown" }));
   const listener = getRequestListener((request, env) => app.fetch(standardRequest(request), env), {
     overrideGlobalObjects: false,

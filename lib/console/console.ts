@@ -80,7 +80,8 @@ export function createConsole(deps: ConsoleDeps): Hono<ConsoleEnv> {
   });
   app.use(bodyLimit({ maxSize: MOST_FORM_BYTES, onError: refuseLargeForm }));
   app.route("/", assetRoutes);
-  app.route("/", unsubscribeRoutes);
+  for (const routes of [unsubscribeRoutes, ...features.flatMap((feature) => feature.tokenRoutes ?? [])])
+    app.route("/", routes);
 
   // From here on, a post must come from one of our own pages.
   app.use(sameOriginOnly(deps));

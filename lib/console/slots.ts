@@ -25,6 +25,8 @@ export type CollectionPage = Tab & Readonly<{ under: (typeof COLLECTION_TABS)[nu
 
 export type Screens = Readonly<{
   routes: readonly Hono<ConsoleEnv>[];
+  /** Routes whose address holds a token, which is all the proof that they ask for. They have no `actor` and no `call`. */
+  tokenRoutes?: readonly Hono<ConsoleEnv>[];
   collectionTabs?: readonly CollectionPage[];
   linkTabs?: readonly Tab[];
   panels?: readonly Filling[];

@@ -12,6 +12,8 @@ export type Settings = WebSettings &
     adminEmail?: string;
     /** Where people reach the console, with no slash at the end. Mail links to it. */
     publicUrl?: string;
+    /** Where readers' browsers fetch published scripts, if that is not `publicUrl`. */
+    publishedUrl?: string;
     /** Every visit is kept for at least this long. */
     keepDays: number;
     oidc?: OidcSettings;
@@ -45,6 +47,7 @@ export function readSettings(environment: Environment): Settings {
     allowPrivate: readAllowPrivate(get("allowPrivate")),
     hostDelayMs: hostDelaySeconds * SECOND_MS,
     publicUrl: addressSetting(environment, "publicUrl")?.replace(/\/+$/, ""),
+    publishedUrl: addressSetting(environment, "publishedUrl")?.replace(/\/+$/, ""),
     proxyUrl: addressSetting(environment, "proxyUrl"),
     browser: get("browser"),
     oidc: readOidcSettings(environment),

@@ -46,7 +46,7 @@ const environmentOf = (template, name: string) =>
   named(template, "Lambda::Function", name).Properties.Environment.Variables;
 const triggerOf = (template, name: string) => named(template, "Lambda::EventSourceMapping", name).Properties;
 
-const FUNCTIONS = ["Dispatch", "Fetch", "Analyze", "Notify", "Jobs", "Api", "Token"];
+const FUNCTIONS = ["Dispatch", "Fetch", "Analyze", "Notify", "Jobs", "Api", "Published", "Token"];
 
 describe.each([
   { name: "by default", template: plain },
@@ -147,6 +147,25 @@ describe.each([
     );
   });
 
+  test("readers have a gateway and a function of their own, which log nothing and read only what is published", () => {
+    const [gateway, ours] = ["Published", "FrontDoor"].map((name) => named(template, "ApiGatewayV2::Api", name).id);
+    expect(gateway).not.toBe(ours);
+    expect(environmentOf(template, "Api").LINKDRIFT_PUBLISHED_URL).toEqual({ "Fn::GetAtt": [gateway, "ApiEndpoint"] });
+    const onGateway = (type) => propertiesOf(template, type).filter(({ ApiId }) => ApiId.Ref === gateway);
+    expect(onGateway("ApiGatewayV2::Route")).toMatchObject([{ RouteKey: "GET /published/{collection}/{name}" }]);
+    expect(onGateway("ApiGatewayV2::Integration")).toMatchObject([
+      { IntegrationUri: { "Fn::GetAtt": [named(template, "Lambda::Function", "Published").id, "Arn"] } },
+    ]);
+    const [stage] = onGateway("ApiGatewayV2::Stage");
+    expect(stage.DefaultRouteSettings).toEqual({ ThrottlingRateLimit: 200, ThrottlingBurstLimit: 200 });
+    expect(stage.AccessLogSettings).toBeUndefined();
+    expect(JSON.stringify(resourcesOf(template, "CloudFront::Distribution"))).not.toContain(gateway);
+    const onData = actionsOf(template, "Published").filter((action) => !/^(logs|kms|ec2):/.test(action));
+    expect(onData).toEqual(["s3:GetObject", "s3:ListBucket"]);
+    const { Resource } = statementsOf(template, "Published").find(({ Action }) => Action === "s3:GetObject");
+    expect(JSON.stringify(Resource)).toContain('"/collections/*/published/*"');
+  });
+
   test("only IAM can invoke the token function", () => {
     const { id } = named(template, "Lambda::Function", "Token");
     const mentions = Object.values(template.Resources).filter((resource) => JSON.stringify(resource).includes(id));
@@ -234,6 +253,7 @@ describe("the pipeline", () => {
   test("the API is throttled and logged, and only its pages may use the bucket", () => {
     expect(propertiesOf(plain, "ApiGatewayV2::Stage")).toMatchObject([
       { AccessLogSettings: {}, DefaultRouteSettings: { ThrottlingRateLimit: 50 } },
+      { DefaultRouteSettings: { ThrottlingRateLimit: 200 } },
     ]);
     const [{ AllowedOrigins }] = named(plain, "S3::Bucket", "StoreBucket").Properties.CorsConfiguration.CorsRules;
     expect(AllowedOrigins).toEqual([environmentOf(plain, "Api").LINKDRIFT_PUBLIC_URL]);
@@ -274,7 +294,7 @@ describe("options", () => {
   });
 
   test("a custom domain closes the gateway's own address", () => {
-    expect(propertiesOf(withDomain, "ApiGatewayV2::Api")).toMatchObject([{ DisableExecuteApiEndpoint: true }]);
+    expect(propertiesOf(withDomain, "ApiGatewayV2::Api")).toMatchObject([{ DisableExecuteApiEndpoint: true }, {}]);
     expect(resourcesOf(withDomain, "ApiGatewayV2::ApiMapping")).toHaveLength(1);
     expect(withDomain.Outputs).toMatchObject({
       LinkdriftUrl: { Value: "https://links.example.org" },

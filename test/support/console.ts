@@ -1,4 +1,5 @@
 import { createApi } from "../../lib/api/api.ts";
+import { servePublished } from "../../lib/api/published.ts";
 import { createConsole } from "../../lib/console/console.ts";
 import { testHome } from "./home.ts";
 
@@ -8,7 +9,7 @@ export const ORIGIN = "https://links.example.org";
 export function testConsole({ settings = {}, ...options } = {}) {
   const world = testHome({ ...options, settings: { LINKDRIFT_PUBLIC_URL: ORIGIN, ...settings } });
   const screens = createConsole({ home: world.home, clientOf: (c) => c.req.header("X-Client") ?? "campus" });
-  const app = createApi({ home: world.home }).route("/", screens);
+  const app = createApi({ home: world.home }).route("/", servePublished(world.home.blobs)).route("/", screens);
 
   function visitor(always = {}) {
     const cookies = new Map();

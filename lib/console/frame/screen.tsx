@@ -111,6 +111,16 @@ export function show(c: Ctx, { title, section }: ScreenOptions, content: Child):
   return respond(c, title, <Masthead actor={c.var.actor} section={section} />, "wide", content);
 }
 
+/** A whole screen with no navigation, for someone who has come by a link in a mail and has no account. */
+export function showToGuest(c: Ctx, title: string, content: Child): Response {
+  const top = (
+    <div class="masthead">
+      <Brand />
+    </div>
+  );
+  return respond(c, title, top, "wide", content);
+}
+
 /** One card under `title`, with no navigation, for someone who may not be signed in. */
 export function showBare(c: Ctx, title: string, content: Child): Response {
   const card = (

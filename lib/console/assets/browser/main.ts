@@ -1,4 +1,5 @@
 // The console's script. It adds comforts only: every screen works without it.
+import { watchCopying } from "./copy.ts";
 import { watchForms } from "./forms.ts";
 import { watchKeys } from "./keys.ts";
 import { keepLivePartsFresh } from "./live.ts";
@@ -7,6 +8,7 @@ import { showLocalTimes } from "./times.ts";
 
 watchSelection();
 watchForms();
+watchCopying();
 showLocalTimes();
 keepLivePartsFresh();
 document.querySelector<HTMLElement>("[data-announce]")?.focus();
