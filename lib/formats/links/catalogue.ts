@@ -3,7 +3,7 @@ import { RefusalError } from "../../ports/errors.ts";
 import { childrenOf, descendantsOf, readXml, textIn, type XmlElement } from "../xml.ts";
 import { readAddress } from "./address.ts";
 import type { Gatherer } from "./gatherer.ts";
-import { addMarcRecord, fieldsOfXml } from "./marc.ts";
+import { addMarcXml } from "./marc.ts";
 
 const IS_ADDRESS = /^\s*(https?:\/\/|(info:|urn:)?doi[:/]|10\.\d{4,9}\/|hdl:)/i;
 
@@ -30,7 +30,7 @@ export function readCatalogue(xml: string, found: Gatherer): number {
   readXml(xml, {
     record(record) {
       const [metadata] = childrenOf(record, "metadata");
-      if (childrenOf(record, "datafield").length > 0) addMarcRecord(`record ${++count}`, fieldsOfXml(record), found);
+      if (childrenOf(record, "datafield").length > 0) addMarcXml(`record ${++count}`, record, found);
       // A deleted record has no metadata, and a MARC record has been read by its own handler already.
       else if (metadata?.children.some(({ name }) => name !== "collection")) {
         describe(metadata, textIn(childrenOf(record, "header")[0], "identifier"));

@@ -28,6 +28,20 @@ export type LinkEntry = Readonly<{
   isPublic?: boolean;
   citedBy?: Citer;
   citedAt?: Iso;
+  /** It is a seed that Archive-It no longer crawls. */
+  isInactive?: boolean;
+  /** A sentence on what is amiss with an entry that is taken all the same. */
+  warning?: string;
+}>;
+
+/** A MARC record that cites links, kept so that it can be given back corrected. */
+export type MarcRecord = Readonly<{
+  recordId?: string;
+  title: string;
+  /** Its addresses, as written. */
+  cited: readonly string[];
+  /** The whole record in ISO 2709, one character to a byte. Absent if it cannot be written so without loss. */
+  binary?: string;
 }>;
 
 export type LinkFormat =
@@ -59,4 +73,6 @@ export type LinkList = Readonly<{
   entries: LinkEntry[];
   /** Addresses at which the list goes on: the sitemaps of an index, or the next page of an OAI-PMH harvest. */
   more?: string[];
+  /** Only if `keepsRecords` was asked for. */
+  records?: MarcRecord[];
 }>;

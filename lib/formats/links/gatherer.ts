@@ -4,7 +4,7 @@ import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { grouped } from "../../stats/figures.ts";
 import type { Address } from "./address.ts";
-import type { Citer, LinkEntry } from "./entry.ts";
+import type { Citer, LinkEntry, MarcRecord } from "./entry.ts";
 
 /** These two bound what is read at once: a whole list, or one part of a long one. */
 export const MOST_LINKS = 100_000;
@@ -69,8 +69,11 @@ export class Gatherer {
   readonly baseUrl?: string;
   /** How many lines or records earlier parts of the list held. Readers go on counting from there. */
   readonly recordsBefore: number;
+  /** Absent unless whole MARC records are wanted. */
+  readonly records?: MarcRecord[];
 
-  constructor(baseUrl?: string, recordsBefore = 0) {
+  constructor(baseUrl?: string, recordsBefore = 0, keepsRecords = false) {
+    this.records = keepsRecords ? [] : undefined;
     this.baseUrl = baseUrl;
     this.recordsBefore = recordsBefore;
   }
@@ -86,6 +89,8 @@ export class Gatherer {
       owner: tidy(details.owner, MOST_CHARS.name),
       citedBy: details.citedBy && tidyCiter(details.citedBy),
       citedAt: details.citedAt,
+      isInactive: details.isInactive || undefined,
+      warning: details.warning,
     });
     this.entries.push({ where, ...address, ...tidied });
   }

@@ -3,8 +3,10 @@
 import { RefusalError } from "../../ports/errors.ts";
 import { type Address, readAddress } from "./address.ts";
 import { type Role, roleOf } from "./columns.ts";
+import { detailsBy } from "./details.ts";
 import { type Gatherer, linesOf } from "./gatherer.ts";
-import { detailsBy, readRows } from "./table.ts";
+import { namesSeeds } from "./library-reports.ts";
+import { readRows } from "./table.ts";
 
 const MOST_DEPTH = 200;
 
@@ -48,14 +50,26 @@ function* placesIn(value: unknown, path = "", depth = 0): Generator<Place> {
 const mayHoldLinks = (key: string): boolean =>
   !/^(authors?|owner|user|@context|\$schema)$/i.test(key) && !/^(ignored|notes|citerUrl)$/.test(roleOf(key) ?? "");
 
+/** Archive-It's API gives each of a seed's Dublin Core fields as a list of objects. */
+function flatSeed({ metadata, canonical_url: _, ...seed }: Record<string, unknown>): Record<string, unknown> {
+  const valuesOf = (name: string): unknown[] =>
+    [isObject(metadata) && metadata[name]].flat().flatMap((each) => (isObject(each) ? [each.value] : []));
+  const described = { title: valuesOf("Title"), description: valuesOf("Description"), subjects: valuesOf("Subject") };
+  return { ...described, ...seed, active: String(seed.active), deleted: String(seed.deleted) };
+}
+
 function addRecord({ path, value }: Place, found: Gatherer): void {
   if (!isObject(value) || Array.isArray(value)) return;
-  const fields = Object.entries(value).map(([key, each]) => ({ role: roleOf(key), texts: textsOf(each) }));
+  const isSeed = namesSeeds(Object.keys(value));
+  const fields = Object.entries(isSeed ? flatSeed(value) : value).map(([key, each]) => ({
+    role: roleOf(key),
+    texts: textsOf(each),
+  }));
   const all = (role: Role): string[] => fields.flatMap((field) => (field.role === role ? field.texts : []));
   const addresses = all("link").map(readAddress);
   const valid = addresses.filter(({ url }) => url);
   if (addresses.length > 0)
-    found.addRecord(path || "the top", valid.length > 0 ? valid : addresses.slice(0, 1), detailsBy(all));
+    found.addRecord(path || "the top", valid.length > 0 ? valid : addresses.slice(0, 1), detailsBy(all, isSeed));
 }
 
 /** Where no key names a link: a value or key that is an address, with the other of the two as its title. */
@@ -81,5 +95,7 @@ export function readJson(text: string, found: Gatherer): void {
     return;
   }
   for (const place of placesIn(json)) addRecord(place, found);
+  // A page of Archive-It's API names the next.
+  if (isObject(json) && Array.isArray(json.results) && isWebAddress(json.next)) found.more.push(json.next);
   if (!found.entries.some(({ url }) => url)) for (const place of placesIn(json)) addLoose(place, found);
 }

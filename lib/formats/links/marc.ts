@@ -3,48 +3,77 @@ import { isUtf8 } from "node:buffer";
 import { childrenOf, type XmlElement } from "../xml.ts";
 import { readAddress } from "./address.ts";
 import { type Gatherer, linesOf } from "./gatherer.ts";
+import { parseRecord, RECORD_END, SUBFIELD_MARK, writeRecord } from "./iso2709.ts";
 import { decodeMarc8 } from "./marc8.ts";
 
-/** A control field has a `value`; the others have subfields. */
-type Field = Readonly<{ tag: string; value?: string; subfields: readonly (readonly [code: string, value: string])[] }>;
+/** `text` is what the binary form holds: a control field's value, or the indicators and the marked subfields. */
+type Field = Readonly<{ tag: string; text: string }>;
 
-const RECORD_END = 0x1d;
-const FIELD_END = 0x1e;
-const LEADER_BYTES = 24;
-const WANTED_TAG = /^(001|200|245|856)$/;
+const WANTED_TAG = /^(001|200|245|856|999)$/;
+/** For a record that comes without one. */
+const PLAIN_LEADER = "00000nam a2200000   4500";
 
 const valuesOf = (field: Field | undefined, codes: string): string[] =>
-  field?.subfields.filter(([code, value]) => code && codes.includes(code) && value.trim()).map(([, value]) => value) ??
-  [];
+  (field?.text.split(SUBFIELD_MARK) ?? [])
+    .slice(1)
+    .flatMap((subfield) => (codes.includes(subfield.charAt(0)) && subfield.slice(1).trim() ? subfield.slice(1) : []));
 
-export function addMarcRecord(where: string, fields: readonly Field[], found: Gatherer): void {
+/** Koha puts its two numbers for a record in 999 $c and $d, and leaves in 001 whatever the record came with. */
+function biblionumberIn(fields: readonly Field[]): string | undefined {
+  const numbers = fields.map((field) => valuesOf(field, "cd"));
+  return numbers.find((pair) => /^\d+ \d+$/.test(pair.join(" ")))?.[0];
+}
+
+/** `binary` gives the whole record in that form, and is asked only if the record is to be kept. */
+function addRecord(where: string, fields: readonly Field[], found: Gatherer, binary: () => string | undefined): void {
   const tagged = (tag: string): Field[] => fields.filter((field) => field.tag === tag);
   // UNIMARC has the title in 200.
   const titleField = tagged("245")[0] ?? tagged("200")[0];
   const title = valuesOf(titleField, titleField?.tag === "200" ? "ae" : "abnp")
     .join(" ")
     .replace(/[\s/:;,.=]{1,9}$/, "");
-  const citedBy = { recordId: tagged("001")[0]?.value, title };
+  const recordId = biblionumberIn(tagged("999")) ?? tagged("001")[0]?.text;
+  const cited: string[] = [];
   for (const field of tagged("856")) {
-    const notes = valuesOf(field, "3yz").join(" ");
-    const addresses = valuesOf(field, "u").map(readAddress);
+    const details = { title, notes: valuesOf(field, "3yz").join(" "), citedBy: { recordId, title } };
+    // An address that stands both bare and behind a proxy has to be corrected twice, so each form is a citation.
+    const addresses = [...new Set(valuesOf(field, "u"))].map(readAddress);
+    for (const address of addresses) found.add(where, address, details);
+    cited.push(...addresses.flatMap((address) => (address.url ? address.cited : [])));
     if (addresses.length === 0)
-      addresses.push({ cited: "", problem: "Field 856 has no $u, where its address belongs." });
-    found.addRecord(where, addresses, { title, notes, citedBy });
+      found.add(where, { cited: "", problem: "Field 856 has no $u, where its address belongs." }, details);
   }
+  if (cited.length > 0) found.records?.push({ recordId, title, cited, binary: binary() });
 }
 
-export function fieldsOfXml(record: XmlElement): Field[] {
-  return record.children.map((field) => ({
-    tag: field.attributes.tag ?? "",
-    value: field.text,
-    subfields: childrenOf(field, "subfield").map(({ attributes, text }) => [attributes.code ?? "", text] as const),
-  }));
+/** A record that was read as text is written in UTF-8. MARC 21 says so in its leader, and UNIMARC elsewhere. */
+function binaryOf(givenLeader: string | undefined, fields: readonly Field[]): string | undefined {
+  const leader = (givenLeader || PLAIN_LEADER).padEnd(PLAIN_LEADER.length);
+  const needsMark = fields.some(({ text }) => /\P{ASCII}/u.test(text)) && !fields.some(({ tag }) => tag === "200");
+  return writeRecord({
+    leader: `${leader.slice(0, 9)}${needsMark ? "a" : leader[9]}22${leader.slice(12, 20)}450${leader[23]}`,
+    fields: fields.map(({ tag, text }, place) => ({ tag, data: Buffer.from(text).toString("latin1"), place })),
+  });
 }
 
-function fieldOf(tag: string, value: string, subfieldMark: string): Field {
-  const parts = value.split(subfieldMark).slice(1);
-  return { tag, value, subfields: parts.map((part) => [part.charAt(0), part.slice(1)] as const) };
+function fieldOfXml(field: XmlElement): Field {
+  const { tag = "", ind1, ind2 } = field.attributes;
+  if (field.name === "controlfield") return { tag, text: field.text };
+  const subfields = childrenOf(field, "subfield").map(
+    ({ attributes, text }) => SUBFIELD_MARK + (attributes.code || " ") + text,
+  );
+  return { tag, text: (ind1 || " ") + (ind2 || " ") + subfields.join("") };
+}
+
+export function addMarcXml(where: string, record: XmlElement, found: Gatherer): void {
+  const fields = record.children.filter(({ name }) => /^(control|data)field$/.test(name)).map(fieldOfXml);
+  addRecord(where, fields, found, () => binaryOf(childrenOf(record, "leader")[0]?.text, fields));
+}
+
+/** How the fields of a binary record become text. Its leader is too often wrong to say. */
+export function decoderOf(record: string): (data: string) => string {
+  const decode = isUtf8(Buffer.from(record, "latin1")) ? String : decodeMarc8;
+  return (data) => decode(Buffer.from(data, "latin1"));
 }
 
 export function readMarc(bytes: Buffer, found: Gatherer): void {
@@ -52,42 +81,49 @@ export function readMarc(bytes: Buffer, found: Gatherer): void {
     const end = bytes.indexOf(RECORD_END, start) + 1 || bytes.length;
     // Records are often saved one to a line.
     const first = bytes.subarray(start, end).findIndex((byte) => byte >= 0x30 && byte <= 0x39);
-    const fields = first < 0 ? [] : fieldsOfBinary(bytes.subarray(start + first, end));
-    if (fields) addMarcRecord(`record ${number}`, fields, found);
-    else found.add(`record ${number}`, { cited: "", problem: "This record is damaged or cut off. Export it again." });
+    if (first >= 0) addBinary(`record ${number}`, bytes.toString("latin1", start + first, end), found);
     start = end;
   }
 }
 
-/** Lengths and offsets go wrong whenever a file is re-encoded, so fields are found by their end marks instead. */
-function fieldsOfBinary(record: Buffer): Field[] | undefined {
-  let start = record.indexOf(FIELD_END) + 1;
-  const directory = record.toString("latin1", LEADER_BYTES, Math.max(LEADER_BYTES, start - 1));
-  if (directory.length > 99_999 || directory === "" || directory.length % 12 !== 0) return undefined;
-  const entries = (directory.match(/.{12}/gs) ?? []).sort((a, b) => Number(a.slice(7)) - Number(b.slice(7)));
-  const decode = isUtf8(record) ? String : decodeMarc8;
-  const fields: Field[] = [];
-  for (const entry of entries) {
-    const end = record.indexOf(FIELD_END, start);
-    if (end < 0) return undefined;
-    const tag = entry.slice(0, 3);
-    if (WANTED_TAG.test(tag)) fields.push(fieldOf(tag, decode(record.subarray(start, end)), "\x1f"));
-    start = end + 1;
+function addBinary(where: string, record: string, found: Gatherer): void {
+  const parsed = parseRecord(record);
+  if (!parsed) {
+    found.add(where, { cited: "", problem: "This record is damaged or cut off. Export it again." });
+    return;
   }
-  return fields;
+  const decode = decoderOf(record);
+  const wanted = parsed.fields.filter(({ tag }) => WANTED_TAG.test(tag));
+  const fields = wanted.map(({ tag, data }) => ({ tag, text: decode(data) }));
+  // Data that the directory does not list would be lost if the record were written again.
+  addRecord(where, fields, found, () => (parsed.rest?.replace(RECORD_END, "").trim() ? undefined : record));
+}
+
+const MNEMONICS: Readonly<Record<string, string>> = { "{dollar}": "$", "{bsol}": "\\", "{lcub}": "{", "{rcub}": "}" };
+const MNEMONIC = /\{\w{2,12}\}/g;
+
+/** A backslash is a blank in the leader, the control fields and the indicators. */
+function fieldOfLine(line: string): Field {
+  const [tag, written] = [line.slice(1, 4), line.slice(6)];
+  const fixedChars = /^(LDR|00\d)$/.test(tag) ? written.length : 2;
+  const text = written.slice(0, fixedChars).replaceAll("\\", " ") + written.slice(fixedChars);
+  return { tag, text: text.replaceAll("$", SUBFIELD_MARK).replace(MNEMONIC, (name) => MNEMONICS[name] ?? name) };
 }
 
 export function readMarcText(text: string, found: Gatherer): void {
-  let [fields, number]: [Field[], number] = [[], found.recordsBefore];
-  for (const [line] of linesOf(text)) {
-    const tag = line.slice(1, 4);
-    if (tag === "LDR" || tag === "000") {
-      addMarcRecord(`record ${number++}`, fields, found);
-      fields = [];
-    } else if (WANTED_TAG.test(tag)) {
-      const { value, subfields } = fieldOf(tag, line.slice(6), "$");
-      fields.push({ tag, value, subfields: subfields.map(([code, each]) => [code, each.replaceAll("{dollar}", "$")]) });
-    }
+  let [lines, number]: [string[], number] = [[], found.recordsBefore];
+  function endRecord(): void {
+    const all = lines.filter((line) => line.startsWith("=")).map(fieldOfLine);
+    const [leader, fields] = /^(LDR|000)$/.test(all[0]?.tag ?? "") ? [all[0]?.text, all.slice(1)] : [undefined, all];
+    // Other mnemonics stand for characters of MARC-8, and a line with no tag is part of a field that was broken.
+    const isExact = (line: string): boolean =>
+      /^(=|\s*$)/.test(line) && (line.match(MNEMONIC) ?? []).every((name) => name in MNEMONICS);
+    addRecord(`record ${number++}`, fields, found, () => (lines.every(isExact) ? binaryOf(leader, fields) : undefined));
+    lines = [];
   }
-  addMarcRecord(`record ${number}`, fields, found);
+  for (const [line] of linesOf(text)) {
+    if (/^=(LDR|000)/.test(line)) endRecord();
+    lines.push(line);
+  }
+  endRecord();
 }

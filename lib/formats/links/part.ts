@@ -63,11 +63,11 @@ function readRecords(bytes: Buffer, from: Place, options: PartOptions, mostRecor
     const cause = `After byte ${from.offset} there is a line or record that does not end`;
     throw new RefusalError("too-large", `${cause}. The file may be damaged. Export it again.`);
   }
-  const found = new Gatherer(options.baseUrl, from.records);
+  const found = new Gatherer(options.baseUrl, from.records, options.keepsRecords);
   try {
     const { count = records, columns, ...kind } = readInto(found, bytes.subarray(0, length), from);
     const next = { ...from, columns, offset: from.offset + length, records: from.records + count };
-    return { ...kind, entries: found.entries, next: isLast ? undefined : next };
+    return { ...kind, entries: found.entries, records: found.records, next: isLast ? undefined : next };
   } catch (error) {
     // These records hold more links or cells than one part may, so fewer are taken.
     if (!(error instanceof RefusalError) || error.kind !== "too-large" || records < 2) throw error;
@@ -84,7 +84,7 @@ function readInto(found: Gatherer, bytes: Buffer, from: Place): Reading {
     readMarc(bytes, found);
     return { format: "marc" };
   }
-  const { text, encoding, isAssumed } = textOf(bytes, { encoding: from.encoding });
+  const { text, encoding, isAssumed } = textOf(bytes, { encoding: from.encoding }, format);
   const kind = { format, encoding, encodingAssumed: isAssumed };
   if (format === "marcxml") return { ...kind, count: readCatalogue(text, found) };
   if (format === "csv") {

@@ -10,7 +10,7 @@ import { isZip, listZip } from "../zip.ts";
 import { readBibtex } from "./bibtex.ts";
 import { readCatalogue } from "./catalogue.ts";
 import { type Detected, detect } from "./detect.ts";
-import type { LinkList } from "./entry.ts";
+import type { LinkFormat, LinkList } from "./entry.ts";
 import { damagedGzip, Gatherer, MOST_LIST_BYTES, tooManyBytes } from "./gatherer.ts";
 import { readBookmarks, readHtml } from "./html.ts";
 import { readJson } from "./json.ts";
@@ -26,6 +26,8 @@ export type ListOptions = Labels &
     name?: string;
     /** Where it was fetched from, to complete relative addresses. */
     baseUrl?: string;
+    /** Whether the list is to have its whole MARC `records`. */
+    keepsRecords?: boolean;
   }>;
 
 type Reader = (text: string, found: Gatherer, delimiter?: string) => unknown;
@@ -69,9 +71,10 @@ export async function namingFile<T>(name: string | undefined, read: () => Promis
 
 export function readLinks(file: Uint8Array, options: ListOptions = {}): Promise<LinkList> {
   return namingFile(options.name, async () => {
-    const found = new Gatherer(options.baseUrl);
+    const found = new Gatherer(options.baseUrl, 0, options.keepsRecords);
     const kind = await readInto(found, await unpacked(bufferOf(file)), options);
-    return { ...kind, entries: found.entries, ...(found.more.length > 0 && { more: found.more }) };
+    const { entries, more, records } = found;
+    return { ...kind, entries, ...(more.length > 0 && { more }), ...(records && { records }) };
   });
 }
 
@@ -93,9 +96,10 @@ export function binaryFormatOf(bytes: Buffer): "xlsx" | "pdf" | "marc" | undefin
   return /^(\xef\xbb\xbf)?\s*\d{5}.{19}\d{12}/.test(head) && bytes.includes(0x1e) ? "marc" : undefined;
 }
 
-export function textOf(bytes: Buffer, labels: Labels): Decoded {
+/** `format` is given where it is known already. */
+export function textOf(bytes: Buffer, labels: Labels, format?: LinkFormat): Decoded {
   const decoded = decode(bytes, labels);
-  const text = asMeant(decoded.text);
+  const text = asMeant(decoded.text, format);
   if (text.slice(0, 1024).split("\0").length > 3) {
     throw new RefusalError(
       "invalid",
@@ -113,16 +117,21 @@ async function readInto(found: Gatherer, bytes: Buffer, options: ListOptions): P
   if (binary) return { format: binary };
   const { text, encoding, isAssumed } = textOf(bytes, options);
   const { format, delimiter } = detect(text, options.name ?? "");
-  await READERS[format](text, found, delimiter);
+  await READERS[format](HOLD_MARC.has(format) ? textOf(bytes, options, format).text : text, found, delimiter);
   return { format, encoding, encodingAssumed: isAssumed };
 }
+
+/** Records in these formats are given back whole, so the no-break spaces in their fields must stay. */
+const HOLD_MARC = new Set<LinkFormat | undefined>(["marc", "marcxml", "oai-pmh"]);
 
 /**
  * Undoes what other systems and pasting do to a text: their line ends, no-break spaces, the mark at each seam of joined
  * files, the Ctrl-Z with which DOS ends one, and a code fence around it all.
  */
-function asMeant(text: string): string {
-  const plain = text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ").replaceAll("\ufeff", "").replaceAll("\x1a", "");
+function asMeant(text: string, format?: LinkFormat): string {
+  const spaced = (some: string): string => some.replaceAll("\u00a0", " ");
+  const respaced = HOLD_MARC.has(format) ? text.replace(/<[^<>\u00a0]*\u00a0[^<>]*>/g, spaced) : spaced(text);
+  const plain = respaced.replace(/\r\n?/g, "\n").replaceAll("\ufeff", "").replaceAll("\x1a", "");
   const opening = /^\s*```\w*\n/.exec(plain)?.[0];
   const closing = opening ? plain.indexOf("\n```", opening.length) : -1;
   return opening && closing === plain.trimEnd().length - 4 ? plain.slice(opening.length, closing) : plain;

@@ -5,7 +5,9 @@ import { hyperlinkIn } from "../hyperlink-formula.ts";
 import type { SheetRow } from "../xlsx-read.ts";
 import { type Address, isSpacedAddress, MOST_ADDRESS_CHARS, readAddress } from "./address.ts";
 import { type Role, roleOf } from "./columns.ts";
-import { type Details, dateIn, type Gatherer, MOST_TAGS } from "./gatherer.ts";
+import { detailsBy } from "./details.ts";
+import type { Details, Gatherer } from "./gatherer.ts";
+import { kohaRecordLinkIn, namesSeeds, withoutAlmaKey } from "./library-reports.ts";
 import { unbrokenField } from "./line-breaks.ts";
 import { addressesIn } from "./prose.ts";
 
@@ -19,6 +21,7 @@ const NOT_FOR_LINKS = new Set<Role | undefined>([
   "owner",
   "citerUrl",
   "citerTitle",
+  "catalogueId",
   "recordId",
 ]);
 const UNKNOWN_TARGET = "The address comes from a formula that linkdrift cannot work out. Put it in a cell of its own.";
@@ -47,7 +50,7 @@ function headerOf(rows: readonly SheetRow[]): SheetRow | undefined {
 /** The delimiter under which a text has a header that names a column of links. */
 export function delimiterByHeader(text: string): string | undefined {
   const namesLinks = (cells: readonly string[]): boolean =>
-    cells.length > 1 && cells.some((cell) => roleOf(cell) === "link");
+    cells.length > 1 && cells.some((cell) => roleOf(cell) === "link" || roleOf(cell) === "override");
   const layouts = layoutsOf(text).map((layout) => ({ ...layout, cells: headerOf(layout.sample)?.cells ?? [] }));
   return layouts
     .filter(({ cells, regularity }) => namesLinks(cells) && regularity > 0.2)
@@ -85,6 +88,8 @@ function withFormulasRun(rows: readonly SheetRow[]): readonly SheetRow[] {
   });
 }
 
+const withoutAlmaKeys = (row: SheetRow): SheetRow => ({ ...row, cells: row.cells.map(withoutAlmaKey) });
+
 /** A table's headings, if it has any, and what each column holds. It is stored as JSON, so a column with no role has `null`. */
 export type TableColumns = Readonly<{ headings?: readonly string[]; roles: readonly (Role | null)[] }>;
 
@@ -95,22 +100,27 @@ export function readRows(
   sheet?: string,
   known?: TableColumns,
 ): TableColumns {
-  const rows = withFormulasRun(written);
+  const rows = withFormulasRun(written).map(withoutAlmaKeys);
   const header = known ? undefined : headerOf(rows);
   const headings = known?.headings ?? header?.cells;
   const body = header ? rows.slice(rows.indexOf(header) + 1) : rows;
   const roles = known?.roles.map((role) => role ?? undefined) ?? rolesOf(headings ?? [], body.slice(0, SAMPLE_ROWS));
+  const isSeedList = namesSeeds(headings ?? []);
   for (const row of body) {
     if (headings && row.cells.every((cell, column) => cell === headings[column])) continue;
     const where = sheet ? `${sheet}, row ${row.number}` : `row ${row.number}`;
-    const addresses = row.cells.flatMap((cell, column) =>
-      addressesOf(cell, row.hyperlinks?.get(column), roles[column], roles.includes("link")),
-    );
+    const overrides = row.cells.filter((cell, column) => roles[column] === "override" && isAddress(cell));
+    const addresses =
+      overrides.length > 0
+        ? overrides.map(readAddress)
+        : row.cells.flatMap((cell, column) =>
+            addressesOf(cell, row.hyperlinks?.get(column), roles[column], roles.includes("link")),
+          );
     const valid = addresses.filter(({ url, cited }) => url || beginsAsAddress(cited));
     if (valid.length === 0 && !roles.includes("link"))
       valid.push(...[...addressesIn(row.cells.join(" "))].map(readAddress));
     // "n/a" beside a good link is no loss, and needs no reason.
-    found.addRecord(where, valid.length > 0 ? valid : addresses.slice(0, 1), detailsOf(row, roles));
+    found.addRecord(where, valid.length > 0 ? valid : addresses.slice(0, 1), detailsOf(row, roles, isSeedList));
   }
   return { headings, roles: roles.map((role) => role ?? null) };
 }
@@ -123,7 +133,11 @@ function rolesOf(headings: readonly string[], sample: readonly SheetRow[]): (Rol
     const cells = columns[column] ?? [];
     return cells.filter(isAddress).length * 2 > cells.length;
   };
-  const roles = columns.map((_, column) => roleOf(headings[column] ?? "") ?? (holdsLinks(column) ? "link" : undefined));
+  // A seed's canonical address is Archive-It's own spelling of the one that was typed.
+  const named = headings.map((heading) =>
+    heading === "canonical_url" && namesSeeds(headings) ? "ignored" : roleOf(heading),
+  );
+  const roles = columns.map((_, column) => named[column] ?? (holdsLinks(column) ? "link" : undefined));
   if (!roles.includes("link")) {
     const misnamed = columns.findIndex((_, column) => holdsLinks(column));
     if (misnamed >= 0) roles[misnamed] = "link";
@@ -140,7 +154,8 @@ function addressesOf(
   hasLinkColumn: boolean,
 ): Address[] {
   // A record's number is often the text of its link.
-  if (NOT_FOR_LINKS.has(role) && !(role === "recordId" && hyperlink && !hasLinkColumn)) return [];
+  const isNumberedLink = (role === "recordId" || role === "catalogueId") && hyperlink && !hasLinkColumn;
+  if ((NOT_FOR_LINKS.has(role) && !isNumberedLink) || kohaRecordLinkIn(written)) return [];
   const cell = written.length < MOST_ADDRESS_CHARS ? unbrokenField(written) : written;
   if (hyperlink === "" && !isAddress(cell)) return [{ cited: cell, problem: UNKNOWN_TARGET }];
   // A cell that shows an address in full means that one: spreadsheets keep the old target when it is retyped.
@@ -155,20 +170,16 @@ function addressesOf(
   return isOne || within.length === 0 ? [whole] : within.map(readAddress);
 }
 
-function detailsOf({ cells, hyperlinks }: SheetRow, roles: readonly (Role | undefined)[]): Details {
-  const details = detailsBy((role) => cells.filter((cell, column) => cell && roles[column] === role));
+function detailsOf({ cells, hyperlinks }: SheetRow, roles: readonly (Role | undefined)[], isSeed: boolean): Details {
+  const recordLinks = cells.map(kohaRecordLinkIn);
+  const texts = cells.map((cell, column) => recordLinks[column]?.text ?? cell);
+  function all(role: Role): string[] {
+    const linked = role === "catalogueId" ? recordLinks.flatMap((link) => link?.recordId ?? []) : [];
+    return [...linked, ...texts.filter((text, column) => text && roles[column] === role)];
+  }
+  const details = detailsBy(all, isSeed);
   const [linkText] = [...(hyperlinks?.keys() ?? [])]
     .flatMap((column) => (NOT_FOR_LINKS.has(roles[column]) ? [] : cells[column] || []))
     .filter((cell) => !isAddress(cell));
   return { ...details, title: details.title ?? linkText };
 }
-
-/** `all` gives the values of a record that have a role. */
-export const detailsBy = (all: (role: Role) => string[]): Details => ({
-  title: all("title")[0] ?? all("publication")[0],
-  notes: all("notes").join(" "),
-  tags: all("tags").flatMap((cell) => cell.split(/[;|]/.test(cell) ? /[;|]/ : ",", MOST_TAGS)),
-  owner: all("owner").find((cell) => cell.includes("@")) ?? all("owner")[0],
-  citedBy: { recordId: all("recordId")[0], title: all("citerTitle")[0], url: all("citerUrl")[0] },
-  citedAt: all("citedAt").map(dateIn).find(Boolean),
-});
