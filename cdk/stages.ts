@@ -153,12 +153,14 @@ export class Analyze extends StageFunction {
 export class Notify extends StageFunction {
   constructor(scope: Construct, shared: Shared, dead: IQueue, alerts: ITopic) {
     const folders = [COLLECTIONS, BULLETINS];
+    // The sweep compares the snapshots of the pages that have changed.
+    const get = [...folders, "resources/"];
     super(scope, "Notify", shared, {
       entry: "notify",
       description: "sends alerts and keeps the catalogues fresh",
       memoryMb: 1024,
       timeout: Duration.minutes(5),
-      access: { table: READ_AND_WRITE, indexes: ["i2", "i3"], get: folders, put: folders, delete: folders },
+      access: { table: READ_AND_WRITE, indexes: ["i2", "i3"], get, put: folders, delete: folders },
       readsSecret: true,
     });
     alerts.grantPublish(this.lambda);

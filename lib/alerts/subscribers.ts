@@ -30,10 +30,10 @@ export const subscriptionsOf = ({ table }: Store, collectionId: string): Promise
 
 export type SubscriptionRequest = Pick<
   Subscription,
-  "collectionId" | "channel" | "target" | "cadence" | "owner" | "name" | "by"
+  "collectionId" | "channel" | "target" | "cadence" | "changes" | "owner" | "name" | "by"
 >;
 
-/** Subscribing again changes the cadence, the name and who answers for it, and switches a disabled subscription back on. Its secrets stay. */
+/** Subscribing again changes the cadences, the name and who answers for it, and switches a disabled subscription back on. Its secrets stay. */
 export async function subscribe(
   home: Store,
   wish: SubscriptionRequest,
@@ -56,6 +56,7 @@ export async function subscribe(
     secret: newSecret?.(),
     ...before,
     cadence,
+    changes: wish.changes,
     name: wish.name ?? before?.name,
     by: wish.by,
     disabled: undefined,

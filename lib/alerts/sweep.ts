@@ -22,7 +22,7 @@ import {
   deliveries,
   digestParts,
 } from "../store/records/delivery.ts";
-import { type Cadence, subscriptions } from "../store/records/subscription.ts";
+import { type DigestCadence, subscriptions } from "../store/records/subscription.ts";
 import { addToDigest, composeBulletin } from "./bulletin.ts";
 import { type Group, type Pending, readyGroups } from "./grouping.ts";
 import { type Pace, post, sendDue } from "./outbox.ts";
@@ -196,7 +196,7 @@ async function addressDigest(home: Home, digest: Digest, stamp: string): Promise
   return content ? [deliveries.key(await post(home, { ...subscriber(subscription), id, collectionId, content }))] : [];
 }
 
-function nextDigestMs(cadence: Exclude<Cadence, "at-once">, afterMs: number): number {
+export function nextDigestMs(cadence: DigestCadence, afterMs: number): number {
   const periodMs = cadence === "daily" ? DAY_MS : 7 * DAY_MS;
   const firstMs = A_MONDAY_MS + DIGEST_HOUR_UTC * HOUR_MS;
   return firstMs + (Math.floor((afterMs - firstMs) / periodMs) + 1) * periodMs;

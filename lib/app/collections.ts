@@ -22,6 +22,12 @@ import { reschedule } from "./schedule.ts";
 
 const name = line(100).refine((text) => !/^\.{1,2}$/.test(text), "must be more than dots");
 const description = z.string().trim().max(2000);
+const term = line(100).regex(/[\p{L}\p{N}]/u, "must have a letter or a digit");
+const terms = z
+  .array(term)
+  .max(100)
+  .readonly()
+  .describe("Words and phrases whose coming or going makes a change notable.");
 const totals = z.record(z.enum(HEALTHS), z.int()).describe("How many links stand in each way.");
 
 const collectionView = z
@@ -33,6 +39,7 @@ const collectionView = z
     paused: z.boolean(),
     ignoreRobots: z.boolean(),
     watching,
+    terms,
     role: z.enum(ROLES).optional().describe("The caller's role in it."),
     links: z.int(),
     totals,
@@ -41,10 +48,21 @@ const collectionView = z
 export type CollectionView = z.infer<typeof collectionView>;
 
 async function viewOf({ home, actor }: Context, collection: Collection): Promise<CollectionView> {
-  const { id, name, description, createdAt, paused = false, ignoreRobots = false, watching } = collection;
+  const { id, name, description, createdAt, paused = false, ignoreRobots = false, watching, terms = [] } = collection;
   const totals = await totalsOf(home, id);
   const counts = { links: sumOf(totals), totals };
-  return { id, name, description, createdAt, paused, ignoreRobots, watching, role: roleIn(actor, id), ...counts };
+  return {
+    id,
+    name,
+    description,
+    createdAt,
+    paused,
+    ignoreRobots,
+    watching,
+    terms,
+    role: roleIn(actor, id),
+    ...counts,
+  };
 }
 
 export async function collectionsOf({ home, actor }: Context): Promise<Collection[]> {
@@ -109,6 +127,7 @@ export const updateCollection = onCollection({
     paused: z.boolean().optional(),
     ignoreRobots: z.boolean().optional(),
     watching: watchingChange.optional(),
+    terms: terms.optional(),
   },
   output: collectionView,
   async run(context, { id: _, watching, ...fields }) {

@@ -9,7 +9,13 @@ import type { Paged, Query, Table } from "../ports/table.ts";
 import { linksOf } from "../store/catalogue/read.ts";
 import { LINK_LIMITS } from "../store/links.ts";
 import { type Delivery, deliveries, deliveryListOf } from "../store/records/delivery.ts";
-import { CADENCES, CHANNEL_NAMES, type Subscription, subscriptions } from "../store/records/subscription.ts";
+import {
+  CADENCES,
+  CHANNEL_NAMES,
+  DIGEST_CADENCES,
+  type Subscription,
+  subscriptions,
+} from "../store/records/subscription.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
 import { line, time } from "./fields.ts";
@@ -27,6 +33,7 @@ const subscriptionView = z
       .string()
       .describe("The target as deliveries and Activity show it: a URL has its name, or the start of its id."),
     cadence: z.enum(CADENCES),
+    changes: z.enum(DIGEST_CADENCES).optional(),
     owner: z.string().optional(),
     createdAt: time,
     by: z.string().optional().describe("Who last subscribed it. It ends when they lose their role."),
@@ -106,16 +113,17 @@ export const createSubscription = onCollection({
       .optional()
       .describe("The default is email, slack or webhook, as the target suggests."),
     cadence: z.enum(CADENCES).default("at-once"),
+    changes: z.enum(DIGEST_CADENCES).optional().describe("Also send a digest of the most notable changes, this often."),
     owner: line(LINK_LIMITS.ownerChars).optional().describe("Only the links of this owner."),
     name: line(60).optional().describe("What to call a URL, since only its start is shown."),
   },
   output: subscriptionView.extend({
     secret: z.string().optional().describe("A new webhook's signing secret, shown only this once."),
   }),
-  async run(context, { target, channel = channelNameFor(target), cadence, owner, name }) {
+  async run(context, { target, channel = channelNameFor(target), cadence, changes, owner, name }) {
     const { home, actor, collection } = context;
     const by = { id: await holderOf(home.table, actor), name: actor.name };
-    const wish = { collectionId: collection.id, channel, target, cadence, owner, name, by };
+    const wish = { collectionId: collection.id, channel, target, cadence, changes, owner, name, by };
     if (!mayManage(context, wish))
       throw new RefusalError("forbidden", "A viewer may subscribe only their own mail address. Ask a curator.");
     const { subscription, isNew } = await subscribe(home, wish);

@@ -52,7 +52,7 @@ export const PROBLEM_WORDS: Readonly<Record<Problem, ProblemWords>> = {
   blocked: words("Checks blocked", "The site turns automatic visitors away, so the page could not be checked."),
   "needs-browser": words("Needs a browser", "The page shows nothing without its scripts, so it could not be checked."),
   disallowed: words("Not allowed to check", "The site's robots.txt or our own address rules forbid a visit."),
-  changed: words("Page changed", "The page has changed, and this link is set to report every change."),
+  changed: words("Page changed", "The page has changed in a way that a curator has asked to have looked at."),
 };
 
 /** Worst first. */

@@ -13,9 +13,11 @@ import { isExcused } from "./outage.ts";
 /** A feature's part in judging. Any of its calls may be repeated for one visit. */
 export type Adviser = Readonly<{
   /** What it makes of a changed page, before the judge sees that. */
-  advise(ports: Ports, watched: Watched, page: Page, visit: Visit): Promise<Advice | undefined>;
+  advise?(ports: Ports, watched: Watched, page: Page, visit: Visit): Promise<Advice | undefined>;
   /** Called once a visit has its verdict, before the commit. `linkState` is from before the visit. */
   afterVerdict?(ports: Ports, linkState: LinkState, visit: Visit, good: boolean): Promise<void>;
+  /** Called once a replay has stored its verdicts, before the commit. The link's history may have gained visits. */
+  afterReplay?(ports: Ports, linkState: LinkState): Promise<void>;
   /** What its own detector saw in a visit, so that a label on the visit can teach that detector. */
   readingAt?(table: Table, visit: Visit): Promise<Reading | undefined>;
 }>;
@@ -28,7 +30,7 @@ export async function adviceOn(ports: Ports, watched: Watched, visit: Visit, pag
   if (!page) return undefined;
   let all: Advice | undefined;
   for (const adviser of advisers) {
-    const advice = await adviser.advise(ports, watched, page, visit);
+    const advice = await adviser.advise?.(ports, watched, page, visit);
     if (advice) all = { ...all, ...advice };
   }
   return all;

@@ -14,6 +14,7 @@ import type { Incident } from "../store/records/incident.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { visitAgain } from "../store/schedule.ts";
 import { loadPage } from "../store/snapshots.ts";
+import { advisers } from "./advice.ts";
 import { alertOf, type Finding, reviseIncident } from "./incidents.ts";
 import { judgedOf, observationOf } from "./observe.ts";
 import { stepWithoutPage } from "./outcomes.ts";
@@ -191,6 +192,7 @@ export async function replayHistory(ports: Ports, linkState: LinkState, { alerti
   const stamp = state.model && stampFor(linkState, `replay of ${past.length}`);
   if (state.model && stamp) await saveModel(table, linkState, stamp, state.model);
 
+  for (const adviser of advisers) await adviser.afterReplay?.(ports, linkState);
   const last = judged.at(-1);
   if (last && confirmAtMs !== undefined) await visitAgain(table, last, confirmAtMs);
   const open = openProblem(state.track);

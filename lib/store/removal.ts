@@ -84,4 +84,11 @@ export async function* removeCollection(ports: Ports, { id }: Pick<Collection, "
 }
 
 /** Kinds of a collection's rows that can be so many that each has a partition of its own, `c#<id>#<name>`. */
-const SIDE_PARTITIONS = ["activity", "suggestions", "found", "leads", "strays"];
+const SIDE_PARTITIONS = [
+  ...["changes", "changes#0", "changes#1", "changes#2", "changes#3"],
+  "activity",
+  "suggestions",
+  "found",
+  "leads",
+  "strays",
+];

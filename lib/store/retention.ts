@@ -37,7 +37,7 @@ function surplusOf(old: readonly Visit[], referred: ReadonlySet<Iso | undefined>
     if (!known || (known.fingerprint === undefined && visit.fingerprint !== undefined))
       standIns.set(periodOf(visit), visit);
   }
-  const kept = new Set(standIns.values());
+  const kept = new Set([...standIns.values(), ...old.filter((visit) => visit.kept)]);
   return old.filter(
     (visit) => !(kept.has(visit) || referred.has(visit.dueAt) || visit.label || visit.judged?.event || visit.archive),
   );

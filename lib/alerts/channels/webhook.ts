@@ -35,7 +35,7 @@ function dataOf({ collection, tallies, listed }: Bulletin, publicUrl?: string): 
 }
 
 function webhookBody(delivery: Delivery, content: Bulletin | Note, publicUrl?: string): string {
-  const data = "text" in content ? { text: content.text } : dataOf(content, publicUrl);
+  const data = "text" in content ? { text: content.text, ...content.data } : dataOf(content, publicUrl);
   return JSON.stringify({
     type: `linkdrift.${content.kind}`,
     timestamp: delivery.createdAt,

@@ -60,7 +60,8 @@ export const getDownload = onOwn({
   async run(context, { id }) {
     const { blobs, clock } = context.home;
     const { kind, state, input } = await requireJob(context, id, "viewer");
-    if (kind !== exportJob.kind) throw new RefusalError("not-found", "That job is not an export.");
+    // A feature's export has a kind such as "export-changes", and keeps its file where the core's does.
+    if (!kind.startsWith(exportJob.kind)) throw new RefusalError("not-found", "That job is not an export.");
     if (!input.masked) await requireJob(context, id, "curator");
     if (state !== "done") throw new RefusalError("conflict", `That export has no file: it is ${state}.`);
     const sizeBytes = await blobs.sizeBytes(exportKey(id));

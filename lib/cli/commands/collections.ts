@@ -15,6 +15,7 @@ type SetOptions = Readonly<{
   name?: string;
   description?: string;
   robots?: "obey" | "ignore";
+  term?: string[];
   url?: string;
   title?: string;
   notes?: string;
@@ -22,7 +23,7 @@ type SetOptions = Readonly<{
   tag?: string[];
 }>;
 
-const OF_A_COLLECTION = ["name", "description", "robots"] as const;
+const OF_A_COLLECTION = ["name", "description", "robots", "term"] as const;
 const OF_A_LINK = ["url", "title", "notes", "owner", "tag"] as const;
 
 const setOptions = (): Option[] => [
@@ -31,6 +32,7 @@ const setOptions = (): Option[] => [
   option("--watch <selector>", "watch only this part of the page (CSS)"),
   option("--ignore <selector>", "ignore these parts of the page (CSS)"),
   listOption("--phrase <text>", "a phrase that must stay; repeat for more"),
+  listOption("--term <text>", "a term whose coming or going matters in a collection; repeat for more"),
   option("--silence-alerts <switch>", "alert when a lively page goes quiet").choices(["on", "off", "default"]),
   option("--name <name>", "a collection's name"),
   option("--description <text>", "a collection's description"),
@@ -85,13 +87,21 @@ async function change(session: Session, id: string, link: string | undefined, op
       name: options.name,
       description: orCleared(options.description),
       ignoreRobots: options.robots && options.robots === "ignore",
+      terms: options.term?.filter(Boolean),
     };
     const now = await (changesNothing(changes, watching)
       ? session.call("getCollection", { id })
       : session.call("updateCollection", { id, ...changes, watching }));
     if (options.every !== undefined) await awaitRescheduling(session, now.id);
-    const { name, description, paused, ignoreRobots } = now;
-    return { name, description, paused, robots: ignoreRobots ? "ignore" : "obey", ...now.watching };
+    const { name, description, paused, ignoreRobots, terms } = now;
+    return {
+      name,
+      description,
+      paused,
+      robots: ignoreRobots ? "ignore" : "obey",
+      ...now.watching,
+      ...(terms.length > 0 && { terms }),
+    };
   }
   const found = await (await import("../find.ts")).findLink(session, id, link);
   const changes = {
@@ -132,6 +142,7 @@ export function declareCollections(cli: Cli): void {
     group: "Watching links",
     examples: [
       "set guides --every 168 --sensitivity quiet",
+      'set guides --term "climate change" --term equity',
       'set guides https://example.org/guide --watch main --phrase "Opening hours"',
       'set guides https://example.org/guide --watch ""',
     ],

@@ -1,6 +1,6 @@
 import type { InputOf } from "../../app/registry.ts";
 import type { DeliveryView, SubscriptionView } from "../../app/subscriptions.ts";
-import { CADENCES, CHANNEL_NAMES } from "../../store/records/subscription.ts";
+import { CADENCES, CHANNEL_NAMES, DIGEST_CADENCES } from "../../store/records/subscription.ts";
 import { type Cli, command, EXIT, option } from "../command.ts";
 import type { Columns } from "../output/rows.ts";
 import type { Session } from "../session.ts";
@@ -15,6 +15,7 @@ const COLUMNS: Columns<SubscriptionView> = [
   "disabled",
   "name",
   "warning",
+  "changes",
 ];
 const DELIVERY_COLUMNS: Columns<DeliveryView> = [
   "createdAt",
@@ -26,7 +27,7 @@ const DELIVERY_COLUMNS: Columns<DeliveryView> = [
   { name: "detail", value: (row) => row.error ?? row.receipt },
 ];
 
-type SubscribeOptions = Pick<InputOf<"createSubscription">, "channel" | "cadence" | "owner" | "name"> &
+type SubscribeOptions = Pick<InputOf<"createSubscription">, "channel" | "cadence" | "changes" | "owner" | "name"> &
   Readonly<{ test?: boolean }>;
 
 async function sendTest(session: Session, id: string, subscriptionId: string): Promise<number> {
@@ -66,12 +67,13 @@ export function declareSubscriptions(cli: Cli): void {
         CHANNEL_NAMES,
       ),
       option("--cadence <cadence>", "at once (the default) or in a digest").choices(CADENCES),
+      option("--changes <cadence>", "also send a digest of the most notable changes").choices(DIGEST_CADENCES),
       option("--owner <owner>", "only the links of this owner"),
       option("--name <name>", "what to call a URL, since only its host is shown"),
       option("--test", "also send a test message"),
     ],
-    async run(session, [id, target], { channel, cadence, owner, name, test }) {
-      const made = await session.call("createSubscription", { id, target, channel, cadence, owner, name });
+    async run(session, [id, target], { channel, cadence, changes, owner, name, test }) {
+      const made = await session.call("createSubscription", { id, target, channel, cadence, changes, owner, name });
       await session.print<typeof made>([...COLUMNS.slice(0, 5), { name: "secret", csvOnly: true }], [made]);
       if (made.warning) session.say(made.warning);
       if (made.secret) session.say(`Keep the signing secret now, since it is not shown again: ${made.secret}`);

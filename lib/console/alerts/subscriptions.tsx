@@ -24,6 +24,7 @@ const DELIVERIES_PER_PAGE = 25;
 
 const CHANNEL_OPTIONS = Object.entries(CHANNELS).map(([name, { label }]): [string, string] => [name, label]);
 const CADENCE_WORDS = { "at-once": "At once", daily: "Daily digest", weekly: "Weekly digest" } as const;
+const CHANGES_WORDS = { "": "No", daily: "Each day", weekly: "Each week" } as const;
 const STATE_WORDS: Readonly<Record<DeliveryView["state"], readonly [string, Tone]>> = {
   waiting: ["Waiting", "plain"],
   sending: ["Sending", "plain"],
@@ -70,7 +71,10 @@ function Subscribers({ collection, rows }: Props & Readonly<{ rows: readonly Sub
         empty="There are none yet."
         columns={[
           { head: "To", kind: "main", cell: whoOf },
-          { head: "When", cell: ({ cadence }) => CADENCE_WORDS[cadence] },
+          {
+            head: "When",
+            cell: ({ cadence, changes }) => CADENCE_WORDS[cadence] + (changes ? `, and changes ${changes}` : ""),
+          },
           { head: "Actions", kind: "actions", cell: actionsOn },
         ]}
       />
@@ -94,6 +98,7 @@ function Subscribe({ collection, email }: Props & Readonly<{ email?: string }>):
           </>
         )}
         <Select name="cadence" label="When" options={Object.entries(CADENCE_WORDS)} />
+        <Select name="changes" label="Also the most notable changes" options={Object.entries(CHANGES_WORDS)} />
         <Field
           name="owner"
           label="Only the links of this owner"
@@ -172,6 +177,7 @@ async function subscribe(c: Ctx, form: Posted): Promise<Response> {
     target: form.text("target"),
     channel: form.choice<SubscriptionView["channel"] | "">("channel") || undefined,
     cadence: form.choice<SubscriptionView["cadence"] | "">("cadence") || undefined,
+    changes: form.choice<keyof typeof CHANGES_WORDS>("changes") || undefined,
     owner: form.optional("owner"),
     name: form.optional("name"),
   });

@@ -34,6 +34,8 @@ export type Collection = Readonly<{
   detector?: string;
   /** The judge's threshold, as learnt from feedback. */
   threshold?: number;
+  /** Words and phrases whose coming or going makes a change notable. */
+  terms?: readonly string[];
   /** When its topic was last learnt. */
   topicAt?: Iso;
   /** Whether healthy pages are sent to Save Page Now. */

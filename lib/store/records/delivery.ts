@@ -22,10 +22,12 @@ export type Bulletin = Readonly<{
 
 /** A message that comes already worded. */
 export type Note = Readonly<{
-  kind: "operator" | "letter" | "test" | "domains";
+  kind: "operator" | "letter" | "test" | "domains" | "changes";
   subject: string;
   text: string;
   html?: string;
+  /** What a webhook is given beside the text. */
+  data?: object;
   unsubscribeUrl?: string;
   /** The text has a place for a sign-in link, which is made at each try and never stored. */
   signIn?: SignInTerms;

@@ -9,6 +9,9 @@ export type ChannelName = (typeof CHANNEL_NAMES)[number];
 export const CADENCES = ["at-once", "daily", "weekly"] as const;
 export type Cadence = (typeof CADENCES)[number];
 
+export const DIGEST_CADENCES = ["daily", "weekly"] as const;
+export type DigestCadence = (typeof DIGEST_CADENCES)[number];
+
 /** Someone's wish to hear of a collection's incidents. */
 export type Subscription = Readonly<{
   /** Derived from the channel, target and owner, so that subscribing twice makes one. */
@@ -22,6 +25,8 @@ export type Subscription = Readonly<{
   /** Who last subscribed it. `id` is that of a person or the operator, even if they used a token. */
   by?: Readonly<{ id: string; name: string }>;
   cadence: Cadence;
+  /** How often they also get a digest of the most notable changes. */
+  changes?: DigestCadence;
   /** Only the links of this owner. */
   owner?: string;
   createdAt: Iso;

@@ -47,6 +47,8 @@ export type Visit = Readonly<{
   judged?: Judged;
   /** Fetch wrote the verdict that it expected. Analyze still judges the visit, and corrects the verdict if need be. */
   presumed?: boolean;
+  /** A curator wants it kept, so it is never thinned. */
+  kept?: boolean;
   label?: Readonly<{ label: Label; by: string; at: Iso }>;
 }>;
 
