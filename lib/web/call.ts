@@ -108,8 +108,8 @@ export function createCaller(core: Core): Web["call"] {
         redirects ? Math.max(patienceMs, DEFAULT_PATIENCE_MS) : patienceMs,
       );
       const next = request.redirect !== "manual" && isRedirect(response) ? nextHop(hop, response) : undefined;
-      const { status, headers, body, cut } = response;
-      if (!next) return { status, finalUrl: hop.url, headers, body, cutShort: cut !== undefined };
+      const { status, headers, cookies, body, cut } = response;
+      if (!next) return { status, finalUrl: hop.url, headers, cookies, body, cutShort: cut !== undefined };
       hop = next;
     }
     throw new ServiceError(`${hostOf(hop.url)} redirects more than ${MOST_REDIRECTS} times.`);

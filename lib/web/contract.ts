@@ -56,7 +56,7 @@ export type Deferred = Readonly<{
 
 export type ServiceRequest = Readonly<{
   url: string;
-  method?: "GET" | "POST";
+  method?: "GET" | "POST" | "PUT";
   headers?: Readonly<Record<string, string>>;
   body?: string | Uint8Array;
   /** One allowance for every worker, kept in the table. A 429 pauses them all. Without it, the host's own pacing applies. */
@@ -79,6 +79,8 @@ export type ServiceReply = Readonly<{
   finalUrl: string;
   /** Names are in lower case. */
   headers: Readonly<Record<string, string>>;
+  /** Each Set-Cookie line. */
+  cookies?: readonly string[];
   body: Uint8Array;
   cutShort: boolean;
 }>;

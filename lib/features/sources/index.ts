@@ -1,1 +1,3 @@
+export { type Credential, credentials, credentialsOf, withoutSecret } from "./credentials.ts";
 export { type Source, sourceIdFor, sourceRecords, sourcesOf } from "./record.ts";
+export { basicHeader, type Caller, callWith, formPost, mediaWikiCaller, wordPressCaller } from "./sign-in.ts";

@@ -33,11 +33,23 @@ export function withoutPunctuation(found: string): string {
   return text;
 }
 
-/** The addresses and DOIs that stand in running text. */
-export function* addressesIn(prose: string): Generator<string> {
+/** The addresses and DOIs that stand in running text, each with the place at which it starts. */
+export function* placedAddressesIn(prose: string): Generator<readonly [address: string, start: number]> {
   for (const { 0: run, index } of prose.matchAll(IN_PROSE)) {
     const goesOn = /^ \p{Ll}/u.test(prose.slice(index + run.length, index + run.length + 2));
-    if (goesOn && /\/wiki\/[^,;|]*\w!$/.test(run)) yield run;
-    else for (const found of run.split(NEXT_ADDRESS)) yield withoutPunctuation(found);
+    if (goesOn && /\/wiki\/[^,;|]*\w!$/.test(run)) {
+      yield [run, index];
+      continue;
+    }
+    let end = 0;
+    for (const found of run.split(NEXT_ADDRESS)) {
+      const start = run.indexOf(found, end);
+      end = start + found.length;
+      yield [withoutPunctuation(found), index + start];
+    }
   }
+}
+
+export function* addressesIn(prose: string): Generator<string> {
+  for (const [address] of placedAddressesIn(prose)) yield address;
 }
