@@ -45,7 +45,7 @@ export const applyHostRuleJob = defineJob<{ host: string }, { collectionId: stri
         const covered = some.filter(({ url, paused }) => !paused && `.${hostOf(url)}`.endsWith(`.${host}`));
         await mapLimited(covered, 25, async ({ id, url, standing }) => {
           const { leaveAlone } = await hostTerms(table, hostOf(url), clock.nowMs());
-          if (leaveAlone) await markUnvisited(table, id, "disallowed");
+          if (leaveAlone) await markUnvisited(home, id, "disallowed");
           else if (standing?.condition === "disallowed") await makeDue(home, [id]);
         });
         yield { checkpoint: { collectionId, after: last } };

@@ -6,7 +6,8 @@ import type { Visit } from "../store/records/visit.ts";
 import type { Look } from "./look.ts";
 
 export function citedFragments(link: Link): readonly string[] {
-  return link.anchor ? citedAnchorsIn([link.anchor]) : (summaryOf(link).anchors ?? []);
+  const { anchor, keptAnchors = [] } = link;
+  return anchor ? citedAnchorsIn([anchor, ...keptAnchors]) : (summaryOf(link).anchors ?? []);
 }
 
 /** A visit that did not read the whole page repeats what the last one found. */

@@ -129,7 +129,7 @@ export async function dispatch(
       .concat([resting]);
     await mapLimited(groups.flat(), WRITES_AT_ONCE, async ({ due, send }) => {
       const hindrance = hosts.get(due.host)?.hindrance;
-      if (hindrance && !send && !(await paceOf(due)).resting) await markUnvisited(table, due.resourceId, hindrance);
+      if (hindrance && !send && !(await paceOf(due)).resting) await markUnvisited(home, due.resourceId, hindrance);
     });
     await saveBacklogs(home, hosts);
     await carryOut(home, groups, WRITES_AT_ONCE);

@@ -120,12 +120,13 @@ const isNewSnapshot = (visit: Visit, last: Visit | undefined): boolean =>
   Boolean(visit.fleeting || last?.fleeting) || visit.fingerprint !== last?.fingerprint;
 
 /** The link becomes due again. A message is never sent from here, since Lambda would take that for a loop. */
-async function defer({ table, clock }: Home, order: VisitOrder, deferred: Deferred): Promise<Fetched> {
+async function defer(home: Home, order: VisitOrder, deferred: Deferred): Promise<Fetched> {
+  const { table, clock } = home;
   if (deferred.cause === "unwanted") return { outcome: "unwanted" };
-  if (deferred.cause === "left-alone") await markUnvisited(table, order.resourceId, "disallowed");
+  if (deferred.cause === "left-alone") await markUnvisited(home, order.resourceId, "disallowed");
   else {
     if (deferred.cause === "slowed" && isShutOut(deferred.untilMs, clock.nowMs()))
-      await markUnvisited(table, order.resourceId, "blocked");
+      await markUnvisited(home, order.resourceId, "blocked");
     const atMs = Math.max(deferred.untilMs, clock.nowMs() + MINUTE_MS, Date.parse(order.dueAt) + MINUTE_MS);
     await visitAgain(table, order, atMs, deferred.cause === "busy");
   }

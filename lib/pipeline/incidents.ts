@@ -37,9 +37,22 @@ function afterAllClear(incident: Incident, { visit, event, accepted }: Finding):
   return { ...incident, closedAt: visit.time, resolution: event?.type === "recovered" ? "recovered" : "settled" };
 }
 
+/** What a later visit makes of a problem that a curator acted on early. The decision stands if the problem is the same. */
+function afterLaterVisit(incident: Incident, { visit, open }: Finding): Incident | undefined {
+  const { condition, verdict, reasons = [] } = visit.judged ?? {};
+  if (open === undefined) {
+    const isWell = condition === "ok" && verdict !== "abnormal-content" && verdict !== "topic-shift";
+    return isWell ? { ...incident, closedAt: visit.time, resolution: "recovered" } : undefined;
+  }
+  const triage = open === incident.problem ? incident.triage : undefined;
+  const shown = { problem: open, reasons, shownAt: visit.dueAt };
+  return { ...incident, ...shown, openedAt: visit.time, unconfirmed: undefined, triage };
+}
+
 /** The incident as it should now be, or undefined if it needs no change. */
 export function reviseIncident({ link, head, incident }: LinkState, finding: Finding): Incident | undefined {
   const { visit, open, event } = finding;
+  if (incident?.unconfirmed && !finding.accepted) return afterLaterVisit(incident, finding);
   if (open === undefined) return incident && afterAllClear(incident, finding);
   if (incident?.problem === open && !raisesAlert(event?.type)) return undefined;
   const shown = { problem: open, reasons: visit.judged?.reasons ?? [], shownAt: visit.dueAt };

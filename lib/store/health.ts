@@ -1,4 +1,5 @@
 // How a collection's links stand, now and day by day.
+import { isPermalink } from "../formats/links/readdress.ts";
 import { groupOf } from "../judge/terms.ts";
 import { recordType } from "../ports/records.ts";
 import type { Query } from "../ports/table.ts";
@@ -14,9 +15,16 @@ export function healthOf({ paused, standing }: Pick<Entry, "paused" | "standing"
   if (paused) return "paused";
   if (standing?.incident) return "problem";
   if (standing?.condition === undefined) return "waiting";
+  if (standing.vouched) return "healthy";
   if (standing.doubt) return standing.doubt;
   if (standing.condition === "ok") return "healthy";
   return groupOf(standing.condition) === "cannot-tell" ? "unchecked" : "suspect";
+}
+
+/** The address that could be cited in place of the link's. A permalink is meant to redirect, so it has none. */
+export function moveOf(entry: Pick<Entry, "url" | "paused" | "standing">): string | undefined {
+  const movedTo = entry.standing?.movedTo;
+  return movedTo && healthOf(entry) === "healthy" && !isPermalink(entry.url) ? movedTo : undefined;
 }
 
 export type HealthDay = Readonly<{ collectionId: string; date: string; totals: Totals }>;

@@ -1,15 +1,14 @@
 // Reads and commits where a link stands. The head, the incident, its alert and the catalogue change together.
 import { decodeModel, encodeModel, type Model } from "../judge/step.ts";
-import { groupOf } from "../judge/terms.ts";
 import { GuardFailedError, RefusalError } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
 import { fieldIs, type Guard, rowAbsent, rowExists, type Table, type Write } from "../ports/table.ts";
-import { type LinkStatus, listedIncident } from "./catalogue/entry.ts";
 import { notePageTitle, noteStatus } from "./catalogue/notes.ts";
 import { type Head, heads, models, type StoredModel } from "./records/head.ts";
 import { type Incident, incidents } from "./records/incident.ts";
 import { linkRecords } from "./records/link.ts";
 import { type Visit, visits } from "./records/visit.ts";
+import { statusOf, stillVouched } from "./status.ts";
 import { loadWatched, type Watched } from "./watched.ts";
 
 export type LinkState = Watched & Readonly<{ head: Head; incident?: Incident }>;
@@ -46,28 +45,6 @@ export type Entries = Readonly<{
   writes?: readonly Write[];
 }>;
 
-function doubtOf(condition: Head["condition"], track: Head["track"]): LinkStatus["doubt"] {
-  if (condition === "ok") return track?.suspicion || track?.incident ? "suspect" : undefined;
-  const isExcused = [condition, track?.tolerated].every((each) => each !== undefined && groupOf(each) === "failed");
-  return isExcused ? "unchecked" : undefined;
-}
-
-/** `latest` is the latest visit with the present watch key. */
-export function statusOf(
-  { condition, track }: Head,
-  latest: Visit | undefined,
-  open: Incident | undefined,
-): LinkStatus {
-  // Where a redirect ends at a page that the judge takes for another, the page has not moved there.
-  const isThePage = condition === "ok" && track?.odd === undefined;
-  return {
-    condition,
-    doubt: doubtOf(condition, track),
-    movedTo: isThePage ? latest?.exchange.movedTo : undefined,
-    incident: listedIncident(open),
-  };
-}
-
 const digest = (value: unknown): string => idFrom(JSON.stringify(value)).slice(0, 6);
 
 /** Throws `GuardFailedError` if another commit came since `linkState` was read. */
@@ -75,7 +52,8 @@ export async function commit(table: Table, linkState: LinkState, entries: Entrie
   const { link, head: before } = linkState;
   const incident = entries.incident ?? linkState.incident;
   const open = incident?.closedAt ? undefined : incident;
-  const changed = { ...before, ...entries.head };
+  const merged = { ...before, ...entries.head };
+  const changed = { ...merged, vouched: stillVouched(merged) };
   const standing = statusOf(changed, entries.visit, open);
   const titled = entries.pageTitle === undefined ? before.titled : digest(entries.pageTitle);
   const head = { ...changed, revision: before.revision + 1, incidentId: open?.id, listed: digest(standing), titled };

@@ -1,7 +1,7 @@
 // A link whose visit cannot be made is shown as one that we could not check. No visit is recorded, since none was made.
-import { MINUTE_MS } from "../ports/clock.ts";
+import { iso, MINUTE_MS } from "../ports/clock.ts";
 import { untilUncontested } from "../ports/errors.ts";
-import type { Table } from "../ports/table.ts";
+import type { Ports } from "../ports/ports.ts";
 import { commit, loadLinkState } from "./link-state.ts";
 import { type Head, heads } from "./records/head.ts";
 import type { Visit } from "./records/visit.ts";
@@ -17,13 +17,16 @@ export type UnvisitedReason = keyof typeof REASONS;
 export const isShutOut = (untilMs: number, nowMs: number): boolean => untilMs - nowMs > MINUTE_MS;
 
 /** An open incident stands as it was last seen. The link's next visit replaces the condition. */
-export function markUnvisited(table: Table, resourceId: string, condition: UnvisitedReason): Promise<void> {
+export function markUnvisited({ table, clock }: Ports, resourceId: string, condition: UnvisitedReason): Promise<void> {
   return untilUncontested(async () => {
     const head = await heads.get(table, { resourceId });
-    if (head?.condition === condition || head?.incidentId !== undefined) return;
+    const isVouchingOver = head?.vouched !== undefined && head.vouched.until <= iso(clock.nowMs());
+    if ((head?.condition === condition && !isVouchingOver) || head?.incidentId !== undefined) return;
     const linkState = await loadLinkState(table, resourceId);
     if (linkState && !linkState.incident)
-      await commit(table, linkState, { head: { condition, verdict: "not-judged" } });
+      await commit(table, linkState, {
+        head: { condition, verdict: "not-judged", ...(isVouchingOver && { vouched: undefined }) },
+      });
   });
 }
 

@@ -44,7 +44,7 @@ test("after any edits and folds, the lists and totals are what the rows say", as
     (link) => edit(link, { title: `Été ${pick(3)}` }),
     (link) => edit(link, { paused: random() < 0.5 || undefined }),
     (link) => edit(link, { url: `https://site${pick(9)}.example/moved-${moves++}` }),
-    (link) => markUnvisited(home.table, link, "disallowed"),
+    (link) => markUnvisited(home, link, "disallowed"),
   ];
   for (const round of range(6)) {
     await removeLink(home, ids.shift());

@@ -1,13 +1,13 @@
 // Old and new addresses, one row to each place that cites an old one, for correcting a catalogue or guide.
-import { readAddress } from "../../formats/links/address.ts";
-import { isPermalink, readdress, withAnchor } from "../../formats/links/readdress.ts";
+import { isPermalink } from "../../formats/links/readdress.ts";
 import type { Columns } from "../../formats/report.ts";
 import { normalizeUrl } from "../../page/address.ts";
 import { chunks, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { citationPages } from "../../store/citations/read.ts";
-import { healthOf } from "../../store/health.ts";
+import { citedUrlsOf, newAddressFor } from "../../store/citations/state.ts";
+import { moveOf } from "../../store/health.ts";
 import type { Citation } from "../../store/records/citation.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
 import { visits, visitsOf } from "../../store/records/visit.ts";
@@ -49,20 +49,18 @@ export async function* changeRows(ports: Ports, entries: readonly Entry[]): Asyn
 
 async function* changesOf(ports: Ports, entry: Entry, link: Link | undefined): AsyncGenerator<ChangeRow[], undefined> {
   if (!link) return;
-  // A move counts only if it ends at a good page.
-  const movedTo = healthOf(entry) === "healthy" && !isPermalink(link.url) ? entry.standing?.movedTo : undefined;
+  const movedTo = moveOf(entry);
   const { formerUrls = [] } = link;
-  if (!movedTo && formerUrls.length === 0) return;
-  const url = movedTo ?? link.url;
+  if (!movedTo && formerUrls.length === 0 && !link.proxyChanges) return;
+  // A move that nobody has accepted is listed as it would be if someone had.
+  const moved = movedTo ? { ...link, url: movedTo, formerUrls: [...formerUrls, link.url] } : link;
   const permalinks = formerUrls.filter(isPermalink);
-  const resolving = permalinks.length > 0 && !isPermalink(url) ? await leadingTo(ports, link, permalinks) : [];
+  const resolving = permalinks.length > 0 && !isPermalink(moved.url) ? await leadingTo(ports, link, permalinks) : [];
 
   const rowsFor = (citation: Citation): ChangeRow[] => {
-    // A relative address cannot be read without its page, and stands for the link as it was added.
-    const old = readAddress(citation.cited).url ?? formerUrls[0] ?? link.url;
-    if (old === url || resolving.includes(old)) return [];
-    const change = formerUrls.includes(old) && old !== link.url ? "replaced" : "moved";
-    return change === "moved" && !movedTo ? [] : [rowOf(link, citation, url, change)];
+    const newUrl = newAddressFor(moved, citation);
+    if (newUrl === undefined || citedUrlsOf(citation).some((old) => resolving.includes(old))) return [];
+    return [rowOf(link, citation, newUrl, newAddressFor(link, citation) === undefined ? "moved" : "replaced")];
   };
   for await (const page of citationPages(ports.table, link)) yield page.flatMap(rowsFor);
 }
@@ -79,9 +77,9 @@ async function leadingTo({ table }: Ports, link: Link, formerUrls: readonly stri
   return formerUrls.filter((url) => leads.get(url));
 }
 
-const rowOf = (link: Link, citation: Citation, url: string, change: ChangeRow["change"]): ChangeRow => ({
+const rowOf = (link: Link, citation: Citation, newUrl: string, change: ChangeRow["change"]): ChangeRow => ({
   oldUrl: citation.cited,
-  newUrl: readdress(citation.cited, withAnchor(url, link.anchor)),
+  newUrl,
   change,
   recordId: citation.recordId ?? null,
   citedBy: citation.title ?? null,

@@ -32,3 +32,15 @@ export function readdress(cited: string, url: string): string {
 
 /** An address that has a fragment of its own keeps that one. */
 export const withAnchor = (url: string, anchor = ""): string => (url.includes("#") ? url : url + anchor);
+
+/** Stands for any page behind a proxy. Its host is one that proxies which rewrite the host's name are known by. */
+const ANY_PAGE = "https://www.example.org/";
+
+/** Names the proxy that an address is cited behind, by how it would cite one fixed page. */
+export const proxyOf = (cited: string): string => unwrap(spellOut(cited)).wrap(ANY_PAGE);
+
+export const hasProxy = (cited: string): boolean => proxyOf(cited) !== ANY_PAGE;
+
+/** The cited page, behind a proxy that `proxyOf` has named. */
+export const behindProxy = (cited: string, proxy: string): string =>
+  unwrap(proxy).wrap(unwrap(spellOut(cited)).address);

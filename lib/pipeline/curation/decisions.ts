@@ -16,6 +16,7 @@ import {
   revise,
   setPaused,
   stoppedIncident,
+  storeUnconfirmed,
   triaged,
   undone,
 } from "./triage.ts";
@@ -94,6 +95,8 @@ export async function decide(
   const { resourceId } = incident;
   const isRepeat = decider.id !== undefined && incident.triage?.id === decider.id;
   if (incident.closedAt && !isRepeat) throw changedSince(incident);
+  if (incident.unconfirmed && !isRepeat && (await storeUnconfirmed(ports, resourceId)).incident?.id !== incident.id)
+    throw changedSince((await incidents.get(ports.table, incident)) ?? incident);
   if (decision.action === "replace") await replaceUrl(ports, resourceId, decision, decider);
   else if (decision.action === "stop") await setPaused(ports, resourceId, true, decider);
   else if (decision.action !== "snooze") await label(ports, incident, decision, decider);

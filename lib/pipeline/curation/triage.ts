@@ -15,6 +15,8 @@ import {
   type Triage,
 } from "../../store/records/incident.ts";
 import { type Link, linkPk } from "../../store/records/link.ts";
+import { makeDue } from "../../store/schedule.ts";
+import { unconfirmedIncidentOf } from "../../store/unconfirmed.ts";
 import { relearn } from "../relearn.ts";
 
 /** How many decisions on one incident can be undone in turn. */
@@ -38,6 +40,13 @@ export function revise(
     const latest = await visitAt(table, resourceId, linkState.head.cursor);
     return commit(table, linkState, { ...revision, visit: latest?.lens === linkState.watchKey ? latest : undefined });
   });
+}
+
+/** Gives what the first check found a row, so that a decision can be kept on it. */
+export function storeUnconfirmed(ports: Ports, resourceId: string): Promise<LinkState> {
+  return revise(ports, resourceId, async (linkState) => ({
+    incident: await unconfirmedIncidentOf(ports.table, linkState),
+  }));
 }
 
 const RESOLVES: Partial<Record<Triage["action"], Resolution>> = { fine: "fine", replace: "replaced", stop: "stopped" };
@@ -91,21 +100,47 @@ function leaveAddress(ports: Ports, { id, url }: Link, decider: Decider): Promis
 
 export type NewAddress = Pick<Link, "url" | "anchor">;
 
-/** Gives a link a new address, and closes its incident. Its history stays, but the new page's habit is learnt afresh. */
+/** Where only some of the cited anchors have gone, a new one takes the place of those alone. */
+async function anchorsToKeep({ table }: Ports, { link, head }: LinkState): Promise<Link["keptAnchors"]> {
+  const seen = Object.entries((await visitAt(table, link.id, head.cursor))?.anchors ?? {});
+  const present = seen.flatMap(([anchor, isThere]) => (isThere ? `#${anchor}` : []));
+  if (present.length === seen.length) return link.keptAnchors;
+  return link.anchor && !link.keptAnchors ? undefined : ["", ...present];
+}
+
+/** Whether this is the link's own address, with no other anchor. */
+export const isPresentAddress = (link: Link, { url, anchor = link.anchor }: NewAddress): boolean =>
+  isAddress(link.url, url) && anchor === link.anchor;
+
+/**
+ * Gives a link a new address or a new anchor, and closes its incident. Its history stays, but a new page's habit is
+ * learnt afresh.
+ */
 export async function replaceUrl(
   ports: Ports,
   resourceId: string,
-  { url, anchor }: NewAddress,
+  address: NewAddress,
   decider: Decider,
 ): Promise<Link> {
+  const linkState = await storeUnconfirmed(ports, resourceId);
+  const isSamePage = isAddress(linkState.link.url, address.url);
+  const keptAnchors = isSamePage ? await anchorsToKeep(ports, linkState) : undefined;
   const link = await editLink(ports, resourceId, (before) => {
-    if (isAddress(before.url, url)) throw new RefusalError("invalid", "That is the address that the link has already.");
-    const formerUrls = [...(before.formerUrls ?? []), before.url];
-    const details = { anchor: before.anchor, reregisteredAt: before.reregisteredAt };
-    const formerDetails = [...(before.formerDetails ?? []), details];
-    return { ...before, url, anchor, formerUrls, formerDetails, reregisteredAt: undefined };
+    if (isPresentAddress(before, address))
+      throw new RefusalError("invalid", "That is the address that the link has already.");
+    const { anchor, reregisteredAt } = before;
+    return {
+      ...before,
+      url: address.url,
+      anchor: address.anchor,
+      keptAnchors,
+      formerUrls: [...(before.formerUrls ?? []), before.url],
+      formerDetails: [...(before.formerDetails ?? []), { anchor, keptAnchors: before.keptAnchors, reregisteredAt }],
+      reregisteredAt: isSamePage ? reregisteredAt : undefined,
+    };
   });
   await leaveAddress(ports, link, decider);
+  if (isSamePage) await makeDue(ports, [resourceId]);
   return link;
 }
 
@@ -120,12 +155,14 @@ export async function restoreUrl(
 ): Promise<void> {
   const link = await editLink(ports, resourceId, (before) => {
     const { formerUrls = [], formerDetails = [] } = before;
-    if (before.url === url) throw new RefusalError("conflict", "The link has its old address already.");
+    // The former address is the present one where only the anchor was replaced.
+    if (before.url === url && (newUrl !== url || formerUrls.at(-1) !== url))
+      throw new RefusalError("conflict", "The link has its old address already.");
     if (formerUrls.at(-1) !== url || before.url !== (newUrl ?? before.url))
       throw new RefusalError("conflict", `The link has been given another address since: ${before.url}`);
-    const { anchor, reregisteredAt } = formerDetails.at(-1) ?? {};
+    const { anchor, keptAnchors, reregisteredAt } = formerDetails.at(-1) ?? {};
     const former = { formerUrls: allButLast(formerUrls), formerDetails: allButLast(formerDetails) };
-    return { ...before, ...former, url, anchor, reregisteredAt };
+    return { ...before, ...former, url, anchor, keptAnchors, reregisteredAt };
   });
   await leaveAddress(ports, link, decider);
   const { head, watchKey } = await revise(ports, resourceId, async (linkState) => {

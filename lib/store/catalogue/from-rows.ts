@@ -1,12 +1,12 @@
 // Makes catalogue entries from the rows, which hold everything that a catalogue says.
 import { chunks, mapLimited } from "../../ports/many.ts";
 import type { Table } from "../../ports/table.ts";
-import { statusOf } from "../link-state.ts";
 import { collections } from "../records/collection.ts";
 import { heads } from "../records/head.ts";
 import { incidents } from "../records/incident.ts";
 import { linkRecords } from "../records/link.ts";
 import { visits } from "../records/visit.ts";
+import { statusOf } from "../status.ts";
 import { watchedOf } from "../watched.ts";
 import { type Entry, listedLink } from "./entry.ts";
 

@@ -3,8 +3,8 @@ import { PROBLEM_WORDS, severityRank } from "../../judge/problems.ts";
 import { hostOf } from "../../page/address.ts";
 import { masked } from "../../page/credentials.ts";
 import { idFrom } from "../../ports/ids.ts";
-import { healthOf } from "../health.ts";
-import type { Entry } from "./entry.ts";
+import { healthOf, moveOf } from "../health.ts";
+import { type Entry, inboxItemOf } from "./entry.ts";
 import { searchLineOf } from "./search.ts";
 import type { Line } from "./segments.ts";
 
@@ -12,7 +12,7 @@ import type { Line } from "./segments.ts";
  * A catalogue of another layout is rebuilt from the rows. Raise the number whenever a stored line would come out
  * differently, as it does after a change to this file, to `searchLineOf`, to `healthOf` or to what is masked.
  */
-export const LAYOUT = idFrom("1", ...Object.keys(PROBLEM_WORDS));
+export const LAYOUT = idFrom("2", ...Object.keys(PROBLEM_WORDS));
 
 /** A link's place in order of address. Neither the order nor a cursor may depend on a credential. */
 export const addressKeyOf = ({ url, id }: Pick<Entry, "url" | "id">): string => `${masked(url)} ${id}`;
@@ -24,16 +24,20 @@ export const groupOfKey = (key: string): string => key.split(" ", 2).join(" ");
 const LISTS = {
   /** Every link, by address. The facet is its health. */
   links: (entry) => ({ key: addressKeyOf(entry), facet: healthOf(entry) }),
-  /** The links with an open incident, worst first. The facet is `confirmed`, `new`, or the time at which a snooze ends. */
-  incidents({ id, url, standing }) {
-    if (!standing?.incident) return undefined;
-    const { problem, confirmed, snoozedUntil = "new" } = standing.incident;
+  /** The links in the inbox, worst first. The facet is `confirmed`, `new`, `unconfirmed`, or the time at which a snooze ends. */
+  incidents(entry) {
+    const { id, url, standing } = entry;
+    const item = inboxItemOf(entry);
+    if (!item) return undefined;
+    const { problem, confirmed, snoozedUntil = standing?.incident ? "new" : "unconfirmed" } = item;
     const key = `${100 + severityRank(problem)} ${hostOf(url)} ${masked(url).slice(0, 200)} ${id}`;
     return { key, facet: confirmed ? "confirmed" : snoozedUntil };
   },
   /** The links that could not be checked, which the overview counts. The facet is `hostFacetOf`. */
   unchecked: (entry) =>
     healthOf(entry) === "unchecked" ? { key: addressKeyOf(entry), facet: hostFacetOf(entry) } : undefined,
+  /** The links whose page has moved for good, by address. */
+  moves: (entry) => (moveOf(entry) ? { key: addressKeyOf(entry), facet: "moved" } : undefined),
 } satisfies Record<string, (entry: Entry) => Pick<Line, "key" | "facet"> | undefined>;
 
 /** The host and the condition, with a space between. */

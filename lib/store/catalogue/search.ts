@@ -2,7 +2,7 @@
 import type { Problem } from "../../judge/terms.ts";
 import { hostOf } from "../../page/address.ts";
 import { masked } from "../../page/credentials.ts";
-import type { Entry } from "./entry.ts";
+import { type Entry, inboxItemOf } from "./entry.ts";
 
 export type Search = Readonly<{ q?: string; host?: string; owner?: string; tag?: string; problem?: Problem }>;
 
@@ -25,10 +25,11 @@ function fieldsOf({ host, owner, problem }: Search, tags: readonly (string | und
 }
 
 /** The text that words are sought in, and then the exact fields, with a tab after each. */
-export function searchLineOf({ url, title, pageTitle, owner, tags = [], standing }: Entry): string {
+export function searchLineOf(entry: Entry): string {
+  const { url, title, pageTitle, owner, tags = [] } = entry;
   // Only what is shown is searched, or a credential could be guessed a letter at a time.
   const text = folded(masked([url, title, pageTitle, owner, String(tags)]).join(" ")).replace(/\s+/g, " ");
-  const fields = fieldsOf({ host: hostOf(url), owner, problem: standing?.incident?.problem }, tags);
+  const fields = fieldsOf({ host: hostOf(url), owner, problem: inboxItemOf(entry)?.problem }, tags);
   return `${text}\t${fields.join("\t")}\t`;
 }
 

@@ -1,7 +1,9 @@
-// Whether the place that cites a link still has to be mended.
+// Whether the place that cites a link still has to be mended, and what it should then read.
 import { readReference } from "../../formats/links/address.ts";
+import { anchorOf, behindProxy, proxyOf, readdress, withAnchor } from "../../formats/links/readdress.ts";
 import type { Citation } from "../records/citation.ts";
 import type { Link } from "../records/link.ts";
+import { citedAnchorsIn } from "./summary.ts";
 
 export const CITATION_STATES = ["current", "to-fix", "dropped"] as const;
 export type CitationState = (typeof CITATION_STATES)[number];
@@ -13,13 +15,44 @@ export type CitationState = (typeof CITATION_STATES)[number];
 export const citedUrlsOf = ({ cited, url }: Pick<Citation, "cited" | "url">): string[] =>
   [readReference(cited, url), readReference(cited, undefined)].flatMap((address) => address.url ?? []);
 
-/** `to-fix` means that the source still has an address which the link has left. */
-export function citationStateOf(link: Pick<Link, "url" | "formerUrls">, citation: Citation): CitationState {
-  if (citation.droppedAt) return "dropped";
+type Addressed = Pick<Link, "url" | "formerUrls" | "anchor" | "keptAnchors" | "proxyChanges">;
+
+/** The fragment that a curator has given in place of this citation's own. */
+function newAnchorFor({ anchor, keptAnchors }: Addressed, { cited }: Citation): string | undefined {
+  const [own] = citedAnchorsIn([cited]);
+  return keptAnchors?.includes(own === undefined ? "" : `#${own}`) ? undefined : anchor;
+}
+
+function isOutdated(link: Addressed, citation: Citation): boolean {
   const { url, formerUrls = [] } = link;
-  if (formerUrls.length === 0) return "current";
-  const cited = citedUrlsOf(citation);
+  if (formerUrls.length === 0) return false;
+  const found = citedUrlsOf(citation);
   // A relative address whose page is not known stands for the link as it was added.
-  if (cited.length === 0) return formerUrls[0] === url ? "current" : "to-fix";
-  return !cited.includes(url) && cited.some((address) => formerUrls.includes(address)) ? "to-fix" : "current";
+  const cited = found.length > 0 ? found : formerUrls.slice(0, 1);
+  if (!cited.some((address) => formerUrls.includes(address))) return false;
+  const anchor = newAnchorFor(link, citation);
+  return !cited.includes(url) || (anchor !== undefined && anchor !== anchorOf(citation.cited));
+}
+
+function withNewProxy({ proxyChanges }: Addressed, address: string): string {
+  if (!proxyChanges) return address;
+  const cited = proxyOf(address);
+  const wanted = proxyChanges.reduce((proxy, { from, to }) => (proxy === from ? to : proxy), cited);
+  return wanted === cited ? address : behindProxy(address, wanted);
+}
+
+/**
+ * What a citation should now read, or undefined if it is right as it is. That follows from the link's new address, its
+ * new anchor and its new proxy. A proxy and a fragment that nobody has changed are kept.
+ */
+export function newAddressFor(link: Addressed, citation: Citation): string | undefined {
+  const { cited } = citation;
+  const moved = isOutdated(link, citation) && readdress(cited, withAnchor(link.url, newAnchorFor(link, citation)));
+  const wanted = withNewProxy(link, moved || cited);
+  return wanted === cited ? undefined : wanted;
+}
+
+export function citationStateOf(link: Addressed, citation: Citation): CitationState {
+  if (citation.droppedAt) return "dropped";
+  return newAddressFor(link, citation) === undefined ? "current" : "to-fix";
 }

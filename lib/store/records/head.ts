@@ -25,6 +25,8 @@ export type Head = Readonly<{
   /** The due time of the visit that last brought a good page. */
   goodAt?: Iso;
   incidentId?: string;
+  /** A curator looked at a page that we could not check, and found it fine. `id` is the decision's. */
+  vouched?: Readonly<{ id: string; by: string; until: Iso; condition: Condition }>;
   /** Hashes of the standing and the page title that the catalogue was last told. */
   listed?: string;
   titled?: string;

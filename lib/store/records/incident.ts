@@ -44,6 +44,8 @@ export type Incident = Readonly<{
   shownAt: Iso;
   /** A reported change that nobody had reviewed when a worse problem took its place. It is shown again when that ends. */
   unreviewed?: Pick<Incident, "reasons" | "shownAt">;
+  /** The first check found it, and no later visit has confirmed it. It has a row only once a curator has acted on it. */
+  unconfirmed?: true;
   triage?: Triage;
   closedAt?: Iso;
   resolution?: Resolution;
