@@ -15,6 +15,7 @@ import { noteLink } from "./catalogue/notes.ts";
 import { Catalogue } from "./catalogue/open.ts";
 import { linksShownAs } from "./catalogue/read.ts";
 import { citingSteps, MOST_CITATION_BYTES, putLink, withCitationRows } from "./citations/write.ts";
+import { leavingWrites, presentAddresses } from "./former-addresses.ts";
 import { endMembership, findByUrls, membershipOf } from "./memberships.ts";
 import type { Citation } from "./records/citation.ts";
 import { dues } from "./records/due.ts";
@@ -39,7 +40,7 @@ export type Added = Readonly<{
   title?: string;
   outcome: "added" | "duplicate" | "invalid";
   where: string;
-  /** Why it is invalid. */
+  /** Why it is invalid, or which link it stands for. */
   reason?: string;
   /** Absent for an invalid link, and for a new one in a dry run. */
   id?: string;
@@ -142,12 +143,30 @@ async function commitGroups(table: Table, groups: readonly (readonly Write[])[])
   if (writes.length > 0) await table.transact(writes);
 }
 
-/** One answer for each entry, in order. A link that is there already gains the new citations. */
+/**
+ * One answer for each entry, in order. A link that is there already gains the new citations. So does one that has left
+ * the address which a source cites, while an address that a curator adds by itself makes a link of its own.
+ */
 export async function addLinks(
   ports: Ports,
   collectionId: string,
   entries: readonly LinkEntry[],
-  { dryRun, source }: AddOptions = {},
+  options: AddOptions = {},
+): Promise<Added[]> {
+  const urls = options.source === undefined ? [] : [...new Set(entries.flatMap(({ url }) => url ?? []))];
+  const present = await presentAddresses(ports.table, collectionId, urls);
+  const readdressed = entries.map((entry) => ({ ...entry, url: present.get(entry.url ?? "") ?? entry.url }));
+  return (await addAsAddressed(ports, collectionId, readdressed, options)).map((row, at) => {
+    const { url = "" } = entries[at] ?? {};
+    return present.has(url) && row.id ? { ...row, url, reason: `It has been replaced with ${row.url}.` } : row;
+  });
+}
+
+async function addAsAddressed(
+  ports: Ports,
+  collectionId: string,
+  entries: readonly LinkEntry[],
+  { dryRun, source }: AddOptions,
 ): Promise<Added[]> {
   const { table, clock } = ports;
   const problems = entries.map((entry) => problemOf(entry, source));
@@ -217,7 +236,7 @@ export function editLink({ table, clock }: Ports, id: string, edit: (link: Link)
       throw new RefusalError("conflict", `${after.url} is in this collection already. Remove one of the two links.`);
     }
     const freed = after.url === before.url ? [] : await endMembership(table, before);
-    await table.transact([...writesFor(before, after, clock.nowMs()), ...freed]);
+    await table.transact([...writesFor(before, after, clock.nowMs()), ...freed, ...leavingWrites(before, after)]);
     return after;
   });
 }

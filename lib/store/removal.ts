@@ -6,6 +6,7 @@ import type { Ports } from "../ports/ports.ts";
 import { recordType } from "../ports/records.ts";
 import { fieldIs, type Table } from "../ports/table.ts";
 import { noteRemoval, notesPks, unshardedNotesPk } from "./catalogue/notes.ts";
+import { forgetFormerAddresses, formerAddressPks } from "./former-addresses.ts";
 import { endMembership, membershipPks } from "./memberships.ts";
 import { type Collection, collectionFolder, collectionPk, collections } from "./records/collection.ts";
 import { dues } from "./records/due.ts";
@@ -48,6 +49,7 @@ export async function removeLink(ports: Ports, id: string): Promise<void> {
   await untilUncontested(async () => {
     const link = await linkRecords.get(ports.table, { id });
     if (!link) return;
+    await forgetFormerAddresses(ports.table, link);
     await ports.table.transact([
       { delete: linkRecords.key(link), guard: fieldIs("revision", link.revision) },
       ...(await endMembership(ports.table, link)),
@@ -73,6 +75,7 @@ export async function* removeCollection(ports: Ports, { id }: Pick<Collection, "
   }
   await emptyFolder(blobs, collectionFolder(id));
   for (const pk of [
+    ...formerAddressPks(id),
     ...notesPks(id),
     unshardedNotesPk(id),
     ...SIDE_PARTITIONS.map((name) => `${collectionPk(id)}#${name}`),

@@ -1,7 +1,8 @@
-// The migration step that gives the citations of format 1 rows of their own.
+// The migration step that gives the citations of format 1 rows of their own, and its former addresses too.
 import { untilUncontested } from "../../ports/errors.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
+import { indexFormerAddresses } from "../former-addresses.ts";
 import { type MemberCursor, memberIds } from "../memberships.ts";
 import { linkRecords } from "../records/link.ts";
 import { withCitationRows } from "./write.ts";
@@ -20,7 +21,7 @@ export async function* moveCitations(
     await mapLimited(ids, 16, (id) =>
       untilUncontested(async () => {
         const link = await linkRecords.get(table, { id });
-        if (link) await withCitationRows(table, link);
+        if (link) await indexFormerAddresses(table, await withCitationRows(table, link));
       }),
     );
     yield { count: ids.length, checkpoint: JSON.stringify(cursor ?? from) };
