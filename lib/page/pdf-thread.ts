@@ -4,6 +4,23 @@ import type { PdfJob, PdfPages } from "./pdf.ts";
 const { parentPort, workerData: unpdfPath } = process.getBuiltinModule("node:worker_threads");
 const unpdf: typeof import("unpdf") = process.getBuiltinModule("node:module").createRequire(unpdfPath)(unpdfPath);
 
+type Run = Readonly<{ str: string; transform: readonly number[]; width: number; height: number }>;
+
+/** Past this many comparisons on one page, its links go without their words. */
+const MOST_COMPARISONS = 2_000_000;
+
+/** The words in a rectangle. Only a whole run's width is known, so a word counts if its middle is estimated to be inside. */
+function wordsIn([left = 0, bottom = 0, right = 0, top = 0]: readonly number[], runs: readonly Run[]): string {
+  const words = runs.flatMap(({ str, transform: [, , , , x = 0, y = 0], width, height }) => {
+    if (y + height / 3 < bottom || y + height / 3 > top || x > right || x + width < left) return [];
+    return [...str.matchAll(/\S+/g)].flatMap(({ 0: word, index }) => {
+      const middle = x + (width * (index + word.length / 2)) / str.length;
+      return middle >= left && middle <= right ? word : [];
+    });
+  });
+  return words.join(" ");
+}
+
 async function extract({ bytes, maxPages, maxChars }: PdfJob): Promise<PdfPages> {
   const options = { verbosity: 0, isEvalSupported: false };
   const pdf = await unpdf.getDocumentProxy(bytes, options);
@@ -15,7 +32,13 @@ async function extract({ bytes, maxPages, maxChars }: PdfJob): Promise<PdfPages>
       const { items } = await page.getTextContent();
       const text = items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
       const notes = await page.getAnnotations().catch(() => []);
-      pages.push({ text, links: notes.flatMap((note) => note.unsafeUrl ?? note.url ?? []) });
+      const linked = notes.filter((note) => note.unsafeUrl ?? note.url);
+      const runs = items.length * linked.length > MOST_COMPARISONS ? [] : items.filter((item) => "str" in item);
+      pages.push({
+        text,
+        links: linked.map((note) => note.unsafeUrl ?? note.url),
+        linkWords: linked.map((note) => wordsIn(note.rect, runs)),
+      });
       chars += text.length;
     }
     const title = (info as { Title?: unknown } | undefined)?.Title || metadata?.get("dc:title") || "";

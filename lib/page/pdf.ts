@@ -19,10 +19,10 @@ const IDLE_MS = 5000;
 
 export type PdfJob = Readonly<{ bytes: Uint8Array; maxPages: number; maxChars: number }>;
 
-/** `links` are the addresses of a page's link annotations, as written. */
+/** `links` are the addresses of a page's link annotations, as written, and `linkWords` is the text under each. */
 export type PdfPages = Readonly<{
   title: string;
-  pages: readonly Readonly<{ text: string; links: readonly string[] }>[];
+  pages: readonly Readonly<{ text: string; links: readonly string[]; linkWords: readonly string[] }>[];
   cutShort: boolean;
 }>;
 

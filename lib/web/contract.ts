@@ -1,4 +1,5 @@
 // How the rest of linkdrift talks to other people's servers. Every request keeps the address guard and the pacing.
+import type { Cut } from "../page/decompress.ts";
 import type { Exchange } from "../page/exchange.ts";
 import type { Focus, Page } from "../page/page.ts";
 import type { ServiceName } from "./services.ts";
@@ -54,6 +55,29 @@ export type Deferred = Readonly<{
   untilMs: number;
 }>;
 
+export type DownloadRequest = Pick<VisitRequest, "url" | "patienceMs" | "signal"> &
+  Pick<Exchange, "etag" | "lastModified"> &
+  Readonly<{
+    /** Zero asks for the status only. */
+    maxBytes: number;
+    totalMs?: number;
+    /** Asked before each request. An address that it refuses is not fetched, and becomes the final one. */
+    mayFollow?: (url: string) => boolean;
+  }>;
+
+export type Downloaded = Readonly<{
+  outcome: "downloaded";
+  /** Its status is 304 if the validators still hold. */
+  exchange: Exchange;
+  headers: Readonly<Record<string, string>>;
+  body: Uint8Array;
+  cut?: Cut;
+  /** `mayFollow` refused the final address. */
+  isStopped: boolean;
+  /** The first redirect was a permanent one. */
+  isPermanent?: boolean;
+}>;
+
 export type ServiceRequest = Readonly<{
   url: string;
   method?: "GET" | "POST" | "PUT";
@@ -89,6 +113,8 @@ export interface Web {
   readonly settings: WebSettings;
   /** Looks at a page as a polite robot. A dead link is an observation, not an exception. */
   visit(request: VisitRequest): Promise<Visited | Deferred>;
+  /** Fetches as politely as a visit does, but leaves the reading of the body to the caller. */
+  download(request: DownloadRequest): Promise<Downloaded | Deferred>;
   /**
    * Runs a page's scripts in a browser, and reads what they made of it. Undefined when there is no browser, or the
    * page could not be given what it asked for. It takes seconds, so keep it for pages that need it.

@@ -10,6 +10,7 @@ import type { Web, WebSettings } from "./contract.ts";
 import { type Core, LIMITS, type Limits } from "./core.ts";
 import { Lines } from "./pacing/lines.ts";
 import { TurnQueue } from "./pacing/queue.ts";
+import { download } from "./visit/download.ts";
 import { visit } from "./visit/visit.ts";
 import type { Client } from "./wire/client.ts";
 import { LARGE_BODY_BYTES } from "./wire/download.ts";
@@ -91,6 +92,7 @@ export function createWeb(
     call,
     resolve: options.resolve ?? resolveBySystem,
     visit: (request) => visit(core, call, request),
+    download: (request) => download(core, request),
     render: (url, request) => renderer.render(url, request),
     whileStoring: (body, store) => ((body?.length ?? 0) > LARGE_BODY_BYTES ? core.largeBodies.crowdIn(store) : store()),
     noteBlocked: (host, blocked) => lines.noteBlocked(host, blocked),

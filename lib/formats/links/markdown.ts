@@ -10,14 +10,19 @@ const MOST_BRACKETS = 400_000;
 
 type Mention = { cited: string; title: string; isBare?: boolean };
 
-/** Links, autolinks, anchors and bare addresses, tagged with the heading above. Images and code are not links. */
-export async function readMarkdown(text: string, found: Gatherer): Promise<void> {
+/** A parser that leaves addresses as they are written. Refuses a text that would be too much for it. */
+export function markdownParserFor(text: string): InstanceType<typeof MarkdownIt> {
   if (text.length > MOST_MARKDOWN_BYTES) throw tooManyBytes(MOST_MARKDOWN_BYTES);
   limitBrackets(text, MOST_BRACKETS);
   const markdown = new MarkdownIt({ html: true });
   markdown.normalizeLink = (asWritten) => asWritten;
   markdown.inline.ruler.before("strikethrough", "address", marksInAddress);
-  const tokens = markdown.parse(text, {});
+  return markdown;
+}
+
+/** Links, autolinks, anchors and bare addresses, tagged with the heading above. Images and code are not links. */
+export async function readMarkdown(text: string, found: Gatherer): Promise<void> {
+  const tokens = markdownParserFor(text).parse(text, {});
   let [heading, line] = ["", 1];
   for (const [index, token] of tokens.entries()) {
     line = token.map ? token.map[0] + 1 : line;

@@ -31,7 +31,8 @@ export type Plan = Readonly<{
   heedUpToMs?: number;
 }>;
 
-export type Route = Readonly<{ finalUrl: string; redirects: number; movedTo?: string }>;
+/** `isPermanent` says that the first redirect was a permanent one. */
+export type Route = Readonly<{ finalUrl: string; redirects: number; movedTo?: string; isPermanent?: boolean }>;
 export type Trail = Route &
   Readonly<{ response: WireResponse; failure?: undefined } | { response?: undefined; failure: FetchFailure }>;
 
@@ -136,7 +137,7 @@ export async function follow(session: VisitSession, start: string, plan: Plan): 
       const finalUrl = withoutCredentials(next);
       const isPermanent = response.status === 301 || response.status === 308;
       hops.push({ url: finalUrl, isPermanent, fragment: fragmentOf(url, response) });
-      route = { finalUrl, redirects: hops.length };
+      route = { finalUrl, redirects: hops.length, isPermanent: hops[0]?.isPermanent };
     }
   } catch (error) {
     if (error instanceof FetchFailure) return { ...route, failure: error };

@@ -1,5 +1,5 @@
 // A connector reads one kind of source. It only says what each page cites: the scan does all storing and comparing.
-import type { Address } from "../../../formats/links/address.ts";
+import type { DocumentLink } from "../../../formats/documents/citing.ts";
 import type { LinkEntry } from "../../../formats/links/entry.ts";
 import type { Source as Bytes } from "../../../formats/source.ts";
 import type { Iso } from "../../../ports/clock.ts";
@@ -7,15 +7,11 @@ import type { Fields } from "../../../ports/table.ts";
 import type { Home } from "../../../settings/home.ts";
 
 /** A link as it stands on a page. `title`, `notes` and `tags` go to a new link. The owner and `editUrl` overrule the page's. */
-export type FoundLink = Address &
-  Pick<LinkEntry, "text" | "sentence" | "title" | "notes" | "tags" | "owner" | "ownerEmail" | "editUrl" | "citedAt"> &
+export type FoundLink = DocumentLink &
+  Pick<LinkEntry, "notes" | "owner" | "ownerEmail" | "editUrl"> &
   Readonly<{
-    /** It stands in a menu, header or footer, or else outside the main content. Pages that share it make one citation. */
-    place?: "frame" | "outside";
-    /** It leads to the page of this source that has this key. It is watched only if that page is `gone` or never answers. */
+    /** It leads to the page of this source that has this key, and is watched only if that page is `gone` or `isDoubtful`. */
     toPage?: string;
-    /** Which record of a file cites it, such as a BibTeX entry's key. */
-    citedBy?: LinkEntry["citedBy"];
   }>;
 
 /** A page, post, guide, record or file, with everything that it cites. The scan tidies and bounds the texts. */
@@ -44,6 +40,8 @@ export type PageReport = Readonly<{
   problem?: string;
   /** It no longer exists, so its citations are dropped. */
   gone?: true;
+  /** It keeps failing, or leads out of the source, so the links to it are watched like any other. */
+  isDoubtful?: true;
 }>;
 
 /** Yield one after each request or few dozen pages, and at least once a minute. */
@@ -78,7 +76,7 @@ export type Scan<Cursor> = Readonly<{
   cursor?: Cursor;
   /** From the last scan that ended. Absent when everything is to be read afresh. */
   memo?: Fields;
-  /** The version of each page that the last scan knew, by key. It is empty text for a page that must be read again. */
+  /** The version of each page that the last scan knew, by key. It is empty for a page that has none. */
   known: ReadonlyMap<string, string>;
   /** What this scan reported before it was cut off, up to `cursor`. */
   reported(): AsyncIterable<PageReport>;
