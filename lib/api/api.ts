@@ -68,7 +68,10 @@ export function createApi(shared: Omit<Context, "actor">): Hono {
     api.on(operation.method, routeOf(operation), async (c) => {
       try {
         const actor = await actorOf(c.req);
-        const output = await operation.perform({ ...shared, actor }, await inputOf(operation, c.req));
+        const output = await operation.perform(
+          { ...shared, home: { ...shared.home, isInRequest: true }, actor },
+          await inputOf(operation, c.req),
+        );
         return c.json(output as object, operation.status ?? 200);
       } catch (error) {
         return errorReply(error, log);

@@ -2,6 +2,7 @@
 import { masked } from "../page/credentials.ts";
 import { GuardFailedError, messageOf, RefusalError, type RefusalKind, StoreUnavailableError } from "../ports/errors.ts";
 import type { Log } from "../ports/ports.ts";
+import { CatalogueUnreadyError } from "../store/catalogue/unready.ts";
 import { ServiceError } from "../web/contract.ts";
 
 export const STATUS_OF = {
@@ -20,6 +21,7 @@ export type Failure = Readonly<{ status: (typeof STATUS_OF)[RefusalKind] | 500 |
 export function failureOf(error: unknown, log: Log): Failure {
   if (error instanceof RefusalError) return { status: STATUS_OF[error.kind], detail: masked(error.message) };
   if (error instanceof ServiceError) return { status: 502, detail: masked(error.message) };
+  if (error instanceof CatalogueUnreadyError) return { status: 503, detail: error.message };
   if (error instanceof GuardFailedError)
     return { status: 409, detail: "Someone else changed this at the same moment. Try again." };
   log.error(`A request failed: ${messageOf(error)}`, { error });

@@ -97,3 +97,8 @@ export function typedUrl(text: string): string {
     throw new RefusalError("invalid", `An address may have ${LINK_LIMITS.urlChars} characters at most.`);
   return url;
 }
+
+export const indexingProgress = z.object({
+  links: z.int().optional().describe("How many links have been indexed so far."),
+  share: z.number().optional().describe("About how much is done, from 0 to 1."),
+});

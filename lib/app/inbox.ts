@@ -7,6 +7,7 @@ import type { Entry } from "../store/catalogue/entry.ts";
 import { entryOf, groupOfKey } from "../store/catalogue/lists.ts";
 import { Catalogue } from "../store/catalogue/open.ts";
 import type { Line } from "../store/catalogue/segments.ts";
+import { type IndexingProgress, ifUnready } from "../store/catalogue/unready.ts";
 import { enterCollection } from "./access.ts";
 import { collectionsOf } from "./collections.ts";
 import { problem } from "./fields.ts";
@@ -33,7 +34,8 @@ export const incidentFilters = {
 };
 type Filters = z.infer<z.ZodObject<typeof incidentFilters>>;
 
-type Source = Readonly<{ collectionId: string; catalogue: Catalogue }>;
+/** `rebuilding` is set when its catalogue is found not to be ready. It is then left out, and holds up no other. */
+type Source = { collectionId: string; name: string; catalogue: Catalogue; rebuilding?: IndexingProgress };
 type Found = Pick<Line, "key" | "json"> & Readonly<{ collectionId: string }>;
 
 /** `id` is the incident's. */
@@ -48,15 +50,26 @@ async function sourcesOf(context: Context, { collection }: Filters): Promise<Sou
   const collections = collection
     ? [await enterCollection(context.home.table, context.actor, collection, "viewer")]
     : await collectionsOf(context);
-  return collections.map(({ id }) => ({ collectionId: id, catalogue: new Catalogue(context.home, id) }));
+  return collections.map(({ id, name }) => ({ collectionId: id, name, catalogue: new Catalogue(context.home, id) }));
+}
+
+/** Whoever asks for one collection by name gets its error, since an empty list would say that all is well. */
+function leaveOut(source: Source, { collection }: Filters, error: unknown): void {
+  if (collection) throw error;
+  source.rebuilding = ifUnready(error).progress;
 }
 
 function findIn(sources: readonly Source[], filters: Filters, now: string, after?: string): AsyncGenerator<Found> {
-  async function* linesOf({ collectionId, catalogue }: Source): AsyncGenerator<Found> {
-    for await (const { key, facet, json } of catalogue.lines("incidents", { ...filters, after }))
-      if (!filters.state || stateOf(facet, now) === filters.state) yield { key, json, collectionId };
+  async function* linesOf(source: Source): AsyncGenerator<Found> {
+    const { collectionId, catalogue } = source;
+    try {
+      for await (const { key, facet, json } of catalogue.lines("incidents", { ...filters, after }))
+        if (!filters.state || stateOf(facet, now) === filters.state) yield { key, json, collectionId };
+    } catch (error) {
+      leaveOut(source, filters, error);
+    }
   }
-  return mergedByKey(sources.map(linesOf));
+  return mergedByKey(sources.filter(({ rebuilding }) => !rebuilding).map(linesOf));
 }
 
 export async function* openIncidents(context: Context, filters: Filters): AsyncGenerator<OpenIncident> {
@@ -64,15 +77,19 @@ export async function* openIncidents(context: Context, filters: Filters): AsyncG
   for await (const found of findIn(await sourcesOf(context, filters), filters, now)) yield incidentOf(found);
 }
 
+type LeftOut = IndexingProgress & Readonly<{ id: string; name: string }>;
+
 /** `alike` counts the listed incidents that have the same host and problem. `totals` ignore the filter on state. */
 export async function inboxPage(
   context: Context,
   { limit, cursor, mostAlike = Infinity, ...filters }: Filters & { limit: number; cursor?: string; mostAlike?: number },
-): Promise<Paged<OpenIncident & { alike: number }> & { totals: Record<OpenState, number> }> {
+): Promise<Paged<OpenIncident & { alike: number }> & { totals: Record<OpenState, number>; rebuilding?: LeftOut[] }> {
   const [sources, now] = [await sourcesOf(context, filters), iso(context.home.clock.nowMs())];
   const totals = { new: 0, confirmed: 0, snoozed: 0 };
-  for (const counts of await mapLimited(sources, 8, ({ catalogue }) => catalogue.count("incidents", filters)))
-    for (const [facet, count] of Object.entries(counts)) totals[stateOf(facet, now)] += count;
+  const countIn = (source: Source) =>
+    source.catalogue.count("incidents", filters).catch((error) => leaveOut(source, filters, error));
+  for (const counts of await mapLimited(sources, 8, countIn))
+    for (const [facet, count] of Object.entries(counts ?? {})) totals[stateOf(facet, now)] += count;
 
   // The groups that the page begins and ends in are read whole, so that they can be counted.
   const after = keyAfter(cursor) ?? "";
@@ -87,5 +104,8 @@ export async function inboxPage(
   }
   const page = slice(shown, ({ key }) => key, { limit });
   const items = page.items.map((found) => ({ ...incidentOf(found), alike: alike.get(groupOfKey(found.key)) ?? 1 }));
-  return { items, cursor: page.cursor, totals };
+  const leftOut = sources.flatMap(({ collectionId: id, name, rebuilding }) =>
+    rebuilding ? { id, name, ...rebuilding } : [],
+  );
+  return { items, cursor: page.cursor, totals, rebuilding: leftOut.length > 0 ? leftOut : undefined };
 }

@@ -11,7 +11,7 @@ import { closedIncidentsPk, type Incident, incidents, RESOLUTIONS, TRIAGE_ACTION
 import { type Link, linkRecords } from "../store/records/link.ts";
 import { publicIdOf } from "../store/records/visit.ts";
 import { citationFields, citationFieldsOf } from "./citations.ts";
-import { problem, sentences, time } from "./fields.ts";
+import { indexingProgress, problem, sentences, time } from "./fields.ts";
 import { inboxPage, incidentFilters, OPEN_STATES, openState } from "./inbox.ts";
 import { type Context, type OnLink, onCollection, onLink, onOwn } from "./operation.ts";
 import { pageInput, pageOf } from "./paging.ts";
@@ -74,11 +74,15 @@ export const listIncidents = onOwn({
   ).extend({
     totals: z.record(z.enum(OPEN_STATES), z.int()).describe("By state, under the other filters."),
     listedAt: time,
+    rebuilding: z
+      .array(indexingProgress.extend({ id: z.string(), name: z.string() }))
+      .optional()
+      .describe("The collections that are left out, because their indexes are being rebuilt."),
   }),
   async run(context, input) {
     const { table } = context.home;
     const listedAt = iso(context.home.clock.nowMs());
-    const { totals, ...page } = await inboxPage(context, input);
+    const { totals, rebuilding, ...page } = await inboxPage(context, input);
     const stored = await incidents.getMany(
       table,
       page.items.map(({ entry, id }) => ({ resourceId: entry.id, id })),
@@ -87,7 +91,7 @@ export const listIncidents = onOwn({
       const incident = stored[i];
       return incident ? { ...incidentViewOf(context, incident, entry), alike } : [];
     });
-    return { items, cursor: page.cursor, totals, listedAt };
+    return { items, cursor: page.cursor, totals, listedAt, rebuilding };
   },
 });
 

@@ -16,3 +16,9 @@ export const iso = (timeMs: number): Iso => new Date(timeMs).toISOString();
 
 /** The day in UTC, such as 2026-03-02. */
 export const isoDay = (timeMs: number): string => iso(timeMs).slice(0, 10);
+
+/** As it reads in a sentence, such as "2 March 2026, 14:05 UTC". */
+export function spelledOut(time: Iso): string {
+  const day = new Date(time).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
+  return `${day}, ${time.slice(11, 16)} UTC`;
+}

@@ -17,6 +17,8 @@ export type Ports = Readonly<{
   /** Absent on AWS until a sender is set. */
   mail?: Mail;
   topic?: Topic;
+  /** Set while an HTTP request is being answered, which cannot wait for long work as a command or a job can. */
+  isInRequest?: boolean;
 }>;
 
 /** The embedded home also pulls its own queue and feed. */

@@ -55,6 +55,11 @@ export async function endMembership(table: Table, { id, collectionId, url }: Lin
 
 export type MemberCursor = Readonly<{ partition: number; after?: string }>;
 
+/** About what share of the links comes before a cursor. They are read in order of hash, and hashes are spread evenly. */
+export function shareBefore({ partition, after }: MemberCursor): number {
+  return after ? Number.parseInt(after.slice(0, 4), 16) / 0x10000 : Math.max(0, partition - 1) / 16;
+}
+
 const PAGE_SIZE = 1000;
 
 /** The ids of up to `most` of a collection's links, in no useful order. Only the last page has no cursor. */

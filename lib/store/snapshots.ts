@@ -1,9 +1,11 @@
 // A snapshot is one blob: the length of its first part, the page as read, then the body as fetched.
 // The parts are compressed apart, because judging needs only the page.
+
 import { echoMaskOf } from "../page/credentials.ts";
 import { jsonOfPage } from "../page/json.ts";
 import type { Page } from "../page/page.ts";
 import { type Blobs, SCRATCH } from "../ports/blobs.ts";
+import { spelledOut } from "../ports/clock.ts";
 import { idFrom } from "../ports/ids.ts";
 import { compress, decompress, packJsonText, unlessDamaged, unpackJson } from "./packing.ts";
 import { linkFolder } from "./records/link.ts";
@@ -71,7 +73,7 @@ export async function snapshotFault(blobs: Blobs, visit: Sighted): Promise<"miss
 export async function describeDamage(blobs: Blobs, visit: Visit): Promise<string | undefined> {
   if ((await snapshotFault(blobs, visit)) !== "damaged") return undefined;
   return (
-    `The copy of ${visit.exchange.url} from ${visit.time} is damaged. ` +
+    `The copy of ${visit.exchange.url} from ${spelledOut(visit.time)} is damaged. ` +
     `It is the store's file ${snapshotKey(visit)}, which an earlier backup may hold whole.`
   );
 }

@@ -1,6 +1,8 @@
 // What a bulletin says, in any channel. Each string is one line, with fetched text made inert, and has yet to be escaped.
+
 import { PROBLEM_WORDS } from "../../judge/problems.ts";
 import type { Problem } from "../../judge/terms.ts";
+import { spelledOut } from "../../ports/clock.ts";
 import { groupBy } from "../../ports/many.ts";
 import { counted, grouped } from "../../stats/figures.ts";
 import type { Alert } from "../../store/records/alert.ts";
@@ -42,11 +44,6 @@ const TITLE_CHARS = 120;
 const SUBJECT_TITLE_CHARS = 70;
 const COLLECTION_CHARS = 60;
 
-function dateOf(time: string): string {
-  const day = new Date(time).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
-  return `${day}, ${time.slice(11, 16)} UTC`;
-}
-
 function labelOf({ event, problem }: Pick<Alert, "event" | "problem">): string {
   if (event === "recovered") return "Back to normal";
   return event === "settled" ? "Settled into a new normal" : PROBLEM_WORDS[problem].name;
@@ -66,7 +63,7 @@ function sentencesOf(alert: Alert): string[] {
 
 function factsOf(alert: Alert): Item["facts"] {
   const quote = (text?: string): string | undefined => text && `“${inert(text, BULLETIN_LIMITS.textChars)}”`;
-  const since = dateOf(alert.since);
+  const since = spelledOut(alert.since);
   const facts = isNotice(alert)
     ? { "The problem was": `${PROBLEM_WORDS[alert.problem].name}, from ${since}` }
     : {

@@ -1,6 +1,7 @@
 import type { Exchanged } from "../../formats/warc/write.ts";
 import { masked } from "../../page/credentials.ts";
 import { hashOf } from "../../page/fingerprint.ts";
+import { spelledOut } from "../../ports/clock.ts";
 import { collect, groupBy } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
@@ -52,7 +53,8 @@ export async function* capturesOf(
       const [first] = alike;
       const body = first && (await loadBody(blobs, first));
       if (body) yield* capturesWith(body, alike);
-      else if (first && (await snapshotFault(blobs, first))) onLost(`${masked(first.exchange.url)} (${first.time})`);
+      else if (first && (await snapshotFault(blobs, first)))
+        onLost(`${masked(first.exchange.url)} (${spelledOut(first.time)})`);
     }
   }
 }

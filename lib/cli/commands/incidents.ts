@@ -1,5 +1,6 @@
 import type { IncidentView } from "../../app/incidents.ts";
 import type { InputOf } from "../../app/registry.ts";
+import { everyItem } from "../../ports/records.ts";
 import { type Cli, command, EXIT, option } from "../command.ts";
 import type { Columns } from "../output/rows.ts";
 import type { Session } from "../session.ts";
@@ -74,7 +75,19 @@ export function declareIncidents(cli: Cli): void {
       if (state !== "closed") {
         await session.print(
           COLUMNS,
-          session.all("listIncidents", { collection, state, problem, ...searchOf(search) }),
+          everyItem(async (cursor) => {
+            const page = await session.call("listIncidents", {
+              collection,
+              state,
+              problem,
+              ...searchOf(search),
+              cursor,
+              limit: 500,
+            });
+            for (const { name } of (!cursor && page.rebuilding) || [])
+              session.say(`"${name}" is left out, because its index is being rebuilt. Try again in a few minutes.`);
+            return page;
+          }),
           "No open incidents.",
         );
       } else if (collection === undefined) throw new Error("Name the collection whose closed incidents you want.");

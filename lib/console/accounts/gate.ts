@@ -44,7 +44,7 @@ export function signedIn(deps: ConsoleDeps): MiddlewareHandler<ConsoleEnv> {
       return c.redirect(`/sign-in${back}`, 303);
     }
     c.set("actor", actor);
-    c.set("call", callAs({ home, wakeJobs, actor }));
+    c.set("call", callAs({ home: { ...home, isInRequest: true }, wakeJobs, actor }));
     return next();
   };
 }

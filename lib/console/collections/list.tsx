@@ -12,6 +12,7 @@ import { Badge, Card, Empty, PageHeader, Pager } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
 import { collectionPath } from "./frame.tsx";
 import { HealthBar } from "./health.tsx";
+import { rebuildingWords } from "./rebuilding.tsx";
 
 function NewCollection({ actor }: { actor: Actor }): Child {
   return (
@@ -85,6 +86,7 @@ async function list(c: Ctx): Promise<Response> {
                   <a href={collectionPath(collection)}>{collection.name}</a>
                   <span class="hint">{collection.description}</span>
                   {collection.paused && <Badge>Paused</Badge>}
+                  {collection.rebuilding && <Badge tone="warn">{rebuildingWords(collection.rebuilding)}</Badge>}
                 </div>
               ),
             },

@@ -1,4 +1,6 @@
 import { type Failure, failureOf } from "../../app/failure.ts";
+import { CatalogueUnreadyError } from "../../store/catalogue/unready.ts";
+import { rebuildingWords } from "../collections/rebuilding.tsx";
 import type { Ctx } from "../env.ts";
 import { Empty } from "../ui/page.tsx";
 import { show, showBare } from "./screen.tsx";
@@ -18,7 +20,15 @@ const TITLES: Readonly<Record<Failure["status"], string>> = {
 
 export function showError(error: unknown, c: Ctx): Response {
   const { status, detail } = failureOf(error, c.var.deps.home.log);
-  const title = TITLES[status];
+  const isUnready = error instanceof CatalogueUnreadyError;
+  const title = isUnready ? rebuildingWords(error.progress) : TITLES[status];
+  // A form that was posted cannot be sent again by a link.
+  const { pathname, search } = new URL(c.req.url);
+  const again = isUnready && c.req.method === "GET" && (
+    <a class="button" href={pathname + search}>
+      Look again
+    </a>
+  );
   const onward = (
     <a class="button" href="/">
       Go to the start
@@ -27,7 +37,7 @@ export function showError(error: unknown, c: Ctx): Response {
   c.status(status);
   if (c.var.actor) {
     const content = (
-      <Empty title={title} level={1} action={onward}>
+      <Empty title={title} level={1} action={[again, onward]}>
         {detail}
       </Empty>
     );

@@ -10,6 +10,7 @@ import { groupBy } from "../../ports/many.ts";
 import { counted, grouped } from "../../stats/figures.ts";
 import { collectionPath, mayCurate } from "../collections/frame.tsx";
 import { showWelcome } from "../collections/list.tsx";
+import { LeftOut } from "../collections/rebuilding.tsx";
 import { asked, type ConsoleEnv, type Ctx } from "../env.ts";
 import { show } from "../frame/screen.tsx";
 import { type Posted, submit } from "../frame/submit.ts";
@@ -137,7 +138,7 @@ async function inbox(c: Ctx): Promise<Response> {
   const { call } = c.var;
   const search = searchOf(c);
   const mostAlike = search.host ? undefined : MOST_ALIKE;
-  const [{ items: collections }, { items, cursor, totals, listedAt }] = await Promise.all([
+  const [{ items: collections }, { items, cursor, totals, listedAt, rebuilding }] = await Promise.all([
     call("listCollections", { limit: MOST_ITEMS }),
     call("listIncidents", { ...search, mostAlike, limit: PER_PAGE, cursor: asked(c, "cursor") }),
   ]);
@@ -155,10 +156,11 @@ async function inbox(c: Ctx): Promise<Response> {
     { title: "Inbox", section: "inbox" },
     <>
       <PageHeader title="Inbox" />
+      <LeftOut collections={rebuilding} />
       <Tabs label="Incidents" tabs={tabs} />
       <Filters c={c} collections={collections} />
       {items.length === 0 ? (
-        <Nothing c={c} collections={collections} />
+        !rebuilding && <Nothing c={c} collections={collections} />
       ) : (
         <>
           <Form action={filtered(c, "/incidents/decisions")} fields={{ seenAt: listedAt }} class="stack">

@@ -25,7 +25,7 @@ export type Edition = Readonly<{
   /** Absent until the catalogue has been built. */
   manifests?: Manifests;
   /** A rebuild that is under way. Until it ends, readers go on using whatever can still be read of `manifests`. */
-  rebuild?: Readonly<{ afterGeneration: number; manifests: Manifests; cursor?: MemberCursor }>;
+  rebuild?: Readonly<{ afterGeneration: number; manifests: Manifests; cursor?: MemberCursor; links?: number }>;
 }>;
 
 // Format 1 has its edition under the same key, so its functions cannot go on folding notes once this one is written.

@@ -7,7 +7,8 @@ import type { ListName } from "./lists.ts";
 import { type Note, notesPks, pendingNotes } from "./notes.ts";
 import { type Counts, type Line, readManifest, UnreadableFileError } from "./segments.ts";
 import type { Selection, SortedList } from "./sorted-list.ts";
-import { MOST_UNREADABLE_FILES, reportUnreadable, updateCatalogue } from "./update.ts";
+import { CatalogueUnreadyError } from "./unready.ts";
+import { awaitOneStep, MOST_UNREADABLE_FILES, reportUnreadable, updateCatalogue } from "./update.ts";
 
 /**
  * With more notes than this waiting, a reader folds them in first, so that each page of a long list does not read them
@@ -15,10 +16,20 @@ import { MOST_UNREADABLE_FILES, reportUnreadable, updateCatalogue } from "./upda
  */
 const mostNotesFor = (segments: number): number => Math.max(500, 20 * segments);
 
+/** A request folds notes only into a catalogue of at most this many segments, which takes about a second. */
+const MOST_SEGMENTS_IN_A_REQUEST = 40;
+
+/** A request takes no more than a rebuild's first step. It leaves the others to the sweep. */
+async function update(ports: Ports, edition: Edition): Promise<void> {
+  if (!ports.isInRequest) await updateCatalogue(ports, edition.collectionId);
+  else if (edition.rebuild?.cursor) throw new CatalogueUnreadyError(edition);
+  else await awaitOneStep(ports, edition.collectionId);
+}
+
 type View = Readonly<{ edition: Edition; manifests: Manifests; notes: readonly Note[] }>;
 
 async function readView(ports: Ports, collectionId: string): Promise<View> {
-  for (let isUpdated = false; ; ) {
+  for (let isUpdated = false; ; isUpdated = true) {
     const edition = await readEdition(ports, collectionId);
     const { manifests, generation } = edition;
     if (manifests) {
@@ -28,8 +39,13 @@ async function readView(ports: Ports, collectionId: string): Promise<View> {
       // A manifest that cannot be read is dealt with when its list is used.
       const { length } = await readManifest(ports.blobs, manifests.links).catch(() => []);
       if (isAll && (isUpdated || notes.length <= mostNotesFor(length))) return { edition, manifests, notes };
+      if (ports.isInRequest && (edition.rebuild?.cursor || length > MOST_SEGMENTS_IN_A_REQUEST)) {
+        // A state that is a few minutes old serves a page better than none. A list that lacks links would mislead.
+        if (!isAll && notes.some(({ isNew }) => isNew)) throw new CatalogueUnreadyError(edition);
+        return { edition, manifests, notes: isAll ? notes : [] };
+      }
     }
-    isUpdated = await updateCatalogue(ports, collectionId);
+    await update(ports, edition);
   }
 }
 
@@ -59,7 +75,7 @@ export class Catalogue {
     if (edition.manifests?.links === seen?.manifests.links) {
       if (++this.#rebuilds === MOST_UNREADABLE_FILES) throw error;
       if (!edition.rebuild) await reportUnreadable(this.#ports, edition, error);
-      await updateCatalogue(this.#ports, this.#collectionId);
+      await update(this.#ports, edition);
     }
     [this.#view, this.#changes] = [undefined, undefined];
   }

@@ -39,7 +39,10 @@ async function readFile(blobs: Blobs, blob: string): Promise<Buffer> {
   throw new UnreadableFileError(`${blob} is ${bytes ? "damaged" : "missing"}.`);
 }
 
-const manifests = new Recent<readonly Segment[]>(200);
+/** A manifest's size is in its counts, of which the list of unchecked links has one for each host. */
+const manifests = new Recent<readonly Segment[]>(50_000, (segments) =>
+  segments.reduce((size, { counts }) => size + 4 + Object.keys(counts).length, 0),
+);
 
 /** An empty list has no manifest. */
 export async function readManifest(blobs: Blobs, blob: string | undefined): Promise<readonly Segment[]> {

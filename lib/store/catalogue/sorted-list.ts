@@ -17,6 +17,8 @@ import {
 export type Selection = Search & Readonly<{ facet?: string; after?: string }>;
 
 export const SEGMENTS_AT_ONCE = 16;
+/** A segment that is being rewritten is in memory several times over: packed, as text, as lines, and so back again. */
+const REWRITTEN_AT_ONCE = 4;
 
 /** Each page of a search asks for the same counts again. */
 const matchCounts = new Recent<Counts>(20_000);
@@ -121,7 +123,7 @@ export class SortedList {
 
   /** Writes new segments in place of those that have changed, and answers with all of the list's segments. */
   async write(prefix: string): Promise<Segment[]> {
-    const written = await mapLimited(this.#placesFrom(""), SEGMENTS_AT_ONCE, async (place) =>
+    const written = await mapLimited(this.#placesFrom(""), REWRITTEN_AT_ONCE, async (place) =>
       this.#isChanged(place)
         ? writeSegments(this.#blobs, prefix, await this.#linesAt(place))
         : (this.#segments[place] ?? []),

@@ -1,6 +1,6 @@
 // Brings a catalogue up to date: folds its notes in, or rebuilds it from the rows. Each step ends with a new edition,
 // so any number of processes may do this at once, and one that is killed loses only the step that it was in.
-import { GuardFailedError } from "../../ports/errors.ts";
+import { GuardFailedError, guardPassed } from "../../ports/errors.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { memberIds } from "../memberships.ts";
 import { changesOf } from "./changes.ts";
@@ -11,7 +11,8 @@ import { readManifest, UnreadableFileError } from "./segments.ts";
 
 /** In a catalogue of one segment, reading fewer notes than this costs less than writing an edition for them. */
 const NOTES_WORTH_FOLDING = 100;
-const LINKS_IN_A_REBUILD_STEP = 20_000;
+/** The first step is one that a request can wait for, and is the only one that a small collection needs. */
+const LINKS_IN_A_REBUILD_STEP = { first: 2000, later: 20_000 };
 
 /** How many links or notes a step took in, and whether the catalogue is now up to date. */
 type Step = Readonly<{ count: number; isLast: boolean }>;
@@ -24,10 +25,12 @@ const newRebuild = ({ generation = 0 }: Edition): NonNullable<Edition["rebuild"]
 /** No note is folded in until a rebuild has ended, so the notes make good whatever changes while it reads the rows. */
 async function rebuildSome(ports: Ports, edition: Edition): Promise<Step> {
   const { collectionId, rebuild = newRebuild(edition) } = edition;
-  const { ids, cursor } = await memberIds(ports.table, collectionId, LINKS_IN_A_REBUILD_STEP, rebuild.cursor);
+  const most = LINKS_IN_A_REBUILD_STEP[rebuild.cursor ? "later" : "first"];
+  const { ids, cursor } = await memberIds(ports.table, collectionId, most, rebuild.cursor);
   const after = await entriesFromRows(ports.table, collectionId, ids);
   const manifests = await writeLists(ports.blobs, edition, rebuild.manifests, { before: [], after });
-  const unfinished = { manifests: edition.manifests, rebuild: { ...rebuild, manifests, cursor } };
+  const links = (rebuild.links ?? 0) + ids.length;
+  const unfinished = { manifests: edition.manifests, rebuild: { ...rebuild, manifests, cursor, links } };
   await publish(ports, edition, cursor ? unfinished : { manifests });
   return { count: ids.length, isLast: false };
 }
@@ -52,52 +55,62 @@ export function startRebuild(ports: Ports, edition: Edition): Promise<void> {
   return publish(ports, edition, { manifests: edition.manifests, rebuild: newRebuild(edition) });
 }
 
-/** Starts a rebuild, unless the file could not be read only because a newer edition has replaced it. */
-export async function reportUnreadable(ports: Ports, edition: Edition, error: UnreadableFileError): Promise<void> {
-  try {
-    await startRebuild(ports, edition);
-    ports.log.warn(`${error.message} The collection's catalogue is being rebuilt, and nothing is lost.`);
-  } catch (failure) {
-    if (!(failure instanceof GuardFailedError)) throw failure;
-  }
+/** Starts a rebuild. Answers with false if the file could not be read only because a newer edition has replaced it. */
+export async function reportUnreadable(ports: Ports, edition: Edition, error: UnreadableFileError): Promise<boolean> {
+  const isStarted = await guardPassed(startRebuild(ports, edition));
+  if (isStarted) ports.log.warn(`${error.message} The collection's catalogue is being rebuilt, and nothing is lost.`);
+  return isStarted;
 }
 
 /** Blobs that come back damaged as soon as they are written would otherwise be rebuilt for ever. */
 export const MOST_UNREADABLE_FILES = 8;
 
-/** Yields after each step, with how many links or notes it took in. */
-export async function* updateSteps(ports: Ports, collectionId: string): AsyncGenerator<number> {
-  for (let [isLast, unreadable] = [false, 0]; !isLast; ) {
-    const edition = await readEdition(ports, collectionId);
-    let step: Step = { count: 0, isLast: false };
-    try {
-      const { manifests, rebuild } = edition;
-      step = await (manifests && !rebuild ? foldSome(ports, edition, manifests) : rebuildSome(ports, edition));
-    } catch (error) {
-      if (error instanceof UnreadableFileError) {
-        const isReplaced = (await readEdition(ports, collectionId)).generation !== edition.generation;
-        if (!isReplaced && ++unreadable === MOST_UNREADABLE_FILES) throw error;
-        await reportUnreadable(ports, edition, error);
-      } else if (!(error instanceof GuardFailedError)) throw error;
-    }
-    isLast = step.isLast;
-    if (!isLast || step.count > 0) yield step.count;
+/** Gives the error, if the step met a file that is really unreadable, and not merely replaced. */
+async function tryStep(ports: Ports, collectionId: string): Promise<Step | UnreadableFileError> {
+  const edition = await readEdition(ports, collectionId);
+  try {
+    const { manifests, rebuild } = edition;
+    return await (manifests && !rebuild ? foldSome(ports, edition, manifests) : rebuildSome(ports, edition));
+  } catch (error) {
+    if (error instanceof UnreadableFileError) {
+      if (await reportUnreadable(ports, edition, error)) return error;
+    } else if (!(error instanceof GuardFailedError)) throw error;
+    return { count: 0, isLast: false };
   }
 }
 
-/** The updates that this process has under way. Many requests at once must not each hold a step's links in memory. */
-const underWay = new WeakMap<Ports["table"], Map<string, Promise<boolean>>>();
+/** The steps that this process has under way. Many callers at once must not each hold a step's links in memory. */
+const underWay = new WeakMap<Ports["table"], Map<string, Promise<unknown>>>();
+
+async function stepInTurn(ports: Ports, collectionId: string): ReturnType<typeof tryStep> {
+  const steps = underWay.get(ports.table) ?? new Map<string, Promise<unknown>>();
+  underWay.set(ports.table, steps);
+  while (steps.has(collectionId)) await steps.get(collectionId)?.catch(() => undefined);
+  const step = tryStep(ports, collectionId).finally(() => steps.delete(collectionId));
+  steps.set(collectionId, step);
+  return step;
+}
+
+/** Waits for the step that this process has under way, or else takes one. */
+export async function awaitOneStep(ports: Ports, collectionId: string): Promise<void> {
+  await (underWay.get(ports.table)?.get(collectionId) ?? stepInTurn(ports, collectionId));
+}
+
+/** Yields after each step, with how many links or notes it took in. */
+export async function* updateSteps(ports: Ports, collectionId: string): AsyncGenerator<number> {
+  for (let unreadable = 0; ; ) {
+    const step = await stepInTurn(ports, collectionId);
+    if (step instanceof UnreadableFileError) {
+      if (++unreadable === MOST_UNREADABLE_FILES) throw step;
+      continue;
+    }
+    if (!step.isLast || step.count > 0) yield step.count;
+    if (step.isLast) return;
+  }
+}
 
 /** Answers with false if the deadline came first. No step is begun after it. */
 export async function updateCatalogue(ports: Ports, collectionId: string, deadlineMs = Infinity): Promise<boolean> {
-  const updates = underWay.get(ports.table) ?? new Map<string, Promise<boolean>>();
-  underWay.set(ports.table, updates);
-  while (updates.has(collectionId)) await updates.get(collectionId)?.catch(() => false);
-  async function update(): Promise<boolean> {
-    for await (const _ of updateSteps(ports, collectionId)) if (ports.clock.nowMs() >= deadlineMs) return false;
-    return true;
-  }
-  const updating = update().finally(() => updates.delete(collectionId));
-  updates.set(collectionId, updating);
-  return updating;
+  for await (const _ of updateSteps(ports, collectionId)) if (ports.clock.nowMs() >= deadlineMs) return false;
+  return true;
 }
