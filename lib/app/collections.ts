@@ -1,17 +1,28 @@
 import { z } from "zod";
 import { isoDay } from "../ports/clock.ts";
 import { mapLimited } from "../ports/many.ts";
-import { countLinks, totalsOf } from "../store/catalogue/read.ts";
+import type { Ports } from "../ports/ports.ts";
+import { totalsOf } from "../store/catalogue/read.ts";
 import { sumOf } from "../store/catalogue/sorted-list.ts";
+import { ifUnready } from "../store/catalogue/unready.ts";
 import { allCollections, editCollection, markDeleting, newCollection } from "../store/collections.ts";
-import { HEALTHS, healthDays, healthDaysOf } from "../store/health.ts";
+import { HEALTHS, healthDays, healthDaysOf, lastRecordedTotals } from "../store/health.ts";
 import type { Collection } from "../store/records/collection.ts";
 import { removeCollection } from "../store/removal.ts";
 import { intervalMsOf } from "../store/schedule.ts";
 import { ROLES, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
 import { announce, COLLECTION_MADE } from "./events.ts";
-import { changedSettings, checkSelectors, line, patched, time, watching, watchingChange } from "./fields.ts";
+import {
+  changedSettings,
+  checkSelectors,
+  indexingProgress,
+  line,
+  patched,
+  time,
+  watching,
+  watchingChange,
+} from "./fields.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
 import { removeJobsOf } from "./jobs/removal.ts";
 import { runJobBriefly } from "./jobs/run.ts";
@@ -43,14 +54,23 @@ const collectionView = z
     role: z.enum(ROLES).optional().describe("The caller's role in it."),
     links: z.int(),
     totals,
+    rebuilding: indexingProgress
+      .optional()
+      .describe("Set while its index is being rebuilt. The counts are then the last that were recorded, or 0."),
   })
   .meta({ id: "Collection" });
 export type CollectionView = z.infer<typeof collectionView>;
 
+async function countsOf(ports: Ports, id: string): Promise<Pick<CollectionView, "links" | "totals" | "rebuilding">> {
+  const totals = await totalsOf(ports, id).catch(ifUnready);
+  if (!(totals instanceof Error)) return { links: sumOf(totals), totals };
+  const recorded = await lastRecordedTotals(ports.table, id);
+  return { links: sumOf(recorded), totals: recorded, rebuilding: totals.progress };
+}
+
 async function viewOf({ home, actor }: Context, collection: Collection): Promise<CollectionView> {
   const { id, name, description, createdAt, paused = false, ignoreRobots = false, watching, terms = [] } = collection;
-  const totals = await totalsOf(home, id);
-  const counts = { links: sumOf(totals), totals };
+  const counts = await countsOf(home, id);
   return {
     id,
     name,
@@ -172,7 +192,7 @@ export const deleteCollection = onCollection({
   output: jobView,
   async run(context) {
     const { home, collection } = context;
-    const links = await countLinks(home, collection.id);
+    const { links } = await countsOf(home, collection.id);
     // The job belongs to no collection, since it outlives this one. It is stored first, so that none is left half deleted.
     const job = await startJob({ ...context, collection: undefined }, deleteCollectionJob, {
       collectionId: collection.id,

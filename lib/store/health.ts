@@ -2,7 +2,7 @@
 import { isPermalink } from "../formats/links/readdress.ts";
 import { groupOf } from "../judge/terms.ts";
 import { recordType } from "../ports/records.ts";
-import type { Query } from "../ports/table.ts";
+import type { Query, Table } from "../ports/table.ts";
 import type { Entry } from "./catalogue/entry.ts";
 import { collectionPk } from "./records/collection.ts";
 
@@ -35,3 +35,11 @@ export const healthDays = recordType<HealthDay, Omit<HealthDay, "totals">>(({ co
 }));
 
 export const healthDaysOf = (collectionId: string): Query => ({ pk: collectionPk(collectionId), prefix: "health#" });
+
+export const totalsFrom = (counts: Readonly<Record<string, number>>): Totals =>
+  Object.fromEntries(HEALTHS.map((health) => [health, counts[health] ?? 0])) as Totals;
+
+export async function lastRecordedTotals(table: Table, collectionId: string): Promise<Totals> {
+  const { items } = await healthDays.query(table, { ...healthDaysOf(collectionId), reverse: true, limit: 1 });
+  return totalsFrom(items[0]?.totals ?? {});
+}

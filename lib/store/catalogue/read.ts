@@ -2,7 +2,7 @@
 import { masked } from "../../page/credentials.ts";
 import { batches, lowest } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { HEALTHS, type Health, type Totals } from "../health.ts";
+import { type Health, type Totals, totalsFrom } from "../health.ts";
 import type { Entry } from "./entry.ts";
 import { addressKeyOf, entryOf } from "./lists.ts";
 import { Catalogue } from "./open.ts";
@@ -18,8 +18,7 @@ export function selectionOf({ q, host, owner, tag, health, after }: LinkFilter):
 }
 
 export async function totalsOf(ports: Ports, collectionId: string): Promise<Totals> {
-  const counts = await new Catalogue(ports, collectionId).count("links");
-  return Object.fromEntries(HEALTHS.map((health) => [health, counts[health] ?? 0])) as Totals;
+  return totalsFrom(await new Catalogue(ports, collectionId).count("links"));
 }
 
 export async function countLinks(ports: Ports, collectionId: string, filter: LinkFilter = {}): Promise<number> {
