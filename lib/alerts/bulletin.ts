@@ -4,6 +4,7 @@ import { groupBy } from "../ports/many.ts";
 import type { Table } from "../ports/table.ts";
 import { type Alert, alerts } from "../store/records/alert.ts";
 import type { Bulletin, BulletinKind, Tally } from "../store/records/delivery.ts";
+import { withFirstPlaces } from "./citing.ts";
 import { type AlertSummary, isNotice } from "./grouping.ts";
 import { oneLine } from "./wording/inert.ts";
 
@@ -55,13 +56,14 @@ function withinBudget(candidates: readonly Alert[]): Alert[] {
   });
 }
 
-/** Reads only the alerts that it lists. Undefined when there are none. */
+/** Reads only the alerts that it lists. Undefined when there are none. `owner` is whose links the recipient follows. */
 export async function composeBulletin(
   table: Table,
-  heading: Readonly<{ kind: BulletinKind; collection: Bulletin["collection"] }>,
+  heading: Readonly<{ kind: BulletinKind; collection: Bulletin["collection"]; owner?: string }>,
   summaries: readonly AlertSummary[],
 ): Promise<Bulletin | undefined> {
-  const listed = withinBudget((await alerts.getMany(table, firstOf(summaries))).filter((alert) => alert !== undefined));
+  const found = await alerts.getMany(table, firstOf(summaries));
+  const listed = withinBudget(found.flatMap((alert) => (alert ? withFirstPlaces(alert, heading.owner) : [])));
   const host = listed[0]?.host;
   if (host === undefined) return undefined;
   return {

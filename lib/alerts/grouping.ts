@@ -5,7 +5,7 @@ import type { Alert } from "../store/records/alert.ts";
 import type { BulletinKind } from "../store/records/delivery.ts";
 
 /** An alert without its text: small enough that a sweep can hold every pending one. */
-export type AlertSummary = Pick<Alert, "id" | "event" | "problem" | "host" | "owner">;
+export type AlertSummary = Pick<Alert, "id" | "event" | "problem" | "host" | "owner" | "owners">;
 export type Pending = AlertSummary & Pick<Alert, "collectionId" | "incidentId" | "since" | "raisedAt" | "fromTheStart">;
 
 export type Group<T = AlertSummary> = Readonly<{ kind: BulletinKind; collectionId: string; slips: readonly T[] }>;
@@ -57,6 +57,13 @@ export function readyGroups(pending: readonly Pending[], nowMs: number, final: b
   const told = pending.filter((alert) => !untold.has(alert.incidentId));
   return [...(alertGroups.get(true) ?? []), ...groupsOfKind("notice", told).filter(isReady)].map((group) => ({
     ...group,
-    slips: group.slips.map(({ id, event, problem, host, owner }) => ({ id, event, problem, host, owner })),
+    slips: group.slips.map(({ id, event, problem, host, owner, owners }) => ({
+      id,
+      event,
+      problem,
+      host,
+      owner,
+      owners,
+    })),
   }));
 }

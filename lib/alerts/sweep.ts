@@ -106,8 +106,21 @@ async function pendingAlerts({ table }: Home): Promise<Pending[]> {
   const pending: Pending[] = [];
   for (const pk of PENDING_ALERTS_PKS) {
     for await (const alert of alerts.all(table, { pk })) {
-      const { id, event, problem, host, owner, collectionId, incidentId, since, raisedAt, fromTheStart } = alert;
-      pending.push({ id, event, problem, host, owner, collectionId, incidentId, since, raisedAt, fromTheStart });
+      const { id, event, problem, host, owner, owners, collectionId, incidentId, since, raisedAt, fromTheStart } =
+        alert;
+      pending.push({
+        id,
+        event,
+        problem,
+        host,
+        owner,
+        owners,
+        collectionId,
+        incidentId,
+        since,
+        raisedAt,
+        fromTheStart,
+      });
       if (pending.length === MOST_ALERTS_A_ROUND) return pending;
     }
   }
@@ -166,11 +179,11 @@ async function addressGroup(home: Home, group: Group, stamp: string, atMs: numbe
   const active = (await subscriptionsOf(home, collectionId)).filter(({ disabled }) => !disabled);
   const whole = await composeBulletin(home.table, { kind, collection }, group.slips);
   const posted: Key[] = [];
-  for (const { to, cadence, slips: summaries } of audiencesOf(home, group.slips, active)) {
+  for (const { to, cadence, owner, slips: summaries } of audiencesOf(home, group.slips, active)) {
     const bulletin =
-      summaries.length === group.slips.length
+      summaries.length === group.slips.length && owner === undefined
         ? whole
-        : await composeBulletin(home.table, { kind, collection }, summaries);
+        : await composeBulletin(home.table, { kind, collection, owner }, summaries);
     if (!bulletin) continue;
     const { subscriptionId, channel } = to;
     const id = idFrom(stamp, subscriptionId ?? channel);

@@ -1,4 +1,5 @@
 // Keeps the stored incident in line with what the judge holds open, and words its alert.
+import { citingOf } from "../alerts/citing.ts";
 import type { IncidentEvent } from "../judge/contract.ts";
 import { isOtherContent } from "../judge/incident.ts";
 import { raisesAlert } from "../judge/observing.ts";
@@ -95,6 +96,7 @@ export async function alertOf(
       host: hostOf(link.url),
       title: link.title ?? good?.title,
       owner: link.owner,
+      ...(await citingOf(table, link)),
       since: incident.since,
       raisedAt: iso(clock.nowMs()),
       reasons: visit.judged?.reasons ?? [],

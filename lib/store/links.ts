@@ -14,7 +14,7 @@ import { rowAbsent, TABLE_LIMITS, type Table, type Write } from "../ports/table.
 import { noteLink } from "./catalogue/notes.ts";
 import { Catalogue } from "./catalogue/open.ts";
 import { linksShownAs } from "./catalogue/read.ts";
-import { citingSteps, MOST_CITATION_BYTES, putLink, withCitationRows } from "./citations/write.ts";
+import { citingSteps, MOST_CITATION_BYTES, putCitedLink, putLink, withCitationRows } from "./citations/write.ts";
 import { leavingWrites, presentAddresses } from "./former-addresses.ts";
 import { endMembership, findByUrls, membershipOf } from "./memberships.ts";
 import type { Citation } from "./records/citation.ts";
@@ -199,7 +199,7 @@ async function addAsAddressed(
       if (stored.get(url)?.id !== link.id) stored.set(url, { id: link.id, isNew: !found });
       const citations = cited.map((entry) => citationOf(entry, source));
       return (await citingSteps(table, link, citations)).map(({ before, after, writes }) => [
-        ...(before.revision === 0 ? writesFor(undefined, after, clock.nowMs()) : [putLink(before, after)]),
+        ...(before.revision === 0 ? writesFor(undefined, after, clock.nowMs()) : putCitedLink(before, after)),
         ...writes,
       ]);
     });

@@ -27,13 +27,16 @@ export function stillVouched({ vouched, condition, lastVisitAt = "" }: Head): He
   return condition === "ok" || condition === vouched.condition || cannotTell(condition) ? vouched : undefined;
 }
 
+/** A curator who calls it a real problem has confirmed it. */
+export const isConfirmedIncident = ({ unconfirmed, triage }: Incident): boolean =>
+  !unconfirmed || triage?.action === "problem";
+
 /** `latest` is the latest visit with the present watch key. */
 export function statusOf(head: Head, latest: Visit | undefined, open: Incident | undefined): LinkStatus {
   const { condition, track, vouched } = head;
   // Where a redirect ends at a page that the judge takes for another, the page has not moved there.
   const isThePage = condition === "ok" && track?.odd === undefined;
-  // A curator who calls it a real problem has confirmed it.
-  const isConfirmed = open !== undefined && (!open.unconfirmed || open.triage?.action === "problem");
+  const isConfirmed = open !== undefined && isConfirmedIncident(open);
   return {
     condition,
     doubt: doubtOf(head),

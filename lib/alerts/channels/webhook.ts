@@ -25,6 +25,8 @@ function dataOf({ collection, tallies, listed }: Bulletin, publicUrl?: string): 
     url: alert.url,
     title: alert.title,
     owner: alert.owner,
+    citedBy: alert.citedBy,
+    citationCount: alert.citationCount,
     since: alert.since,
     reasons: alert.reasons,
     usedToSay: alert.usedToSay,

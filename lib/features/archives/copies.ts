@@ -7,12 +7,13 @@ import { readPage } from "../../page/read.ts";
 import { titleOf } from "../../pipeline/look.ts";
 import { type Iso, iso, MINUTE_MS } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
+import type { Table } from "../../ports/table.ts";
 import type { Home } from "../../settings/home.ts";
 import { cosine } from "../../stats/sparse.ts";
 import { citedAtOf } from "../../store/citations/summary.ts";
 import { lastGoodVisit, wholePage } from "../../store/history.ts";
 import type { LinkState } from "../../store/link-state.ts";
-import { linkPk } from "../../store/records/link.ts";
+import { type Link, linkPk } from "../../store/records/link.ts";
 import { ServiceError } from "../../web/contract.ts";
 import { withRetries } from "./access.ts";
 import type { Archive, Memento } from "./client/archive.ts";
@@ -34,6 +35,19 @@ export const copySearches = recordType<CopySearch, { resourceId: string }>(({ re
   pk: linkPk(resourceId),
   sk: "archived-copy",
 }));
+
+/** The copies that have been found of these links' present addresses, by the link's id. No archive is asked. */
+export async function archivedCopiesOf(table: Table, links: readonly Link[]): Promise<Map<string, ArchivedCopy>> {
+  const searches = await copySearches.getMany(
+    table,
+    links.map(({ id }) => ({ resourceId: id })),
+  );
+  return new Map(
+    searches.flatMap((search, at) =>
+      search?.copy && search.url === links[at]?.url ? [[search.resourceId, search.copy]] : [],
+    ),
+  );
+}
 
 const MOST_COPIES_TRIED = 12;
 /** A search is one step of a job, however slow the archive is. */

@@ -2,7 +2,7 @@
 
 import { post } from "../../alerts/outbox.ts";
 import { administrator, subscriber, TOPIC } from "../../alerts/recipients.ts";
-import { folded, subscriptionsOf } from "../../alerts/subscribers.ts";
+import { subscriptionsOf } from "../../alerts/subscribers.ts";
 import { DAY_MS, type Iso, iso } from "../../ports/clock.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { batches, groupBy, mapLimited } from "../../ports/many.ts";
@@ -11,6 +11,7 @@ import type { Table } from "../../ports/table.ts";
 import type { Home } from "../../settings/home.ts";
 import { sum } from "../../stats/descriptive.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
+import { ownerKeyOf, ownerKeysOf } from "../../store/citations/owners.ts";
 import { newestVisitsFirst } from "../../store/history.ts";
 import { editLink } from "../../store/links.ts";
 import { type Collection, collectionPk } from "../../store/records/collection.ts";
@@ -32,8 +33,8 @@ type LinkOnDomain = Pick<Entry, "id" | "url" | "addedAt">;
 
 export type DomainInUse = Readonly<{
   domain: string;
-  /** For each owner, how many of their links are on it, and the first of them. */
-  owners: readonly Readonly<{ owner: string; count: number; url: string }>[];
+  /** For each set of owners, how many of their links are on it, and the first of them. */
+  owners: readonly Readonly<{ keys: readonly string[]; count: number; url: string }>[];
   /** Only the links that a warning may concern: all if it is unregistered, or those added before it was registered. */
   links: readonly LinkOnDomain[];
   /** When the latest of their open incidents began. */
@@ -77,7 +78,7 @@ export async function domainsOf(
     string,
     {
       domain: string;
-      owners: { owner: string; count: number; url: string }[];
+      owners: { keys: string[]; count: number; url: string }[];
       links: LinkOnDomain[];
       troubledSince?: Iso;
       known?: Domain;
@@ -92,12 +93,14 @@ export async function domainsOf(
     for (const [at, { domain, links }] of groups.entries()) {
       const one = found.get(domain) ?? { domain, owners: [], links: [], known: known[at] };
       found.set(domain, one);
-      for (const { id, url, owner = "", addedAt, standing } of links) {
+      for (const entry of links) {
+        const { id, url, addedAt, standing } = entry;
+        const keys = ownerKeysOf(entry);
         const isConcerned = one.known?.state === "unregistered" || addedAt < (one.known?.registeredAt ?? "");
         if (isConcerned) one.links.push({ id, url, addedAt });
-        const share = one.owners.find((other) => other.owner === owner);
+        const share = one.owners.find((other) => other.keys.join() === keys.join());
         if (share) share.count++;
-        else one.owners = [...one.owners, { owner, count: 1, url }];
+        else one.owners = [...one.owners, { keys, count: 1, url }];
         if ((standing?.incident?.since ?? "") > (one.troubledSince ?? ""))
           one.troubledSince = standing?.incident?.since;
       }
@@ -189,7 +192,7 @@ async function tell(home: Home, collection: Collection, news: readonly News[]): 
     const theirs = news
       .map((one) => ({
         ...one,
-        owners: one.owners.filter((share) => !owner || folded(share.owner) === folded(owner)),
+        owners: one.owners.filter((share) => !owner || share.keys.includes(ownerKeyOf(owner))),
       }))
       .filter(({ owners }) => owners.length > 0);
     if (theirs.length === 0) continue;

@@ -1,10 +1,17 @@
 // What a collection's catalogue holds about each link: enough to list, count and search it without reading its rows.
 import type { Condition, Problem } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
+import type { Owned } from "../citations/owners.ts";
+import { ownedOf } from "../citations/summary.ts";
 import type { Incident } from "../records/incident.ts";
 import type { Link } from "../records/link.ts";
 
-export type ListedLink = Pick<Link, "url" | "title" | "owner" | "tags" | "paused" | "addedAt">;
+export type ListedLink = Pick<Link, "url" | "title" | "tags" | "paused" | "addedAt"> &
+  Owned &
+  Readonly<{
+    /** It has had another address or proxy, which some of its citations may still have. */
+    isReaddressed?: true;
+  }>;
 
 type ListedIncident = Readonly<{ id: string; problem: Problem; since: Iso; confirmed?: boolean; snoozedUntil?: Iso }>;
 
@@ -24,8 +31,10 @@ export type LinkStatus = Readonly<{
 /** `pageTitle` is the title that the page had when it was last good. */
 export type Entry = Readonly<{ id: string; standing?: LinkStatus; pageTitle?: string }> & ListedLink;
 
-export function listedLink({ url, title, owner, tags, paused, addedAt }: Link): ListedLink {
-  return { url, title, owner, tags, paused, addedAt };
+export function listedLink(link: Link): ListedLink {
+  const { url, title, tags, paused, addedAt, formerUrls, proxyChanges } = link;
+  const isReaddressed = Boolean(formerUrls?.length || proxyChanges?.length) || undefined;
+  return { url, title, ...ownedOf(link), tags, paused, addedAt, isReaddressed };
 }
 
 export function listedIncident(incident: Incident | undefined): LinkStatus["incident"] {

@@ -12,7 +12,7 @@ import type { Line } from "./segments.ts";
  * A catalogue of another layout is rebuilt from the rows. Raise the number whenever a stored line would come out
  * differently, as it does after a change to this file, to `searchLineOf`, to `healthOf` or to what is masked.
  */
-export const LAYOUT = idFrom("2", ...Object.keys(PROBLEM_WORDS));
+export const LAYOUT = idFrom("3", ...Object.keys(PROBLEM_WORDS));
 
 /** A link's place in order of address. Neither the order nor a cursor may depend on a credential. */
 export const addressKeyOf = ({ url, id }: Pick<Entry, "url" | "id">): string => `${masked(url)} ${id}`;

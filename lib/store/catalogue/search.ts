@@ -2,6 +2,7 @@
 import type { Problem } from "../../judge/terms.ts";
 import { hostOf } from "../../page/address.ts";
 import { masked } from "../../page/credentials.ts";
+import { ownerKeyOf, ownerKeysOf } from "../citations/owners.ts";
 import { type Entry, inboxItemOf } from "./entry.ts";
 
 export type Search = Readonly<{ q?: string; host?: string; owner?: string; tag?: string; problem?: Problem }>;
@@ -14,10 +15,14 @@ const folded = (text: string): string =>
   (/^[ -~]*$/.test(text) ? text : text.normalize("NFKD").replace(/\p{M}/gu, "")).toLowerCase();
 
 /** The values that must match exactly. JSON keeps tabs and line breaks out of them. */
-function fieldsOf({ host, owner, problem }: Search, tags: readonly (string | undefined)[]): string[] {
+function fieldsOf(
+  { host, problem }: Search,
+  owners: readonly string[],
+  tags: readonly (string | undefined)[],
+): string[] {
   const named = [
     ["h", host?.toLowerCase()],
-    ["o", owner?.trim().normalize("NFC").toLowerCase()],
+    ...owners.map((owner) => ["o", owner]),
     ["p", problem],
     ...tags.map((tag) => ["t", tag]),
   ];
@@ -26,10 +31,11 @@ function fieldsOf({ host, owner, problem }: Search, tags: readonly (string | und
 
 /** The text that words are sought in, and then the exact fields, with a tab after each. */
 export function searchLineOf(entry: Entry): string {
-  const { url, title, pageTitle, owner, tags = [] } = entry;
+  const { url, title, pageTitle, tags = [] } = entry;
+  const owners = ownerKeysOf(entry);
   // Only what is shown is searched, or a credential could be guessed a letter at a time.
-  const text = folded(masked([url, title, pageTitle, owner, String(tags)]).join(" ")).replace(/\s+/g, " ");
-  const fields = fieldsOf({ host: hostOf(url), owner, problem: inboxItemOf(entry)?.problem }, tags);
+  const text = folded(masked([url, title, pageTitle, ...owners, String(tags)]).join(" ")).replace(/\s+/g, " ");
+  const fields = fieldsOf({ host: hostOf(url), problem: inboxItemOf(entry)?.problem }, owners, tags);
   return `${text}\t${fields.join("\t")}\t`;
 }
 
@@ -38,7 +44,7 @@ export function termsOf(search: Search): Terms | undefined {
   const words = folded(search.q ?? "")
     .split(/\s+/)
     .filter(Boolean);
-  const fields = fieldsOf(search, [search.tag]).map((field) => `\t${field}\t`);
+  const fields = fieldsOf(search, [ownerKeyOf(search.owner ?? "")], [search.tag]).map((field) => `\t${field}\t`);
   return words.length + fields.length > 0 ? { words, fields } : undefined;
 }
 

@@ -2,6 +2,7 @@
 import type { Iso } from "../../ports/clock.ts";
 import { type Citation, sourceIdOf } from "../records/citation.ts";
 import type { CitationSummary, Link } from "../records/link.ts";
+import { citingOwnerOf, distinctOwners, type Owned } from "./owners.ts";
 
 /** Every visit records which anchors it found, so their number and length are bounded. */
 const MOST_ANCHORS = 20;
@@ -31,6 +32,7 @@ export function withCitations(summary: CitationSummary, given: readonly Citation
     count: summary.count + added.length,
     sourceIds: union(summary.sourceIds, [...sources].map(sourceIdOf), MOST_SOURCES),
     anchors: union(summary.anchors, citedAnchorsIn(added.map(({ cited }) => cited)), MOST_ANCHORS),
+    owners: distinctOwners([...(summary.owners ?? []), ...added.map(citingOwnerOf)]),
     hasRecordIds: summary.hasRecordIds || added.some(({ recordId }) => recordId) || undefined,
     earliestAt: [summary.earliestAt ?? [], ...added.map(({ citedAt }) => citedAt ?? [])].flat().sort()[0],
   };
@@ -38,6 +40,8 @@ export function withCitations(summary: CitationSummary, given: readonly Citation
 
 export const summaryOf = ({ citationSummary, citations = [] }: Link): CitationSummary =>
   citationSummary ?? withCitations(NOT_CITED, citations);
+
+export const ownedOf = (link: Link): Owned => ({ owner: link.owner, owners: summaryOf(link).owners });
 
 /** False is certain. True is not, for a link with more sources than its summary names. */
 export function mayBeCitedBy(link: Link, source: string): boolean {

@@ -2,26 +2,35 @@
 import { untilUncontested } from "../../ports/errors.ts";
 import { batches, chunks, groupBy } from "../../ports/many.ts";
 import { fieldIs, type Table, type Write } from "../../ports/table.ts";
-import { type Citation, citationIdOf, citations, type StoredCitation } from "../records/citation.ts";
+import { noteLink } from "../catalogue/notes.ts";
+import { type Citation, citationIdOf, citations, type Owner, type StoredCitation } from "../records/citation.ts";
 import { type CitationSummary, type Link, linkRecords } from "../records/link.ts";
+import { citingOwnerOf, distinctOwners, givenOwnerOf } from "./owners.ts";
 import { citationsOf, inlineCitationsOf } from "./read.ts";
-import { NOT_CITED, summaryOf, withCitations } from "./summary.ts";
+import { NOT_CITED, ownedOf, summaryOf, withCitations } from "./summary.ts";
 
 export const MOST_CITATION_BYTES = 60_000;
 /** So many of the largest citations fit one transaction, together with their link. */
 const CITATIONS_PER_TRANSACTION = 50;
 
-const summedUp = (link: Link, citationSummary: CitationSummary): Link => ({
-  ...link,
-  citations: undefined,
-  citationSummary,
-  revision: link.revision + 1,
-});
+/** An owner that the link took from a citation goes when none of its citations has that owner any more. */
+function summedUp(link: Link, citationSummary: CitationSummary): Link {
+  const { owners } = citationSummary;
+  const hasLeft = !givenOwnerOf(ownedOf(link)) && givenOwnerOf({ owner: link.owner, owners });
+  const owner = hasLeft ? owners?.[0]?.name : link.owner;
+  return { ...link, owner, citations: undefined, citationSummary, revision: link.revision + 1 };
+}
 
 export const putLink = (before: Link | undefined, after: Link): Write => ({
   put: linkRecords.toRow(after),
   guard: fieldIs("revision", before?.revision),
 });
+
+/** The writes for a link whose citations have changed. The catalogue lists their owners, and nothing else of them. */
+export function putCitedLink(before: Link, after: Link): Write[] {
+  const hasSameOwners = JSON.stringify(ownedOf(before)) === JSON.stringify(ownedOf(after));
+  return hasSameOwners ? [putLink(before, after)] : [putLink(before, after), noteLink(before, after)];
+}
 
 /**
  * Gives the citations in a row of format 1 their own rows, and answers with the link as it then is. The link's row
@@ -58,6 +67,19 @@ function asCitedNow(stored: StoredCitation, given: Citation): StoredCitation {
 const isAlike = (a: Citation, b: Citation): boolean =>
   (Object.keys({ ...a, ...b }) as (keyof Citation)[]).every((field) => a[field] === b[field]);
 
+/** Only all of a link's citations can say whether one that changes hands was its owner's last. */
+async function ownersAfter(
+  table: Table,
+  link: Link,
+  changed: readonly (Citation & { id: string })[],
+): Promise<Owner[] | undefined> {
+  const changedIds = new Set(changed.map(({ id }) => id));
+  let owners = distinctOwners(changed.map(citingOwnerOf));
+  for await (const some of batches(citationsOf(table, link), CITATIONS_PER_TRANSACTION))
+    owners = distinctOwners([...(owners ?? []), ...some.filter(({ id }) => !changedIds.has(id)).map(citingOwnerOf)]);
+  return owners;
+}
+
 /**
  * The steps that add the citations that a link lacks, and follow a change of owner or wording in those that it has. The
  * link must have its citations in rows.
@@ -75,11 +97,16 @@ export async function citingSteps(table: Table, link: Link, given: readonly Cita
     const revised = asCitedNow(stored, citation);
     return isAlike(stored, revised) ? [] : revised;
   });
+  const isHandedOver = changed.some(({ id, owner, ownerEmail }) => {
+    const stored = known.get(id);
+    return stored && (stored.owner !== owner || stored.ownerEmail !== ownerEmail);
+  });
+  const handedOver = isHandedOver && { owners: await ownersAfter(table, link, changed) };
   let after = link;
   return chunks(changed, CITATIONS_PER_TRANSACTION).map((some) => {
     const added = some.filter(({ id }) => !known.has(id) || known.get(id)?.droppedAt);
     const before = after;
-    after = summedUp(after, withCitations(summaryOf(after), added));
+    after = summedUp(after, { ...withCitations(summaryOf(after), added), ...handedOver });
     const firstOrder = after.revision * ORDERS_PER_REVISION;
     const rows = some.map((citation, at) => ({ resourceId: link.id, order: firstOrder + at, ...citation }));
     return { before, after, writes: rows.map((row) => ({ put: citations.toRow(row) })) };
@@ -119,7 +146,7 @@ export function reviseCitations(
       if (writes.length === 0) continue;
       changesLeft -= writes.length;
       const after = summedUp(link, changesLeft > 0 ? { ...summaryOf(link), count } : final);
-      await table.transact([putLink(link, after), ...writes]);
+      await table.transact([...putCitedLink(link, after), ...writes]);
       link = after;
     }
   });

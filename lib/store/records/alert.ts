@@ -3,6 +3,9 @@ import type { Problem } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { idFrom, shardOf } from "../../ports/ids.ts";
 import { recordType } from "../../ports/records.ts";
+import type { Citation, Owner } from "./citation.ts";
+
+export type CitingPlace = Pick<Citation, "title" | "url" | "recordId" | "owner">;
 
 /** News of an incident, written in the transaction that changes it, and waiting for the sweep. It holds all that a message says. */
 export type Alert = Readonly<{
@@ -18,6 +21,10 @@ export type Alert = Readonly<{
   host: string;
   title?: string;
   owner?: string;
+  /** The owners of the pages and records that cite the link, some of those places, and how many citations there are. */
+  owners?: readonly Owner[];
+  citedBy?: readonly CitingPlace[];
+  citationCount?: number;
   since: Iso;
   raisedAt: Iso;
   reasons: readonly string[];

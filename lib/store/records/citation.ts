@@ -31,6 +31,9 @@ export type Citation = Readonly<{
   droppedAt?: Iso;
 }>;
 
+/** Someone who looks after a page or record that cites a link. */
+export type Owner = Readonly<{ name: string; email?: string }>;
+
 export type StoredCitation = Citation &
   Readonly<{
     resourceId: string;

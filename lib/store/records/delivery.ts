@@ -22,7 +22,7 @@ export type Bulletin = Readonly<{
 
 /** A message that comes already worded. */
 export type Note = Readonly<{
-  kind: "operator" | "letter" | "test" | "domains" | "changes";
+  kind: "operator" | "letter" | "test" | "domains" | "changes" | "worklist";
   subject: string;
   text: string;
   html?: string;

@@ -1,6 +1,6 @@
 import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
-import type { Citation } from "./citation.ts";
+import type { Citation, Owner } from "./citation.ts";
 import type { Watching } from "./collection.ts";
 
 /** What a link's row says of its citations, which have rows of their own. */
@@ -10,6 +10,8 @@ export type CitationSummary = Readonly<{
   sourceIds?: readonly string[];
   /** The first few places in the page that citations point to. */
   anchors?: readonly string[];
+  /** The owners of the pages and records that cite it. */
+  owners?: readonly Owner[];
   hasRecordIds?: boolean;
   earliestAt?: Iso;
 }>;
@@ -22,6 +24,7 @@ export type Link = Readonly<{
   title?: string;
   notes?: string;
   tags?: readonly string[];
+  /** That of its first citation, which it follows, unless a curator has given another. Read all with `ownedOf`. */
   owner?: string;
   /** Read it with `summaryOf`, since a link of format 1 has none. */
   citationSummary?: CitationSummary;
