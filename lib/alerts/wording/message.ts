@@ -61,7 +61,21 @@ function sentencesOf(alert: Alert): string[] {
   ];
 }
 
-function factsOf(alert: Alert): Item["facts"] {
+/** The guides and records by name, with whose they are. */
+function placesOf({ citedBy = [], citationCount = 0 }: Alert): string | undefined {
+  const names = citedBy.map(({ title, url, recordId, owner }) => {
+    const record = recordId && !url ? `record ${recordId}` : undefined;
+    const [name, ...details] = [title ? `“${title}”` : url, record, owner].flatMap((part) =>
+      part ? inert(part, TITLE_CHARS + 2) : [],
+    );
+    return details.length > 0 ? `${name} (${details.join(", ")})` : name;
+  });
+  const more = citationCount > names.length ? `; and ${grouped(citationCount - names.length)} more` : "";
+  return names.length > 0 ? names.join("; ") + more : undefined;
+}
+
+/** Even an item that gets only a line says where its link is cited. */
+function factsOf(alert: Alert, inFull: boolean): Item["facts"] {
   const quote = (text?: string): string | undefined => text && `“${inert(text, BULLETIN_LIMITS.textChars)}”`;
   const since = spelledOut(alert.since);
   const facts = isNotice(alert)
@@ -70,9 +84,11 @@ function factsOf(alert: Alert): Item["facts"] {
         Since: alert.fromTheStart ? `${since} (not seen working since it was added)` : since,
         "It used to say": quote(alert.usedToSay),
         "It now says": quote(alert.nowSays),
-        Owner: alert.owner,
+        Owner: alert.citedBy?.some(({ owner }) => owner === alert.owner) ? undefined : alert.owner,
       };
-  return Object.entries(facts).flatMap(([name, value]) => (value ? { name, value } : []));
+  return Object.entries({ ...(inFull && facts), "Cited in": placesOf(alert) }).flatMap(([name, value]) =>
+    value ? { name, value } : [],
+  );
 }
 
 function itemOf(alert: Alert, inFull: boolean, publicUrl?: string): Item {
@@ -84,7 +100,7 @@ function itemOf(alert: Alert, inFull: boolean, publicUrl?: string): Item {
     address: alert.url,
     href: linkable ? alert.url : undefined,
     sentences: inFull ? sentencesOf(alert) : [],
-    facts: inFull ? factsOf(alert) : [],
+    facts: factsOf(alert, inFull),
     incidentUrl: publicUrl && `${publicUrl}/incidents/${alert.incidentId}`,
   };
 }
