@@ -19,7 +19,10 @@ const MOST_ELEMENTS_HELD = 500_000;
 export type XmlHandlers = Readonly<Record<string, (element: XmlElement, ancestors: readonly XmlElement[]) => void>>;
 
 /** An element that has a handler is dropped once handled, so that only one record is held at a time. */
-export function readXml(xml: string, handlers: XmlHandlers): void {
+export const readXml = (xml: string, handlers: XmlHandlers): void => xmlParser(handlers).end(xml);
+
+/** For XML that comes in pieces. `end` closes the elements that are still open. */
+export function xmlParser(handlers: XmlHandlers): Pick<Parser, "write" | "end"> {
   const handlerFor = new Map(Object.entries(handlers));
   const open: XmlElement[] = [];
   const heldBefore: number[] = [];
@@ -54,7 +57,7 @@ export function readXml(xml: string, handlers: XmlHandlers): void {
     handler(element, open);
   }
   const options = { xmlMode: true, lowerCaseTags: true, lowerCaseAttributeNames: true };
-  new Parser({ onopentag, ontext, onclosetag }, options).end(xml);
+  return new Parser({ onopentag, ontext, onclosetag }, options);
 }
 
 export const childrenOf = (element: XmlElement | undefined, name: string): XmlElement[] =>

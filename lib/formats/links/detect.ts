@@ -2,6 +2,7 @@
 import { RefusalError } from "../../ports/errors.ts";
 import { rootOf } from "../xml.ts";
 import type { LinkFormat } from "./entry.ts";
+import { systemExportIn } from "./system-exports.ts";
 import { delimiterByHeader, delimiterByShape } from "./table.ts";
 
 export type Detected = Readonly<{ format: Exclude<LinkFormat, "xlsx" | "pdf">; delimiter?: string }>;
@@ -43,7 +44,11 @@ export function detect(text: string, name: string): Detected {
 
 function declaredFormat(head: string): Detected["format"] | undefined {
   const opening = head.slice(0, 2000);
-  const root = rootOf(head);
+  const [root, system] = [rootOf(head), systemExportIn(head)];
+  if (system) {
+    const remedy = 'To watch the links that its pages cite, scan it: use "linkdrift scan", or Sources in the console.';
+    throw new RefusalError("invalid", `This is an export from ${system}, not a list of links. ${remedy}`);
+  }
   if (/^\s*(<!--.*?-->\s*)?<!DOCTYPE\s+NETSCAPE-Bookmark/is.test(opening) || (root && /<DT><A HREF=/.test(head)))
     return "bookmarks";
   const byRoot = FORMAT_BY_ROOT.get(root ?? "");

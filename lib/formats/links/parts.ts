@@ -17,7 +17,7 @@ import type { Part, Place } from "./part.ts";
 import type { ListOptions } from "./read.ts";
 
 /** The unpacked bytes after `offset`. A gzipped file has to be unpacked from its start. */
-async function* bytesAfter(source: Source, offset: number): AsyncGenerator<Uint8Array> {
+export async function* bytesAfter(source: Source, offset: number): AsyncGenerator<Uint8Array> {
   const end = source.sizeBytes;
   if (!isGzip(await readRange(source, { start: 0, end: 16 }))) {
     if (offset < end) yield* source.stream({ start: offset, end });

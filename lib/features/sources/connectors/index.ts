@@ -9,4 +9,11 @@ type Listed = Readonly<{
 }>;
 
 /** The names are stored, and `scan --kind` takes them, so they cannot change. */
-export const CONNECTORS: Readonly<Record<string, Listed>> = {};
+export const CONNECTORS: Readonly<Record<string, Listed>> = {
+  wordpress: { label: "WordPress", load: () => import("./wordpress.ts") },
+  "wordpress-export": { label: "WordPress export", load: () => import("./wordpress-export.ts") },
+  mediawiki: { label: "MediaWiki", load: () => import("./mediawiki.ts") },
+  libguides: { label: "LibGuides export", load: () => import("./libguides.ts") },
+  "oai-pmh": { label: "Repository (OAI-PMH)", load: () => import("./oai-pmh.ts") },
+  "archive-it": { label: "Archive-It", load: () => import("./archive-it.ts") },
+};
