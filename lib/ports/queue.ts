@@ -14,9 +14,11 @@ export type Received = Readonly<{ id: string; body: string }>;
 export interface Inbox {
   /**
    * The messages whose delay is over, oldest first, after the one with id `after`. Nothing is hidden from other
-   * readers, so a killed process holds nothing back. The ids sort in this order.
+   * readers, so a killed process holds nothing back. The ids are of one length, and sort in this order.
    */
   peek(limit: number, after?: string): Promise<Received[]>;
+  /** Those of these messages that are still in the queue, in the order given. */
+  get(ids: readonly string[]): Promise<Received[]>;
   acknowledge(ids: readonly string[]): Promise<void>;
   /** Counts a failure and delays the message. After `QUEUE_LIMITS.tries` it becomes a dead letter. */
   fail(id: string): Promise<void>;

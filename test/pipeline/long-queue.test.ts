@@ -1,11 +1,10 @@
 // A queue that is longer than what the worker takes at a time is visited as a short one is.
 import { expect, test } from "vitest";
-import { chooseVisits } from "../../lib/pipeline/embedded/choosing.ts";
-import { queueDue, queuedOrders } from "../../lib/pipeline/embedded/queueing.ts";
+import { Backlog } from "../../lib/pipeline/embedded/backlog.ts";
+import { queueDue } from "../../lib/pipeline/embedded/queueing.ts";
 import { runOnce } from "../../lib/pipeline/embedded/run.ts";
 import { Worker } from "../../lib/pipeline/embedded/worker.ts";
 import { DAY_MS, MINUTE_MS } from "../../lib/ports/clock.ts";
-import { collect } from "../../lib/ports/many.ts";
 import { range } from "../../lib/stats/descriptive.ts";
 import { testHome } from "../support/home.ts";
 import { guide } from "../support/pages.ts";
@@ -24,13 +23,25 @@ test("hosts get equal shares of what is taken, and what is held counts towards t
   const world = open();
   await world.collect([...urlsOn("a", 20), ...urlsOn("b", 5)]);
   await queueDue(world.home);
-  const queued = () => queuedOrders(world.home);
-  const hostsOf = ({ chosen }) => chosen.map(({ order }) => order.host).sort();
-  const first = await chooseVisits(world.home.table, queued, new Set(), 4);
-  expect([first.waiting, hostsOf(first)]).toEqual([25, ["a.example", "a.example", "b.example", "b.example"]]);
-  const held = (await collect(queued())).filter(({ order }) => order.host === "a.example").slice(0, 4);
-  const second = await chooseVisits(world.home.table, queued, new Set(held.map(({ id }) => id)), 4);
-  expect(hostsOf(second)).toEqual(["b.example", "b.example"]);
+  const backlog = new Backlog(world.home);
+  const hostsOf = async (held) => (await backlog.take(held, 4)).map(({ order }) => order.host).sort();
+  expect(await backlog.read(new Set())).toBe(25);
+  expect(await hostsOf([])).toEqual(["a.example", "a.example", "b.example", "b.example"]);
+  expect(await hostsOf(Array(4).fill("a.example"))).toEqual(["b.example", "b.example"]);
+});
+
+test("a run reads a long queue once, however often it tops up", async () => {
+  const world = open();
+  await world.collect([...urlsOn("a", 30), ...urlsOn("b", 10)]);
+  const { inbox } = world.home;
+  const peeked = [];
+  async function peek(...args) {
+    const page = await inbox.peek(...args);
+    peeked.push(...page);
+    return page;
+  }
+  await runOnce({ ...world.home, inbox: { ...inbox, peek } }, FEW);
+  expect([peeked.length, world.fetched().length]).toEqual([40, 40]);
 });
 
 test("a run counts every link at its start, and visits each once", async () => {

@@ -55,6 +55,13 @@ export function embeddedQueue(engine: Engine, clock: Clock): { queue: Queue; inb
         .read((reader) => first(reader, ready, limit))
         .map(({ key, value }) => ({ id: key.slice(SPACE.queue.length), body: (JSON.parse(value) as Message).body }));
     },
+    get: async (ids) =>
+      engine.read((reader) =>
+        ids.flatMap((id) => {
+          const stored = reader.get(SPACE.queue + id);
+          return stored === undefined ? [] : { id, body: (JSON.parse(stored) as Message).body };
+        }),
+      ),
     acknowledge: (ids) =>
       deleteKeys(
         engine,

@@ -1,6 +1,8 @@
 // Dispatch on one machine. A host's lane paces its visits, so they need no slots and are all queued at once.
+
 import { setImmediate } from "node:timers/promises";
 import { iso } from "../../ports/clock.ts";
+import { HashedSet } from "../../ports/hashed.ts";
 import { batches } from "../../ports/many.ts";
 import type { EmbeddedHome } from "../../settings/home.ts";
 import { linksOf } from "../../store/catalogue/read.ts";
@@ -12,12 +14,10 @@ import { duePages, withAddresses } from "../due.ts";
 import { carryOut, type Plan, paces } from "../plans.ts";
 
 const PAGE_SIZE = 1000;
-/** This many pages of due links are held at a time, and looked for in one reading of the queue. */
-const PAGES_AT_A_TIME = 50;
 
 export type Queued = Readonly<{ id: string; order: VisitOrder }>;
 
-function orderIn(body: string): VisitOrder | undefined {
+export function orderIn(body: string): VisitOrder | undefined {
   try {
     // On one machine each visit has a message of its own, since a run may keep to one collection.
     return parseOrders(body)[0];
@@ -26,15 +26,18 @@ function orderIn(body: string): VisitOrder | undefined {
   }
 }
 
-/** What waits in the queue, for one collection or for all, up to the message `untilId` if that is given. */
+/** What waits in the queue, for one collection or for all, after the message `afterId`. */
 export async function* queuedOrders(
   { inbox }: EmbeddedHome,
   collectionId?: string,
-  untilId?: string,
+  afterId = "",
 ): AsyncGenerator<Queued> {
-  for (let page = await inbox.peek(PAGE_SIZE); page.length > 0; page = await inbox.peek(PAGE_SIZE, page.at(-1)?.id)) {
+  for (
+    let page = await inbox.peek(PAGE_SIZE, afterId);
+    page.length > 0;
+    page = await inbox.peek(PAGE_SIZE, page.at(-1)?.id)
+  ) {
     for (const { id, body } of page) {
-      if (untilId !== undefined && id > untilId) return;
       const order = orderIn(body);
       if (!order) await inbox.fail(id);
       else if ((collectionId ?? order.collectionId) === order.collectionId) yield { id, order };
@@ -60,25 +63,10 @@ async function* everyDue(home: EmbeddedHome, collectionId?: string): AsyncGenera
   }
 }
 
-/** Gives each page of links with a set that tells which of them have a visit in the queue already. */
-async function* withWaiting(
-  home: EmbeddedHome,
-  pages: AsyncIterable<Due[]>,
-  collectionId?: string,
-): AsyncGenerator<Readonly<{ page: Due[]; waiting: ReadonlySet<string> }>> {
-  // The messages after this one were queued for earlier pages, and need not be read.
-  let untilId: string | undefined;
-  for await (const some of batches(pages, PAGES_AT_A_TIME)) {
-    const wanted = new Set(some.flat().map(({ resourceId }) => resourceId));
-    const waiting = new Set<string>();
-    let lastId = "";
-    for await (const { id, order } of queuedOrders(home, collectionId, untilId)) {
-      if (wanted.has(order.resourceId)) waiting.add(order.resourceId);
-      lastId = id;
-    }
-    untilId = lastId;
-    for (const page of some) yield { page, waiting };
-  }
+async function linksInQueue(home: EmbeddedHome, collectionId?: string): Promise<HashedSet> {
+  const links = new HashedSet();
+  for await (const { order } of queuedOrders(home, collectionId)) links.add(order.resourceId);
+  return links;
 }
 
 export type QueueingOptions = Readonly<{
@@ -98,7 +86,9 @@ export async function queueDue(
   const paceOf = paces(home.table);
   const pages = all ? everyDue(home, collectionId) : duePages(home.table, nowMs + aheadMs);
 
-  for await (const { page, waiting } of withWaiting(home, pages, collectionId)) {
+  let waiting: HashedSet | undefined;
+  for await (const page of pages) {
+    waiting ??= await linksInQueue(home, collectionId);
     const plans: Plan[] = [];
     for (const due of page) {
       const dueMs = Date.parse(due.dueAt);

@@ -12,14 +12,12 @@ import { fetchVisit, homeForVisits } from "../fetch.ts";
 import { PATIENCE_MS } from "../look.ts";
 import { newTally, saveTally } from "../outage.ts";
 import { type SweepOptions, sweep } from "../sweep.ts";
-import { chooseVisits, turnsByHost } from "./choosing.ts";
+import { Backlog, turnsByHost } from "./backlog.ts";
 import { HOSTS_AT_ONCE, Lanes } from "./lanes.ts";
-import { type Queued, queuedOrders } from "./queueing.ts";
+import type { Queued } from "./queueing.ts";
 
 const VISITS_AT_A_TIME = 20_000;
-/** Reading a long queue takes seconds, so a busy worker waits this many times as long before it reads it again. */
-const PAUSE_PER_READING = 5;
-const LEAST_PAUSE_MS = 2 * SECOND_MS;
+const TOP_UP_EVERY_MS = 2 * SECOND_MS;
 /**
  * The count of failures is saved after this many visits, so that a run which is killed still leaves evidence of an
  * outage.
@@ -45,11 +43,10 @@ export class Worker {
     if (this.#taken.size === 0 || this.#isStopped) this.#pause.abort();
   });
   readonly #tally = newTally();
-  /** The messages that have been taken and are not done. */
-  readonly #taken = new Set<string>();
-  /** Set while visits are left in the queue: the id of the last one, and when to take more. */
-  #backlog?: Readonly<{ lastId: string; takeAtMs: number }>;
-  /** Aborting it ends the wait for that time. */
+  /** The messages that have been taken and are not done, with their hosts. */
+  readonly #taken = new Map<string, string>();
+  #backlog: Backlog;
+  /** Aborting it ends the wait for the next top-up. */
   #pause = new AbortController();
   #visits = 0;
   /** Set when the store itself failed, which no other visit would get past. */
@@ -58,6 +55,7 @@ export class Worker {
   constructor(home: EmbeddedHome, options: WorkerOptions = {}) {
     this.#home = home;
     this.#options = options;
+    this.#backlog = new Backlog(home, options.collectionId);
     // Every lane listens, which Node would otherwise report as a leak.
     if (options.signal) setMaxListeners(0, options.signal);
     options.signal?.addEventListener("abort", () => this.#lanes.clear(), { once: true });
@@ -67,37 +65,28 @@ export class Worker {
     return Boolean(this.#options.signal?.aborted) || this.#broken !== undefined;
   }
 
-  /** How long to leave the queue unread. */
-  get #pauseMs(): number {
-    return this.#backlog && this.#taken.size > 0 ? this.#backlog.takeAtMs - this.#home.clock.nowMs() : 0;
-  }
-
   /** Starts on the messages in the queue, those of a killed run included. Answers with how many were new. */
   async take(): Promise<number> {
-    return this.#pauseMs > 0 ? 0 : this.#takeUpTo();
+    // The ids are copied, so that a visit which ends while the queue is being read is not taken for a new one.
+    const count = await this.#backlog.read(new Set(this.#taken.keys()));
+    await this.#topUp();
+    return count;
   }
 
-  async #takeUpTo(untilId?: string): Promise<number> {
-    const { table, clock } = this.#home;
-    const { collectionId, visitsAtATime = VISITS_AT_A_TIME } = this.#options;
-    const startMs = clock.nowMs();
-    const queued = () => queuedOrders(this.#home, collectionId, untilId);
-    // The set is copied, so that a visit which ends while the queue is being read is not taken for a new one.
-    const { chosen, waiting, lastId } = await chooseVisits(table, queued, new Set(this.#taken), visitsAtATime);
-    if (this.#isStopped) return 0;
-    const takeAtMs = clock.nowMs() + Math.max(LEAST_PAUSE_MS, PAUSE_PER_READING * (clock.nowMs() - startMs));
-    this.#backlog = chosen.length < waiting ? { lastId, takeAtMs } : undefined;
-    for (const { id } of chosen) this.#taken.add(id);
+  async #topUp(): Promise<void> {
+    if (this.#backlog.isEmpty) return;
+    const chosen = await this.#backlog.take(this.#taken.values(), this.#options.visitsAtATime ?? VISITS_AT_A_TIME);
+    if (this.#isStopped) return;
+    for (const { id, order } of chosen) this.#taken.set(id, order.host);
     for (const [host, turns] of turnsByHost(chosen)) this.#lanes.add(host, turns);
-    return waiting;
   }
 
   /** Waits for the visits that `take` found. Later messages, such as a failed visit's next try, stay in the queue. */
   async idle(): Promise<void> {
-    while (this.#backlog && !this.#isStopped) {
+    while (!this.#backlog.isEmpty && !this.#isStopped) {
       this.#pause = new AbortController();
-      if (this.#pauseMs > 0) await this.#home.clock.sleep(this.#pauseMs, this.#pause.signal);
-      if (!this.#isStopped) await this.#takeUpTo(this.#backlog.lastId).catch((error) => this.#breakOff(error));
+      if (this.#taken.size > 0) await this.#home.clock.sleep(TOP_UP_EVERY_MS, this.#pause.signal);
+      await this.#topUp().catch((error) => this.#breakOff(error));
     }
     await this.#lanes.idle();
     await this.#home.web.release();
@@ -109,6 +98,8 @@ export class Worker {
     this.#broken = undefined;
     if (broken === undefined) return;
     this.#taken.clear();
+    // The visits that were dropped are still in the queue, so it is read again from its start.
+    this.#backlog = new Backlog(this.#home, this.#options.collectionId);
     throw broken;
   }
 
