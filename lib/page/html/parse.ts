@@ -1,6 +1,6 @@
 // htmlparser2 within limits. Left alone, it takes quadratic time over deep nesting and holds the thread until done.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Handler, Parser, type ParserOptions } from "htmlparser2";
+import { type Handler, Parser, type ParserOptions, Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import { MAX_DEPTH, MAX_TAGS } from "../limits.ts";
 
 const CHUNK_CHARS = 1 << 18;
@@ -9,6 +9,20 @@ const NEVER_FLATTENED = new Set(["script", "style"]);
 const OTHER_EVENTS = [
   ...(["onparserinit", "onreset", "onend", "onerror", "onopentag", "onattribute", "ontext"] as const),
   ...(["oncomment", "oncommentend", "oncdatastart", "oncdataend", "onprocessinginstruction"] as const),
+];
+
+const TOKENS = [
+  ...([
+    "onattribdata",
+    "onattribentity",
+    "onattribend",
+    "onattribname",
+    "oncdata",
+    "oncomment",
+    "ondeclaration",
+  ] as const),
+  ...(["onend", "onopentagend", "onprocessinginstruction", "onselfclosingtag", "ontext", "ontextentity"] as const),
+  "isInForeignContext" as const,
 ];
 
 /** A handler with the same events as `handler`, which also counts the elements that are open. */
@@ -27,31 +41,47 @@ function countingOpen(handler: Partial<Handler>, open: { elements: number }): Pa
   };
 }
 
+/** Passes the tokenizer's events on to the parser, and tells `onTag` of each tag first. */
+function tellingOfTags(parser: TokenizerCallbacks, onTag: (isStart: boolean) => void): TokenizerCallbacks {
+  return {
+    ...(Object.fromEntries(
+      TOKENS.map((token) => [token, parser[token]?.bind(parser)]),
+    ) as unknown as TokenizerCallbacks),
+    onopentagname(start, end) {
+      onTag(true);
+      parser.onopentagname(start, end);
+    },
+    onclosetag(start, end) {
+      onTag(false);
+      parser.onclosetag(start, end);
+    },
+  };
+}
+
+type Watching = ParserOptions & Readonly<{ onTag?: (isStart: boolean) => void }>;
+
+/** The parser makes its tokenizer, and hands it its own options. */
+class WatchedTokenizer extends Tokenizer {
+  constructor(options: Watching, parser: TokenizerCallbacks) {
+    super(options, options.onTag ? tellingOfTags(parser, options.onTag) : parser);
+  }
+}
+
 /**
- * The library has no limit on depth, and tells a handler nothing of stray end tags, which also cost time. So this
- * overrides two of the methods that its tokenizer calls. They are declared, but marked as internal, so it is pinned.
+ * The library has no limit on depth, and tells a handler nothing of stray end tags, which also cost time. So tags are
+ * counted as they leave the tokenizer, and an element that is too deep is declared void.
  */
 class ShallowParser extends Parser {
   tags = 0;
   #flattening = false;
-  readonly #open: Readonly<{ elements: number }>;
 
   constructor(handler: Partial<Handler>, options?: ParserOptions) {
     const open = { elements: 0 };
-    super(countingOpen(handler, open), options);
-    this.#open = open;
-  }
-
-  override onopentagname(start: number, end: number): void {
-    this.tags++;
-    this.#flattening = this.#open.elements >= MAX_DEPTH;
-    super.onopentagname(start, end);
-  }
-
-  override onclosetag(start: number, end: number): void {
-    this.tags++;
-    this.#flattening = false;
-    super.onclosetag(start, end);
+    const onTag = (isStart: boolean): void => {
+      this.tags++;
+      this.#flattening = isStart && open.elements >= MAX_DEPTH;
+    };
+    super(countingOpen(handler, open), { ...options, Tokenizer: WatchedTokenizer, onTag } as Watching);
   }
 
   protected override isVoidElement(name: string): boolean {
