@@ -13,6 +13,7 @@ import { readCaptures } from "../../../formats/warc/read.ts";
 import type { Sighted } from "../../../pipeline/captures.ts";
 import { DAY_MS, type Iso, iso } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
+import { HashedIds } from "../../../ports/hashed.ts";
 import type { Home } from "../../../settings/home.ts";
 import { addressKeyOf } from "../../../store/catalogue/lists.ts";
 import { batchesOf, type LinkBatch } from "../../../store/catalogue/read.ts";
@@ -106,11 +107,11 @@ export const backfillFilesJob = defineJob<
 >({
   kind: "backfill-files",
   async *run(home, { input: { collectionId, resourceId, files, since, citedAt }, checkpoint, signal }) {
-    const [idByKey, idByUrl] = [new Map<string, string>(), new Map<string, string>()];
+    const [idByKey, idByUrl] = [new HashedIds(), new HashedIds()];
     for await (const { some } of linksInScope(home, { collectionId, resourceId })) {
       const [{ id, url }] = some;
       // A link needs its whole address only where another shares its key.
-      if (idByKey.has(archiveKeyOf(url))) idByUrl.set(url, id);
+      if (idByKey.get(archiveKeyOf(url))) idByUrl.set(url, id);
       else idByKey.set(archiveKeyOf(url), id);
     }
     const idOf = (url: string): string | undefined => idByUrl.get(url) ?? idByKey.get(archiveKeyOf(url));

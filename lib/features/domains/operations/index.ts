@@ -6,18 +6,18 @@ import { time } from "../../../app/fields.ts";
 import { defineJob, jobView, type Progress, startJob } from "../../../app/jobs/job.ts";
 import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/latest.ts";
 import { onCollection, onLink } from "../../../app/operation.ts";
-import { pageInput, pageOf, slice } from "../../../app/paging.ts";
+import { keyAfter, pageInput, pageOf, slice } from "../../../app/paging.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../ports/clock.ts";
 import { mapLimited } from "../../../ports/many.ts";
 import type { Home } from "../../../settings/home.ts";
 import { sum } from "../../../stats/descriptive.ts";
-import { linksOf } from "../../../store/catalogue/read.ts";
 import { type Collection, collections } from "../../../store/records/collection.ts";
 import { ServiceBusyError, ServiceError } from "../../../web/contract.ts";
 import { serviceSetting } from "../../../web/service.ts";
 import { isServiceFault } from "../../archives/index.ts";
 import { domains, isStale, loadRegistries, refreshDomain } from "../registrations.ts";
-import { type DomainInUse, domainsOf, markRegisteredAnew, WARNINGS, warnCollection, warningOf } from "../warnings.ts";
+import { domainsNamed, type Survey, surveyDomains } from "../survey.ts";
+import { domainsOf, markRegisteredAnew, WARNINGS, warnCollection, warningOf } from "../warnings.ts";
 
 const CHECK_DOMAINS = { key: WHOLE_COLLECTION, everyMs: DAY_MS } as const;
 
@@ -26,18 +26,17 @@ const MOST_ASKING_MS = 5 * MINUTE_MS;
 
 type Asking = Readonly<{ begun: true }>;
 
-/** Domains with a link in trouble come first, then those that were checked longest ago. One registry's failure stops no other. */
+/** One registry's failure stops no other. */
 async function* askRegistries(
   home: Home,
-  stale: readonly DomainInUse[],
+  { stale, staleCount }: Survey,
 ): AsyncGenerator<Progress<Asking>, string | undefined> {
   const endMs = home.clock.nowMs() + MOST_ASKING_MS;
-  const orderOf = (standing: DomainInUse): string => (standing.troubledSince ? "" : (standing.known?.checkedAt ?? "0"));
   const registries = await loadRegistries(home);
   const busyEndings = new Set<string>();
   let problem: string | undefined;
-  for (const [done, standing] of stale.toSorted((a, b) => orderOf(a).localeCompare(orderOf(b))).entries()) {
-    if (home.clock.nowMs() >= endMs) return `${stale.length - done} domains are left for the next check.`;
+  for (const [done, standing] of stale.entries()) {
+    if (home.clock.nowMs() >= endMs) return `${Math.max(1, staleCount - done)} domains are left for the next check.`;
     const { domain } = standing;
     // Another collection's job may have asked meanwhile.
     if (!isStale(await domains.get(home.table, { domain }), home.clock.nowMs(), standing.troubledSince)) continue;
@@ -54,7 +53,8 @@ async function* askRegistries(
   return problem;
 }
 
-async function warn(home: Home, collection: Collection, standings: readonly DomainInUse[]): Promise<number> {
+async function warn(home: Home, collection: Collection, { atRisk }: Survey): Promise<number> {
+  const standings = await domainsNamed(home, collection.id, atRisk);
   for (const standing of standings) await markRegisteredAnew(home, standing);
   return warnCollection(home, collection, standings);
 }
@@ -64,19 +64,18 @@ export const checkDomainsJob = defineJob<{ collectionId: string }, Asking>({
   async *run(home, { input: { collectionId }, checkpoint }) {
     const collection = await collections.get(home.table, { id: collectionId });
     if (!collection || collection.paused) return undefined;
-    const before = await domainsOf(home, linksOf(home, collectionId));
+    const before = await surveyDomains(home, collectionId);
     // A check that a daily `run` breaks off may take weeks to end, and what it has learnt must not wait for that.
     if (checkpoint) await warn(home, collection, before);
-    const stale = before.filter((one) => isStale(one.known, home.clock.nowMs(), one.troubledSince));
     let problem: string | undefined;
     try {
-      if (stale.length > 0) problem = yield* askRegistries(home, stale);
+      if (before.staleCount > 0) problem = yield* askRegistries(home, before);
     } catch (error) {
       if (!isServiceFault(error)) throw error;
       problem = error.message;
     }
-    const standings = await domainsOf(home, linksOf(home, collectionId));
-    return { domains: standings.length, warnings: await warn(home, collection, standings), problem };
+    const after = await surveyDomains(home, collectionId);
+    return { domains: after.names.size, warnings: await warn(home, collection, after), problem };
   },
 });
 
@@ -109,6 +108,9 @@ export const getDomainWarning = onLink({
   },
 });
 
+/** Sorts after the place of any warning. */
+const NO_WARNING = 9;
+
 export const listDomains = onCollection({
   method: "GET",
   path: "/collections/{id}/domains",
@@ -131,7 +133,12 @@ export const listDomains = onCollection({
   async run(context, input) {
     const { home, collection } = context;
     const job = await latestJob(context, checkDomainsJob, WHOLE_COLLECTION);
-    const all = await mapLimited(await domainsOf(home, linksOf(home, collection.id)), 16, async (standing) => {
+    const { names, atRisk } = await surveyDomains(home, collection.id);
+    // Those without a warning are listed last and by name, so only a page of them is needed.
+    const after = keyAfter(input.cursor) ?? "";
+    const safe = [...names].filter((name) => !atRisk.has(name) && `${NO_WARNING} ${name}` > after).sort();
+    const wanted = new Set([...atRisk, ...safe.slice(0, input.limit + 1)]);
+    const all = await mapLimited(await domainsNamed(home, collection.id, wanted), 16, async (standing) => {
       const { state = "unchecked" as const, registeredAt, expiresAt, checkedAt } = standing.known ?? {};
       const { domain, owners } = standing;
       return {
@@ -145,7 +152,7 @@ export const listDomains = onCollection({
       };
     });
     const keyOf = ({ warning, domain }: (typeof all)[number]): string =>
-      `${warning ? WARNINGS.indexOf(warning) : 9} ${domain}`;
+      `${warning ? WARNINGS.indexOf(warning) : NO_WARNING} ${domain}`;
     return {
       ...slice(
         all.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1)),
