@@ -18,13 +18,14 @@ export { ROUND_MS };
 const SLOT_MS = 3 * SECOND_MS;
 /** A full round takes some seconds to send, and slots that had passed by then would fall together. */
 const LEAD_MS = 15 * SECOND_MS;
-/**
- * This allows about 2.9 million visits a day. If more were sent, they would only wait in the queue and miss their
- * slots.
- */
-const MOST_VISITS_A_ROUND = 10_000;
-/** Each moves an index entry, at two write units. At 6 ms a write, this many stay within the 1,000 a second that a shard takes. */
-const WRITES_AT_ONCE = 12;
+/** A visit keeps a fetch function busy for about 0.17 s, by bench/cost.mjs. More would wait in the queue and miss their slots. */
+const VISITS_A_ROUND_BY_ONE_FETCHER = 1750;
+/** A round remembers each host that it meets, and the upper bound keeps that within the function's memory. */
+const VISITS_A_ROUND = { least: 10_000, most: 150_000 };
+/** Links with one address share a request only if they are planned together, so many are. */
+const LINKS_AT_A_TIME = 10_000;
+/** The table spaces the writes to each shard of the index. */
+const WRITES_AT_ONCE = 32;
 /** The visits of one message are stored one after another, and this many take some seconds. */
 const MOST_VISITS_A_MESSAGE = 100;
 
@@ -57,14 +58,21 @@ export type Dispatched = Readonly<{
   oversubscribed: string[];
 }>;
 
+/** How many fetch functions run at once, unless the stack says otherwise. */
+export const USUAL_FETCHERS = 25;
+
 /** One round on AWS. What it does not reach by `deadlineMs` stays at the head of the index for the next. */
 export async function dispatch(
   home: Home,
-  { deadlineMs = Infinity }: { deadlineMs?: number } = {},
+  { deadlineMs = Infinity, fetchers = USUAL_FETCHERS }: { deadlineMs?: number; fetchers?: number } = {},
 ): Promise<Dispatched> {
   const { table, clock, settings } = home;
   const startMs = clock.nowMs();
   const round = { startMs: startMs + LEAD_MS, endMs: startMs + LEAD_MS + ROUND_MS };
+  const mostVisits = Math.min(
+    VISITS_A_ROUND.most,
+    Math.max(VISITS_A_ROUND.least, fetchers * VISITS_A_ROUND_BY_ONE_FETCHER),
+  );
   const paceOf = paces(table);
   const waiting = await collect(backlogs.all(table, { pk: BACKLOGS_PK }));
   const backlogOf = new Map(waiting.filter(({ until }) => until > iso(startMs)).map((it) => [it.host, it]));
@@ -96,7 +104,9 @@ export async function dispatch(
     const host = hosts.get(links[0]?.due.host ?? "") as HostRound;
     const dueMs = Math.max(...links.map(({ due }) => Date.parse(due.dueAt)));
     const isReserved = links.some(({ due }) => due.reserved);
-    const { atMs, now } = takeSlot(host.slots, dueMs, isReserved);
+    // Overdue visits are spread over the round at the rate of fetching, or they would all queue up at its first slots.
+    const spreadMs = round.startMs + (ROUND_MS * result.sent) / mostVisits - host.slots.spacingMs;
+    const { atMs, now } = takeSlot(host.slots, dueMs < round.startMs && !isReserved ? spreadMs : dueMs, isReserved);
     if (now) {
       result.sent += links.length;
       const delayMs = Math.max(0, atMs - clock.nowMs());
@@ -136,15 +146,14 @@ export async function dispatch(
     if (reached !== undefined) await moveDailyCursor(table, reached);
   }
 
-  // Links with one address may be on different pages, so a whole round's worth is gathered before any is sent.
   const pages = allDuePages(table, round.endMs - 1);
   for (let more = true; more; ) {
     const { dues, reached, isLast } = await gather(
       pages,
-      (count) => result.sent + count >= MOST_VISITS_A_ROUND || clock.nowMs() >= deadlineMs,
+      (count) => count >= Math.min(LINKS_AT_A_TIME, mostVisits - result.sent) || clock.nowMs() >= deadlineMs,
     );
     await dispatchSome(dues, reached);
-    more = !isLast && result.sent < MOST_VISITS_A_ROUND && clock.nowMs() < deadlineMs;
+    more = !isLast && result.sent < mostVisits && clock.nowMs() < deadlineMs;
   }
   const oversubscribed = [...hosts].flatMap(([host, state]) => (state.oversubscribed ? host : []));
   return { ...result, oversubscribed };

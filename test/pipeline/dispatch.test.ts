@@ -132,3 +132,18 @@ test("a confirming visit that is asked for before dispatch has moved the due tim
   await dispatch({ ...home, queue: { send } });
   expect(await dues.get(home.table, { resourceId: ids[0] })).toMatchObject({ dueAt: iso(confirmAtMs) });
 });
+
+test.each([
+  { fetchers: 2, sent: 10_400, lastsMs: ROUND_MS },
+  { fetchers: 25, sent: 12_000, lastsMs: 82_000 },
+])("a round sends what $fetchers fetch functions can visit, spread at their rate", async ({ fetchers, ...wanted }) => {
+  const { home, id: collectionId, sent } = await deployment([]);
+  const dueAt = iso(home.clock.nowMs());
+  const dueOf = (_, n) =>
+    dues.toRow({ resourceId: `${n}`, collectionId, host: `${n}.example`, address: `${n}`, dueAt });
+  await home.table.putMany(Array.from({ length: 12_000 }, dueOf));
+  await dispatch(home, { fetchers });
+  expect(sent.length).toBeGreaterThanOrEqual(wanted.sent - 400);
+  expect(sent.length).toBeLessThanOrEqual(wanted.sent + 400);
+  expect(Math.abs(sent.at(-1).atMs - sent[0].atMs - wanted.lastsMs)).toBeLessThan(6000);
+});
