@@ -1,5 +1,6 @@
 // The life of a delivery. It is posted once, takes its turn among those of its recipient, is claimed by one sender at a
 // time, and is handed to its channel until it has been sent or is given up.
+
 import { masked } from "../page/credentials.ts";
 import { DAY_MS, HOUR_MS, iso, MINUTE_MS, SECOND_MS } from "../ports/clock.ts";
 import { guardPassed, messageOf } from "../ports/errors.ts";
@@ -10,6 +11,7 @@ import { fieldIs, type Guard, type Key, rowAbsent, rowExists, type Stage } from 
 import type { Home } from "../settings/home.ts";
 import { type Bulletin, type Delivery, deliveries, type Note, OUTBOX } from "../store/records/delivery.ts";
 import { type Subscription, subscriptions } from "../store/records/subscription.ts";
+import { shardPks } from "../store/shards.ts";
 import { ServiceBusyError } from "../web/contract.ts";
 import { CHANNELS, channelOf } from "./channels/index.ts";
 import type { Recipient } from "./recipients.ts";
@@ -76,13 +78,16 @@ const placeOf = ({ createdAt, kind }: Envelope): string => `${createdAt}${kind =
 /** Every delivery that has not ended, oldest first, unless none of them is due. */
 async function readOutbox({ table, clock }: Home, fresh: readonly Key[], final: boolean): Promise<Envelope[]> {
   if (!final && fresh.length === 0) {
-    const due = await table.queryIndex("i2", { pk: OUTBOX, to: iso(clock.nowMs()), limit: 1 });
-    if (due.items.length === 0) return [];
+    const due = await Promise.all(
+      shardPks(OUTBOX).map((pk) => table.queryIndex("i2", { pk, to: iso(clock.nowMs()), limit: 1 })),
+    );
+    if (due.every(({ items }) => items.length === 0)) return [];
   }
   // The index lags, so the deliveries that were just posted are named outright.
   const keys = new Map(fresh.map((key) => [key.sk, key]));
-  for await (const { pk, sk } of everyItem((cursor) => table.queryIndex("i2", { pk: OUTBOX, cursor })))
-    keys.set(sk, { pk, sk });
+  for (const shard of shardPks(OUTBOX))
+    for await (const { pk, sk } of everyItem((cursor) => table.queryIndex("i2", { pk: shard, cursor })))
+      keys.set(sk, { pk, sk });
   const found: Envelope[] = [];
   for (const some of chunks([...keys.values()], READ_AT_ONCE)) {
     const read = (await table.getMany(some)).flatMap((row) => (row ? deliveries.fromRow(row) : []));

@@ -1,4 +1,5 @@
 // Who did what in a collection.
+
 import { z } from "zod";
 import { maskedTarget } from "../alerts/subscribers.ts";
 import { DAY_MS, iso, MINUTE_MS } from "../ports/clock.ts";
@@ -7,6 +8,7 @@ import { recordType, ttlAt } from "../ports/records.ts";
 import type { Table } from "../ports/table.ts";
 import { collectionPk } from "../store/records/collection.ts";
 import type { Subscription } from "../store/records/subscription.ts";
+import { latestInShards, shardPk, shardPks } from "../store/shards.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { batches, canBeUndone, KEPT_DAYS } from "./batches/record.ts";
 import { time } from "./fields.ts";
@@ -24,10 +26,10 @@ const activityView = z.object({
 
 type Activity = z.infer<typeof activityView> & Readonly<{ collectionId: string; id: string }>;
 
-const activityPk = (collectionId: string): string => `${collectionPk(collectionId)}#activity`;
+const activityListOf = (collectionId: string): string => `${collectionPk(collectionId)}#activity`;
 
 const activities = recordType<Activity, Pick<Activity, "collectionId" | "at" | "id">>(
-  ({ collectionId, at, id }) => ({ pk: activityPk(collectionId), sk: `${at}#${id}` }),
+  ({ collectionId, at, id }) => ({ pk: shardPk(activityListOf(collectionId), id), sk: `${at}#${id}` }),
   ({ at }) => ({ ttl: ttlAt(Date.parse(at) + KEPT_DAYS * DAY_MS) }),
 );
 
@@ -47,9 +49,10 @@ export function recordActivity(
 /** The name of whoever made a subscription that does not itself say, from the entry that followed its making. */
 export async function whoSubscribed(table: Table, subscription: Subscription): Promise<string | undefined> {
   const { collectionId, createdAt } = subscription;
-  const soonAfter = { pk: activityPk(collectionId), from: createdAt, to: iso(Date.parse(createdAt) + MINUTE_MS) };
-  for await (const { by, did } of activities.all(table, soonAfter))
-    if (did.startsWith(`subscribed ${maskedTarget(subscription)} `)) return by;
+  const soonAfter = { from: createdAt, to: iso(Date.parse(createdAt) + MINUTE_MS) };
+  for (const pk of shardPks(activityListOf(collectionId)))
+    for await (const { by, did } of activities.all(table, { pk, ...soonAfter }))
+      if (did.startsWith(`subscribed ${maskedTarget(subscription)} `)) return by;
   return undefined;
 }
 
@@ -74,8 +77,13 @@ export const listActivity = onCollection({
   needs: "viewer",
   input: pageInput,
   output: pageOf(activityView),
-  async run({ home, actor, collection }, { limit, cursor }) {
-    const page = await activities.query(home.table, { pk: activityPk(collection.id), reverse: true, limit, cursor });
+  async run({ home, actor, collection }, input) {
+    const page = await latestInShards(
+      activityListOf(collection.id),
+      input,
+      (query) => activities.query(home.table, query),
+      (entry) => activities.key(entry).sk,
+    );
     const shown = atLeast(roleIn(actor, collection.id), "curator") ? page.items : page.items.map(withoutPeople);
     const named = await batches.getMany(
       home.table,

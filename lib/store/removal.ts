@@ -1,4 +1,5 @@
 // Deletes a link or a collection, with everything that was stored for it.
+
 import type { Blobs } from "../ports/blobs.ts";
 import { untilUncontested } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
@@ -11,6 +12,7 @@ import { endMembership, membershipPks } from "./memberships.ts";
 import { type Collection, collectionFolder, collectionPk, collections } from "./records/collection.ts";
 import { dues } from "./records/due.ts";
 import { linkFolder, linkPk, linkRecords } from "./records/link.ts";
+import { shardPks } from "./shards.ts";
 
 const PAGE_SIZE = 500;
 
@@ -89,7 +91,7 @@ export async function* removeCollection(ports: Ports, { id }: Pick<Collection, "
 /** Kinds of a collection's rows that can be so many that each has a partition of its own, `c#<id>#<name>`. */
 const SIDE_PARTITIONS = [
   ...["changes", "changes#0", "changes#1", "changes#2", "changes#3"],
-  "activity",
+  ...shardPks("activity"),
   "suggestions",
   "found",
   "leads",

@@ -10,7 +10,7 @@ import type { Ports } from "../ports/ports.ts";
 import { FORMAT } from "../ports/records.ts";
 import { fieldIs, type Table } from "../ports/table.ts";
 import type { Collection } from "./records/collection.ts";
-import { type Due, dueIndexKey, dues } from "./records/due.ts";
+import { type Due, dueIndexKey, dueShardOf, dues } from "./records/due.ts";
 import type { Link } from "./records/link.ts";
 import type { Visit, VisitId } from "./records/visit.ts";
 
@@ -41,8 +41,10 @@ export function moveDue(
   { reserved, daily, crowded = due.crowded }: Pick<Due, "reserved" | "daily" | "crowded"> = {},
 ): Promise<unknown> {
   const moved = { dueAt: iso(atMs), reserved: reserved || undefined, daily: daily || undefined };
+  // The shard does not change. Naming it lets the table pace its writes there.
+  const index = { i1pk: dueShardOf(due), i1sk: dueIndexKey({ ...due, ...moved }) };
   // The format is set so that a function of format 1, still running during an upgrade, does not misread a daily row.
-  const set = { ...moved, address: due.address, crowded, i1sk: dueIndexKey({ ...due, ...moved }), v: FORMAT };
+  const set = { ...moved, address: due.address, crowded, ...index, v: FORMAT };
   return table.update(dues.key(due), { set }, fieldIs("i1sk", dueIndexKey(due)));
 }
 

@@ -1,5 +1,6 @@
 import { DAY_MS, type Iso } from "../../ports/clock.ts";
 import { recordType, ttlAt } from "../../ports/records.ts";
+import { shardPk } from "../shards.ts";
 import type { SignInTerms } from "../sign-in-links.ts";
 import type { Alert } from "./alert.ts";
 import { collectionPk } from "./collection.ts";
@@ -61,18 +62,20 @@ export type Delivery = Readonly<{
 export type DeliveryId = Pick<Delivery, "collectionId" | "id">;
 
 const DELIVERY_KEPT_DAYS = 30;
-/** In index i2: the deliveries that have not ended, by due time. */
+/** In the shards of index i2: the deliveries that have not ended, by due time. */
 export const OUTBOX = "outbox";
 /** In index i3: the deliveries of a collection, or those of none, by age. */
 export const deliveryListOf = (collectionId = "none"): string => `deliveries#${collectionId}`;
 
 export const deliveries = recordType<Delivery, DeliveryId>(
   ({ collectionId, id }) => ({ pk: collectionId ? collectionPk(collectionId) : "deliveries", sk: `delivery#${id}` }),
-  ({ collectionId, createdAt, dueAt, triedAt = createdAt }) => ({
+  ({ id, collectionId, createdAt, dueAt, triedAt = createdAt }) => ({
     i3pk: deliveryListOf(collectionId),
     i3sk: createdAt,
     // Only a delivery that has ended expires: a laptop may stay shut for longer than they are kept.
-    ...(dueAt ? { i2pk: OUTBOX, i2sk: dueAt } : { ttl: ttlAt(Date.parse(triedAt) + DELIVERY_KEPT_DAYS * DAY_MS) }),
+    ...(dueAt
+      ? { i2pk: shardPk(OUTBOX, id), i2sk: dueAt }
+      : { ttl: ttlAt(Date.parse(triedAt) + DELIVERY_KEPT_DAYS * DAY_MS) }),
   }),
 );
 

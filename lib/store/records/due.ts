@@ -31,12 +31,14 @@ export const DUE_SHARDS = Array.from({ length: 16 }, (_, shard) => `due#${shard.
 /** This sorts after every time, so the two kinds of index key do not mix. */
 export const DAILY = "daily#";
 
+export const dueShardOf = ({ resourceId }: Due): string => `due#${idFrom(resourceId)[0]}`;
+
 export const dueIndexKey = ({ resourceId, dueAt, daily }: Due): string =>
   daily ? `${DAILY}${dueAt.split("T")[1]}#${resourceId}` : dueAt;
 
 export const dues = recordType<Due, { resourceId: string }>(
   ({ resourceId }) => ({ pk: linkPk(resourceId), sk: "due" }),
-  (due) => ({ i1pk: `due#${idFrom(due.resourceId)[0]}`, i1sk: dueIndexKey(due) }),
+  (due) => ({ i1pk: dueShardOf(due), i1sk: dueIndexKey(due) }),
 );
 
 /** How far dispatch has got through the daily links: a time and, after "#", the last link of that time. */
