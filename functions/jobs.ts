@@ -1,3 +1,4 @@
+import { announceFirstChecks } from "../lib/app/first-check.ts";
 import { runJobs } from "../lib/app/jobs/run.ts";
 import { MINUTE_MS, SECOND_MS } from "../lib/ports/clock.ts";
 import { migrate } from "../lib/store/migration/migrate.ts";
@@ -23,6 +24,7 @@ export const handler = handlerOf(async (_event: unknown, context) => {
       deadlineMs: home.clock.nowMs() + MIGRATING_MS,
       onProgress: (progress) => home.log.info("Upgrading the store.", progress),
     });
+    await announceFirstChecks(home);
   } finally {
     await releaseHostsAfter(home, runJobs(home, { deadlineMs: deadlineMsOf(context, SPARE_MS) }));
   }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isoDay } from "../ports/clock.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
-import { totalsOf } from "../store/catalogue/read.ts";
+import { type Figures, figuresOf, totalsOf } from "../store/catalogue/read.ts";
 import { sumOf } from "../store/catalogue/sorted-list.ts";
 import { ifUnready } from "../store/catalogue/unready.ts";
 import { allCollections, editCollection, markDeleting, newCollection } from "../store/collections.ts";
@@ -54,6 +54,8 @@ const collectionView = z
     role: z.enum(ROLES).optional().describe("The caller's role in it."),
     links: z.int(),
     totals,
+    unconfirmed: z.int().describe("How many problems the first check found that await confirmation or a decision."),
+    moves: z.int().describe("How many of its healthy pages have moved for good."),
     rebuilding: indexingProgress
       .optional()
       .describe("Set while its index is being rebuilt. The counts are then the last that were recorded, or 0."),
@@ -61,11 +63,11 @@ const collectionView = z
   .meta({ id: "Collection" });
 export type CollectionView = z.infer<typeof collectionView>;
 
-async function countsOf(ports: Ports, id: string): Promise<Pick<CollectionView, "links" | "totals" | "rebuilding">> {
-  const totals = await totalsOf(ports, id).catch(ifUnready);
-  if (!(totals instanceof Error)) return { links: sumOf(totals), totals };
+async function countsOf(ports: Ports, id: string): Promise<Figures & Pick<CollectionView, "links" | "rebuilding">> {
+  const figures = await figuresOf(ports, id).catch(ifUnready);
+  if (!(figures instanceof Error)) return { links: sumOf(figures.totals), ...figures };
   const recorded = await lastRecordedTotals(ports.table, id);
-  return { links: sumOf(recorded), totals: recorded, rebuilding: totals.progress };
+  return { links: sumOf(recorded), totals: recorded, unconfirmed: 0, moves: 0, rebuilding: figures.progress };
 }
 
 async function viewOf({ home, actor }: Context, collection: Collection): Promise<CollectionView> {

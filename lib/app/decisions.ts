@@ -1,21 +1,23 @@
 // A curator's decisions on one incident, or on many at once.
 import { z } from "zod";
-import { anchorOf, withAnchor } from "../formats/links/readdress.ts";
+import { withAnchor } from "../formats/links/readdress.ts";
 import { hostOf } from "../page/address.ts";
 import { changedSince, type Decision, decide, undoDecision, versionOf } from "../pipeline/curation/decisions.ts";
 import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
+import { inboxItemOf } from "../store/catalogue/entry.ts";
 import { TRIAGE_ACTIONS } from "../store/records/incident.ts";
 import { atLeast, enterCollection, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
 import { STEPS } from "./batches/actions.ts";
 import { INCIDENT_ACTIONS, refuseIfTooMany, type Target } from "./batches/record.ts";
 import { doBatch, startBatch } from "./batches/start.ts";
-import { moment, problem, typedUrl } from "./fields.ts";
+import { moment, problem } from "./fields.ts";
 import { incidentFilters, openIncidents } from "./inbox.ts";
-import { type IncidentView, incidentView, incidentViewOf, requireIncident } from "./incidents.ts";
+import { incidentView, requireIncident, titledViewOf } from "./incidents.ts";
 import { jobView } from "./jobs/job.ts";
+import { force, typedAddress, vetAddress, warning } from "./new-address.ts";
 import { type Context, enterLink, type OnLink, onLink, onOwn } from "./operation.ts";
 
 const DEFAULT_SNOOZE_DAYS = 7;
@@ -31,6 +33,7 @@ const decisionInput = {
   action: z.enum([...TRIAGE_ACTIONS, "undo"]).describe("`undo` takes back the latest decision."),
   until,
   url: z.string().max(20_000).optional().describe("For `replace`."),
+  force,
   version: z
     .string()
     .max(40)
@@ -49,7 +52,7 @@ function decisionOf({ action, until, url }: DecisionInput, nowMs: number): Decis
   if (action === "undo") return undefined;
   if (action === "replace") {
     if (url === undefined) throw new RefusalError("invalid", "url: give the address that replaces the link.");
-    return { action, url: typedUrl(url), anchor: anchorOf(url) };
+    return { action, ...typedAddress(url) };
   }
   return action === "snooze" ? { action, until: snoozeEnd(until, nowMs) } : { action };
 }
@@ -60,16 +63,23 @@ function inWords(decision: Decision | undefined, url: string): string {
   return STEPS[decision.action].did(url, { until: "until" in decision ? decision.until : undefined });
 }
 
-async function decideOne(context: OnLink, id: string, input: DecisionInput): Promise<IncidentView> {
+const decidedView = incidentView.extend({ warning });
+
+async function decideOne(context: OnLink, id: string, input: DecisionInput): Promise<z.infer<typeof decidedView>> {
   const { home, actor, link } = context;
   const decision = decisionOf(input, home.clock.nowMs());
   const before = await requireIncident(context, id);
   if (input.version !== undefined && input.version !== versionOf(before)) throw changedSince(before);
+  const isVetted = decision?.action === "replace" && !input.force && !before.closedAt;
+  const warning = isVetted ? await vetAddress(context, decision) : undefined;
+  // A colleague may have decided while the new address was being looked at.
+  const now = isVetted ? await requireIncident(context, id) : before;
+  if (versionOf(now) !== versionOf(before)) throw changedSince(now);
   const after = await (decision
     ? decide(home, before, decision, { by: actor.name })
     : undoDecision(home, before, actor.name));
-  await recordActivity(context, inWords(decision, before.url), { resourceId: link.id, incidentId: id });
-  return incidentViewOf(context, after, link);
+  await recordActivity(context, inWords(decision, before.url), { resourceId: link.id, incidentId: after.id });
+  return { ...(await titledViewOf(context, after, link)), warning };
 }
 
 export const decideIncident = onLink({
@@ -78,7 +88,7 @@ export const decideIncident = onLink({
   summary: "Call an incident fine or a real problem, snooze it, replace or stop watching its link, or undo that",
   needs: "curator",
   input: decisionInput,
-  output: incidentView,
+  output: decidedView,
   run: (context, input) => decideOne(context, input.id, input),
 });
 
@@ -108,7 +118,7 @@ async function outcomeOf(context: Context, { id, reason }: Target, undo: boolean
   try {
     const entered = await enterLink(context, "curator", id);
     if (undo) return { id, incident: await decideOne(entered, id, { action: "undo" }) };
-    return { id, incident: incidentViewOf(context, await requireIncident(entered, id), entered.link) };
+    return { id, incident: await titledViewOf(context, await requireIncident(entered, id), entered.link) };
   } catch (error) {
     if (!(error instanceof RefusalError)) throw error;
     return { id, refused: error.message };
@@ -163,7 +173,7 @@ export const startIncidentBatch = onOwn({
     const open = input.all || groups.size > 0 ? openIncidents(context, input) : [];
     const matching: Target[] = [];
     for await (const { id, collectionId, entry } of open) {
-      const isAsked = input.all || groups.has(`${entry.standing?.incident?.problem} ${hostOf(entry.url)}`);
+      const isAsked = input.all || groups.has(`${inboxItemOf(entry)?.problem} ${hostOf(entry.url)}`);
       if (isAsked && atLeast(roleIn(actor, collectionId), "curator"))
         refuseIfTooMany(matching.push({ id, collectionId, url: entry.url }));
     }

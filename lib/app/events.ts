@@ -8,6 +8,10 @@ export type Listener = Readonly<{ type: "listener"; event: AppEvent; run(context
 
 export const COLLECTION_MADE: AppEvent = { description: "A collection has been made." };
 
+export const FIRST_CHECK_FOUND_PROBLEMS: AppEvent = {
+  description: "A collection has problems that await confirmation. This is said again and again while it does.",
+};
+
 /** Export the listener from the feature's operations, where the registry finds it. */
 export const listenFor = (event: AppEvent, run: Listener["run"]): Listener => ({ type: "listener", event, run });
 

@@ -16,6 +16,7 @@ export const moment = z.union([z.iso.datetime({ offset: true }), z.iso.date()], 
 export const condition = z.enum(CONDITIONS);
 export const verdict = z.enum(VERDICTS);
 export const problem = z.enum(PROBLEMS);
+export const linkIds = z.array(z.string().regex(/^\w{1,40}$/));
 export const sentences = z.array(z.string()).readonly();
 
 export const line = (mostChars: number): z.ZodString =>

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { iso } from "../ports/clock.ts";
 import { mapLimited, mergedByKey } from "../ports/many.ts";
 import type { Paged } from "../ports/table.ts";
-import type { Entry } from "../store/catalogue/entry.ts";
+import { type Entry, inboxItemOf } from "../store/catalogue/entry.ts";
 import { entryOf, groupOfKey } from "../store/catalogue/lists.ts";
 import { Catalogue } from "../store/catalogue/open.ts";
 import type { Line } from "../store/catalogue/segments.ts";
@@ -23,16 +23,26 @@ export function openState(confirmed: boolean | undefined, snoozedUntil: string |
   return (snoozedUntil ?? "") > now ? "snoozed" : "new";
 }
 
-const stateOf = (facet: string, now: string): OpenState =>
-  openState(facet === "confirmed", facet === "new" ? undefined : facet, now);
+const stateOf = (facet: string, now: string): OpenState | "unconfirmed" =>
+  facet === "unconfirmed" ? facet : openState(facet === "confirmed", facet === "new" ? undefined : facet, now);
 
 export const incidentFilters = {
   collection: z.string().optional().describe("An id or a name. The default is every collection that you may see."),
-  state: z.enum(OPEN_STATES).optional(),
+  state: z
+    .enum([...OPEN_STATES, "unconfirmed"])
+    .optional()
+    .describe("`unconfirmed` is what the first check found, until a later visit confirms it."),
+  withUnconfirmed: z.boolean().optional().describe("Count what is `unconfirmed` as `new`. Otherwise it is left out."),
   problem: problem.optional(),
   ...searchInput,
 };
 type Filters = z.infer<z.ZodObject<typeof incidentFilters>>;
+
+function isWanted(facet: string, { state, withUnconfirmed }: Filters, now: string): boolean {
+  const own = stateOf(facet, now);
+  if (own !== "unconfirmed") return (state ?? own) === own;
+  return state === own || (withUnconfirmed === true && (state ?? "new") === "new");
+}
 
 /** `rebuilding` is set when its catalogue is found not to be ready. It is then left out, and holds up no other. */
 type Source = { collectionId: string; name: string; catalogue: Catalogue; rebuilding?: IndexingProgress };
@@ -43,7 +53,7 @@ export type OpenIncident = Readonly<{ collectionId: string; id: string; entry: E
 
 function incidentOf(found: Found): OpenIncident {
   const entry = entryOf(found);
-  return { collectionId: found.collectionId, id: entry.standing?.incident?.id ?? "", entry };
+  return { collectionId: found.collectionId, id: inboxItemOf(entry)?.id ?? "", entry };
 }
 
 async function sourcesOf(context: Context, { collection }: Filters): Promise<Source[]> {
@@ -64,7 +74,7 @@ function findIn(sources: readonly Source[], filters: Filters, now: string, after
     const { collectionId, catalogue } = source;
     try {
       for await (const { key, facet, json } of catalogue.lines("incidents", { ...filters, after }))
-        if (!filters.state || stateOf(facet, now) === filters.state) yield { key, json, collectionId };
+        if (isWanted(facet, filters, now)) yield { key, json, collectionId };
     } catch (error) {
       leaveOut(source, filters, error);
     }
@@ -83,18 +93,26 @@ type LeftOut = IndexingProgress & Readonly<{ id: string; name: string }>;
 export async function inboxPage(
   context: Context,
   { limit, cursor, mostAlike = Infinity, ...filters }: Filters & { limit: number; cursor?: string; mostAlike?: number },
-): Promise<Paged<OpenIncident & { alike: number }> & { totals: Record<OpenState, number>; rebuilding?: LeftOut[] }> {
+): Promise<
+  Paged<OpenIncident & { alike: number }> & {
+    totals: Record<OpenState, number>;
+    unconfirmed: number;
+    rebuilding?: LeftOut[];
+  }
+> {
   const [sources, now] = [await sourcesOf(context, filters), iso(context.home.clock.nowMs())];
-  const totals = { new: 0, confirmed: 0, snoozed: 0 };
+  const byState = { new: 0, confirmed: 0, snoozed: 0, unconfirmed: 0 };
   const countIn = (source: Source) =>
     source.catalogue.count("incidents", filters).catch((error) => leaveOut(source, filters, error));
-  for (const counts of await mapLimited(sources, 8, countIn))
-    for (const [facet, count] of Object.entries(counts ?? {})) totals[stateOf(facet, now)] += count;
+  const facets = (await mapLimited(sources, 8, countIn)).map((counts) => counts ?? {});
+  for (const [facet, count] of facets.flatMap(Object.entries)) byState[stateOf(facet, now)] += count;
+  const { unconfirmed, ...totals } = byState;
+  if (filters.withUnconfirmed) totals.new += unconfirmed;
 
   // The groups that the page begins and ends in are read whole, so that they can be counted.
   const after = keyAfter(cursor) ?? "";
   const [alike, shown] = [new Map<string, number>(), [] as Found[]];
-  const isEmpty = filters.state !== undefined && totals[filters.state] === 0;
+  const isEmpty = !facets.flatMap(Object.keys).some((facet) => isWanted(facet, filters, now));
   for await (const found of isEmpty ? [] : findIn(sources, filters, now, groupOfKey(after))) {
     const group = groupOfKey(found.key);
     if (shown.length > limit && !alike.has(group)) break;
@@ -107,5 +125,5 @@ export async function inboxPage(
   const leftOut = sources.flatMap(({ collectionId: id, name, rebuilding }) =>
     rebuilding ? { id, name, ...rebuilding } : [],
   );
-  return { items, cursor: page.cursor, totals, rebuilding: leftOut.length > 0 ? leftOut : undefined };
+  return { items, cursor: page.cursor, totals, unconfirmed, rebuilding: leftOut.length > 0 ? leftOut : undefined };
 }

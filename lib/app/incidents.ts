@@ -6,15 +6,20 @@ import { hostOf } from "../page/address.ts";
 import { versionOf } from "../pipeline/curation/decisions.ts";
 import { iso } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
+import { mapLimited } from "../ports/many.ts";
 import type { Entry } from "../store/catalogue/entry.ts";
+import { visitAt } from "../store/link-state.ts";
 import { closedIncidentsPk, type Incident, incidents, RESOLUTIONS, TRIAGE_ACTIONS } from "../store/records/incident.ts";
 import { type Link, linkRecords } from "../store/records/link.ts";
 import { publicIdOf } from "../store/records/visit.ts";
+import { findIncident } from "../store/unconfirmed.ts";
 import { citationFields, citationFieldsOf } from "./citations.ts";
 import { indexingProgress, problem, sentences, time } from "./fields.ts";
 import { inboxPage, incidentFilters, OPEN_STATES, openState } from "./inbox.ts";
 import { type Context, type OnLink, onCollection, onLink, onOwn } from "./operation.ts";
 import { pageInput, pageOf } from "./paging.ts";
+
+const READS_AT_ONCE = 50;
 
 export const incidentView = z
   .object({
@@ -28,7 +33,10 @@ export const incidentView = z
     problem,
     summary: z.string().describe("What happened, in a sentence."),
     reasons: sentences,
-    state: z.enum([...OPEN_STATES, "closed"]).describe("`confirmed` means that a curator called it a real problem."),
+    state: z
+      .enum([...OPEN_STATES, "unconfirmed", "closed"])
+      .describe("`confirmed` means that a curator called it a real problem."),
+    unconfirmed: z.boolean().optional().describe("No later visit has confirmed it, so no alert has been sent."),
     since: time,
     openedAt: time,
     goodVisitId: z.string().optional().describe("The last good visit."),
@@ -48,15 +56,24 @@ export function incidentViewOf(
 ): IncidentView {
   const { id, collectionId, resourceId, url, problem, reasons, since, openedAt, goodAt, triage, closedAt, resolution } =
     incident;
+  const { unconfirmed } = incident;
+  const open = openState(triage?.action === "problem", triage?.until, iso(home.clock.nowMs()));
   return {
     ...{ id, collectionId, resourceId, url, host: hostOf(url), title: link.title ?? link.pageTitle, owner: link.owner },
     ...{ problem, summary: PROBLEM_WORDS[problem].description, reasons, since, openedAt, closedAt, resolution },
-    state: closedAt ? "closed" : openState(triage?.action === "problem", triage?.until, iso(home.clock.nowMs())),
+    state: closedAt ? "closed" : unconfirmed && !triage ? "unconfirmed" : open,
+    unconfirmed,
     goodVisitId: goodAt && publicIdOf({ resourceId, dueAt: goodAt }),
     visitId: publicIdOf({ resourceId, dueAt: incident.shownAt }),
     version: versionOf(incident),
     decision: triage && { action: triage.action, by: triage.by, at: triage.at, until: triage.until },
   };
+}
+
+/** The title is the curator's, or else the one that the page had before the incident, whatever the link leads to now. */
+export async function titledViewOf(context: Context, incident: Incident, link: Link): Promise<IncidentView> {
+  const good = link.title ? undefined : await visitAt(context.home.table, link.id, incident.goodAt);
+  return incidentViewOf(context, incident, { ...link, pageTitle: good?.title });
 }
 
 export const listIncidents = onOwn({
@@ -73,6 +90,7 @@ export const listIncidents = onOwn({
     incidentView.extend({ alike: z.int().describe("How many in this list have its host and problem.") }),
   ).extend({
     totals: z.record(z.enum(OPEN_STATES), z.int()).describe("By state, under the other filters."),
+    unconfirmed: z.int().describe("How many are `unconfirmed`, under the other filters."),
     listedAt: time,
     rebuilding: z
       .array(indexingProgress.extend({ id: z.string(), name: z.string() }))
@@ -82,16 +100,16 @@ export const listIncidents = onOwn({
   async run(context, input) {
     const { table } = context.home;
     const listedAt = iso(context.home.clock.nowMs());
-    const { totals, rebuilding, ...page } = await inboxPage(context, input);
+    const { totals, unconfirmed, rebuilding, ...page } = await inboxPage(context, input);
     const stored = await incidents.getMany(
       table,
       page.items.map(({ entry, id }) => ({ resourceId: entry.id, id })),
     );
-    const items = page.items.flatMap(({ entry, alike }, i) => {
-      const incident = stored[i];
-      return incident ? { ...incidentViewOf(context, incident, entry), alike } : [];
+    const items = await mapLimited([...page.items.entries()], READS_AT_ONCE, async ([i, { entry, id, alike }]) => {
+      const incident = entry.standing?.incident ? stored[i] : await findIncident(table, id);
+      return incident ? [{ ...incidentViewOf(context, incident, entry), alike }] : [];
     });
-    return { items, cursor: page.cursor, totals, listedAt, rebuilding };
+    return { items: items.flat(), cursor: page.cursor, totals, unconfirmed, listedAt, rebuilding };
   },
 });
 
@@ -121,18 +139,19 @@ export const listClosedIncidents = onCollection({
         )
       ).map((link) => [link?.id, link]),
     );
-    const items = closed.flatMap((incident) => {
+    const items = await mapLimited(closed, READS_AT_ONCE, async (incident) => {
       const link = links.get(incident.resourceId);
-      return link ? incidentViewOf(context, incident, link) : [];
+      return link ? [await titledViewOf(context, incident, link)] : [];
     });
-    return { items, cursor: page.cursor };
+    return { items: items.flat(), cursor: page.cursor };
   },
 });
 
-export async function requireIncident({ home, link }: OnLink, id: string): Promise<Incident> {
-  const incident = id.length < 100 ? await incidents.get(home.table, { resourceId: link.id, id }) : undefined;
-  if (!incident) throw new RefusalError("not-found", `There is no incident with the id "${id.slice(0, 60)}".`);
-  return incident;
+export async function requireIncident({ home }: OnLink, id: string): Promise<Incident> {
+  const incident = await findIncident(home.table, id);
+  if (incident) return incident;
+  const why = "If it awaited confirmation, the page has recovered or the link has been changed.";
+  throw new RefusalError("not-found", `There is no incident with the id "${id.slice(0, 60)}". ${why}`);
 }
 
 export const getIncident = onLink({
@@ -143,7 +162,7 @@ export const getIncident = onLink({
   input: {},
   output: incidentView.extend(citationFields),
   run: async (context, { id }) => ({
-    ...incidentViewOf(context, await requireIncident(context, id), context.link),
+    ...(await titledViewOf(context, await requireIncident(context, id), context.link)),
     ...(await citationFieldsOf(context.home.table, context.link)),
   }),
 });

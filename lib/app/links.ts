@@ -6,12 +6,10 @@ import type { LinkEntry } from "../formats/links/entry.ts";
 import type { Condition } from "../judge/terms.ts";
 import { isAddress, masked } from "../page/credentials.ts";
 import { iso } from "../ports/clock.ts";
-import { RefusalError } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
-import { counted } from "../stats/figures.ts";
-import type { Entry } from "../store/catalogue/entry.ts";
+import { type Entry, inboxItemOf } from "../store/catalogue/entry.ts";
 import { addressKeyOf, hostFacetOf } from "../store/catalogue/lists.ts";
 import { Catalogue } from "../store/catalogue/open.ts";
 import {
@@ -28,16 +26,14 @@ import { sumOf } from "../store/catalogue/sorted-list.ts";
 import { HEALTHS, type Health, healthOf } from "../store/health.ts";
 import { addLinks } from "../store/links.ts";
 import { type Head, heads } from "../store/records/head.ts";
-import { linkRecords } from "../store/records/link.ts";
 import { makeDue } from "../store/schedule.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
-import { LINK_ACTIONS, refuseIfTooMany, type Target } from "./batches/record.ts";
-import { doBatch, startBatch } from "./batches/start.ts";
+import { refuseIfTooMany, type Target } from "./batches/record.ts";
 import { condition, line, moment, problem, time, typedUrl, verdict } from "./fields.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
 import { type InCollection, onCollection } from "./operation.ts";
-import { MOST_ITEMS, pageInput, pageOf, pageOfLinks, slice } from "./paging.ts";
+import { lastPageCursorOf, MOST_ITEMS, pageInput, pageOf, pageOfLinks, slice } from "./paging.ts";
 import { searchInput } from "./search.ts";
 
 export const linkStatusView = z
@@ -51,6 +47,11 @@ export const linkStatusView = z
     visits: z.int(),
     lastVisitAt: time.nullable(),
     incident: z.object({ id: z.string(), problem, since: time }).nullable().describe("The open incident."),
+    unconfirmed: z
+      .object({ id: z.string(), problem, since: time })
+      .optional()
+      .describe("What the first check found, until a later visit confirms it. It can be decided like an incident."),
+    vouched: z.object({ by: z.string(), until: time }).optional().describe("It counts as healthy on a curator's word."),
     movedTo: z.string().optional().describe("Where the address permanently redirects to."),
     owner: z.string().optional(),
     tags: z.array(z.string()).readonly(),
@@ -60,7 +61,8 @@ export type LinkStatusView = z.infer<typeof linkStatusView>;
 
 export function statusViewOf(entry: Entry, head: Head | undefined): LinkStatusView {
   const { id, url, title, pageTitle, owner, tags = [], standing } = entry;
-  const incident = standing?.incident;
+  const item = inboxItemOf(entry);
+  const found = item && { id: item.id, problem: item.problem, since: item.since };
   return {
     id,
     url,
@@ -70,14 +72,16 @@ export function statusViewOf(entry: Entry, head: Head | undefined): LinkStatusVi
     verdict: head?.verdict ?? null,
     visits: head?.visits ?? 0,
     lastVisitAt: head?.lastVisitAt ?? null,
-    incident: incident ? { id: incident.id, problem: incident.problem, since: incident.since } : null,
+    incident: (standing?.incident && found) ?? null,
+    unconfirmed: standing?.incident ? undefined : found,
+    vouched: standing?.vouched,
     movedTo: standing?.movedTo,
     owner,
     tags,
   };
 }
 
-const health = z.enum(HEALTHS).optional();
+export const health = z.enum(HEALTHS).optional();
 
 /** The links that have any of these addresses, whole or as shown. */
 async function linksAt(catalogue: Catalogue, urls: readonly string[], filter: LinkFilter): Promise<Entry[]> {
@@ -96,7 +100,7 @@ async function countByHost({ home, collection }: InCollection, health: Health | 
   return counts;
 }
 
-async function allMatching(
+export async function allMatching(
   ports: Ports,
   collectionId: string,
   filters: Parameters<typeof linksOf>[2],
@@ -107,7 +111,7 @@ async function allMatching(
   return found;
 }
 
-const digestOf = (links: readonly Target[]): string => idFrom(links.map(({ id }) => id).join());
+export const digestOf = (links: readonly Target[]): string => idFrom(links.map(({ id }) => id).join());
 
 export const listResources = onCollection({
   method: "GET",
@@ -123,6 +127,10 @@ export const listResources = onCollection({
   },
   output: pageOf(linkStatusView).extend({
     total: z.int(),
+    lastPageCursor: z
+      .string()
+      .optional()
+      .describe("Where `cursor` lies past the end of several pages: the last one's."),
     digest: z.string().optional().describe("Names exactly the links that match, for a batch on all of them."),
   }),
   async run({ home, actor, collection }, input) {
@@ -139,7 +147,9 @@ export const listResources = onCollection({
       items.map(({ id }) => ({ resourceId: id })),
     );
     const digest = input.withDigest ? digestOf(await allMatching(home, collection.id, input)) : undefined;
-    return { items: items.map((entry, i) => statusViewOf(entry, standing[i])), cursor, total, digest };
+    const isPastTheEnd = items.length === 0 && total > 0 && !found;
+    const lastPageCursor = isPastTheEnd ? await lastPageCursorOf(catalogue, input) : undefined;
+    return { items: items.map((entry, i) => statusViewOf(entry, standing[i])), cursor, total, lastPageCursor, digest };
   },
 });
 
@@ -226,77 +236,6 @@ export const addResources = onCollection({
         `added ${count} ${count === 1 ? "link" : "links"}${source ? ` from ${source}` : ""}`,
       );
     return { items: added.map(({ where: _, ...item }) => item) };
-  },
-});
-
-const linkAction = z.enum(LINK_ACTIONS);
-const linkIds = z.array(z.string().regex(/^\w{1,40}$/));
-
-async function targetsOf({ home, collection }: InCollection, ids: readonly string[]): Promise<Target[]> {
-  const unique = [...new Set(ids)];
-  const found = await linkRecords.getMany(
-    home.table,
-    unique.map((id) => ({ id })),
-  );
-  return unique.map((id, i) =>
-    found[i]?.collectionId === collection.id
-      ? { id, collectionId: collection.id, url: found[i].url }
-      : { id, reason: `"${collection.name}" has no link with the id "${id}". It may have been removed.` },
-  );
-}
-
-export const changeResources = onCollection({
-  method: "POST",
-  path: "/collections/{id}/resources/actions",
-  summary: "Pause, resume, remove or check now up to 100 links. One that is gone does not stop the rest",
-  needs: "curator",
-  input: { action: linkAction, ids: linkIds.min(1).max(100) },
-  output: z.object({
-    items: z.array(z.object({ id: z.string(), url: z.string() })),
-    refused: z.array(z.object({ id: z.string(), reason: z.string() })),
-    batchId: z.string().describe("For undoing a pause or a resumption."),
-  }),
-  async run(context, { action, ids }) {
-    const { batchId, rows } = await doBatch(context, { action }, await targetsOf(context, ids));
-    if (rows.every(({ reason }) => reason)) throw new RefusalError("conflict", rows[0]?.reason ?? "");
-    return {
-      items: rows.flatMap(({ id, url = "", reason }) => (reason ? [] : { id, url })),
-      refused: rows.flatMap(({ id, reason }) => (reason ? { id, reason } : [])),
-      batchId,
-    };
-  },
-});
-
-export const startResourceBatch = onCollection({
-  method: "POST",
-  path: "/collections/{id}/resources/batches",
-  summary: "Pause, resume, remove or check now any number of links. The job's rows give each outcome",
-  status: 202,
-  needs: "curator",
-  input: {
-    action: linkAction,
-    ids: linkIds.min(1).max(MOST_ITEMS).optional(),
-    all: z.boolean().optional().describe("Instead of `ids`: all that match the filters."),
-    total: z.int().optional().describe("How many you saw match. If another number do, nothing is changed."),
-    digest: z.string().max(40).optional().describe("The list's `digest`. If other links match, nothing is changed."),
-    ...searchInput,
-    health,
-  },
-  output: jobView,
-  async run(context, { action, ids, all = false, total, digest, ...filters }) {
-    if (all === (ids !== undefined)) throw new RefusalError("invalid", "Give either the links' `ids` or `all`.");
-    if (ids) return startBatch(context, { action }, await targetsOf(context, ids));
-    const found = await allMatching(context.home, context.collection.id, filters);
-    if ((total ?? found.length) !== found.length) {
-      const now = counted(found.length, "link");
-      throw new RefusalError(
-        "conflict",
-        `The list has changed since you saw it, from ${total} to ${now}. Look at it again.`,
-      );
-    }
-    if (digest !== undefined && digest !== digestOf(found))
-      throw new RefusalError("conflict", "The list has changed since you saw it: other links match. Look at it again.");
-    return startBatch(context, { action, scheduled: true }, found);
   },
 });
 

@@ -1,10 +1,9 @@
 // Operations on one link.
 
 import { z } from "zod";
-import { anchorOf, withAnchor } from "../formats/links/readdress.ts";
+import { withAnchor } from "../formats/links/readdress.ts";
 import { describeRhythm } from "../judge/step.ts";
-import { isAddress } from "../page/credentials.ts";
-import { replaceUrl, setPaused } from "../pipeline/curation/triage.ts";
+import { isPresentAddress, replaceUrl, setPaused } from "../pipeline/curation/triage.ts";
 import { requireLinkState, visitAt } from "../store/link-state.ts";
 import { editLink, LINK_LIMITS } from "../store/links.ts";
 import { dues } from "../store/records/due.ts";
@@ -15,18 +14,9 @@ import { statusOf } from "../store/status.ts";
 import { reasonsFor } from "../store/unvisited.ts";
 import { recordActivity } from "./activity.ts";
 import { citationFields, citationFieldsOf } from "./citations.ts";
-import {
-  changedSettings,
-  checkSelectors,
-  line,
-  patched,
-  sentences,
-  time,
-  typedUrl,
-  watching,
-  watchingChange,
-} from "./fields.ts";
+import { changedSettings, checkSelectors, line, patched, sentences, time, watching, watchingChange } from "./fields.ts";
 import { linkStatusView, statusViewOf } from "./links.ts";
+import { force, typedAddress, vetAddress, warning } from "./new-address.ts";
 import { type OnLink, onLink } from "./operation.ts";
 import { DONE, done } from "./paging.ts";
 
@@ -67,7 +57,7 @@ async function viewOf({ home: { table, clock }, link: { id } }: OnLink): Promise
     notes: link.notes,
     ...(await citationFieldsOf(table, link)),
     anchor: link.anchor,
-    formerUrls: link.formerUrls ?? [],
+    formerUrls: link.formerUrls?.filter((url, at, all) => url !== (all[at + 1] ?? link.url)) ?? [],
     watching: link.watching ?? {},
     paused: link.paused === true,
     addedAt: link.addedAt,
@@ -94,7 +84,8 @@ export const updateResource = onLink({
   summary: "Edit, pause or resume a link, or give it a new address",
   needs: "curator",
   input: {
-    url: z.string().max(20_000).optional().describe("A new address. The link keeps its history."),
+    url: z.string().max(20_000).optional().describe("A new address, or a new anchor. The link keeps its history."),
+    force,
     title: line(LINK_LIMITS.titleChars).nullish(),
     notes: z.string().trim().max(LINK_LIMITS.notesChars).nullish(),
     tags: z.array(line(LINK_LIMITS.tagChars)).max(LINK_LIMITS.tags).optional(),
@@ -102,15 +93,17 @@ export const updateResource = onLink({
     paused: z.boolean().optional(),
     watching: watchingChange.optional(),
   },
-  output: linkView,
-  async run(context, { id: _, url: typed, paused, watching, ...fields }) {
+  output: linkView.extend({ warning }),
+  async run(context, { id: _, url: typed, force, paused, watching, ...fields }) {
     const { home, actor, link } = context;
     const record = (did: string): Promise<void> => recordActivity(context, did, { resourceId: link.id });
-    const url = typed === undefined ? link.url : typedUrl(typed);
+    const address = typed === undefined ? link : typedAddress(typed);
+    const { url, anchor } = address;
     await checkSelectors(watching);
-    if (!isAddress(link.url, url)) {
-      const anchor = anchorOf(typed ?? url);
-      await replaceUrl(home, link.id, { url, anchor }, { by: actor.name });
+    let warning: string | undefined;
+    if (!isPresentAddress(link, address)) {
+      if (!force) warning = await vetAddress(context, address);
+      await replaceUrl(home, link.id, address, { by: actor.name });
       await record(`replaced ${link.url} with ${withAnchor(url, anchor)}`);
     }
     if (Object.values({ ...fields, ...watching }).some((value) => value !== undefined)) {
@@ -127,7 +120,7 @@ export const updateResource = onLink({
       await setPaused(home, link.id, paused, { by: actor.name });
       await record(`${paused ? "paused" : "resumed"} ${url}`);
     }
-    return viewOf(context);
+    return { ...(await viewOf(context)), warning };
   },
 });
 

@@ -41,14 +41,24 @@ export function slice<T>(
   return { items, cursor: more ? cursorAt(keyOf(last)) : undefined };
 }
 
-/** A page of a catalogue's links, in order of address. */
+/** A page of one of a catalogue's lists by address. */
 export async function pageOfLinks(
   catalogue: Catalogue,
   { limit, cursor, ...filter }: LinkFilter & Parameters<typeof slice>[2],
+  list: "links" | "moves" = "links",
 ): Promise<Paged<Entry>> {
-  const lines = await take(catalogue.lines("links", selectionOf({ ...filter, after: keyAfter(cursor) })), limit + 1);
+  const lines = await take(catalogue.lines(list, selectionOf({ ...filter, after: keyAfter(cursor) })), limit + 1);
   const page = slice(lines, ({ key }) => key, { limit });
   return { ...page, items: page.items.map(entryOf) };
+}
+
+/** The cursor that leads to the last links of a list. Undefined if they all fit the first page. */
+export async function lastPageCursorOf(
+  catalogue: Catalogue,
+  { limit, ...filter }: LinkFilter & Readonly<{ limit: number }>,
+): Promise<string | undefined> {
+  const [before, ...page] = await catalogue.last("links", selectionOf(filter), limit + 1);
+  return before && page.length === limit ? cursorAt(before.key) : undefined;
 }
 
 export const done = z.object({ done: z.literal(true) });

@@ -9,6 +9,7 @@ import * as citations from "./citations.ts";
 import * as collections from "./collections.ts";
 import * as comparisons from "./comparisons.ts";
 import * as decisions from "./decisions.ts";
+import * as elsewhere from "./elsewhere.ts";
 import type { Listener } from "./events.ts";
 import * as exporting from "./exports/index.ts";
 import * as feedback from "./feedback.ts";
@@ -17,7 +18,9 @@ import * as incidents from "./incidents.ts";
 import * as installation from "./installation.ts";
 import type { JobKind } from "./jobs/job.ts";
 import * as jobs from "./jobs/operations.ts";
+import * as linkActions from "./link-actions.ts";
 import * as links from "./links.ts";
+import * as moves from "./moves.ts";
 import * as oneLink from "./one-link.ts";
 import type { Context, Operation } from "./operation.ts";
 import * as schedule from "./schedule.ts";
@@ -28,7 +31,10 @@ import * as visits from "./visits.ts";
 const core = {
   ...collections,
   ...links,
+  ...linkActions,
+  ...moves,
   ...oneLink,
+  ...elsewhere,
   ...citations,
   ...visits,
   ...comparisons,

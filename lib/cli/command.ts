@@ -36,6 +36,8 @@ export const encodingOption = (): Option =>
     "the list's encoding, such as windows-1250 (default: its own label, UTF-8 or windows-1252)",
   );
 
+export const forceOption = (): Option => option("--force", "take the new address without looking at it first");
+
 /** An option that may be given several times. */
 export const listOption = (flags: string, description: string): Option =>
   option(flags, description).argParser((value, earlier: string[] = []) => [...earlier, value]);

@@ -14,6 +14,7 @@ import { declareIncidents } from "./commands/incidents.ts";
 import { declareInstallation } from "./commands/installation.ts";
 import { declareLinks } from "./commands/links.ts";
 import { declareMembers } from "./commands/members.ts";
+import { declareRepairs } from "./commands/repairs.ts";
 import { declareRun } from "./commands/run.ts";
 import { declareServe } from "./commands/serve.ts";
 import { declareSubscriptions } from "./commands/subscriptions.ts";
@@ -31,6 +32,7 @@ const DECLARATIONS: readonly ((cli: Cli) => void)[] = [
   declareExports,
   declareSubscriptions,
   declareIncidents,
+  declareRepairs,
   declareDiff,
   declareFeedback,
   ...(await loadParts("commands")).map(({ declareCommands }) => declareCommands),

@@ -1,5 +1,6 @@
 // What EventBridge does on AWS: starts each piece of regular work when its time comes, until told to stop.
 import { checkClock } from "../app/clock.ts";
+import { announceFirstChecks } from "../app/first-check.ts";
 import { runJobs } from "../app/jobs/run.ts";
 import { drainFeed } from "../pipeline/embedded/feed.ts";
 import { queueDue } from "../pipeline/embedded/queueing.ts";
@@ -12,6 +13,8 @@ import type { EmbeddedHome } from "../settings/home.ts";
 const VISITS_EVERY_MS = 2 * SECOND_MS;
 const JOBS_EVERY_MS = 5 * SECOND_MS;
 const SWEEP_EVERY_MS = MINUTE_MS;
+/** While visits go on, reading the catalogues means folding them, so that waits for a lull or for a sweep's interval. */
+const LULL_MS = 5 * SECOND_MS;
 /** After a failure, so that a full disk does not also fill the log. */
 const RETRY_MS = 30 * SECOND_MS;
 
@@ -51,7 +54,14 @@ function repeat(
 }
 
 export function startScheduler(home: EmbeddedHome, { signal, onDone, onSwept }: SchedulerOptions): Scheduler {
-  const worker = new Worker(home, { signal, onDone });
+  let [visitedAtMs, announcedAtMs] = [0, 0];
+  const worker = new Worker(home, {
+    signal,
+    onDone(done) {
+      visitedAtMs = home.clock.nowMs();
+      onDone?.(done);
+    },
+  });
   let wasClockWrong = false;
   const visits = repeat(home, signal, "Visiting", VISITS_EVERY_MS, async () => {
     worker.throwIfBroken();
@@ -67,8 +77,15 @@ export function startScheduler(home: EmbeddedHome, { signal, onDone, onSwept }: 
     onSwept?.(swept);
   });
   const jobs = repeat(home, signal, "Running jobs", JOBS_EVERY_MS, () => runJobs(home, { signal }));
+  const firstChecks = repeat(home, signal, "Following up first checks", LULL_MS, async () => {
+    const nowMs = home.clock.nowMs();
+    const isLull = visitedAtMs > announcedAtMs - LULL_MS && nowMs - visitedAtMs >= LULL_MS;
+    if (!isLull && nowMs - announcedAtMs < SWEEP_EVERY_MS) return;
+    announcedAtMs = nowMs;
+    await announceFirstChecks(home);
+  });
   return {
     wakeJobs: jobs.wake,
-    stopped: Promise.all([visits.stopped, sweeps.stopped, jobs.stopped]).then(() => worker.idle()),
+    stopped: Promise.all([visits.stopped, sweeps.stopped, jobs.stopped, firstChecks.stopped]).then(() => worker.idle()),
   };
 }

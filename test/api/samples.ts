@@ -44,6 +44,7 @@ export const SAMPLES = {
   followList: ({ site }) => ({ url: `${site.origin}/list.txt` }),
   unfollowList: ({ site }) => ({ url: `${site.origin}/list.txt` }),
   startImport: ({ site }) => ({ text: `${site.origin}/imported` }),
+  acceptMoves: ({ link }) => ({ ids: [link] }),
   rewriteResources: () => ({ find: "/added", replace: "/moved", dryRun: true }),
   setPageSaving: () => ({ enabled: false }),
   decideSuggestions: ({ site }) => ({ action: "reject", urls: [`${site.origin}/suggested`] }),
@@ -63,7 +64,7 @@ export const SAMPLES = {
 };
 
 /** The operations that need more than this world has, such as a trained topic, with the status of their refusal. */
-export const REFUSED = { startDiscovery: 409, scorePages: 409, decideSuggestions: 404 };
+export const REFUSED = { startDiscovery: 409, scorePages: 409, decideSuggestions: 404, replaceElsewhere: 409 };
 
 const NAMED_BY_PATH = {
   collections: "collection",

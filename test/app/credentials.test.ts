@@ -33,13 +33,16 @@ async function setUp(urls = [WHOLE], options = {}) {
 
 test("saving the masked address changes nothing, and editing it keeps the credential", async () => {
   const { call, ids, fetched, network } = await setUp();
-  expect(await call("updateResource", { id: ids[0], url: SHOWN })).toMatchObject({ url: SHOWN, formerUrls: [] });
-  await call("updateResource", { id: ids[0], url: SHOWN.replace("guide", "manual") });
+  expect(await call("updateResource", { id: ids[0], url: SHOWN, force: true })).toMatchObject({
+    url: SHOWN,
+    formerUrls: [],
+  });
+  await call("updateResource", { id: ids[0], url: SHOWN.replace("guide", "manual"), force: true });
   expect(await fetched()).toEqual(["https://h.example/manual?api_key=k3y9f86&p=2"]);
   const request = network.requests.find(({ url }) => url.includes("manual"));
   expect(request.headers.authorization).toBe(`Basic ${btoa("staff:hunter2")}`);
   const elsewhere = SHOWN.replace("h.example", "other.example");
-  await expect(call("updateResource", { id: ids[0], url: elsewhere })).rejects.toThrow("real credential");
+  await expect(call("updateResource", { id: ids[0], url: elsewhere, force: true })).rejects.toThrow("real credential");
 });
 
 test("accepting a move within the site keeps the password and the key", async () => {
@@ -49,7 +52,7 @@ test("accepting a move within the site keeps the password and the key", async ()
   await run();
   const { movedTo } = await call("getResource", { id: ids[0] });
   expect(movedTo).toBe("https://REDACTED@h.example/manual?api_key=REDACTED");
-  await call("updateResource", { id: ids[0], url: movedTo });
+  await call("updateResource", { id: ids[0], url: movedTo, force: true });
   expect(await fetched()).toEqual(["https://h.example/manual?api_key=k3y9f86"]);
   expect(network.requests.find(({ url }) => url.includes("manual")).headers).toHaveProperty("authorization");
 });
@@ -101,13 +104,15 @@ test.each([
   { find: "k3y", replace: "x", outcome: undefined },
 ])("a rewrite of $find keeps the credential with its server", async ({ find, replace, outcome, fetches }) => {
   const { call, id, finish, fetched } = await setUp();
-  expect((await finish(await call("rewriteResources", { id, find, replace }))).rows[0]?.outcome).toBe(outcome);
+  expect((await finish(await call("rewriteResources", { id, force: true, find, replace }))).rows[0]?.outcome).toBe(
+    outcome,
+  );
   expect(await fetched()).toEqual([`https://h.example${fetches ?? "/guide?api_key=k3y9f86&p=2"}`]);
 });
 
 test("only a curator gets the real addresses with which to correct a source", async () => {
   const { call, viewer, home, id, ids, finish } = await setUp();
-  await call("updateResource", { id: ids[0], url: SHOWN.replace("guide", "manual") });
+  await call("updateResource", { id: ids[0], url: SHOWN.replace("guide", "manual"), force: true });
   const exported = async (as) => finish(await as("startExport", { id, content: "changes" }));
   const fileOf = async (job) => Buffer.from(await home.blobs.get(`${SCRATCH}exports/${job.id}/file`)).toString();
   const [curators, viewers] = [await exported(call), await exported(viewer)];
@@ -160,7 +165,7 @@ test("a deleted collection's uploads, exports and jobs go with it, and another's
   async function fill(id) {
     await finish(await call("startImport", { id, text: "https://h.example/imported" }));
     await finish(await call("startExport", { id }));
-    await finish(await call("rewriteResources", { id, find: "imported", replace: "moved", dryRun: true }));
+    await finish(await call("rewriteResources", { id, force: true, find: "imported", replace: "moved", dryRun: true }));
   }
   await fill((await another([], "Maps")).id);
   const others = await scratch();

@@ -62,8 +62,8 @@ test("changes list moves and replacements as they should be cited, and leave per
   for (const doi of dois) pages.set(doi, redirect(301, at("ants")));
   pages.set(at("ants"), page("ants"));
   await run();
-  await call("updateResource", { id: ids[1], url: at("bees") });
-  await call("updateResource", { id: ids[3], url: at("ants") });
+  await call("updateResource", { id: ids[1], url: at("bees"), force: true });
+  await call("updateResource", { id: ids[3], url: at("ants"), force: true });
   expect(await rows({ content: "changes" })).toMatchObject([
     { oldUrl: at("replaced"), newUrl: at("bees"), change: "replaced" },
     { oldUrl: cited.url, newUrl: `${proxy}${at("ants")}#part`, change: "moved", recordId: "b1" },
@@ -104,7 +104,7 @@ test("a rewrite is previewed, applied once, and then among the changes", async (
     at("other"),
   ]);
   async function rewrite(input) {
-    const job = await call("rewriteResources", { id, ...input });
+    const job = await call("rewriteResources", { id, force: true, ...input });
     await runJob(home, job.id, { deadlineMs: 0 });
     await runJobs();
     return (await call("listJobRows", { id: job.id })).items.map(({ newUrl, reason }) => reason ?? newUrl);
@@ -123,16 +123,16 @@ test("a rewrite is previewed, applied once, and then among the changes", async (
 
 test("the anchor that a curator gives with a new address stands in place of the cited one", async () => {
   const { call, ids, rows } = await exporting([`${at("old")}#ants`]);
-  await call("updateResource", { id: ids[0], url: `${at("new")}#bees` });
+  await call("updateResource", { id: ids[0], url: `${at("new")}#bees`, force: true });
   expect(await rows({ content: "changes" })).toMatchObject([{ newUrl: `${at("new")}#bees` }]);
-  await call("updateResource", { id: ids[0], url: at("newer") });
+  await call("updateResource", { id: ids[0], url: at("newer"), force: true });
   expect(await rows({ content: "changes" })).toMatchObject([{ newUrl: `${at("newer")}#ants` }]);
 });
 
 test("a rewrite that is run twice leaves its own results alone, and keeps its anchor", async () => {
   const { call, id, runJobs, rows } = await exporting([at("docs/a")]);
   async function rewrite() {
-    const job = await call("rewriteResources", { id, find: "/docs/*", replace: "/docs/en/*#main" });
+    const job = await call("rewriteResources", { id, force: true, find: "/docs/*", replace: "/docs/en/*#main" });
     await runJobs();
     return (await call("listJobRows", { id: job.id })).items.map(({ outcome }) => outcome);
   }

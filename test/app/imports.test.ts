@@ -67,7 +67,7 @@ test("importing again adds what is new, and leaves edits, replacements and remov
   const { bring, call, link, links } = await curating();
   await bring(list("edited", "replaced", "removed"));
   await call("updateResource", { id: (await link("edited")).id, title: "Mine" });
-  await call("updateResource", { id: (await link("replaced")).id, url: at("better") });
+  await call("updateResource", { id: (await link("replaced")).id, url: at("better"), force: true });
   await call("deleteResource", { id: (await link("removed")).id });
   const again = list("edited", "replaced", "removed", "new");
   expect((await bring(again)).outcomes).toEqual([

@@ -37,7 +37,7 @@ test("a list in several parts is previewed, imported and imported again, though 
   expect(preview.rows.at(-1).where).toBe("line 40003");
   expect((await bring({ preview: preview.id })).outcomes).toEqual(preview.outcomes);
 
-  await call("updateResource", { id: await idOf("c"), url: at("better") });
+  await call("updateResource", { id: await idOf("c"), url: at("better"), force: true });
   await call("deleteResource", { id: await idOf("d") });
   const again = { text: spread(["d", "e"], ["c", "b"]) };
   expect((await bring(again)).outcomes).toEqual(["d skipped", "e added", "c duplicate", "b duplicate", "a uncited"]);

@@ -151,7 +151,7 @@ test("a rewrite applies what was previewed, once, and its Undo keeps a later rep
   // The new addresses do not exist, so each gets an incident of its own.
   world.pages.set(late, guide());
   await world.pass(75, 25);
-  await world.call("updateResource", { id: world.ids[2], url: "https://zeta.example/" });
+  await world.call("updateResource", { id: world.ids[2], url: "https://zeta.example/", force: true });
   const undone = await (await world.bo(`${world.at}/activity`)).press("Undo");
   expect(undone.text).toMatch(/undid the decision on 2 links.*given another address since/s);
   expect(await urls()).toEqual([...urlsOf(2), late, "https://zeta.example/"]);

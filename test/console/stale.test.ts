@@ -70,7 +70,7 @@ test("Undo of a pause brings its incident back as it was", async () => {
 test("Undo of an old replacement keeps a later one", async () => {
   const { ann, screen, call, ids, link } = await withIncident();
   const replaced = await (await ann(screen)).press("Replace", { url: SECOND });
-  await call("updateResource", { id: ids[0], url: THIRD });
+  await call("updateResource", { id: ids[0], url: THIRD, force: true });
   expect((await replaced.press("Undo")).text).toContain(`given another address since: ${THIRD}`);
   expect(await link()).toMatchObject({ url: THIRD, formerUrls: [URL, SECOND] });
 });

@@ -43,7 +43,7 @@ test("a link that 5,000 records cite has a fix for each, and its own row stays s
   const { bring, call, home, linkId, listed, entries, stored } = await curating();
   const all = records(5000);
   await bring(citing(all));
-  await call("updateResource", { id: linkId, url: NEW });
+  await call("updateResource", { id: linkId, url: NEW, force: true });
   all.sort();
   expect(recordsIn((await collect(changeRows(home, await entries()))).flat())).toEqual(all);
   expect((await collect(reportRows(home, await entries())))[0][0].recordIds.toSorted()).toEqual(all);
@@ -78,11 +78,12 @@ test("a citation has its own owner, who follows the source, and the summary foll
 test("every former address is kept, until the link has no room for more and says so", async () => {
   const { call, linkId } = await curating();
   const urls = Array.from({ length: 30 }, (_, n) => `${NEW}/${n}`);
-  for (const url of urls) await call("updateResource", { id: linkId, url });
+  for (const url of urls) await call("updateResource", { id: linkId, url, force: true });
   expect((await call("getResource", { id: linkId })).formerUrls).toEqual([OLD, ...urls.slice(0, -1)]);
 
   async function fill() {
-    for (let n = 0; n < 100; n++) await call("updateResource", { id: linkId, url: `${NEW}/${n}`.padEnd(4000, "a") });
+    for (let n = 0; n < 100; n++)
+      await call("updateResource", { id: linkId, url: `${NEW}/${n}`.padEnd(4000, "a"), force: true });
   }
   await expect(fill()).rejects.toThrow(/no room for another former address/);
   expect((await call("getResource", { id: linkId })).formerUrls[0]).toBe(OLD);

@@ -84,7 +84,7 @@ test("a migration that is killed at any write leaves a whole store, and the next
 test("a store is edited before its migration, as on AWS, and nothing is lost or doubled", async () => {
   const { home, call } = await formatOne();
   await call("deleteResource", { id: LINKS[0].id });
-  await call("updateResource", { id: LINKS[1].id, url: "https://moved.example/" });
+  await call("updateResource", { id: LINKS[1].id, url: "https://moved.example/", force: true });
   const urls = [LINKS[0].url, LINKS[2].url];
   expect((await call("addResources", { id, urls })).items.map(({ outcome }) => outcome)).toEqual([
     "added",

@@ -1,15 +1,17 @@
 // What each kind of batch does to one link, and how that is undone. Doing a step a second time changes nothing more.
 import { changedSince, type Decision, decide, undoDecision } from "../../pipeline/curation/decisions.ts";
-import { replaceUrl, restoreUrl, setPaused } from "../../pipeline/curation/triage.ts";
+import { setPaused } from "../../pipeline/curation/triage.ts";
+import { stopVouching, vouch } from "../../pipeline/curation/vouching.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import type { Home } from "../../settings/home.ts";
 import { requireLinkState, visitAt } from "../../store/link-state.ts";
-import { type Incident, incidents } from "../../store/records/incident.ts";
+import type { Incident } from "../../store/records/incident.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
-import { parsePublicId } from "../../store/records/visit.ts";
 import { removeLink } from "../../store/removal.ts";
 import { makeDue, orderVisits } from "../../store/schedule.ts";
+import { findIncident } from "../../store/unconfirmed.ts";
 import { writeActivity } from "../activity.ts";
+import { changeProxies, readdress, restoreAddress, restoreProxies, vetTarget } from "./addresses.ts";
 import type { Action, Batch, Target } from "./record.ts";
 
 const REMOVED = "That link has been removed.";
@@ -20,6 +22,8 @@ type Step = (home: Home, batch: Batch, target: Target, by: string) => Promise<un
 export type Steps = Readonly<{
   /** What follows a name, as in "called 3 links fine". */
   did(what: string, terms: Pick<Batch, "until" | "find" | "replace">): string;
+  /** Comes before `act`. It may refuse the link, or answer with a warning about it. */
+  vet?(home: Home, batch: Batch, target: Target): Promise<string | undefined>;
   act: Step;
   undo?: Step;
   /** Each step rewrites the collection's training set, so side by side they would only get in each other's way. */
@@ -33,9 +37,8 @@ async function linkOf({ table }: Home, { id }: Target): Promise<Link> {
 }
 
 async function incidentOf({ table }: Home, { id }: Target): Promise<Incident> {
-  const resourceId = parsePublicId(id)?.resourceId;
-  const incident = resourceId && (await incidents.get(table, { resourceId, id }));
-  if (!incident) throw new RefusalError("not-found", REMOVED);
+  const incident = await findIncident(table, id);
+  if (!incident) throw new RefusalError("not-found", "That link has been removed, or its problem has passed.");
   return incident;
 }
 
@@ -102,14 +105,22 @@ export const STEPS: Readonly<Record<Action, Steps>> = {
       await (scheduled && !isPaused ? makeDue(home, [id]) : orderVisits(home, collection, [link]));
     },
   },
+  vouch: {
+    did: (what, { until = "" }) => `looked at ${what} and found all well, which holds until ${until.slice(0, 10)}`,
+    act: (home, { id, by, until = "" }, target) => vouch(home, target.id, { id, by, until }),
+    undo: (home, batch, { id }) => stopVouching(home, id, batch.id),
+  },
+  unvouch: {
+    did: (what) => `put ${what} back among those to check by eye`,
+    act: (home, _, { id }) => stopVouching(home, id),
+  },
   rewrite: {
     did: (what, { find, replace }) => `rewrote ${what} from "${find}" to "${replace}"`,
-    async act(home, batch, target) {
-      const { url, anchor } = await linkOf(home, target);
-      const address = { url: target.newUrl ?? url, anchor: target.anchor ?? anchor };
-      if (url === target.url) await replaceUrl(home, target.id, address, batch);
-      else if (url !== target.newUrl) throw new RefusalError("conflict", "The link was changed meanwhile.");
-    },
-    undo: (home, _, { id, url = "", newUrl }, by) => restoreUrl(home, id, { url, newUrl }, { by }),
+    vet: vetTarget,
+    act: (home, batch, target) => (target.proxies ? changeProxies : readdress)(home, batch, target),
+    undo: (home, batch, target, by) => (target.proxies ? restoreProxies : restoreAddress)(home, batch, target, by),
   },
+  // The visit that found the move has looked at the new address.
+  move: { did: (what) => `accepted the new address of ${what}`, act: readdress, undo: restoreAddress },
+  share: { did: (what) => `gave ${what} the same fix as in another collection`, act: readdress, undo: restoreAddress },
 };

@@ -12,8 +12,8 @@ import { packJson, unpackJson } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
 
 export const INCIDENT_ACTIONS = ["fine", "problem", "snooze", "stop"] as const;
-export const LINK_ACTIONS = ["pause", "resume", "remove", "check"] as const;
-export type Action = (typeof INCIDENT_ACTIONS)[number] | (typeof LINK_ACTIONS)[number] | "rewrite";
+export const LINK_ACTIONS = ["pause", "resume", "remove", "check", "vouch", "unvouch"] as const;
+export type Action = (typeof INCIDENT_ACTIONS)[number] | (typeof LINK_ACTIONS)[number] | "rewrite" | "move" | "share";
 
 /** As long as Activity is kept. */
 export const KEPT_DAYS = 2 * 365;
@@ -24,7 +24,7 @@ export type Batch = Readonly<{
   by: string;
   at: Iso;
   collectionIds: readonly string[];
-  /** The end of a snooze. */
+  /** The end of a snooze, or of a word that a link is fine. */
   until?: Iso;
   /** When the curator saw the incidents. One that has changed since is left alone. */
   seenAt?: Iso;
@@ -33,6 +33,8 @@ export type Batch = Readonly<{
   /** The pattern of a rewrite. */
   find?: string;
   replace?: string;
+  /** New addresses are taken without a look. */
+  force?: boolean;
   undoneBy?: string;
 }>;
 
@@ -43,6 +45,8 @@ export type Target = Readonly<{
   url?: string;
   newUrl?: string;
   anchor?: string;
+  /** Where a rewrite changes the proxy of a link's citations. `url` and `newUrl` then show one of those. */
+  proxies?: readonly Readonly<{ from: string; to: string }>[];
   reason?: string;
 }>;
 
@@ -52,7 +56,7 @@ export const batches = recordType<Batch, { id: string }>(
 );
 
 export const canBeUndone = ({ action, undoneBy }: Batch): boolean =>
-  undoneBy === undefined && action !== "remove" && action !== "check";
+  undoneBy === undefined && action !== "remove" && action !== "check" && action !== "unvouch";
 
 /** Each collection keeps its own part, so that the addresses go when it is deleted. */
 const targetsKey = (collectionId: string, id: string): string => `${collectionFolder(collectionId)}batches/${id}`;

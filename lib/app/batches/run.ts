@@ -10,7 +10,8 @@ import { defineJob, type Progress } from "../jobs/job.ts";
 import { STEPS } from "./actions.ts";
 import { type Batch, batches, type Target, targetsIn } from "./record.ts";
 
-export type BatchRow = Omit<Target, "collectionId"> & Readonly<{ outcome: "done" | "skipped" }>;
+export type BatchRow = Omit<Target, "collectionId" | "proxies"> &
+  Readonly<{ outcome: "done" | "skipped"; warning?: string }>;
 
 /** `part` counts collections. `at` and `doneHere` count the targets of the one that is under way. */
 export type Reached = Readonly<{ part: number; at: number; doneHere: number; done: number; skipped: number }>;
@@ -23,11 +24,12 @@ type Undoing = Readonly<{ by: string; at: string }>;
 const AT_A_TIME = 25;
 
 async function stepOver(home: Home, batch: Batch, target: Target, undoing?: Undoing): Promise<BatchRow> {
-  const { collectionId: _, ...row } = target;
+  const { collectionId: _, proxies: __, ...row } = target;
   if (target.reason) return { ...row, outcome: "skipped" };
   try {
+    const warning = undoing ? undefined : await STEPS[batch.action].vet?.(home, batch, target);
     await STEPS[batch.action][undoing ? "undo" : "act"]?.(home, batch, target, (undoing ?? batch).by);
-    return { ...row, outcome: "done" };
+    return { ...row, outcome: "done", warning };
   } catch (error) {
     if (!(error instanceof RefusalError)) throw error;
     return { ...row, outcome: "skipped", reason: error.message };
@@ -44,7 +46,7 @@ async function logProgress(
 ): Promise<void> {
   const [only] = targets.length === 1 ? targets : [];
   const collectionId = targets.find((target) => target.collectionId)?.collectionId;
-  if (collectionId === undefined || count === 0 || !STEPS[batch.action].undo) return;
+  if (collectionId === undefined || count === 0 || batch.action === "remove" || batch.action === "check") return;
   const what = only?.url ?? counted(count, "link");
   const visit = only && parsePublicId(only.id);
   const { by, at } = undoing ?? batch;

@@ -1,6 +1,6 @@
 import type { Option } from "commander";
 import type { InputOf } from "../../app/registry.ts";
-import { type Cli, command, listOption, numberOption, option } from "../command.ts";
+import { type Cli, command, forceOption, listOption, numberOption, option } from "../command.ts";
 import type { Session } from "../session.ts";
 
 type Switch = "on" | "off" | "default";
@@ -17,6 +17,7 @@ type SetOptions = Readonly<{
   robots?: "obey" | "ignore";
   term?: string[];
   url?: string;
+  force?: boolean;
   title?: string;
   notes?: string;
   owner?: string;
@@ -38,6 +39,7 @@ const setOptions = (): Option[] => [
   option("--description <text>", "a collection's description"),
   option("--robots <rule>", "what a collection does about robots.txt").choices(["obey", "ignore"]),
   option("--url <url>", "a link's new address"),
+  forceOption(),
   option("--title <text>", "what a link should lead to"),
   option("--notes <text>", "a link's notes"),
   option("--owner <owner>", "a link's owner"),
@@ -113,7 +115,9 @@ async function change(session: Session, id: string, link: string | undefined, op
   };
   const now = await (changesNothing(changes, watching)
     ? session.call("getResource", { id: found.id })
-    : session.call("updateResource", { id: found.id, ...changes, watching }));
+    : session.call("updateResource", { id: found.id, ...changes, watching, force: options.force }));
+  if ("warning" in now && now.warning) session.say(String(now.warning));
+  if (options.url !== undefined) await (await import("../elsewhere.ts")).offerElsewhere(session, now.id);
   const { url, expectedTitle, notes, owner, tags, paused } = now;
   return { url, title: expectedTitle, notes, owner, tags, paused, ...now.watching };
 }
@@ -147,6 +151,7 @@ export function declareCollections(cli: Cli): void {
       'set guides https://example.org/guide --watch ""',
     ],
     options: setOptions(),
+    fetches: true,
     async run(session, [id, link], options) {
       const settings = await change(session, id, link, options);
       await session.print(

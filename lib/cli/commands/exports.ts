@@ -1,9 +1,9 @@
 import { describeLosses } from "../../app/exports/losses.ts";
-import type { RewriteRow } from "../../app/exports/rewriting.ts";
+import type { RewriteRow } from "../../app/exports/rewrite-plan.ts";
 import type { InputOf } from "../../app/registry.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { counted } from "../../stats/figures.ts";
-import { type Cli, command, EXIT, option } from "../command.ts";
+import { type Cli, command, EXIT, forceOption, option } from "../command.ts";
 import { type SearchOptions, searchOf, searchOptions } from "./links.ts";
 
 type Export = InputOf<"startExport">;
@@ -58,28 +58,31 @@ function declareExport(cli: Cli): void {
 }
 
 function declareRewrite(cli: Cli): void {
-  command<[string, string, string], { regex?: boolean; dryRun?: boolean }>(cli, {
+  command<[string, string, string], { regex?: boolean; dryRun?: boolean; force?: boolean }>(cli, {
     usage: "rewrite <collection> <find> <replace>",
-    summary: "give new addresses to the links that match a pattern, as when a vendor moves",
+    summary: "give new addresses to the links that match a pattern, as when a vendor or a proxy moves",
     group: "Problems and repairs",
     examples: [
       "rewrite journals ://old.example.com/ ://new.example.com/ --dry-run",
       "rewrite journals 'http://example.com/view?id=*' 'https://example.com/article/*'",
+      "rewrite journals ezproxy.example.edu example.idm.oclc.org",
     ],
     options: [
       option("--regex", "read <find> as a regular expression, whose groups are $1 to $9"),
       option("--dry-run", "show what would be rewritten, and change no link"),
+      forceOption(),
     ],
-    async run(session, [id, find, replace], { regex, dryRun }) {
+    fetches: true,
+    async run(session, [id, find, replace], { regex, dryRun, force }) {
       const { followJob, rowsOfJob } = await import("../jobs.ts");
       // A dry run is a job too, so it needs the store itself.
       if (session.server === undefined) await session.home();
       const job = await followJob(
         session,
-        await session.call("rewriteResources", { id, find, replace, regex, dryRun }),
+        await session.call("rewriteResources", { id, find, replace, regex, dryRun, force }),
         "links rewritten",
       );
-      await session.print(["url", "newUrl", "outcome", "reason"], rowsOfJob<RewriteRow>(session, job));
+      await session.print(["url", "newUrl", "outcome", "reason", "warning"], rowsOfJob<RewriteRow>(session, job));
       const { rewritten = 0, skipped = 0 } = job.result as Record<RewriteRow["outcome"], number>;
       session.say(`${dryRun ? "Would rewrite" : "Rewrote"} ${counted(rewritten, "link")}; ${skipped} skipped.`);
       if (!dryRun && rewritten > 0) (await import("../batches.ts")).sayHowToUndo(session, job.id);

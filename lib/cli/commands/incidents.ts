@@ -1,7 +1,8 @@
 import type { IncidentView } from "../../app/incidents.ts";
 import type { InputOf } from "../../app/registry.ts";
 import { everyItem } from "../../ports/records.ts";
-import { type Cli, command, EXIT, option } from "../command.ts";
+import { type Cli, command, EXIT, forceOption, option } from "../command.ts";
+import { unconfirmedInWords } from "../output/first-check.ts";
 import type { Columns } from "../output/rows.ts";
 import type { Session } from "../session.ts";
 import { type SearchOptions, searchOf, searchOptions } from "./links.ts";
@@ -14,6 +15,7 @@ const COLUMNS: Columns<IncidentView> = [
   { name: "state", value: (row) => row.resolution ?? row.state },
   "reasons",
 ];
+const OPEN_STATES = ["new", "unconfirmed", "confirmed", "snoozed"];
 const ACTIONS = ["fine", "problem", "snooze", "replace", "stop", "undo"];
 
 type ListOptions = SearchOptions &
@@ -23,10 +25,10 @@ type ListOptions = SearchOptions &
 type TriageAction = InputOf<"decideIncident">["action"];
 type TriageOptions = SearchOptions &
   Pick<InputOf<"startIncidentBatch">, "until" | "seenAt" | "all" | "collection" | "state" | "problem"> &
-  Readonly<{ url?: string }>;
+  Readonly<{ url?: string; force?: boolean }>;
 
 async function triage(session: Session, action: TriageAction, ids: string[], options: TriageOptions): Promise<number> {
-  const { until, url, seenAt, all = false, collection, state, problem } = options;
+  const { until, url, force, seenAt, all = false, collection, state, problem } = options;
   const filters = { collection, state, problem, ...searchOf(options) };
   if (!ACTIONS.includes(action)) throw new Error(`The action must be one of ${ACTIONS.join(", ")}.`);
   if (all === ids.length > 0) throw new Error("Either name the incidents, or give --all for all that match.");
@@ -36,7 +38,13 @@ async function triage(session: Session, action: TriageAction, ids: string[], opt
   const columns = COLUMNS.slice(0, -1);
   if (action === "replace" || action === "undo" || (ids.length === 1 && !seenAt)) {
     if (all || seenAt) throw new Error(`"triage ${action}" takes neither --all nor --seen-at.`);
-    return actOnEach(session, columns, ids, (id) => session.call("decideIncident", { id, action, until, url }));
+    return actOnEach(session, columns, ids, async (id) => {
+      const decided = await session.call("decideIncident", { id, action, until, url, force });
+      if (decided.warning) session.say(decided.warning);
+      if (action === "snooze") session.say(`Snoozed until ${decided.decision?.until}.`);
+      if (action === "replace") await (await import("../elsewhere.ts")).offerElsewhere(session, decided.resourceId);
+      return decided;
+    });
   }
   const [{ followBatch, sayHowToUndo }, { chunks }] = await Promise.all([
     import("../batches.ts"),
@@ -67,7 +75,7 @@ export function declareIncidents(cli: Cli): void {
     group: "Problems and repairs",
     examples: ["incidents", "incidents guides --state new --host example.org", "incidents guides --state closed"],
     options: [
-      option("--state <state>", "only incidents in this state").choices(["new", "confirmed", "snoozed", "closed"]),
+      option("--state <state>", "only incidents in this state").choices([...OPEN_STATES, "closed"]),
       option("--problem <problem>", "only this problem, such as not-found or parked"),
       ...searchOptions(),
     ],
@@ -86,6 +94,8 @@ export function declareIncidents(cli: Cli): void {
             });
             for (const { name } of (!cursor && page.rebuilding) || [])
               session.say(`"${name}" is left out, because its index is being rebuilt. Try again in a few minutes.`);
+            if (!page.cursor && page.unconfirmed > 0 && (state ?? "new") === "new")
+              session.say(unconfirmedInWords(page.unconfirmed));
             return page;
           }),
           "No open incidents.",
@@ -106,15 +116,17 @@ export function declareIncidents(cli: Cli): void {
       "triage undo INCIDENT",
     ],
     options: [
-      option("--until <date>", "when a snooze ends (default: in a week)"),
+      option("--until <date>", "the date or time at which a snooze ends (default: in a week)"),
       option("--url <url>", "the address that replaces the link"),
+      forceOption(),
       option("--seen-at <time>", "when you looked: leave alone an incident that has changed since"),
       option("--all", "all open incidents that match the options below"),
       option("--collection <collection>", "only this collection's"),
-      option("--state <state>", "only those in this state (default: new)").choices(["new", "confirmed", "snoozed"]),
+      option("--state <state>", "only those in this state (default: new)").choices(OPEN_STATES),
       option("--problem <problem>", "only this problem, such as not-found or parked"),
       ...searchOptions(),
     ],
+    fetches: true,
     run: (session, [action, ids], options) => triage(session, action, ids, options),
   });
   command<[string]>(cli, {

@@ -4,6 +4,7 @@ import { counted } from "../../stats/figures.ts";
 import type { Totals } from "../../store/health.ts";
 import { type Cli, command, EXIT, option } from "../command.ts";
 import { VISIT_COLUMNS } from "../output/columns.ts";
+import { findingsInWords } from "../output/first-check.ts";
 import type { Session } from "../session.ts";
 
 export const searchOptions = (): Option[] => [
@@ -23,7 +24,7 @@ export const searchOf = ({
 async function actOnLinks(
   session: Session,
   id: string,
-  action: InputOf<"changeResources">["action"],
+  action: "pause" | "resume" | "remove" | "check",
   typed: readonly string[],
 ): Promise<number> {
   const [{ findLink }, { chunks }] = await Promise.all([import("../find.ts"), import("../../ports/many.ts")]);
@@ -59,7 +60,7 @@ function declareStatus(cli: Cli): void {
       ...searchOptions(),
     ],
     async run(session, [id], options) {
-      const { name, totals, links, paused } = await session.call("getCollection", { id });
+      const { name, totals, links, paused, ...figures } = await session.call("getCollection", { id });
       await session.print(
         [
           "url",
@@ -69,6 +70,7 @@ function declareStatus(cli: Cli): void {
           "visits",
           "lastVisitAt",
           { name: "incident", value: ({ incident }) => incident?.problem },
+          { name: "unconfirmed", value: ({ unconfirmed }) => unconfirmed?.problem },
         ],
         session.all("listResources", { id, health: options.health, ...searchOf(options) }),
       );
@@ -76,6 +78,7 @@ function declareStatus(cli: Cli): void {
       session.say(
         `${name}${paused ? " (paused)" : ""}: ${counted(links, "link")}${links > 0 ? `; ${parts.join(", ")}` : ""}.`,
       );
+      for (const sentence of findingsInWords(figures)) session.say(sentence);
     },
   });
 }

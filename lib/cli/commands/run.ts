@@ -1,10 +1,12 @@
 import type { Done } from "../../pipeline/embedded/worker.ts";
 import type { VisitRow } from "../../pipeline/rows.ts";
+import type { Ports } from "../../ports/ports.ts";
 import type { Table } from "../../ports/table.ts";
 import { counted } from "../../stats/figures.ts";
 import { type Cli, command, EXIT, option } from "../command.ts";
 import { VISIT_COLUMNS } from "../output/columns.ts";
 import { reportDeliveries } from "../output/deliveries.ts";
+import { findingsInWords } from "../output/first-check.ts";
 import type { Session } from "../session.ts";
 
 /** For all repeating jobs together, such as asking domains' registries. The next run carries on with them. */
@@ -56,6 +58,17 @@ async function whyIdle({ terminal, options }: Session, table: Table, all: boolea
     : "Nothing is due. --all visits every link anyway.";
 }
 
+async function sayFindings(session: Session, ports: Ports, collectionIds: ReadonlySet<string>): Promise<void> {
+  const [{ allCollections }, { figuresOf }] = await Promise.all([
+    import("../../store/collections.ts"),
+    import("../../store/catalogue/read.ts"),
+  ]);
+  for (const { id, name } of await allCollections(ports.table)) {
+    const sentences = collectionIds.has(id) ? findingsInWords(await figuresOf(ports, id)) : [];
+    for (const sentence of sentences) session.say(`${name}: ${sentence}`);
+  }
+}
+
 async function runHere(
   session: Session,
   collection: string | undefined,
@@ -80,11 +93,13 @@ async function runHere(
   const rows = await session.rows<VisitRow>(VISIT_COLUMNS);
   const tally = { total: 0, done: 0, visited: 0, alerts: 0, errors: 0 };
   const putOff = new Map<string, number>();
+  const visitedCollections = new Set<string>();
 
   function onDone({ order, visit, deferred, error }: Done): void {
     const row = visit && visitRowOf(visit);
     const why = deferred && `${order.host}, because ${WHY_PUT_OFF[deferred.cause]}`;
     if (row) rows.write(row);
+    if (row) visitedCollections.add(order.collectionId);
     if (why) putOff.set(why, (putOff.get(why) ?? 0) + 1);
     tally.visited += row ? 1 : 0;
     tally.alerts += row?.alert ? 1 : 0;
@@ -100,8 +115,11 @@ async function runHere(
   rows.end();
 
   for (const [why, count] of signal.aborted ? [] : putOff) session.say(`Put off ${counted(count, "visit")} to ${why}.`);
+  // Learning a link again can raise an alert that belongs to no visit of this run, and another process may sweep ours.
+  const alerts = counted(Math.max(tally.alerts, swept.alerts), "alert");
   if (tally.total === 0) session.say(await whyIdle(session, home.table, all));
-  else session.say(`Visited ${counted(tally.visited, "link")}; ${counted(tally.alerts, "alert")}.`);
+  else session.say(`Visited ${counted(tally.visited, "link")}; ${alerts}.`);
+  await sayFindings(session, home, visitedCollections);
   reportDeliveries(session, swept);
   if (collection === undefined) await runJobs(home, { signal, upkeepDeadlineMs: home.clock.nowMs() + MOST_UPKEEP_MS });
   if (signal.aborted) session.say("Stopped early. The next run carries on from here.");

@@ -1,4 +1,5 @@
 // The inbox's filters. They travel with each incident's address, so that "next" stays within them.
+import type { OPEN_STATES } from "../../app/inbox.ts";
 import type { InputOf } from "../../app/registry.ts";
 import { asked, type Ctx } from "../env.ts";
 import { withQuery } from "../frame/viewing.ts";
@@ -15,9 +16,11 @@ export const inboxPath = (c: Ctx): string => filtered(c, "/incidents");
 /** "My links" are those whose owner is the visitor's mail address. */
 export const ownerAsked = (c: Ctx): string | undefined => (asked(c, "mine") ? c.var.actor.email : asked(c, "owner"));
 
-export function searchOf(c: Ctx): InputOf<"listIncidents"> {
+type Search = InputOf<"listIncidents"> & Readonly<{ state: (typeof OPEN_STATES)[number] }>;
+
+export function searchOf(c: Ctx): Search {
   const { state = "new", collection, problem, q, host } = filtersOf(c);
-  return { collection, q, host, owner: ownerAsked(c), ...({ state, problem } as InputOf<"listIncidents">) };
+  return { collection, q, host, owner: ownerAsked(c), ...({ state, problem } as Search) };
 }
 
 /** An incident's address, which keeps the inbox's filters. */

@@ -2,7 +2,8 @@
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
-import { type RewriteRow, rewriteJob } from "../../app/exports/rewriting.ts";
+import type { RewriteRow } from "../../app/exports/rewrite-plan.ts";
+import { rewriteJob } from "../../app/exports/rewriting.ts";
 import type { JobView } from "../../app/jobs/job.ts";
 import { counted } from "../../stats/figures.ts";
 import { collectionOf, collectionPath, requireCurator, showCollection } from "../collections/frame.tsx";
@@ -29,7 +30,10 @@ const patternAsked = (c: Ctx): Pattern => ({
 
 export function RewriteForm({ collection, pattern }: Props): Child {
   return (
-    <Card title="Rewrite many addresses" hint="For when a site or a vendor has moved. You see a preview first.">
+    <Card
+      title="Rewrite many addresses"
+      hint="For when a site, a vendor or your proxy has moved. You see a preview first."
+    >
       <Form action={collectionPath(collection, "/rewrites")}>
         <Field
           name="find"
@@ -52,12 +56,17 @@ export function RewriteForm({ collection, pattern }: Props): Child {
 }
 
 function Outcome({ collection, pattern, job }: Props & Readonly<{ job: JobView }>): Child {
-  const { rewritten, batchId } = job.result as Readonly<{ rewritten: number; batchId?: string }>;
+  const { rewritten, skipped, batchId } = job.result as Readonly<{
+    rewritten: number;
+    skipped: number;
+    batchId?: string;
+  }>;
   const links = counted(rewritten, "link");
   if (!pattern?.find) {
     return (
       <Card
         title={`You gave ${links} a new address`}
+        hint={skipped > 0 && `${counted(skipped, "link")} stayed unchanged, for the reasons below.`}
         actions={
           batchId && rewritten > 0 && <UndoBatch batchId={batchId} back={collectionPath(collection, "/activity")} />
         }
@@ -74,18 +83,18 @@ function Outcome({ collection, pattern, job }: Props & Readonly<{ job: JobView }
   }
   return (
     <div class="halves">
-      <Card title={`${links} would get a new address`} hint="Nothing has been changed yet.">
+      <Card
+        title={`${links} would get a new address`}
+        hint="Nothing has been changed yet. Each new address is looked at before it is taken, and a broken one is left out."
+      >
         <p>
           <code>{pattern.find}</code> becomes {pattern.replace ? <code>{pattern.replace}</code> : "nothing"}.
         </p>
-        {rewritten > 0 && (
-          <PostButton
-            action={collectionPath(collection, "/rewrites")}
-            fields={{ ...pattern, preview: job.id }}
-            look="primary"
-          >
-            Rewrite {links}
-          </PostButton>
+        {rewritten + skipped > 0 && (
+          <Form id="confirm" action={collectionPath(collection, "/rewrites")} fields={{ ...pattern, preview: job.id }}>
+            <Checkbox name="force" label="Force it" hint="Take the new addresses without looking at them." />
+            <Button look="primary">{rewritten > 0 ? `Rewrite ${links}` : "Try the rewrite"}</Button>
+          </Form>
         )}
       </Card>
       <RewriteForm collection={collection} pattern={pattern} />
@@ -97,12 +106,13 @@ async function jobScreen(c: Ctx): Promise<Response> {
   const { collection, job } = await jobOf(c, rewriteJob.kind);
   requireCurator(collection);
   if (job.state !== "done")
-    return showCollection(c, collection, "Export", <JobProgress job={job} label="Matching addresses" />);
+    return showCollection(c, collection, "Export", <JobProgress job={job} label="Matching and checking addresses" />);
   const { items, cursor } = await rowsOf<RewriteRow>(c, job, () => true);
-  const newAddressOf = ({ newUrl, reason }: RewriteRow): Child => (
+  const newAddressOf = ({ newUrl, reason, warning }: RewriteRow): Child => (
     <>
       <span class="address">{newUrl}</span>
       {reason && <p class="error">Left as it is. {reason}</p>}
+      {warning && <p class="hint">{warning}</p>}
     </>
   );
   return showCollection(
@@ -138,7 +148,15 @@ async function start(c: Ctx, form: Posted): Promise<Response> {
   const [find, replace, regex] = [form.text("find"), form.text("replace"), form.ticked("regex")];
   const preview = form.optional("preview");
   const dryRun = preview === undefined;
-  const job = await c.var.call("rewriteResources", { id, find, replace, regex, dryRun, preview });
+  const job = await c.var.call("rewriteResources", {
+    id,
+    find,
+    replace,
+    regex,
+    dryRun,
+    preview,
+    force: form.ticked("force"),
+  });
   const pattern = dryRun ? { find, replace, regex: regex ? "on" : undefined } : {};
   return goTo(c, withQuery(collectionPath({ id }, `/rewrites/${job.id}`), pattern));
 }

@@ -44,5 +44,6 @@ export async function runOnce(home: EmbeddedHome, options: RunOptions = {}): Ret
   await drainFeed(home);
   const last = await worker.sweep({ final: true });
   swept.push(last);
-  return { ...last, sent: swept.flatMap(({ sent }) => sent), failed: swept.flatMap(({ failed }) => failed) };
+  const alerts = swept.reduce((sum, each) => sum + each.alerts, 0);
+  return { ...last, alerts, sent: swept.flatMap(({ sent }) => sent), failed: swept.flatMap(({ failed }) => failed) };
 }

@@ -80,15 +80,23 @@ export class Catalogue {
     [this.#view, this.#changes] = [undefined, undefined];
   }
 
-  /** How many of a list's lines have each facet. */
-  async count(name: ListName, selection: Selection = {}): Promise<Counts> {
+  async #ask<T>(name: ListName, question: (list: SortedList) => Promise<T>): Promise<T> {
     for (;;) {
       try {
-        return await (await this.#list(name)).count(selection);
+        return await question(await this.#list(name));
       } catch (error) {
         await this.#recover(error);
       }
     }
+  }
+
+  /** How many of a list's lines have each facet. */
+  count(name: ListName, selection: Selection = {}): Promise<Counts> {
+    return this.#ask(name, (list) => list.count(selection));
+  }
+
+  last(name: ListName, selection: Selection, count: number): Promise<Line[]> {
+    return this.#ask(name, (list) => list.last(selection, count));
   }
 
   /** A list's lines, in order. Only a few segments are in memory at a time. */

@@ -21,6 +21,16 @@ export async function totalsOf(ports: Ports, collectionId: string): Promise<Tota
   return totalsFrom(await new Catalogue(ports, collectionId).count("links"));
 }
 
+/** `unconfirmed` counts what the first check found that nobody has decided on, and `moves` the pages that have moved. */
+export type Figures = Readonly<{ totals: Totals; unconfirmed: number; moves: number }>;
+
+export async function figuresOf(ports: Ports, collectionId: string): Promise<Figures> {
+  const catalogue = new Catalogue(ports, collectionId);
+  const totals = totalsFrom(await catalogue.count("links"));
+  const { unconfirmed = 0 } = await catalogue.count("incidents");
+  return { totals, unconfirmed, moves: sumOf(await catalogue.count("moves")) };
+}
+
 export async function countLinks(ports: Ports, collectionId: string, filter: LinkFilter = {}): Promise<number> {
   return sumOf(await new Catalogue(ports, collectionId).count("links", selectionOf(filter)));
 }

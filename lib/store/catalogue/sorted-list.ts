@@ -121,6 +121,15 @@ export class SortedList {
     }
   }
 
+  /** The last lines of the list, in order. */
+  async last(selection: Selection, count: number): Promise<Line[]> {
+    const [terms, places] = [termsOf(selection), this.#placesFrom("")];
+    let lines: Line[] = [];
+    for (let place = places.pop(); place !== undefined && lines.length < count; place = places.pop())
+      lines = (await this.#selectedAt(place, terms, selection)).concat(lines);
+    return lines.slice(-count);
+  }
+
   /** Writes new segments in place of those that have changed, and answers with all of the list's segments. */
   async write(prefix: string): Promise<Segment[]> {
     const written = await mapLimited(this.#placesFrom(""), REWRITTEN_AT_ONCE, async (place) =>

@@ -62,7 +62,7 @@ test("a domain registered anew is marked for the judge, but not one that a link 
   const app = await setUp({ "a.example": SOUND, "b.example": SOUND }, ["https://a.example/", "https://b.example/"]);
   await app.after(1);
   app.rdap.domains["a.example"] = app.rdap.domains["new.example"] = { ...SOUND, registration: daysAgo(-10) };
-  await app.call("updateResource", { id: app.ids[1], url: "https://new.example/" });
+  await app.call("updateResource", { id: app.ids[1], url: "https://new.example/", force: true });
   expect(await app.after(40)).toEqual([
     ["a.example", "registered-anew"],
     ["new.example", "registered"],

@@ -4,61 +4,18 @@ import { sentences, time } from "../../../app/fields.ts";
 import { defineJob, jobView, startJob } from "../../../app/jobs/job.ts";
 import { latestJob, latestJobView } from "../../../app/jobs/latest.ts";
 import { onLink } from "../../../app/operation.ts";
-import { type Iso, iso } from "../../../ports/clock.ts";
-import { recordType } from "../../../ports/records.ts";
-import type { Home } from "../../../settings/home.ts";
-import { lastGoodVisit, wholePage } from "../../../store/history.ts";
-import { type LinkState, requireLinkState } from "../../../store/link-state.ts";
-import { linkPk } from "../../../store/records/link.ts";
-import { ServiceError } from "../../../web/contract.ts";
-import { findArchivedCopy, mayAskArchive, openArchive } from "../../archives/index.ts";
-import { type Findings, findReplacements as find, type Lost } from "../find.ts";
+import { requireLinkState } from "../../../store/link-state.ts";
 import { KINDS, SOURCES } from "../rank.ts";
-import { siblingsOf } from "../siblings.ts";
+import { BASES, type Search, searches, searchFor } from "../search.ts";
 
-const BASES = ["snapshot", "archived-copy", "no-copy"] as const;
-type Basis = (typeof BASES)[number];
-
-/** The last search for `url`. All that it holds comes from pages that we fetched, and nothing from a search service. */
-type Search = Findings & Readonly<{ resourceId: string; url: string; searchedAt: Iso; basis: Basis }>;
-
-const searches = recordType<Search, { resourceId: string }>(({ resourceId }) => ({
-  pk: linkPk(resourceId),
-  sk: "replacements",
-}));
-
-async function bestCopy(
-  home: Home,
-  linkState: LinkState,
-): Promise<Readonly<{ basis: Basis; copy?: Lost["copy"]; note?: string }>> {
-  const good = await lastGoodVisit(home.table, linkState);
-  const page = good && (await wholePage(home, good));
-  if (good && page?.blocks.length) return { basis: "snapshot", copy: { page, finalUrl: good.exchange.finalUrl } };
-  if (!mayAskArchive(home.settings, linkState.link.url)) return { basis: "no-copy" };
-  try {
-    const copy = await findArchivedCopy(home, openArchive({ web: home.web }), linkState);
-    return copy?.page.blocks.length ? { basis: "archived-copy", copy } : { basis: "no-copy" };
-  } catch (error) {
-    if (!(error instanceof ServiceError)) throw error;
-    return { basis: "no-copy", note: `No archived copy could be looked for. ${error.message}` };
-  }
-}
+export { findFirstReplacements, firstReplacementsJob, searchAfterFirstCheck } from "./first-check.ts";
 
 export const findReplacementsJob = defineJob<{ resourceId: string }>({
   kind: "find-replacements",
-  async *run(home, { input: { resourceId } }) {
-    const { table, web, clock } = home;
-    const linkState = await requireLinkState(table, resourceId);
-    const { link, collection } = linkState;
-    const { url, title } = link;
-    yield { note: "Looking for its last good copy" };
-    const { basis, copy, note } = await bestCopy(home, linkState);
+  async *run(home, { input: { resourceId }, signal }) {
+    const linkState = await requireLinkState(home.table, resourceId);
     yield { note: "Looking for replacements" };
-    const siblings = await siblingsOf(home, link, [title ?? "", copy?.page.title ?? ""]);
-    const found = await find({ web, clock, ignoreRobots: collection.ignoreRobots }, { url, title, copy, siblings });
-    const notes = note ? [note, ...found.notes] : found.notes;
-    await table.put(searches.toRow({ ...found, notes, resourceId, url, basis, searchedAt: iso(clock.nowMs()) }));
-    return { found: found.replacements.length };
+    return { found: await searchFor(home, linkState, signal) };
   },
 });
 
