@@ -65,24 +65,28 @@ export type SweepSummary = Readonly<{
   failed: readonly Delivery[];
   /** How many alerts wait for a later sweep, because their group may still grow. */
   held: number;
+  /** How many alerts it took up, whoever they went to. */
+  alerts: number;
 }>;
 
 /** Sends the alerts, digests and retries that are due. Several may run at once, and any may be killed. */
 export async function sweepAlerts(home: Home, options: SweepOptions = {}): Promise<SweepSummary> {
   const { final = false, deadlineMs = Number.POSITIVE_INFINITY } = options;
   const pace: Pace = { final, hasTime: () => home.clock.nowMs() < deadlineMs };
-  const { posted, held } = await postRound(home, pace);
+  const { posted, held, alerts } = await postRound(home, pace);
   const tried = await sendDue(home, posted, pace);
   return {
     sent: tried.filter(({ state }) => state === "sent"),
     failed: tried.filter(({ state }) => state === "failed" || state === "waiting"),
     held,
+    alerts,
   };
 }
 
 /** Posts deliveries for all that is ready, and says how many alerts were held back. */
-async function postRound(home: Home, pace: Pace): Promise<Readonly<{ posted: Key[]; held: number }>> {
+async function postRound(home: Home, pace: Pace): Promise<Readonly<{ posted: Key[]; held: number; alerts: number }>> {
   const run: Run = { ...pace, posted: [] };
+  let alerts = 0;
   while (pace.hasTime()) {
     const last = await rounds.get(home.table, {});
     if (last?.step !== undefined && !(await finish(home, last, await readPlan(home, last.id), run))) break;
@@ -91,15 +95,16 @@ async function postRound(home: Home, pace: Pace): Promise<Readonly<{ posted: Key
     const groups = readyGroups(pending, atMs, pace.final);
     const plan: Plan = { atMs, groups, digests: await dueDigests(home, atMs) };
     const held = groups.reduce((left, { slips: summaries }) => left - summaries.length, pending.length);
-    if (groups.length + plan.digests.length === 0) return { posted: run.posted, held };
+    if (groups.length + plan.digests.length === 0) return { posted: run.posted, held, alerts };
     const round = { id: newId(), step: 0 };
     await home.blobs.put(planKey(round.id), await packJson(plan));
     if (await guardPassed(home.table.put(rounds.toRow(round), fieldIs("id", last?.id)))) {
       await finish(home, round, plan, run);
-      if (pending.length < MOST_ALERTS_A_ROUND) return { posted: run.posted, held };
+      for (const { kind, slips } of groups) alerts += kind === "notice" ? 0 : slips.length;
+      if (pending.length < MOST_ALERTS_A_ROUND) return { posted: run.posted, held, alerts };
     } else await home.blobs.deleteMany([planKey(round.id)]);
   }
-  return { posted: run.posted, held: 0 };
+  return { posted: run.posted, held: 0, alerts };
 }
 
 async function pendingAlerts({ table }: Home): Promise<Pending[]> {

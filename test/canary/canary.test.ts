@@ -37,6 +37,8 @@ const REFUSING = [
   "restore",
   "job cancel",
   "token revoke",
+  "vouch",
+  "replace-elsewhere",
 ];
 
 /** The arguments of each call of a command. One that is not here is given arguments by their names. */
@@ -71,6 +73,7 @@ function callsOf({ cli, site, link, list, hook, shown, incident, batch }) {
     dynamics: [["guides", "--pages"]],
     profile: [["guides", "--archives", "--social", "--report", out("profile.html")]],
     label: [["problem", incident.id]],
+    moves: [["guides"]],
     triage: [["snooze", incident.id]],
     rewrite: [
       ["guides", "api_key=", "plain=", "--dry-run"],

@@ -143,7 +143,7 @@ test("a rewrite applies what was previewed, once, and its Undo keeps a later rep
   const late = "https://records.example/docs/late";
   await world.call("addResources", { id: world.id, urls: [late] });
   for (const _ of range(2)) {
-    await preview.press("Rewrite 3 links");
+    await preview.press("Try the rewrite", { force: "on" });
     await world.runJobs();
     expect(await urls()).toEqual([...urlsOf(3, "docs/en"), late]);
   }

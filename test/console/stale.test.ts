@@ -13,6 +13,7 @@ const [SECOND, THIRD] = ["https://second.example/", "https://third.example/"];
 async function withIncident(page = TAKEOVER) {
   const world = await curated([URL]);
   await world.turnInto(page);
+  world.pages.set(SECOND, BAKERY);
   const [incident] = await world.open();
   return { ...world, incident, screen: `/incidents/${incident.id}` };
 }
@@ -98,7 +99,7 @@ test("a link's old Settings form changes only what was edited, and explains a cl
   const { ann, call, ids, link } = await curated([URL]);
   const form = await ann(`/resources/${ids[0]}/settings`);
   const theirs = { url: SECOND, notes: "One\nTwo", tags: ["a"], watching: { silence: false } };
-  await call("updateResource", { id: ids[0], title: "Theirs", ...theirs });
+  await call("updateResource", { id: ids[0], title: "Theirs", ...theirs, force: true });
   await form.press("Save", { owner: "ann@example.org" });
   expect(await link()).toMatchObject({ ...theirs, title: "Theirs", owner: "ann@example.org" });
 
