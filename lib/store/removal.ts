@@ -51,7 +51,6 @@ export async function removeLink(ports: Ports, id: string): Promise<void> {
   await untilUncontested(async () => {
     const link = await linkRecords.get(ports.table, { id });
     if (!link) return;
-    await forgetFormerAddresses(ports.table, link);
     await ports.table.transact([
       { delete: linkRecords.key(link), guard: fieldIs("revision", link.revision) },
       ...(await endMembership(ports.table, link)),
@@ -59,6 +58,7 @@ export async function removeLink(ports: Ports, id: string): Promise<void> {
       noteRemoval(link),
       { put: removals.toRow({ id }) },
     ]);
+    await forgetFormerAddresses(ports.table, link);
   });
   await purge(ports, id);
 }
