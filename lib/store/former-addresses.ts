@@ -38,6 +38,7 @@ export async function indexFormerAddresses(table: Table, link: Link): Promise<vo
 
 /** Frees the former addresses of a link that is being removed, unless another link has left them since. */
 export async function forgetFormerAddresses(table: Table, { id, collectionId, formerUrls = [] }: Link): Promise<void> {
+  if (formerUrls.length === 0) return;
   const ids = [...new Set(formerUrls)].map((url) => idOf(collectionId, url));
   const rows = await formerAddresses.getMany(table, ids);
   await table.deleteMany(rows.flatMap((row) => (row?.resourceId === id ? formerAddresses.key(row) : [])));
