@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { Table } from "../ports/table.ts";
 import { pageOfCitations } from "../store/citations/read.ts";
+import { newAddressFor } from "../store/citations/state.ts";
 import type { Link } from "../store/records/link.ts";
 import { time } from "./fields.ts";
 import { onLink } from "./operation.ts";
@@ -21,8 +22,16 @@ const citationView = z
     sentence: optionalText,
     editUrl: optionalText.describe("Where the citing page is edited."),
     citedAt: time.optional(),
+    newUrl: optionalText.describe("What it should now read, if that is something else."),
   })
   .meta({ id: "Citation" });
+
+export type CitationView = z.infer<typeof citationView>;
+
+async function pageOfViews(table: Table, link: Link, asked: Parameters<typeof pageOfCitations>[2]) {
+  const page = await pageOfCitations(table, link, asked);
+  return { ...page, items: page.items.map((citation) => ({ ...citation, newUrl: newAddressFor(link, citation) })) };
+}
 
 /** The fields with which a link or an incident shows its first citations. */
 export const citationFields = {
@@ -32,7 +41,7 @@ export const citationFields = {
 };
 
 export async function citationFieldsOf(table: Table, link: Link): Promise<z.infer<z.ZodObject<typeof citationFields>>> {
-  const { items, total, cursor } = await pageOfCitations(table, link, { limit: MOST_ITEMS });
+  const { items, total, cursor } = await pageOfViews(table, link, { limit: MOST_ITEMS });
   return { citations: items, citationCount: total, citationsCursor: cursor };
 }
 
@@ -50,5 +59,5 @@ export const listResourceCitations = onLink({
       .describe("From the page before, or a link's `citationsCursor`."),
   },
   output: pageOf(citationView).extend({ total: z.int() }),
-  run: ({ home, link }, page) => pageOfCitations(home.table, link, page),
+  run: ({ home, link }, page) => pageOfViews(home.table, link, page),
 });

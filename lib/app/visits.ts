@@ -31,6 +31,7 @@ export const visitView = z
       .object({ observed: z.number(), low: z.number(), high: z.number() })
       .optional()
       .describe("The share of the page that changed, and the band that was expected."),
+    movedTo: z.string().optional().describe("Where the address permanently redirected to."),
     hasSnapshot: z.boolean(),
     archive: z.string().optional().describe("Where it came from, if it is an archive's capture."),
     label: z.object({ label: z.enum(LABELS), by: z.string(), at: time }).optional(),
@@ -44,6 +45,7 @@ export function visitViewOf(visit: Visit): VisitView {
     id: publicIdOf(visit),
     ...visitRowOf(visit),
     change: judged?.change,
+    movedTo: visit.exchange.movedTo,
     hasSnapshot: fingerprint !== undefined && !fleeting,
     archive,
     label,

@@ -17,6 +17,7 @@ import { assetRoutes } from "./assets/assets.ts";
 import { activityRoutes } from "./collections/activity.tsx";
 import { linkRoutes } from "./collections/links.tsx";
 import { collectionListRoutes } from "./collections/list.tsx";
+import { moveRoutes } from "./collections/moves.tsx";
 import { overviewRoutes } from "./collections/overview.tsx";
 import { collectionSettingsRoutes } from "./collections/settings.tsx";
 import type { ConsoleDeps, ConsoleEnv } from "./env.ts";
@@ -42,6 +43,7 @@ const SCREENS = [
   collectionListRoutes,
   overviewRoutes,
   linkRoutes,
+  moveRoutes,
   importRoutes,
   importedRoutes,
   exportRoutes,

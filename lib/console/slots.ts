@@ -48,6 +48,10 @@ export class Slot<About> {
 
 export type AboutIncident = LinkInCollection & Readonly<{ incident: IncidentView }>;
 
+/** The card that offers a new address, with which an incident's screen leads. `onward` is the screen after a decision. */
+export const INCIDENT_REPLACEMENT = new Slot<AboutIncident & Readonly<{ onward: string }>>();
+/** A line under a row of the inbox that awaits confirmation. */
+export const INBOX_NOTES = new Slot<IncidentView>();
 /** Cards that help to mend a link, on its incident's screen. */
 export const INCIDENT_CARDS = new Slot<AboutIncident>();
 /** Warnings at the top of a link's overview. */

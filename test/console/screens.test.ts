@@ -25,6 +25,7 @@ async function signedInWith(links, later = undefined) {
   const { id, ids } = await world.collect(links);
   const serve = (page) => links.map((link) => world.pages.set(link.url ?? link, page));
   serve(guide());
+  for (const url of ["https://new.example/", "https://new.example/a/guide"]) world.pages.set(url, guide());
   await world.run();
   if (later) {
     serve(later);

@@ -13,6 +13,7 @@ const pagesOf = (c: Ctx): readonly CollectionPage[] =>
     { under: "Overview", label: "Overview", path: "", needs: "viewer" },
     { under: "Overview", label: "Activity", path: "/activity", needs: "viewer" },
     { under: "Links", label: "Links", path: "/links", needs: "viewer" },
+    { under: "Links", label: "Moved", path: "/moves", needs: "viewer" },
     { under: "Links", label: "Export", path: "/export", needs: "viewer" },
     { under: "Sources", label: "Import", path: "/import", needs: "curator" },
     { under: "Settings", label: "Settings", path: "/settings", needs: "curator" },

@@ -79,14 +79,18 @@ const COLUMNS: readonly Column<LinkStatusView>[] = [
   },
 ];
 
+export const VOUCH = "I looked, it is fine";
+
 const ACTIONS = { check: "Check now", pause: "Pause", resume: "Resume", remove: "Remove…" } as const;
 
 async function links(c: Ctx): Promise<Response> {
   const search = linkSearchOf(c);
-  const [collection, { items, cursor, total }] = await Promise.all([
+  const [collection, { items, cursor, total, lastPageCursor }] = await Promise.all([
     collectionOf(c),
     c.var.call("listResources", { id: idOf(c), ...search, limit: PER_PAGE, cursor: asked(c, "cursor") }),
   ]);
+  if (items.length === 0 && asked(c, "cursor") && !c.var.refused)
+    return c.redirect(withQuery(keeping(c, "/links"), { cursor: lastPageCursor }));
   const curates = mayCurate(collection);
   const pick = curates ? (link: LinkStatusView) => ({ value: link.id, label: nameOf(link) }) : undefined;
   const exportThese = <a href={withQuery(collectionPath(collection, "/export"), search)}>Export these</a>;
@@ -97,6 +101,11 @@ async function links(c: Ctx): Promise<Response> {
       </Card>
       {curates && (
         <BulkBar matching={total > items.length ? total : undefined}>
+          {items.some(({ health }) => health === "unchecked") && (
+            <Button name="action" value="vouch">
+              {VOUCH}
+            </Button>
+          )}
           {Object.entries(ACTIONS).map(([action, label]) => (
             <Button name="action" value={action} look={action === "remove" ? "danger" : undefined}>
               {label}
@@ -140,7 +149,7 @@ async function askToRemove(c: Ctx, count: number, fields: Readonly<Record<string
 }
 
 async function act(c: Ctx, form: Posted): Promise<Response> {
-  const action = form.choice<keyof typeof ACTIONS>("action");
+  const action = form.choice<InputOf<"startResourceBatch">["action"]>("action");
   // The box for all that match holds how many there were.
   const total = form.number("all");
   const ids = total === undefined ? form.picked() : [];
@@ -155,7 +164,7 @@ async function act(c: Ctx, form: Posted): Promise<Response> {
   return afterBatch(
     c,
     await c.var.call("startResourceBatch", { id: idOf(c), action, ...chosen }),
-    keeping(c, "/links"),
+    form.optional("back") ?? keeping(c, "/links"),
   );
 }
 

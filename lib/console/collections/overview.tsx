@@ -2,12 +2,14 @@
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
+import type { IncidentView } from "../../app/incidents.ts";
 import type { OutputOf } from "../../app/registry.ts";
 import { counted, grouped } from "../../stats/figures.ts";
 import { warningOnAlerts } from "../alerts/warning.tsx";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { withQuery } from "../frame/viewing.ts";
+import { FirstFindings, MovesCallout } from "../incidents/first-check.tsx";
 import { FIRST_LINKS_BUTTONS } from "../slots.ts";
 import { PostButton } from "../ui/form.tsx";
 import { Progress } from "../ui/job.tsx";
@@ -16,13 +18,15 @@ import { Table } from "../ui/table.tsx";
 import { wordsFor } from "../ui/terms.tsx";
 import { collectionOf, collectionPath, mayCurate, showCollection } from "./frame.tsx";
 import { HealthBar, HealthChart, HealthTiles } from "./health.tsx";
+import { VOUCH } from "./links.tsx";
 
 const CHARTED_DAYS = 180;
 const HOSTS_PER_PAGE = 15;
+const FINDINGS_SHOWN = 5;
 
 type Props = Readonly<{ collection: CollectionView }>;
 
-function Now({ collection }: Props): Child {
+function Now({ collection, worst }: Props & Readonly<{ worst: readonly IncidentView[] }>): Child {
   const { id, links, totals, paused } = collection;
   const checking = totals.waiting > 0 && !paused;
   const actions = (
@@ -30,7 +34,7 @@ function Now({ collection }: Props): Child {
       {mayCurate(collection) && !paused && (
         <PostButton action={collectionPath(collection, "/check")}>Check all now</PostButton>
       )}
-      {totals.problem > 0 && (
+      {totals.problem > 0 && worst.length === 0 && (
         <a class="button primary" href={withQuery("/incidents", { collection: id })}>
           Open its inbox
         </a>
@@ -48,6 +52,8 @@ function Now({ collection }: Props): Child {
           <Progress label="Links checked" done={links - totals.waiting} total={links} />
         </Card>
       )}
+      <FirstFindings collection={collection} worst={worst} />
+      <MovesCallout collection={collection} />
       <Card title={title} actions={actions}>
         <HealthBar totals={totals} />
         <HealthTiles collection={collection} />
@@ -59,11 +65,21 @@ function Now({ collection }: Props): Child {
 function Unchecked({ collection, hosts }: Props & Readonly<{ hosts: OutputOf<"listHosts"> }>): Child {
   const linksOn = (host: string): string =>
     withQuery(collectionPath(collection, "/links"), { health: "unchecked", host });
+  const vouchFor = ({ host, links }: (typeof hosts.items)[number]): Child =>
+    mayCurate(collection) && (
+      <PostButton
+        action={withQuery(collectionPath(collection, "/links/actions"), { health: "unchecked", host })}
+        fields={{ action: "vouch", all: String(links), back: collectionPath(collection) }}
+        about={host}
+      >
+        {VOUCH}
+      </PostButton>
+    );
   return (
     <Card
       id="unchecked"
       title="To check by eye"
-      hint="These sites would not show their pages to us. Their links are not counted as healthy, nor as broken."
+      hint="These sites would not show their pages to us. Their links count as healthy only on your word, which holds for 90 days."
     >
       <Table
         caption="Links that could not be checked, by host"
@@ -73,6 +89,7 @@ function Unchecked({ collection, hosts }: Props & Readonly<{ hosts: OutputOf<"li
           { head: "Host", kind: "main", cell: ({ host }) => <a href={linksOn(host)}>{host}</a> },
           { head: "Why", cell: ({ conditions }) => conditions.map(wordsFor).join(", ") },
           { head: "Links", kind: "number", cell: ({ links }) => grouped(links) },
+          { head: "Your word", kind: "actions", cell: vouchFor },
         ]}
       />
       <Pager cursor={hosts.cursor} />
@@ -103,9 +120,12 @@ async function overview(c: Ctx): Promise<Response> {
     const otherWays = await FIRST_LINKS_BUTTONS.draw(c, collection);
     return showCollection(c, collection, "Overview", <NoLinks collection={collection} otherWays={otherWays} />);
   }
-  const [days, hosts, warning] = await Promise.all([
+  const [days, hosts, found, warning] = await Promise.all([
     c.var.call("listHealth", { id, limit: CHARTED_DAYS }),
     c.var.call("listHosts", { id, health: "unchecked", limit: HOSTS_PER_PAGE, cursor: asked(c, "cursor") }),
+    collection.unconfirmed > 0
+      ? c.var.call("listIncidents", { collection: id, state: "unconfirmed", limit: FINDINGS_SHOWN })
+      : undefined,
     mayCurate(collection) && warningOnAlerts(c, collection),
   ]);
   return showCollection(
@@ -114,7 +134,7 @@ async function overview(c: Ctx): Promise<Response> {
     "Overview",
     <>
       {warning}
-      <Now collection={collection} />
+      <Now collection={collection} worst={found?.items ?? []} />
       <div class="halves">
         <Card title="Over time" hint="The links that were not healthy, day by day.">
           <HealthChart days={days.items} />

@@ -32,11 +32,12 @@ export function UndoBatch({ batchId, back, about }: { batchId: string; back: str
 }
 
 /** Goes back with a notice if all went through at once, and otherwise on to the batch's progress and outcomes. */
-export function afterBatch(c: Ctx, job: JobView, back: string): Response {
+export function afterBatch(c: Ctx, job: JobView & Readonly<{ warning?: string }>, back: string): Response {
   const result = job.result as BatchResult | undefined;
   if (!result || result.skipped > 0) return goTo(c, withQuery(`/batches/${job.id}`, { back }));
   return goTo(c, back, {
-    text: `You ${result.did}.`,
+    text: `You ${result.did}. ${job.warning ?? ""}`.trim(),
+    tone: job.warning ? "warn" : undefined,
     undo: result.undoable ? undoOf(result.batchId, back) : undefined,
   });
 }

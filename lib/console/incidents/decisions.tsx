@@ -1,17 +1,18 @@
 // The decisions that a curator can make, in words.
 import type { Child } from "hono/jsx";
 import type { IncidentView } from "../../app/incidents.ts";
-import { Button } from "../ui/form.tsx";
-import { dayOf } from "../ui/time.tsx";
+import { DAY_MS, isoDay } from "../../ports/clock.ts";
+import { useViewing } from "../frame/viewing.ts";
+import { Button, Checkbox, Field, splitRefusal } from "../ui/form.tsx";
 
 type Decision = NonNullable<IncidentView["decision"]>;
 
 /** What follows a name, as in "called 3 links fine". */
-export function didTo(what: string, { action, until }: Decision): string {
-  if (action === "snooze") return `snoozed ${what}${until ? ` until ${dayOf(until)}` : ""}`;
+export function didTo(what: string, { action }: Decision): string {
   return {
     fine: `called ${what} fine`,
     problem: `called ${what} a real problem`,
+    snooze: `snoozed ${what}`,
     replace: `replaced ${what}`,
     stop: `stopped watching ${what}`,
   }[action];
@@ -39,4 +40,17 @@ export function DecisionButtons(): Child {
       {label}
     </Button>
   ));
+}
+
+/** The day on which a snooze ends. */
+export function SnoozeField({ required }: { required?: boolean }): Child {
+  const tomorrow = isoDay(useViewing().nowMs + DAY_MS);
+  return <Field name="until" label="Snooze until" type="date" min={tomorrow} required={required} />;
+}
+
+/** Offers to insist, once the address in a form's `url` has been found broken. */
+export function ForceBox(): Child {
+  const { refused } = useViewing();
+  const isBroken = refused && splitRefusal(refused).field === "url";
+  return isBroken && <Checkbox name="force" label="Force it" hint="I have opened the address, and it works." />;
 }

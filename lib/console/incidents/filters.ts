@@ -20,7 +20,7 @@ type Search = InputOf<"listIncidents"> & Readonly<{ state: (typeof OPEN_STATES)[
 
 export function searchOf(c: Ctx): Search {
   const { state = "new", collection, problem, q, host } = filtersOf(c);
-  return { collection, q, host, owner: ownerAsked(c), ...({ state, problem } as Search) };
+  return { collection, q, host, withUnconfirmed: true, owner: ownerAsked(c), ...({ state, problem } as Search) };
 }
 
 /** An incident's address, which keeps the inbox's filters. */

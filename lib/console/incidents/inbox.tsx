@@ -6,38 +6,40 @@ import { MOST_ITEMS } from "../../app/paging.ts";
 import type { InputOf, OutputOf } from "../../app/registry.ts";
 import { PROBLEMS } from "../../judge/problems.ts";
 import type { Problem } from "../../judge/terms.ts";
-import { groupBy } from "../../ports/many.ts";
+import { groupBy, mapLimited } from "../../ports/many.ts";
 import { counted, grouped } from "../../stats/figures.ts";
-import { collectionPath, mayCurate } from "../collections/frame.tsx";
+import { mayCurate } from "../collections/frame.tsx";
 import { showWelcome } from "../collections/list.tsx";
 import { LeftOut } from "../collections/rebuilding.tsx";
 import { asked, type ConsoleEnv, type Ctx } from "../env.ts";
 import { show } from "../frame/screen.tsx";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
+import { INBOX_NOTES } from "../slots.ts";
 import { Named, nameOf } from "../ui/address.tsx";
 import { Button, Checkbox, Field, Form, Select } from "../ui/form.tsx";
 import { KeysHelp } from "../ui/keys.tsx";
-import { Empty, PageHeader, Pager, Tabs } from "../ui/page.tsx";
+import { Callout, Live, PageHeader, Pager, Tabs } from "../ui/page.tsx";
 import { BulkBar, Pick, PickAll, PickGroup } from "../ui/table.tsx";
 import { ProblemBadge, wordsFor } from "../ui/terms.tsx";
-import { Ago } from "../ui/time.tsx";
+import { Ago, Moment } from "../ui/time.tsx";
 import { afterBatch } from "./batches.tsx";
-import { DecisionButtons } from "./decisions.tsx";
+import { DecisionButtons, SnoozeField } from "./decisions.tsx";
 import { filtered, filtersOf, inboxPath, searchOf } from "./filters.ts";
+import { MovesCallout, Unconfirmed, waitingIn } from "./first-check.tsx";
+import { Nothing } from "./nothing.tsx";
 
-type Listed = OutputOf<"listIncidents">["items"][number];
+/** `notes` are what features say under its row. */
+type Listed = OutputOf<"listIncidents">["items"][number] & Readonly<{ notes: Child }>;
 type Collections = readonly CollectionView[];
 
 const PER_PAGE = 75;
 /** At most this many incidents with the same host and problem are shown, unless the inbox is filtered to that host. */
 const MOST_ALIKE = 5;
 
-const STATES = {
-  new: { label: "To decide", none: "Nothing needs you" },
-  confirmed: { label: "Real problems", none: "No real problem is waiting to be mended" },
-  snoozed: { label: "Snoozed", none: "Nothing is snoozed" },
-} as const;
+const MOST_COLLECTIONS_WITH_MOVES = 3;
+
+const STATES = { new: "To decide", confirmed: "Real problems", snoozed: "Snoozed" } as const;
 
 function Filters({ c, collections }: { c: Ctx; collections: Collections }): Child {
   const { state, collection, problem, q, host, mine } = filtersOf(c);
@@ -72,7 +74,15 @@ function Row({ c, incident, collections }: RowProps): Child {
   return (
     <li class="entry">
       {collection && mayCurate(collection) && <Pick value={incident.id} label={nameOf(incident)} />}
-      <Named href={filtered(c, `/incidents/${incident.id}`)} title={incident.title} url={incident.url} />
+      <Named href={filtered(c, `/incidents/${incident.id}`)} title={incident.title} url={incident.url}>
+        {incident.notes}
+        {incident.state === "snoozed" && incident.decision?.until && (
+          <span class="hint">
+            Snoozed until <Moment at={incident.decision.until} />
+          </span>
+        )}
+      </Named>
+      <Unconfirmed incident={incident} />
       {incident.alike === 1 && <ProblemBadge problem={incident.problem} />}
       <span class="hint aside">
         {collections.length > 1 && <span>{collection?.name}</span>}
@@ -108,29 +118,23 @@ function Group({ c, incidents, collections }: { c: Ctx; incidents: Listed[]; col
   );
 }
 
-function Nothing({ c, collections }: { c: Ctx; collections: Collections }): Child {
-  const { state, ...narrowing } = filtersOf(c);
-  if (Object.values(narrowing).some(Boolean)) {
-    const all = (
-      <a class="button" href={withQuery("/incidents", { state })}>
-        Clear the filters
-      </a>
-    );
-    return <Empty title="No incident matches" action={all} />;
-  }
-  const sum = (count: (collection: CollectionView) => number): number =>
-    collections.reduce((total, collection) => total + count(collection), 0);
-  const [healthy, links] = [sum(({ totals }) => totals.healthy), sum(({ links }) => links)];
-  const [only] = collections.length === 1 ? collections : [];
-  const onward = (
-    <a class="button" href={only ? collectionPath(only) : "/collections"}>
-      {only ? "See the collection" : "See the collections"}
-    </a>
-  );
+/** What is under way or waits outside the list, in the collections that it shows. */
+function Meanwhile({ collections }: { collections: Collections }): Child {
+  const waiting = waitingIn(collections);
   return (
-    <Empty title={STATES[searchOf(c).state ?? "new"].none} action={onward}>
-      Healthy links: {grouped(healthy)} of {grouped(links)}. A problem comes here once a later visit has confirmed it.
-    </Empty>
+    <>
+      {waiting > 0 && (
+        <Live id="first-check" active>
+          <Callout>The first check is under way, with {counted(waiting, "link")} still to visit.</Callout>
+        </Live>
+      )}
+      {collections
+        .toSorted((a, b) => b.moves - a.moves)
+        .slice(0, MOST_COLLECTIONS_WITH_MOVES)
+        .map((collection) => (
+          <MovesCallout collection={collection} isNamed={collections.length > 1} />
+        ))}
+    </>
   );
 }
 
@@ -143,13 +147,18 @@ async function inbox(c: Ctx): Promise<Response> {
     call("listIncidents", { ...search, mostAlike, limit: PER_PAGE, cursor: asked(c, "cursor") }),
   ]);
   if (collections.length === 0) return showWelcome(c);
-  const tabs = Object.entries(STATES).map(([state, { label }]) => ({
+  const tabs = Object.entries(STATES).map(([state, label]) => ({
     label,
     href: withQuery(inboxPath(c), { state: state === "new" ? undefined : state }),
     current: state === search.state,
     count: totals[state as keyof typeof STATES],
   }));
-  const groups = [...groupBy(items, ({ problem, host }) => `${problem} ${host}`).values()];
+  const listed = await mapLimited(items, 25, async (incident) => ({
+    ...incident,
+    notes: incident.state === "unconfirmed" && (await INBOX_NOTES.draw(c, incident)),
+  }));
+  const shown = collections.filter(({ id, name }) => [id, name, undefined].includes(search.collection));
+  const groups = [...groupBy(listed, ({ problem, host }) => `${problem} ${host}`).values()];
   const curates = collections.some(mayCurate);
   return show(
     c,
@@ -157,17 +166,18 @@ async function inbox(c: Ctx): Promise<Response> {
     <>
       <PageHeader title="Inbox" />
       <LeftOut collections={rebuilding} />
+      <Meanwhile collections={shown} />
       <Tabs label="Incidents" tabs={tabs} />
       <Filters c={c} collections={collections} />
       {items.length === 0 ? (
-        !rebuilding && <Nothing c={c} collections={collections} />
+        !rebuilding && <Nothing c={c} collections={shown} />
       ) : (
         <>
           <Form action={filtered(c, "/incidents/decisions")} fields={{ seenAt: listedAt }} class="stack">
             <div class="card inbox" data-picks>
               <div class="entry hint heading">
                 {curates && <PickAll label="Select all on this page" />}
-                <span class="named">{counted(totals[search.state ?? "new"], "incident")}, worst first</span>
+                <span class="named">{counted(totals[search.state], "incident")}, worst first</span>
                 <span class="aside">First seen</span>
               </div>
               <ul>
@@ -177,8 +187,17 @@ async function inbox(c: Ctx): Promise<Response> {
               </ul>
             </div>
             {curates && (
-              <BulkBar matching={cursor || asked(c, "cursor") ? totals[search.state ?? "new"] : undefined}>
+              <BulkBar matching={cursor || asked(c, "cursor") ? totals[search.state] : undefined}>
                 <DecisionButtons />
+                <details data-asks open={Boolean(c.var.refused?.typed.get("until"))}>
+                  <summary class="button">Snooze until…</summary>
+                  <div class="filters">
+                    <SnoozeField />
+                    <Button name="action" value="snooze-until" look="primary">
+                      Put them off
+                    </Button>
+                  </div>
+                </details>
               </BulkBar>
             )}
           </Form>
@@ -198,7 +217,9 @@ async function decideMany(c: Ctx, form: Posted): Promise<Response> {
   const all = form.ticked("all");
   const job = await c.var.call("startIncidentBatch", {
     ...searchOf(c),
-    action: form.choice<InputOf<"startIncidentBatch">["action"]>("action"),
+    ...(form.text("action") === "snooze-until"
+      ? { action: "snooze", until: form.text("until") }
+      : { action: form.choice<InputOf<"startIncidentBatch">["action"]>("action") }),
     seenAt: form.optional("seenAt"),
     ids: (all || groups.length > 0) && !form.ticked("ids") ? [] : form.picked(),
     groups,

@@ -1,28 +1,31 @@
-// One incident: what happened, the page before and after, and the curator's decision.
+// One incident: where the link is cited, what could replace it, what happened, and the page before and after.
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
+import type { ComparisonView } from "../../app/comparisons.ts";
 import type { IncidentView } from "../../app/incidents.ts";
-import type { InputOf } from "../../app/registry.ts";
 import type { VisitView } from "../../app/visits.ts";
+import { withAnchor } from "../../formats/links/readdress.ts";
+import { groupOf } from "../../judge/terms.ts";
 import { grouped } from "../../stats/figures.ts";
 import { collectionPath, mayCurate } from "../collections/frame.tsx";
-import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
-import { goTo } from "../frame/notice.ts";
+import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { show } from "../frame/screen.tsx";
-import { type Posted, submit } from "../frame/submit.ts";
+import { submit } from "../frame/submit.ts";
 import { CHARTED_VISITS, ChangeCard } from "../link/change-chart.tsx";
+import { offerElsewhere } from "../link/elsewhere.tsx";
 import { linkOf, linkPath } from "../link/frame.tsx";
-import { INCIDENT_CARDS } from "../slots.ts";
+import { INCIDENT_CARDS, INCIDENT_REPLACEMENT } from "../slots.ts";
 import { nameOf, Outside } from "../ui/address.tsx";
 import { Citations } from "../ui/citations.tsx";
 import { Comparison } from "../ui/comparison.tsx";
-import { Button, Field, Form, Key, PostButton } from "../ui/form.tsx";
+import { Key, PostButton } from "../ui/form.tsx";
 import { KeysHelp } from "../ui/keys.tsx";
 import { Badge, Callout, Card, Facts, PageHeader } from "../ui/page.tsx";
 import { ProblemBadge } from "../ui/terms.tsx";
-import { Ago, Moment } from "../ui/time.tsx";
-import { DecisionButtons, didTo, RESOLUTION_WORDS } from "./decisions.tsx";
+import { Moment } from "../ui/time.tsx";
+import { Decide, Decided, decide } from "./decide.tsx";
 import { filtered, inboxPath, searchOf } from "./filters.ts";
+import { Unconfirmed } from "./first-check.tsx";
 
 /** How far into the inbox an incident's neighbours are looked for. */
 const NEIGHBOURHOOD = 200;
@@ -39,7 +42,7 @@ async function neighboursOf(c: Ctx, id: string): Promise<Neighbours> {
     previous: pathOf(items[at - 1]),
     next,
     onward: next ?? pathOf(items.find((incident) => incident.id !== id)) ?? inboxPath(c),
-    place: at < 0 ? undefined : `${at + 1} of ${grouped(totals[search.state ?? "new"])}`,
+    place: at < 0 ? undefined : `${at + 1} of ${grouped(totals[search.state])}`,
   };
 }
 
@@ -59,58 +62,58 @@ function Steps({ previous, next, place }: Neighbours): Child {
   );
 }
 
-/** Who did what, with the way to take it back. */
-function Decided({ incident, action }: { incident: IncidentView; action?: string }): Child {
-  const { decision, closedAt, resolution } = incident;
-  if (closedAt && (resolution === "recovered" || resolution === "settled")) {
-    return (
-      <Callout tone="good">
-        {RESOLUTION_WORDS[resolution]} <Ago at={closedAt} />, which closed this incident.
-      </Callout>
-    );
-  }
-  const undo = action && (
-    <PostButton action={action} fields={{ action: "undo", version: incident.version }} shortcut="u">
-      Undo
+type Shown = Readonly<{ incident: IncidentView; comparison: ComparisonView }>;
+
+/** The reasons say what the problem's general description says, and more exactly, so only one of the two is given. */
+function Reason({ incident: { reasons, summary, unconfirmed, closedAt } }: Pick<Shown, "incident">): Child {
+  const [first = summary, ...others] = reasons;
+  return (
+    <>
+      <p class="sentence">{first}</p>
+      {others.length > 0 && (
+        <ul class="reasons">
+          {others.map((reason) => (
+            <li>{reason}</li>
+          ))}
+        </ul>
+      )}
+      {unconfirmed && !closedAt && (
+        <p class="hint">
+          The first check found this. No alert is sent until a later visit confirms it, but you can act now.
+        </p>
+      )}
+    </>
+  );
+}
+
+/** The judge may take a page that has moved and been rewritten for another one. A curator can know better. */
+function Moved({ to, action, fields }: { to: string; action?: string; fields: Record<string, string> }): Child {
+  const accept = action && (
+    <PostButton action={action} fields={{ ...fields, action: "replace", url: to }} look="primary">
+      Accept the new address
     </PostButton>
   );
   return (
-    decision && (
-      <Callout action={undo}>
-        <strong>{decision.by}</strong> {didTo("this link", decision)} (<Ago at={decision.at} />
-        ).
-      </Callout>
-    )
+    <Callout action={accept}>
+      The address has moved for good to <Outside url={to} />
+    </Callout>
   );
 }
 
-type DecideProps = Readonly<{ action: string; version: string; onward: string; open: boolean }>;
-
-function Decide({ action, version, onward, open }: DecideProps): Child {
-  return (
-    <div class="decide">
-      <Form id="decide" action={action} fields={{ onward, version }} class="contents">
-        <DecisionButtons />
-      </Form>
-      <details data-asks open={open}>
-        <summary class="button" aria-keyshortcuts="r">
-          Replace the link <Key shortcut="r" />
-        </summary>
-        <Form id="replace" action={action} fields={{ action: "replace", onward, version }} class="filters">
-          <Field name="url" label="The new address" required />
-          <Button look="primary">Replace</Button>
-        </Form>
-      </details>
-    </div>
-  );
-}
-
-function About({ incident, visit, rhythm }: { incident: IncidentView; visit: VisitView; rhythm?: string }): Child {
+function About({ incident, comparison: { before, after }, rhythm }: Shown & { rhythm?: string }): Child {
+  const copyOf = (visit: VisitView | undefined): Child =>
+    visit?.hasSnapshot && (
+      <a href={`/visits/${visit.id}/snapshot`}>
+        Our copy of <Moment at={visit.time} />
+      </a>
+    );
   const facts = {
     "First seen": <Moment at={incident.since} />,
-    Confirmed: <Moment at={incident.openedAt} />,
-    "Led to": visit.finalUrl !== visit.url && <Outside url={visit.finalUrl} />,
-    "Its habit": rhythm,
+    Confirmed: !incident.unconfirmed && <Moment at={incident.openedAt} />,
+    "Led to": after.finalUrl !== after.url && <Outside url={after.finalUrl} />,
+    "When it was good": !after.hasSnapshot && copyOf(before),
+    "What it shows": !before?.hasSnapshot && copyOf(after),
+    "Its habit": before && rhythm,
     Owner: incident.owner,
   };
   const history = <a href={linkPath({ id: incident.resourceId })}>History and settings</a>;
@@ -123,7 +126,7 @@ function About({ incident, visit, rhythm }: { incident: IncidentView; visit: Vis
 
 async function incidentScreen(c: Ctx): Promise<Response> {
   const incident = await c.var.call("getIncident", { id: idOf(c) });
-  const { id, url, problem, summary, reasons, closedAt } = incident;
+  const { id, url, problem, closedAt, version } = incident;
   // Two snapshots cannot show a change of pace.
   const ofPace = problem === "too-slow" || problem === "too-fast";
   const [subject, comparison, neighbours, visits] = await Promise.all([
@@ -133,11 +136,16 @@ async function incidentScreen(c: Ctx): Promise<Response> {
     ofPace && c.var.call("listVisits", { id: incident.resourceId, limit: CHARTED_VISITS }),
   ]);
   const { link, collection } = subject;
-  const panels = await INCIDENT_CARDS.draw(c, { ...subject, incident });
+  const [replacement, panels, elsewhere] = await Promise.all([
+    INCIDENT_REPLACEMENT.draw(c, { ...subject, incident, onward: neighbours.onward }),
+    INCIDENT_CARDS.draw(c, { ...subject, incident }),
+    incident.resolution === "replaced" && offerElsewhere(c, subject, neighbours.onward),
+  ]);
   const action = mayCurate(collection) ? filtered(c, `/incidents/${id}/decision`) : undefined;
-  const name = nameOf({ title: link.title, url });
-  // With no page to compare, the ways to mend the link come first.
-  const lost = !comparison.after.hasSnapshot;
+  const name = nameOf(incident);
+  const { before, after } = comparison;
+  const hasTwoSides = before?.hasSnapshot && after.hasSnapshot && problem !== "too-slow";
+  const movedTo = !closedAt && ["fine", "not-cited"].includes(groupOf(after.condition)) && after.movedTo;
   const trail = [
     { label: "Inbox", href: inboxPath(c) },
     { label: collection.name, href: collectionPath(collection) },
@@ -147,72 +155,39 @@ async function incidentScreen(c: Ctx): Promise<Response> {
     { title: name, section: "inbox" },
     <>
       <PageHeader title={<bdi>{name}</bdi>} trail={trail} actions={<Steps {...neighbours} />}>
-        <Outside url={url} />
-      </PageHeader>
-      <Card>
         <div class="row">
           <ProblemBadge problem={problem} />
-          {closedAt && <Badge>Closed</Badge>}
-          <span class="hint">
-            First seen <Ago at={incident.since} />
-          </span>
+          {closedAt ? <Badge>Closed</Badge> : <Unconfirmed incident={incident} />}
+          <Outside url={url} />
         </div>
-        <p class="sentence">{summary}</p>
-        {reasons.length > 0 && (
-          <ul class="reasons">
-            {reasons.map((reason) => (
-              <li>{reason}</li>
-            ))}
-          </ul>
-        )}
-        <Decided incident={incident} action={action} />
-        {link.url !== url && (
-          <p>
-            The link now leads to <Outside url={link.url} />
-          </p>
-        )}
-        {action && !closedAt && (
-          <Decide
-            action={action}
-            version={incident.version}
-            onward={neighbours.onward}
-            open={c.var.refused?.typed.has("url") === true}
-          />
-        )}
+      </PageHeader>
+      <Decided incident={incident} action={action} />
+      {(link.url !== url || incident.resolution === "replaced") && (
+        <p>
+          The link now leads to <Outside url={withAnchor(link.url, link.anchor)} />
+        </p>
+      )}
+      {elsewhere}
+      {movedTo && <Moved to={movedTo} action={action} fields={{ version, onward: neighbours.onward }} />}
+      <div class="halves">
+        <Citations citations={incident.citations} citationCount={incident.citationCount} url={url} />
+        {replacement}
+      </div>
+      <Card title="What happened">
+        <Reason incident={incident} />
+        {action && !closedAt && <Decide action={action} version={version} onward={neighbours.onward} />}
       </Card>
-      {lost && panels}
       {visits && <ChangeCard visits={visits.items} />}
-      {problem !== "too-slow" && (
+      {hasTwoSides && (
         <Card title="What changed">
           <Comparison comparison={comparison} />
         </Card>
       )}
-      {!lost && panels}
-      <div class="halves">
-        <Citations citations={incident.citations} citationCount={incident.citationCount} url={url} />
-        <About incident={incident} visit={comparison.after} rhythm={link.rhythm} />
-      </div>
+      {panels}
+      <About incident={incident} comparison={comparison} rhythm={link.rhythm} />
       <KeysHelp keys={{ J: "next", K: "previous", ...(action && { U: "undo" }) }} />
     </>,
   );
-}
-
-async function decide(c: Ctx, form: Posted): Promise<Response> {
-  const id = idOf(c);
-  const action = form.choice<InputOf<"decideIncident">["action"]>("action");
-  const name = nameOf(await c.var.call("getResource", { id }));
-  const incident = await c.var.call("decideIncident", {
-    id,
-    action,
-    url: form.optional("url"),
-    version: form.optional("version") ?? asked(c, "version"),
-  });
-  const here = filtered(c, `/incidents/${id}`);
-  if (action === "undo" || !incident.decision) return goTo(c, here, "You undid the decision.");
-  return goTo(c, form.optional("onward") ?? here, {
-    text: `You ${didTo(`“${name}”`, incident.decision)}.`,
-    undo: { action: filtered(c, `/incidents/${id}/decision`), fields: { action: "undo", version: incident.version } },
-  });
 }
 
 export const incidentRoutes = new Hono<ConsoleEnv>()

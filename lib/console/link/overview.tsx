@@ -3,7 +3,6 @@
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { VisitView } from "../../app/visits.ts";
-import { PROBLEM_WORDS } from "../../judge/problems.ts";
 import { MINUTE_MS } from "../../ports/clock.ts";
 import { grouped } from "../../stats/figures.ts";
 import { collectionPath } from "../collections/frame.tsx";
@@ -12,14 +11,14 @@ import { goTo } from "../frame/notice.ts";
 import { submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
 import { LINK_CARDS, LINK_NOTICES, type LinkInCollection } from "../slots.ts";
-import { Outside } from "../ui/address.tsx";
 import { Citations } from "../ui/citations.tsx";
 import { Progress } from "../ui/job.tsx";
 import { Callout, Card, Columns, Facts, Live, Pager } from "../ui/page.tsx";
-import { toneOf } from "../ui/terms.tsx";
 import { Ago, Due, dayOf } from "../ui/time.tsx";
 import { CHARTED_VISITS, ChangeCard } from "./change-chart.tsx";
+import { elsewhereRoutes, offerElsewhere } from "./elsewhere.tsx";
 import { linkOf, linkPath, showLink } from "./frame.tsx";
+import { StatusCallout } from "./status.tsx";
 import { outcomeOf, Timeline, visitTone } from "./timeline.tsx";
 
 /** A visit that takes longer is waiting for its host, perhaps for hours. */
@@ -41,31 +40,6 @@ function Checking({ askedMs, nowMs, latest }: { askedMs: number; nowMs: number; 
         <Progress label="Checking the page" />
       </Card>
     </Live>
-  );
-}
-
-function StatusCallout({ link: { incident, health, reasons, movedTo } }: Pick<LinkInCollection, "link">): Child {
-  if (incident) {
-    const open = (
-      <a class="button" href={`/incidents/${incident.id}`}>
-        Open the incident
-      </a>
-    );
-    return (
-      <Callout tone={toneOf(incident.problem)} action={open}>
-        {PROBLEM_WORDS[incident.problem].description}
-      </Callout>
-    );
-  }
-  if (health === "suspect")
-    return <Callout tone="warn">{reasons.join(" ")} A later visit will confirm or clear this.</Callout>;
-  if (health === "unchecked") return <Callout>{reasons.join(" ")} Open the link to check it by eye.</Callout>;
-  return (
-    movedTo && (
-      <Callout>
-        The page has moved for good to <Outside url={movedTo} />
-      </Callout>
-    )
   );
 }
 
@@ -97,7 +71,11 @@ async function overview(c: Ctx): Promise<Response> {
     c.var.call("listVisits", { id: idOf(c), limit: CHARTED_VISITS, cursor: asked(c, "cursor") }),
   ]);
   const { link } = subject;
-  const [notices, panels] = await Promise.all([LINK_NOTICES.draw(c, subject), LINK_CARDS.draw(c, subject)]);
+  const [elsewhere, notices, panels] = await Promise.all([
+    offerElsewhere(c, subject, linkPath(link)),
+    LINK_NOTICES.draw(c, subject),
+    LINK_CARDS.draw(c, subject),
+  ]);
   const askedMs = asked(c, "cursor") ? 0 : Number(asked(c, "asked"));
   const aside = (
     <>
@@ -111,7 +89,8 @@ async function overview(c: Ctx): Promise<Response> {
     "Overview",
     <>
       {askedMs > 0 && <Checking askedMs={askedMs} nowMs={c.var.deps.home.clock.nowMs()} latest={visits[0]} />}
-      <StatusCallout link={link} />
+      <StatusCallout {...subject} />
+      {elsewhere}
       {notices}
       <Columns aside={aside}>
         <ChangeCard visits={visits} rhythm={link.rhythm} />
@@ -142,6 +121,7 @@ async function setPaused(c: Ctx, paused: boolean): Promise<Response> {
 
 export const linkOverviewRoutes = new Hono<ConsoleEnv>()
   .get("/resources/:id", overview)
+  .route("/", elsewhereRoutes(overview))
   .post("/resources/:id/check", submit(checkNow, overview))
   .post("/resources/:id/pause", (c) => setPaused(c, true))
   .post("/resources/:id/resume", (c) => setPaused(c, false));

@@ -7,6 +7,7 @@ import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import type { Saved } from "../frame/edits.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
+import { ForceBox } from "../incidents/decisions.tsx";
 import { Button, Field, Form, PostButton } from "../ui/form.tsx";
 import { Card } from "../ui/page.tsx";
 import { savedWatching, WatchingFields, watchingIn } from "../ui/watching.tsx";
@@ -42,8 +43,9 @@ async function settings(c: Ctx): Promise<Response> {
               label="Address"
               value={link.url}
               required
-              hint="With a new address it keeps its history."
+              hint="A new address is looked at first, and the link keeps its history."
             />
+            <ForceBox />
             <Field
               name="title"
               label="Title"
@@ -86,9 +88,13 @@ async function save(c: Ctx, posted: Posted): Promise<Response> {
       notes: form.optional("notes") ?? null,
       tags: form.lines("tags"),
     }),
+    force: form.ticked("force"),
     watching: watchingIn(form),
   });
-  return goTo(c, linkPath(link), "The settings are saved.");
+  return goTo(c, linkPath(link), {
+    text: `The settings are saved. ${link.warning ?? ""}`.trim(),
+    tone: link.warning ? "warn" : undefined,
+  });
 }
 
 export const linkSettingsRoutes = new Hono<ConsoleEnv>()

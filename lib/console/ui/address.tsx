@@ -25,14 +25,17 @@ export function Outside({ url, children }: { url: string; children?: Child }): C
   );
 }
 
+type NamedProps = Readonly<{ href: string; title?: string | null; url: string; children?: Child }>;
+
 /** A link's name, leading to one of our screens, with its address beneath. */
-export function Named({ href, title, url }: { href: string; title?: string | null; url: string }): Child {
+export function Named({ href, title, url, children }: NamedProps): Child {
   return (
     <div class="named">
       <a href={href} dir="auto" data-step>
         {nameOf({ title, url })}
       </a>
       {title && <span class="address hint">{shortAddress(url)}</span>}
+      {children}
     </div>
   );
 }

@@ -39,9 +39,14 @@ export function ProblemBadge({ problem }: { problem: Problem }): Child {
   return <Badge tone={toneOf(problem)}>{wordsFor(problem)}</Badge>;
 }
 
-export function StatusBadge({ link }: { link: Pick<LinkStatusView, "health" | "condition" | "incident"> }): Child {
+export function StatusBadge({
+  link,
+}: {
+  link: Pick<LinkStatusView, "health" | "condition" | "incident" | "vouched">;
+}): Child {
   const { health, condition, incident } = link;
   if (health === "problem" && incident) return <ProblemBadge problem={incident.problem} />;
+  if (health === "healthy" && link.vouched) return <Badge tone="good">Checked by eye</Badge>;
   const { label, tone } = HEALTH_WORDS[health];
   const doubt =
     condition &&

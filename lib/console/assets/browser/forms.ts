@@ -12,6 +12,13 @@ function openAtFirstField(event: Event): void {
   asking.querySelector<HTMLElement>("input:not([type=hidden])")?.focus();
 }
 
+function closeOnEscape({ key }: KeyboardEvent): void {
+  for (const asking of key === "Escape" ? all<HTMLDetailsElement>("[data-asks][open]") : []) {
+    asking.open = false;
+    asking.querySelector("summary")?.focus();
+  }
+}
+
 /** A file goes straight to the store, because a request to the console may carry only a few megabytes. */
 async function upload(form: HTMLFormElement, signer: HTMLElement, picker: HTMLInputElement, file: File): Promise<void> {
   signer.textContent = `Sending ${file.name}…`;
@@ -53,6 +60,7 @@ function submitOnce(event: Event): void {
 
 export function watchForms(): void {
   document.addEventListener("click", openAtFirstField);
+  document.addEventListener("keydown", closeOnEscape);
   document.addEventListener("submit", submitOnce);
   // Back may restore a page whose form was being sent.
   addEventListener("pageshow", () => {

@@ -21,11 +21,14 @@ function pressKey(event: KeyboardEvent): void {
   const key = event.key.toLowerCase();
   const control = all("[aria-keyshortcuts]").find((it) => it.ariaKeyShortcuts === key && it.offsetParent);
   const rows = all("[data-step]");
-  const at = rows.indexOf(document.activeElement as HTMLElement);
+  // The focus may be on any of a row's controls, such as its tick box. A group's own box leads to its first row.
+  const row = within(event, "li, tr, .entry");
+  const at = rows.findIndex((link) => row?.contains(link));
+  const following = at < 0 && row ? rows.find((link) => row.parentElement?.contains(link)) : undefined;
   if (control) control.click();
   else if (key === "/") document.querySelector<HTMLElement>("[type=search]")?.focus();
-  else if (key === "j" || key === "k") rows[Math.max(0, at + (key === "j" ? 1 : -1))]?.focus();
-  else if (key === "x") rows[at]?.closest("li, tr")?.querySelector<HTMLElement>("[name=ids]")?.click();
+  else if (key === "j" || key === "k") (following ?? rows[Math.max(0, at + (key === "j" ? 1 : -1))])?.focus();
+  else if (key === "x") row?.querySelector<HTMLElement>("[type=checkbox]")?.click();
   else return;
   event.preventDefault();
 }

@@ -1,15 +1,20 @@
-// The replacements on an incident's screen.
+// The replacements on an incident's screen and in the inbox.
 
 import { Hono } from "hono";
+import type { IncidentView } from "../../../app/incidents.ts";
 import { mayCurate } from "../../../console/collections/frame.tsx";
 import { type ConsoleEnv, type Ctx, idOf, isSet } from "../../../console/env.ts";
 import { goTo } from "../../../console/frame/notice.ts";
-import { withQuery } from "../../../console/frame/viewing.ts";
 import { incidentPath } from "../../../console/incidents/filters.ts";
 import type { AboutIncident, Panel } from "../../../console/slots.ts";
+import { shortAddress } from "../../../console/ui/address.tsx";
+import { mayBeUsed } from "../usable.ts";
 import { Replacements } from "./replacements.tsx";
 
-export const replacementsPanel: Panel<AboutIncident> = async (c, { incident: { id, closedAt, version }, collection }) =>
+export const replacementsPanel: Panel<AboutIncident & { onward: string }> = async (
+  c,
+  { incident: { id, closedAt, version }, collection, onward },
+) =>
   !closedAt && (
     <Replacements
       search={await c.var.call("getReplacements", { id })}
@@ -18,12 +23,23 @@ export const replacementsPanel: Panel<AboutIncident> = async (c, { incident: { i
         mayCurate(collection)
           ? {
               search: incidentPath(c, id, "/replacements"),
-              decide: withQuery(incidentPath(c, id, "/decision"), { version }),
+              decide: { action: incidentPath(c, id, "/decision"), fields: { version, onward } },
             }
           : undefined
       }
     />
   );
+
+export const inboxNote: Panel<IncidentView> = async (c, { id }) => {
+  const best = (await c.var.call("getReplacements", { id })).items.find(mayBeUsed);
+  return (
+    best && (
+      <span class="address hint">
+        {best.kind === "same" ? "Found at" : "Perhaps instead:"} {shortAddress(best.url)}
+      </span>
+    )
+  );
+};
 
 async function search(c: Ctx): Promise<Response> {
   await c.var.call("findReplacements", { id: idOf(c) });

@@ -9,12 +9,15 @@ import { Badge, Callout, Card, Disclosure, Facts, type Tone } from "../../../con
 import { Table } from "../../../console/ui/table.tsx";
 import { Ago } from "../../../console/ui/time.tsx";
 import { counted, percent } from "../../../stats/figures.ts";
+import { mayBeUsed } from "../usable.ts";
 
 type Search = OutputOf<"getReplacements">;
 type Candidate = Search["items"][number];
 
+type Deciding = Readonly<{ action: string; fields: Readonly<Record<string, string>> }>;
+
 /** Where a curator's choices are posted. */
-type Actions = Readonly<{ search: string; decide: string }>;
+type Actions = Readonly<{ search: string; decide: Deciding }>;
 
 const KINDS: Readonly<Record<Candidate["kind"], Readonly<{ label: string; tone: Tone }>>> = {
   same: { label: "The same page", tone: "good" },
@@ -28,14 +31,8 @@ const BASES: Readonly<Record<NonNullable<Search["basis"]>, string>> = {
   "no-copy": "The link's text and the collection's other pages",
 };
 
-const SHOWN_IN_DOUBT = 3;
-
-/** A collection holds each address once. */
-const mayBeUsed = ({ source }: Candidate): boolean => source !== "collection";
-
-function Offer({ candidate, decide }: { candidate: Candidate; decide?: string }): Child {
+function Offer({ candidate, decide }: { candidate: Candidate; decide?: Deciding }): Child {
   const { url, kind, reasons } = candidate;
-  const action = mayBeUsed(candidate) && decide;
   return (
     <li class="offer">
       <div>
@@ -46,10 +43,10 @@ function Offer({ candidate, decide }: { candidate: Candidate; decide?: string })
         <Outside url={url} />
         <p class="hint">{reasons.join(" ")}</p>
       </div>
-      {action && (
+      {decide && mayBeUsed(candidate) && (
         <PostButton
-          action={action}
-          fields={{ action: "replace", url }}
+          action={decide.action}
+          fields={{ ...decide.fields, action: "replace", url }}
           look={kind === "same" ? "primary" : undefined}
           about={url}
         >
@@ -60,7 +57,7 @@ function Offer({ candidate, decide }: { candidate: Candidate; decide?: string })
   );
 }
 
-function Offers({ items, decide }: { items: readonly Candidate[]; decide?: string }): Child {
+function Offers({ items, decide }: { items: readonly Candidate[]; decide?: Deciding }): Child {
   return (
     <ul class="list">
       {items.map((candidate) => (
@@ -102,16 +99,16 @@ function Doubt({ search: { items, basis } }: { search: Search }): Child {
   return (
     <Callout tone="warn">
       {basis === "no-copy"
-        ? "No copy of the lost page is known. These are substitutes on its subject, so read one before you use it."
-        : "The page itself was not found. These are only like it, so read one before you use it."}
+        ? "No copy of the lost page is known. This is a substitute on its subject, so read it before you use it."
+        : "The page itself was not found. This is only like it, so read it before you use it."}
     </Callout>
   );
 }
 
-function Findings({ search, decide }: { search: Search; decide?: string }): Child {
+function Findings({ search, decide }: { search: Search; decide?: Deciding }): Child {
   const { items, notes } = search;
   const sure = items.filter(({ kind }) => kind === "same");
-  const first = sure.length > 0 ? sure : items.filter(mayBeUsed).slice(0, SHOWN_IN_DOUBT);
+  const first = (sure.length > 0 ? sure : items.filter(mayBeUsed)).slice(0, 1);
   const rest = items.filter((candidate) => !first.includes(candidate));
   return (
     <>
@@ -150,7 +147,7 @@ export function Replacements({ search, searchesTheWeb, actions }: Props): Child 
     </PostButton>
   );
   return (
-    <Card id="replacements" title="Replacements" hint={hint} actions={button}>
+    <Card id="replacements" title="The best replacement" hint={hint} actions={button}>
       <Working job={job} label="Looking for replacements" />
       {searchedAt && !isUnderWay(job) && <Findings search={search} decide={actions?.decide} />}
     </Card>
