@@ -95,7 +95,7 @@ function Labelling(props: Labelled & { value?: Value; draw(control: Control, val
 type FieldProps = Labelled &
   Readonly<{
     value?: Value;
-    type?: "text" | "email" | "search" | "number" | "date" | "file";
+    type?: "text" | "email" | "search" | "number" | "date" | "file" | "password";
     placeholder?: string;
     autocomplete?: string;
     maxlength?: number;
@@ -113,7 +113,7 @@ export function Field({ name, label, hint, required, value, rows, type = "text",
         {text}
       </textarea>
     ) : (
-      <input {...control} {...more} type={type} value={type === "file" ? undefined : text} />
+      <input {...control} {...more} type={type} value={type === "file" || type === "password" ? undefined : text} />
     );
   return <Labelling {...{ name, label, hint, required, value, draw }} />;
 }
