@@ -1,0 +1,127 @@
+// A new address is looked at before it is taken, and the citations then say what they should read.
+import { expect, test } from "vitest";
+import { callAs } from "../../lib/app/registry.ts";
+import { citationStateOf, newAddressFor } from "../../lib/store/citations/state.ts";
+import { testHome } from "../support/home.ts";
+import { DOWN, GONE, guide, PARKED } from "../support/pages.ts";
+
+const [OLD, NEW] = ["https://www.records.org/guide", "https://www.archive.org.uk/guide"];
+const [PROXY, NEW_PROXY] = ["https://ezproxy.uni.edu/login?url=", "https://uni.idm.oclc.org/login?url="];
+
+async function citedAs(...urls) {
+  const world = testHome();
+  const { call } = world;
+  const { id, ids } = await world.collect(urls);
+  async function finish(job) {
+    await world.runJobs();
+    return { ...(await call("getJob", { id: job.id })), rows: (await call("listJobRows", { id: job.id })).items };
+  }
+  const link = () => call("getResource", { id: ids[0] });
+  const wanted = async () => (await link()).citations.map(({ newUrl }) => newUrl);
+  return { ...world, id, ids, finish, link, wanted };
+}
+
+test.each([
+  { name: "a missing page", page: GONE, refusal: /Page not found.*HTTP 404/ },
+  { name: "a parked domain", page: PARKED, refusal: /Domain parked/ },
+  { name: "a site that is gone", page: DOWN, refusal: /name is not known/ },
+])("$name is refused by every path, unless it is forced", async ({ page, refusal }) => {
+  const { call, id, ids, pages, run, link, finish } = await citedAs(OLD);
+  pages.set(NEW, page);
+  await run();
+  const incident = (await link()).unconfirmed.id;
+  await expect(call("updateResource", { id: ids[0], url: NEW })).rejects.toThrow(refusal);
+  await expect(call("decideIncident", { id: incident, action: "replace", url: NEW })).rejects.toThrow(refusal);
+  for (const dryRun of [true, false]) {
+    const { rows } = await finish(await call("rewriteResources", { id, find: OLD, replace: NEW, dryRun }));
+    expect(rows).toMatchObject([{ outcome: "skipped", reason: expect.stringMatching(refusal) }]);
+  }
+  expect(await link()).toMatchObject({ url: OLD, formerUrls: [] });
+  expect(await call("updateResource", { id: ids[0], url: NEW, force: true })).toMatchObject({ url: NEW });
+});
+
+test.each([
+  { name: "a page that works", page: guide(), url: NEW, warning: undefined },
+  { name: "a wall", page: { status: 403, body: "No" }, url: NEW, warning: /could not be checked/ },
+  { name: "a missing anchor", page: guide(), url: `${NEW}#wills`, warning: /#wills was not found/ },
+])("$name is taken", async ({ page, url, warning }) => {
+  const { call, ids, pages } = await citedAs(OLD);
+  pages.set(NEW, page);
+  const replaced = await call("updateResource", { id: ids[0], url });
+  expect([replaced.url, replaced.warning]).toEqual([NEW, warning && expect.stringMatching(warning)]);
+});
+
+test("a new anchor on the same address mends only the citations of the lost one, and is undone", async () => {
+  const { call, pages, run, pass, link, wanted } = await citedAs(`${OLD}#wills`, `${OLD}#maps`, OLD);
+  const withAnchors = (...ids) => guide(0, ids.map((id) => `<p id="${id}">More</p>`).join(""));
+  pages.set(OLD, withAnchors("wills", "maps"));
+  await run();
+  pages.set(OLD, withAnchors("probate", "maps"));
+  await pass(28, 2);
+  const { incident } = await link();
+  expect(incident.problem).toBe("missing-anchor");
+  const replace = () => call("decideIncident", { id: incident.id, action: "replace", url: `${OLD}#probate` });
+  expect(await replace()).toMatchObject({ resolution: "replaced", warning: undefined });
+  expect(await wanted()).toEqual([`${OLD}#probate`, undefined, undefined]);
+
+  await call("decideIncident", { id: incident.id, action: "undo" });
+  expect([(await link()).incident, await wanted()]).toEqual([incident, [undefined, undefined, undefined]]);
+  await replace();
+  await pass(50, 25);
+  expect(await link()).toMatchObject({ health: "healthy", formerUrls: [] });
+});
+
+test("a fix is offered only to the other collections that the caller curates", async () => {
+  const { call, collect, home, id, ids, pages } = await citedAs(OLD);
+  pages.set(NEW, guide());
+  const [mine, seen, unknown] = [await collect([OLD], "Mine"), await collect([OLD], "Seen"), await collect([OLD], "X")];
+  const roles = { [id]: "curator", [mine.id]: "curator", [seen.id]: "viewer" };
+  const asAnn = callAs({ home, actor: { id: "ann", name: "Ann", roles } });
+  const urls = () =>
+    Promise.all([mine, seen, unknown].map(async (one) => (await call("getResource", { id: one.ids[0] })).url));
+  await asAnn("updateResource", { id: ids[0], url: NEW });
+  expect((await asAnn("listElsewhere", { id: ids[0] })).items).toMatchObject([{ collection: "Mine" }]);
+  await expect(asAnn("replaceElsewhere", { id: ids[0], ids: [...seen.ids, ...unknown.ids] })).rejects.toThrow(
+    "None of",
+  );
+  const { result } = await asAnn("replaceElsewhere", { id: ids[0] });
+  expect(await urls()).toEqual([NEW, OLD, OLD]);
+  await asAnn("undoBatch", { id: result.batchId });
+  expect(await urls()).toEqual([OLD, OLD, OLD]);
+});
+
+test("a rewrite changes a proxy in the citations and the fixes, once, and is undone", async () => {
+  const hosted = (proxy) => `https://www-records-org.${proxy}/guide`;
+  const world = await citedAs(`${PROXY}${OLD}#wills`, hosted("ezproxy.uni.edu"), OLD);
+  const { call, id, link, wanted, finish, network } = world;
+  const rewrite = async (find, replace) => finish(await call("rewriteResources", { id, find, replace }));
+  const { result } = await rewrite("ezproxy.uni.edu", "uni.idm.oclc.org");
+  expect([result.rewritten, (await link()).url, network.requests]).toEqual([1, OLD, []]);
+  expect(await wanted()).toEqual([`${NEW_PROXY}${OLD}#wills`, hosted("uni.idm.oclc.org"), undefined]);
+  expect((await finish(await call("startExport", { id, content: "changes" }))).result.rows).toBe(2);
+  expect((await rewrite("ezproxy.uni.edu", "uni.idm.oclc.org")).rows).toEqual([]);
+  expect((await rewrite(NEW_PROXY, "https://uni.edu/go/")).rows).toMatchObject([{ outcome: "skipped" }]);
+  await call("undoBatch", { id: result.batchId });
+  expect(await wanted()).toEqual([undefined, undefined, undefined]);
+});
+
+const ANY = "https://www.example.org/";
+const REPLACED = { url: NEW, formerUrls: [OLD] };
+const proxied = (to) => [{ id: "a", from: PROXY + ANY, to }];
+
+test.each([
+  { name: "an untouched link", link: { url: OLD }, cited: OLD, wanted: undefined },
+  { name: "a mended citation", link: REPLACED, cited: `${NEW}#a`, wanted: undefined },
+  { name: "proxy and fragment stay", link: REPLACED, cited: `${PROXY}${OLD}#a`, wanted: `${PROXY}${NEW}#a` },
+  { name: "a new anchor", link: { ...REPLACED, anchor: "#b" }, cited: `${OLD}#a`, wanted: `${NEW}#b` },
+  { name: "a proxy is dropped", link: { url: OLD, proxyChanges: proxied(ANY) }, cited: PROXY + OLD, wanted: OLD },
+  {
+    name: "address and proxy both change",
+    link: { ...REPLACED, proxyChanges: proxied(NEW_PROXY + ANY) },
+    cited: PROXY + OLD,
+    wanted: NEW_PROXY + NEW,
+  },
+])("what a citation should read: $name", ({ link, cited, wanted }) => {
+  const state = wanted ? "to-fix" : "current";
+  expect([newAddressFor(link, { cited }), citationStateOf(link, { cited })]).toEqual([wanted, state]);
+});
