@@ -126,6 +126,8 @@ export function addStack(app: App, props: StackProps = {}): Stack {
   const description = "linkdrift: watches collections of web links";
   const stack = new Stack(app, options.stackName ?? "Linkdrift", { description, tags, ...props });
   new Linkdrift(stack, "Linkdrift", { ...propsOf(stack, options), settings });
-  for (const [key, value] of Object.entries(tags)) Tags.of(stack).add(key, value);
+  // Older schemas, cfn-lint's among them, allow no tags on a dashboard. Where AWS does, it passes on the stack's own.
+  const excludeResourceTypes = ["AWS::CloudWatch::Dashboard"];
+  for (const [key, value] of Object.entries(tags)) Tags.of(stack).add(key, value, { excludeResourceTypes });
   return stack;
 }

@@ -15,6 +15,7 @@ import { html, json, reply, startSite } from "../support/server.ts";
 import { deploy, PUBLIC_URL, STACK } from "./support/deployment.ts";
 import { driver, gatewayEvent, withoutDelays } from "./support/drive.ts";
 import { failingPartOfBatches, jsonError, type Meddler, startGateway } from "./support/gateway.ts";
+import { decide } from "./support/permissions.ts";
 import { listenTo, newSqs } from "./support/readers.ts";
 
 const PARKED = html(
@@ -50,7 +51,7 @@ beforeEach(async () => {
 afterEach(async () => {
   await stack.settle();
   await stack.emptyTable();
-  expect(stack.forbiddenCalls()).toEqual([]);
+  expect(await stack.forbiddenCalls()).toEqual([]);
 });
 
 function meddle(...meddlers: Meddler[]) {
@@ -338,7 +339,7 @@ test("the logs hold the metric that the alarm watches and the audit trail, and n
   expect(stack.state.log).not.toContain(token.slice(-43));
 });
 
-test("every function has been run, so every role has been checked", () => {
+test("every function has been run, so every role has been checked", async () => {
   const callers = new Set(gateway.calls.map(({ caller }) => caller));
   expect(Object.keys(functions).filter((name) => !callers.has(name))).toEqual([]);
   const strayCall = {
@@ -349,6 +350,22 @@ test("every function has been run, so every role has been checked", () => {
     input: { QueueUrl: outputs.Queue },
   };
   gateway.calls.push(strayCall);
-  expect(stack.forbiddenCalls()).toEqual([expect.stringContaining("fetch: sqs:SendMessage on")]);
+  expect(await stack.forbiddenCalls()).toEqual([expect.stringContaining("fetch: sqs:SendMessage on")]);
   gateway.calls.pop();
+});
+
+test.each([
+  { caller: "fetch", action: "s3:PutObject", key: "resources/a", context: {}, is: "Allowed" },
+  { caller: "fetch", action: "s3:GetObject", key: "resources/a", context: {}, is: "ImplicitlyDenied" },
+  { caller: "analyze", action: "s3:PutObject", key: "collections/a", context: {}, is: "ImplicitlyDenied" },
+  {
+    caller: "api",
+    action: "s3:GetObject",
+    key: "a",
+    context: { "aws:SecureTransport": "false" },
+    is: "ExplicitlyDenied",
+  },
+])("$action on $key by $caller is $is", async ({ caller, action, key, context, is }) => {
+  const need = { action, resource: `arn:aws:s3:::${outputs.Bucket}/${key}`, context };
+  expect(await decide(caller, need, functions[caller].policies)).toBe(is);
 });

@@ -105,6 +105,7 @@ test("from the first sign-in, through import, an alert and triage, to export", a
 
   // Getting the fix out.
   await page.goto(overview);
+  await tab("Links");
   await tab("Export");
   await press(page, "CSV file: Old and new addresses");
   await see(page, "Your file is ready");

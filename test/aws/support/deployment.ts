@@ -1,5 +1,5 @@
 // The real template created in moto, with the real bundles run as Lambda would run them.
-import { fork } from "node:child_process";
+import { execFileSync, fork } from "node:child_process";
 import { on } from "node:events";
 import { fileURLToPath } from "node:url";
 import { CloudFormation } from "@aws-sdk/client-cloudformation";
@@ -10,11 +10,18 @@ import { CliCredentialsStackSynthesizer } from "aws-cdk-lib";
 import { resourcesOf, synthesize } from "../../support/stack.ts";
 import { type Call, jsonReply, type startGateway } from "./gateway.ts";
 import { ACCOUNT, awsEnvironment, REGION } from "./moto.ts";
-import { denied } from "./permissions.ts";
+import { permissionCheck } from "./permissions.ts";
 import { streamReader } from "./readers.ts";
 
 export const STACK = "Linkdrift";
 export const PUBLIC_URL = "https://links.example.org";
+
+/** The bundles are run by the Node that Lambda has, whichever runs the tests. */
+function lambdaNode(): string {
+  const path = process.env.NODE_24 ?? process.execPath;
+  if (execFileSync(path, ["--version"], { encoding: "utf8" }).startsWith("v24.")) return path;
+  throw new Error("These tests need Node 24, as Lambda has. Run them with it, or set NODE_24 to its path.");
+}
 
 /** moto cannot create these, or skips them. The tests play their parts, by what the template says of them. */
 const LEFT_OUT = /^AWS::(ApiGatewayV2|CloudWatch|Events)::|::(EventSourceMapping|EventInvokeConfig|Permission)$/;
@@ -55,7 +62,8 @@ function resolver(template, physicalIds: Map<string, string>) {
       if (value?.["Fn::Join"]) return value["Fn::Join"][1].join(value["Fn::Join"][0]);
       const [id, attribute] = value?.["Fn::GetAtt"] ?? [];
       if (!id) return value;
-      return (attribute === "Arn" && arns[template.Resources[id].Type]?.(physicalIds.get(id))) || `${id}.${attribute}`;
+      const known = attribute === "Arn" && arns[template.Resources[id].Type]?.(physicalIds.get(id));
+      return known || arn("unused", `${id}.${attribute}`);
     });
 }
 
@@ -65,6 +73,14 @@ export async function deploy(gateway: Awaited<ReturnType<typeof startGateway>>, 
   const { outputs, physicalIds } = await createStack(template);
   const resolve = resolver(template, physicalIds);
 
+  const execPath = lambdaNode();
+  const resourcePolicies = new Map(
+    ["S3::BucketPolicy", "SQS::QueuePolicy", "SNS::TopicPolicy"]
+      .flatMap((type) => resourcesOf(template, type))
+      .map(({ Properties }) => resolve(Properties.PolicyDocument))
+      .map((policy) => [[policy.Statement[0].Resource].flat()[0], policy]),
+  );
+
   const state = { aheadMs: 0, invocations: 0, log: "" };
 
   async function describeFunction({ id, Properties }) {
@@ -72,9 +88,9 @@ export async function deploy(gateway: Awaited<ReturnType<typeof startGateway>>, 
     const { Environment, FunctionArn, FunctionName } = await new Lambda().getFunctionConfiguration({
       FunctionName: physicalIds.get(id),
     });
-    const statements = resourcesOf(template, "IAM::Policy")
+    const identity = resourcesOf(template, "IAM::Policy")
       .filter((policy) => policy.Properties.Roles[0].Ref === Properties.Role["Fn::GetAtt"][0])
-      .flatMap((policy) => resolve(policy.Properties.PolicyDocument.Statement));
+      .map((policy) => resolve(policy.Properties.PolicyDocument));
     const trigger = resourcesOf(template, "Lambda::EventSourceMapping").find(
       (it) => it.Properties.FunctionName.Ref === id,
     )?.Properties;
@@ -84,7 +100,7 @@ export async function deploy(gateway: Awaited<ReturnType<typeof startGateway>>, 
       {
         FunctionArn,
         FunctionName,
-        statements,
+        policies: { identity, resources: resourcePolicies },
         trigger,
         invoke,
         timeout: Properties.Timeout,
@@ -101,6 +117,7 @@ export async function deploy(gateway: Awaited<ReturnType<typeof startGateway>>, 
       const env = { ...environment, ...awsEnvironment(gateway.url, caller) };
       const started = fork(path("runtime.mjs"), [path(`../../../dist/lambda/${name}/index.mjs`), `${timeoutSeconds}`], {
         env,
+        execPath,
         execArgv: [],
         silent: true,
       });
@@ -126,6 +143,7 @@ export async function deploy(gateway: Awaited<ReturnType<typeof startGateway>>, 
   const functions = Object.fromEntries(
     await Promise.all(resourcesOf(template, "Lambda::Function").map(describeFunction)),
   );
+  const deniedOf = permissionCheck((caller) => functions[caller]?.policies);
   const background: Promise<unknown>[] = [];
 
   async function openStream() {
@@ -170,13 +188,7 @@ export async function deploy(gateway: Awaited<ReturnType<typeof startGateway>>, 
     /** Waits for the functions that were started without being waited for, and says how many there were. */
     settle: async () => (await Promise.all(background.splice(0))).length,
     /** The calls that a function made and its role does not allow. */
-    forbiddenCalls: () => [
-      ...new Set(
-        gateway.calls.flatMap((call) =>
-          functions[call.caller] ? denied(call, functions[call.caller].statements) : [],
-        ),
-      ),
-    ],
+    forbiddenCalls: () => deniedOf(gateway.calls),
   };
 }
 

@@ -1,7 +1,6 @@
 // moto, the AWS emulator, on loopback.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { devNull } from "node:os";
+import { startProgram } from "./program.ts";
 
 export const REGION = "us-east-1";
 export const ACCOUNT = "123456789012";
@@ -25,35 +24,18 @@ export function aimSdkAt(endpoint: string) {
 }
 
 export async function startMoto() {
-  // The shell leads a process group of its own, and ends it when its input closes, as it does however this process ends.
-  const untilInputCloses = '"$0" -H 127.0.0.1 -p 0 || echo "Failed to start" >&2 & read -r _; kill 0';
-  const server = spawn("sh", ["-c", untilInputCloses, process.env.MOTO_SERVER ?? "moto_server"], {
-    env: { PATH: process.env.PATH, ...awsEnvironment("http://127.0.0.1:1"), VALIDATE_LAMBDA_S3: "false" },
-    stdio: ["pipe", "ignore", "pipe"],
-    detached: true,
-  });
-  const url = await new Promise<string>((resolve, reject) => {
-    let said = "";
-    server.stderr.on("data", (chunk) => {
-      said = (said + chunk).slice(-4000);
-      const [address] = /http:\/\/127\.0\.0\.1:\d+(?=\s)/.exec(said) ?? [];
-      if (address) resolve(address);
-      if (said.includes("Failed to start"))
-        reject(
-          new Error(`These tests need moto: pip install "moto[server]", or set MOTO_SERVER to its path.\n${said}`),
-        );
-    });
-  });
+  const { url, stop } = await startProgram(
+    [process.env.MOTO_SERVER ?? "moto_server", "-H", "127.0.0.1", "-p", "0"],
+    { ...awsEnvironment("http://127.0.0.1:1"), VALIDATE_LAMBDA_S3: "false" },
+    'These tests need moto: pip install "moto[server]", or set MOTO_SERVER to its path.',
+  );
   return {
     url,
+    stop,
     /** The MIME text of each mail that SES accepted. */
     async mails(): Promise<string[]> {
       const { ses } = await (await fetch(`${url}/moto-api/data.json`)).json();
       return (ses?.RawMessage ?? []).map((message) => message.raw_data);
-    },
-    async stop() {
-      server.stdin.end();
-      await once(server, "exit");
     },
   };
 }

@@ -1,13 +1,9 @@
-// Checks SDK calls against a role's statements. moto's own IAM wrongly denies grants that name a table.
+// Says which actions each SDK call needs, and has iam-simulate decide on them. moto's own IAM wrongly denies grants
+// that name a table.
+import { runSimulation } from "@cloud-copilot/iam-simulate";
 import type { Call } from "./gateway.ts";
 import { ACCOUNT, REGION } from "./moto.ts";
 
-export type Statement = {
-  Effect: string;
-  Action: string | string[];
-  Resource: string | string[];
-  Condition?: Record<string, Record<string, string>>;
-};
 type Need = { action: string; resource: string; context?: Record<string, string> };
 
 const arn = (service: string, resource: string) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${resource}`;
@@ -67,22 +63,48 @@ function needsOf(call: Call): Need[] {
   }
 }
 
-const matches = (patterns: string | string[], value: string) =>
-  [patterns]
-    .flat()
-    .some((pattern) => (pattern.endsWith("*") ? value.startsWith(pattern.slice(0, -1)) : value === pattern));
+/** A function's own policies, and those of the bucket, queues and topics by their ARN. */
+export type Policies = { identity: object[]; resources: Map<string, object> };
 
-const allows = ({ Effect, Action, Resource, Condition = {} }: Statement, { action, resource, context = {} }: Need) =>
-  Effect === "Allow" &&
-  matches(Action, action) &&
-  matches(Resource, resource) &&
-  Object.entries(Condition).every(
-    ([operator, terms]) =>
-      operator === "StringEquals" && Object.entries(terms).every(([key, value]) => context[key] === value),
+/** The SDK reaches AWS over TLS, which the resources' policies insist on. */
+const OVER_TLS = { "aws:SecureTransport": "true", "s3:TlsVersion": "1.3" };
+
+/** Answers "Allowed", "ImplicitlyDenied" or "ExplicitlyDenied". An action that AWS does not know throws. */
+export async function decide(caller: string, need: Need, { identity, resources }: Policies): Promise<string> {
+  const { action, resource, context } = need;
+  const simulated = await runSimulation(
+    {
+      request: {
+        principal: `arn:aws:iam::${ACCOUNT}:role/${caller}`,
+        action,
+        resource: { resource, accountId: ACCOUNT },
+        contextVariables: { ...OVER_TLS, ...context },
+      },
+      identityPolicies: identity.map((policy, at) => ({ name: `${caller}${at}`, policy })),
+      resourcePolicy: resources.get(resource.split("/")[0]),
+      serviceControlPolicies: [],
+      resourceControlPolicies: [],
+    },
+    {},
   );
+  if (simulated.resultType === "error")
+    throw new Error(`${action} on ${resource}: ${JSON.stringify(simulated.errors)}`);
+  return simulated.overallResult;
+}
 
-/** What the call needs that no statement allows. */
-export const denied = (call: Call, statements: Statement[]): string[] =>
-  needsOf(call)
-    .filter((need) => !statements.some((statement) => allows(statement, need)))
-    .map(({ action, resource }) => `${call.caller}: ${action} on ${resource}`);
+/** Answers with a function that lists what the calls need and their callers may not do. It decides each need once. */
+export function permissionCheck(policiesOf: (caller: string) => Policies | undefined) {
+  const decisions = new Map<string, string>();
+  return async (calls: Call[]): Promise<string[]> => {
+    const denied = new Set<string>();
+    for (const call of calls) {
+      const policies = policiesOf(call.caller);
+      for (const need of policies ? needsOf(call) : []) {
+        const key = JSON.stringify([call.caller, need]);
+        if (!decisions.has(key)) decisions.set(key, await decide(call.caller, need, policies));
+        if (decisions.get(key) !== "Allowed") denied.add(`${call.caller}: ${need.action} on ${need.resource}`);
+      }
+    }
+    return [...denied];
+  };
+}
