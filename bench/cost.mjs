@@ -199,7 +199,9 @@ const changed = mix([1 / changes, changingDay], [-(changingDay.visits - changes)
 const idleMonth = mix([30, idleDay], [(5 * 30 * DAY_MS) / 20_000, { queueRequests: 1 }]);
 const watching = {
   alarms: template.alarms.length,
-  metrics: template.alarms.filter(({ Namespace }) => Namespace === "linkdrift").length,
+  metrics: new Set(
+    template.alarms.flatMap(({ Namespace, MetricName }) => (Namespace === "linkdrift" ? MetricName : [])),
+  ).size,
 };
 const idleDollars = priced(idleMonth, PRICES) + priced(watching, MONTHLY_PRICES);
 const visitsOfMonth = mix([30 * 8000, unchanged], [30 * 2000, changed]);

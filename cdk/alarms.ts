@@ -22,7 +22,7 @@ export function addAlarm(scope: Construct, name: string, topic: ITopic, { meanin
 }
 
 /** One failed run mends itself. Failures through three quarters of an hour do not. */
-export const failing = ({ lambda }: StageFunction, meaning: string): Watch => ({
+export const failing = ({ lambda }: Pick<StageFunction, "lambda">, meaning: string): Watch => ({
   meaning,
   metric: lambda.metricErrors({ period: QUARTER_HOUR }),
   threshold: 1,

@@ -31,7 +31,7 @@ type FunctionProps = Readonly<{
 }>;
 
 /** What Lambda needs to put a function in a VPC. It takes no narrower resource than `*`. */
-const NETWORK_ACTIONS = [
+export const NETWORK_ACTIONS = [
   "CreateNetworkInterface",
   "DescribeNetworkInterfaces",
   "DescribeSubnets",

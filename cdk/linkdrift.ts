@@ -16,6 +16,7 @@ import { FrontDoor } from "./front-door.ts";
 import type { Shared } from "./function.ts";
 import { checkProps, type LinkdriftProps } from "./props.ts";
 import { Published } from "./published.ts";
+import { Render } from "./render.ts";
 import { Analyze, Dispatch, Fetch, Jobs, Notify, TokenMaker, visitQueues } from "./stages.ts";
 import { Store } from "./store.ts";
 
@@ -87,7 +88,8 @@ export class Linkdrift extends Construct {
     };
     const shared: Shared = { ...props, store, alarms, environment, logRetention };
     new Dispatch(this, shared, visits.queue);
-    new Fetch(this, shared, visits.queue, props.fetchConcurrency);
+    const fetch = new Fetch(this, shared, visits.queue, props.fetchConcurrency);
+    if (props.render) new Render(this, shared, fetch.lambda);
     new Analyze(this, shared, deadWakeUps);
     new Notify(this, shared, deadWakeUps, alerts);
     const api = new Api(this, shared, door, new Jobs(this, shared, alerts).lambda, visits);

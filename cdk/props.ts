@@ -26,11 +26,18 @@ export interface LinkdriftProps {
   readonly domain?: Readonly<{ name: string; certificate: ICertificate }>;
   /** Puts CloudFront in front, with the web ACL of this ARN. `true` makes one, which only us-east-1 can. */
   readonly waf?: boolean | string;
-  /** How many batches of visits are fetched at once, from 2 to 1,000. The default is 25. */
+  /** How many batches of visits are fetched at once, from 2 to 1,000. The default is 3. */
   readonly fetchConcurrency?: number;
+  /** Adds a function with a browser, for pages that need their scripts run. Deploying it needs Docker. */
+  readonly render?: boolean;
   /** The default is a year. */
   readonly logRetention?: RetentionDays;
 }
+
+/** The options of `cdk deploy` that a later deployment may not simply leave out. It gives `NONE` to take one away. */
+export const PROTECTIONS = ["waf", "kmsKeyArn", "vpcId", "permissionsBoundary"] as const;
+export type Protection = (typeof PROTECTIONS)[number];
+export const NONE = "none";
 
 export function refuse(message: string): never {
   throw new RefusalError("invalid", message);

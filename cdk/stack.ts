@@ -7,7 +7,7 @@ import { Key } from "aws-cdk-lib/aws-kms";
 import { RetentionDays } from "aws-cdk-lib/aws-logs";
 import { Secret } from "aws-cdk-lib/aws-secretsmanager";
 import { Linkdrift, type LinkdriftProps } from "./linkdrift.ts";
-import { checkText, refuse } from "./props.ts";
+import { checkText, NONE, PROTECTIONS, refuse } from "./props.ts";
 
 const ANYTHING = [/./, "given a value"] as const;
 const arnOf = (service: string, resource: string) => new RegExp(`^arn:[\\w-]+:${service}:[\\w-]+:\\d{12}:${resource}$`);
@@ -30,6 +30,7 @@ const OPTIONS = {
   domainName: ANYTHING,
   certificateArn: [arnOf("acm", "certificate/.+"), "the ARN of a certificate in ACM"],
   waf: ANYTHING,
+  render: [/^(true|false)$/, "true or false"],
   tags: [/^[^=,]+=[^,]*(,[^=,]+=[^,]*)*$/, "like Owner=Library,CostCentre=42"],
   fetchConcurrency: ANYTHING,
   logRetentionDays: ANYTHING,
@@ -56,7 +57,9 @@ function asText(value: unknown): string {
 function readContext(app: App): { options: Options; settings: Record<string, string> } {
   const context = Object.entries(app.node.getAllContext()).map(([name, value]) => [name, asText(value)] as const);
   // The CDK's own keys all have punctuation, so a bare word that we do not know is a slip.
-  const given = context.filter(([name]) => /^[a-z]+$/i.test(name));
+  const given = context
+    .filter(([name]) => /^[a-z]+$/i.test(name))
+    .filter(([name, value]) => !(value === NONE && PROTECTIONS.some((protection) => protection === name)));
   for (const [name, value] of given) {
     if (!Object.hasOwn(OPTIONS, name))
       refuse(`There is no option ${name}. There are ${Object.keys(OPTIONS).join(", ")}.`);
@@ -114,6 +117,7 @@ function propsOf(stack: Stack, options: Options): LinkdriftProps {
       certificate: Certificate.fromCertificateArn(stack, "Certificate", arn),
     })),
     waf: ifGiven(options.waf, (waf) => (/^(true|false)$/.test(waf) ? waf === "true" : waf)),
+    render: options.render === "true",
     fetchConcurrency: ifGiven(options.fetchConcurrency, Number),
     logRetention: ifGiven(options.logRetentionDays, retentionOf),
   };

@@ -1,6 +1,7 @@
 // A construct for each stage, owning its function, trigger, grants and alarms.
 import { Duration, Stack } from "aws-cdk-lib";
 import { ComparisonOperator, Metric, Stats, TreatMissingData } from "aws-cdk-lib/aws-cloudwatch";
+import { PolicyStatement } from "aws-cdk-lib/aws-iam";
 import { FilterCriteria, FilterRule, StartingPosition } from "aws-cdk-lib/aws-lambda";
 import { DynamoEventSource, SqsDlq, SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
@@ -24,6 +25,22 @@ export const EVERYTHING: StoreAccess = { table: READ_AND_WRITE, indexes: INDEXES
 const FETCH_TIMEOUT = Duration.minutes(3);
 /** A batch costs as long as its slowest page, so fuller is cheaper. A longer window would undo a host's slots. */
 const FETCH_BATCH = { batchSize: 100, maxBatchingWindow: Duration.seconds(5) };
+
+/**
+ * A new account runs ten functions at once. This leaves seven for the console, the stream's readers and the three that
+ * run on a schedule.
+ */
+const FETCHES_AT_ONCE = 3;
+
+/** A metric that a function writes to its log. */
+const ownMetric = (scope: Construct, metricName: string, statistic: string): Metric =>
+  new Metric({
+    namespace: "linkdrift",
+    metricName,
+    dimensionsMap: { service: Stack.of(scope).stackName },
+    statistic,
+    period: QUARTER_HOUR,
+  });
 
 export type VisitQueues = Readonly<{ queue: Queue; dead: Queue }>;
 
@@ -77,13 +94,7 @@ export class Dispatch extends StageFunction {
 
     addAlarm(this, "VisitsOverdue", shared.alarms, {
       meaning: "Visits have been over an hour late, or dispatch has not finished a round, for an hour.",
-      metric: new Metric({
-        namespace: "linkdrift",
-        metricName: "OverdueSeconds",
-        dimensionsMap: { service: Stack.of(this).stackName },
-        statistic: Stats.MAXIMUM,
-        period: QUARTER_HOUR,
-      }),
+      metric: ownMetric(this, "OverdueSeconds", Stats.MAXIMUM),
       threshold: Duration.hours(1).toSeconds(),
       evaluationPeriods: 4,
       treatMissingData: TreatMissingData.BREACHING,
@@ -92,7 +103,7 @@ export class Dispatch extends StageFunction {
 }
 
 export class Fetch extends StageFunction {
-  constructor(scope: Construct, shared: Shared, queue: IQueue, maxConcurrency = 25) {
+  constructor(scope: Construct, shared: Shared, queue: IQueue, maxConcurrency = FETCHES_AT_ONCE) {
     super(scope, "Fetch", shared, {
       entry: "fetch",
       description: "visits pages and stores their snapshots",
@@ -169,6 +180,27 @@ export class Notify extends StageFunction {
     this.runEvery(Duration.minutes(5));
     this.lambda.addEventSource(wakeUps("notify", shared, dead, Duration.seconds(0)));
     addAlarm(this, "NotifyFailing", shared.alarms, failing(this, "The sweep that sends alerts keeps failing."));
+
+    // Each sweep ends by counting the topic's subscribers, so one metric serves both alarms.
+    this.lambda.addToRolePolicy(
+      new PolicyStatement({ actions: ["sns:ListSubscriptionsByTopic"], resources: [alerts.topicArn] }),
+    );
+    const noneForAnHour = {
+      comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
+      threshold: 1,
+      evaluationPeriods: 4,
+    };
+    addAlarm(this, "NoSweep", shared.alarms, {
+      meaning: "No sweep has finished for an hour, so no alert is leaving.",
+      metric: ownMetric(this, "ConfirmedSubscribers", Stats.SAMPLE_COUNT),
+      ...noneForAnHour,
+      treatMissingData: TreatMissingData.BREACHING,
+    });
+    addAlarm(this, "NoSubscriber", shared.alarms, {
+      meaning: "The topic that carries the alerts has no confirmed subscriber.",
+      metric: ownMetric(this, "ConfirmedSubscribers", Stats.MAXIMUM),
+      ...noneForAnHour,
+    });
   }
 }
 

@@ -1,12 +1,12 @@
-import { Metrics, MetricUnit } from "@aws-lambda-powertools/metrics";
+import { MetricUnit } from "@aws-lambda-powertools/metrics";
 import { logMetrics } from "@aws-lambda-powertools/metrics/middleware";
 import { dispatch } from "../lib/pipeline/dispatch.ts";
 import { MINUTE_MS, SECOND_MS } from "../lib/ports/clock.ts";
 import { deadlineMsOf, handlerOf, log } from "./support/handler.ts";
 import { cachedBetweenCalls, homeOf } from "./support/home.ts";
+import { metrics } from "./support/metrics.ts";
 
 const home = cachedBetweenCalls(homeOf);
-const metrics = new Metrics({ namespace: "linkdrift" });
 
 export const handler = handlerOf(async (_event: unknown, context) => {
   const round = await dispatch(await home(), { deadlineMs: deadlineMsOf(context, MINUTE_MS) });

@@ -1,10 +1,13 @@
+import { MetricUnit } from "@aws-lambda-powertools/metrics";
 import type { DynamoDBBatchResponse, DynamoDBStreamEvent, ScheduledEvent } from "aws-lambda";
+import { subscriptionsOf } from "../lib/adapters/aws/topic.ts";
 import { notify } from "../lib/alerts/send.ts";
 import { sweep } from "../lib/pipeline/sweep.ts";
 import { MINUTE_MS } from "../lib/ports/clock.ts";
 import { carriersOf } from "./support/carriers.ts";
 import { deadlineMsOf, handlerOf } from "./support/handler.ts";
-import { cachedBetweenCalls, homeOf, releaseHostsAfter } from "./support/home.ts";
+import { cachedBetweenCalls, fromStack, homeOf, releaseHostsAfter } from "./support/home.ts";
+import { metrics } from "./support/metrics.ts";
 import { wakeFor } from "./support/wake-ups.ts";
 
 const openHome = cachedBetweenCalls((environment) => homeOf(environment, carriersOf(environment)));
@@ -18,6 +21,8 @@ export const handler = handlerOf(
         wakeFor("notify", event, (key) => notify(home, key)),
       );
     await releaseHostsAfter(home, sweep(home, { deadlineMs: deadlineMsOf(context, MINUTE_MS) }));
+    const confirmed = (await subscriptionsOf(fromStack("awsTopic"))).filter(({ isConfirmed }) => isConfirmed);
+    metrics.addMetric("ConfirmedSubscribers", MetricUnit.Count, confirmed.length).publishStoredMetrics();
     return undefined;
   },
 );

@@ -1,12 +1,12 @@
 // Installs the package as users do, from its tarball and from git, in empty folders, and tries what it offers there.
-// The git install takes the last commit.
+// The git install takes the last commit. With NODE_24 set to a path, each is tried on that Node as well.
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 
@@ -17,6 +17,7 @@ const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), 
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|package_|lifecycle_)/.test(name)),
 );
+Object.assign(env, { LINKDRIFT_ALLOW_PRIVATE: "loopback", LINKDRIFT_HOST_DELAY: "0" });
 
 const run = async (cwd, program, ...args) =>
   (await promisify(execFile)(program, args, { cwd, env, timeout: 600_000, maxBuffer: 2 ** 26 })).stdout;
@@ -27,7 +28,7 @@ import { App, Stack } from "aws-cdk-lib";
 import { judgePage } from "linkdrift";
 import { Linkdrift } from "linkdrift/cdk";
 const app = new App({ outdir: "cdk.out" });
-new Linkdrift(new Stack(app, "Library"), "Links", { adminEmail: "admin@example.org" });
+new Linkdrift(new Stack(app, "Library"), "Links", { adminEmail: "admin@example.org", render: true });
 const { Resources } = app.synth().getStackByName("Library").template;
 console.log(typeof judgePage, Object.values(Resources).map(({ Type }) => Type).join());
 `;
@@ -74,6 +75,26 @@ async function firstScreenOf(cwd, bin, ...args) {
   }
 }
 
+async function tryCommands(cwd) {
+  const bin = join(cwd, "node_modules/.bin/linkdrift");
+  const data = mkdtempSync(join(cwd, "data-"));
+  async function rows(...args) {
+    // A command that finds a broken link exits with 1.
+    const said = await run(cwd, bin, ...args, "--format", "jsonl", "--data", data).catch((failure) =>
+      failure.code === 1 ? failure.stdout : Promise.reject(failure),
+    );
+    return said.split("\n").flatMap((line) => (line ? JSON.parse(line) : []));
+  }
+  const [sound, gone] = ["hours", "gone"].map((path) => `http://127.0.0.1:${site.address().port}/${path}`);
+  assert.equal((await rows("check", sound))[0].condition, "ok");
+  await rows("add", "guides", sound, gone);
+  await rows("run");
+  const conditions = Object.fromEntries((await rows("status", "guides")).map((row) => [row.url, row.condition]));
+  assert.deepEqual(conditions, { [sound]: "ok", [gone]: "missing" });
+  assert.match(await firstScreenOf(cwd, bin, "demo"), /This is a demonstration.*canal-society\.example/s);
+  assert.match(await firstScreenOf(cwd, bin, "serve"), /Sign out/);
+}
+
 async function tryInstall(name, spec) {
   const cwd = join(scratch, name);
   mkdirSync(cwd);
@@ -81,16 +102,18 @@ async function tryInstall(name, spec) {
   await install(cwd, spec);
   assert.ok(!existsSync(join(cwd, "node_modules/aws-cdk-lib")), "the command line alone must not bring the CDK");
 
-  const bin = join(cwd, "node_modules/.bin/linkdrift");
-  const url = `http://127.0.0.1:${site.address().port}/hours`;
-  assert.equal(JSON.parse(await run(cwd, bin, "check", url, "--allow-private", "--format", "jsonl")).condition, "ok");
-  assert.match(await firstScreenOf(cwd, bin, "demo"), /This is a demonstration.*canal-society\.example/s);
-  assert.match(await firstScreenOf(cwd, bin, "serve"), /Sign out/);
+  for (const node of new Set([process.execPath, process.env.NODE_24 ?? process.execPath])) {
+    // The command's first line finds Node on the path.
+    env.PATH = [dirname(node), process.env.PATH].join(delimiter);
+    await tryCommands(cwd);
+    console.log(`From ${name}, on Node ${(await run(cwd, "node", "--version")).trim()}: the commands work.`);
+  }
+  env.PATH = process.env.PATH;
 
   await install(cwd, ...["aws-cdk-lib", "constructs"].map((peer) => `${peer}@${devDependencies[peer]}`));
   writeFileSync(join(cwd, "app.js"), APP);
   assert.match(await run(cwd, process.execPath, "app.js"), /^function .*AWS::Lambda::Function/);
-  console.log(`From ${name}: check, demo, serve and the construct work.`);
+  console.log(`From ${name}: the construct works.`);
 }
 
 try {

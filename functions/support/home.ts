@@ -5,7 +5,7 @@ import type { Ports } from "../../lib/ports/ports.ts";
 import { type Environment, refuseSetting, settingOf } from "../../lib/settings/environment.ts";
 import type { Home } from "../../lib/settings/home.ts";
 import { readSettings } from "../../lib/settings/settings.ts";
-import { createWeb } from "../../lib/web/web.ts";
+import { createWeb, type WebOptions } from "../../lib/web/web.ts";
 import { log } from "./handler.ts";
 
 const SECRETS_FRESH_MS = 15 * MINUTE_MS;
@@ -43,9 +43,13 @@ export function cachedBetweenCalls<T>(open: (environment: Environment) => T | Pr
   };
 }
 
-export function homeOf(environment: Environment, carriers: Pick<Ports, "mail" | "topic"> = {}): Home {
+export function homeOf(
+  environment: Environment,
+  carriers: Pick<Ports, "mail" | "topic"> = {},
+  options?: WebOptions,
+): Home {
   const settings = readSettings(environment);
-  return { ...stores, ...carriers, settings, web: createWeb(stores, settings) };
+  return { ...stores, ...carriers, settings, web: createWeb(stores, settings, options) };
 }
 
 /** Lambda freezes the process when a handler returns, so the hosts that it holds must be given back first. */

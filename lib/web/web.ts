@@ -5,6 +5,7 @@ import type { Clock } from "../ports/clock.ts";
 import { newId } from "../ports/ids.ts";
 import type { Ports } from "../ports/ports.ts";
 import { Renderer } from "./browser/renderer.ts";
+import type { RenderFunction } from "./browser/rounds.ts";
 import { createCaller } from "./call.ts";
 import type { Web, WebSettings } from "./contract.ts";
 import { type Core, LIMITS, type Limits } from "./core.ts";
@@ -22,6 +23,8 @@ import type { Transport } from "./wire/transport.ts";
 export type WebOptions = Readonly<{
   /** Uses Chromium from PATH when the settings name no browser. For the embedded home. */
   findBrowser?: boolean;
+  /** Runs pages' scripts when the settings name no browser. For AWS. */
+  renderFunction?: RenderFunction;
   /** Reads pages in a second thread while many are coming. For the embedded home. */
   secondCore?: boolean;
   resolve?: Resolve;
@@ -86,7 +89,7 @@ export function createWeb(
     userAgent: userAgent(settings.contact, manifest.version),
   };
   const call = createCaller(core);
-  const renderer = new Renderer(core, options.findBrowser === true);
+  const renderer = new Renderer(core, options);
   return {
     settings,
     call,

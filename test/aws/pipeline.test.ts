@@ -12,9 +12,10 @@ import { OFFLINE, testCli } from "../support/cli.ts";
 import { newsOn } from "../support/news.ts";
 import { testPorts } from "../support/ports.ts";
 import { html, json, reply, startSite } from "../support/server.ts";
+import { resourcesOf } from "../support/stack.ts";
 import { deploy, PUBLIC_URL, STACK } from "./support/deployment.ts";
 import { driver, gatewayEvent, withoutDelays } from "./support/drive.ts";
-import { failingPartOfBatches, jsonError, type Meddler, startGateway } from "./support/gateway.ts";
+import { answering, failingPartOfBatches, jsonError, type Meddler, startGateway } from "./support/gateway.ts";
 import { decide } from "./support/permissions.ts";
 import { listenTo, newSqs } from "./support/readers.ts";
 
@@ -324,17 +325,30 @@ test("behind a WAF, only a request with CloudFront's header is answered", async 
   await expect.poll(() => stack.state.log).toContain('"ip":"198.51.100.7"');
 });
 
-test("the logs hold the metric that the alarm watches and the audit trail, and no token", async () => {
+test("a sweep counts only the confirmed subscribers", async () => {
+  const member = (arn: string) => `<member><SubscriptionArn>${arn}</SubscriptionArn></member>`;
+  const listed = ["PendingConfirmation", "Deleted"].map(member).join("");
+  const body = `<R><ListSubscriptionsByTopicResult><Subscriptions>${listed}</Subscriptions></ListSubscriptionsByTopicResult></R>`;
+  meddle(answering("ListSubscriptionsByTopic", 1, { status: 200, body }));
+  const counts = () => [...stack.state.log.matchAll(/"ConfirmedSubscribers":(\d+)/g)].map(([, count]) => count);
+  await calm.sweep();
+  await calm.sweep();
+  await expect.poll(() => counts().slice(-2)).toEqual(["0", "2"]);
+});
+
+test("the logs hold the metrics that the alarms watch and the audit trail, and no token", async () => {
   await functions.api.invoke(gatewayEvent("GET", `/unsubscribe/${token}`));
   await expect.poll(() => stack.state.log).toContain("GET /unsubscribe/*");
   const lines = stack.state.log.split("\n").flatMap((line) => (line.startsWith("{") ? JSON.parse(line) : []));
-  const { Namespace, MetricName, Dimensions } = Object.values(stack.template.Resources).find(
-    ({ Properties }) => Properties.Namespace === "linkdrift",
-  ).Properties;
-  expect(lines.find((line) => line._aws)).toMatchObject({
-    _aws: { CloudWatchMetrics: [{ Namespace, Dimensions: [[Dimensions[0].Name]], Metrics: [{ Name: MetricName }] }] },
-    [Dimensions[0].Name]: Dimensions[0].Value,
-  });
+  const watching = resourcesOf(stack.template, "CloudWatch::Alarm").filter(
+    (it) => it.Properties.Namespace === "linkdrift",
+  );
+  expect(watching).toHaveLength(3);
+  for (const { Namespace, MetricName, Dimensions } of watching.map(({ Properties }) => Properties))
+    expect(lines.find((line) => line._aws && MetricName in line)).toMatchObject({
+      _aws: { CloudWatchMetrics: [{ Namespace, Dimensions: [[Dimensions[0].Name]], Metrics: [{ Name: MetricName }] }] },
+      [Dimensions[0].Name]: Dimensions[0].Value,
+    });
   expect(lines).toContainEqual(expect.objectContaining({ audit: true, message: "POST /tokens" }));
   expect(stack.state.log).not.toContain(token.slice(-43));
 });

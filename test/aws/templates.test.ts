@@ -30,7 +30,7 @@ const RELEASED = JSON.parse(readFileSync(new URL("../fixtures/released-stores.js
 
 describe.each([
   { name: "default", template: synthesize(FEWEST_OPTIONS) },
-  { name: "full", template: synthesize(EVERY_OPTION) },
+  { name: "full", template: synthesize({ ...EVERY_OPTION, render: true }) },
 ])("the $name template", ({ name, template }) => {
   const released = RELEASED[name];
   const [bucket, table] = ["LinkdriftStoreBucket19031D38", "LinkdriftStoreTable5378FCB7"];

@@ -4,16 +4,10 @@ import { AwsSolutionsChecks } from "cdk-nag";
 import { describe, expect, test } from "vitest";
 import { Linkdrift } from "../../dist/cdk/linkdrift.js";
 import { addStack } from "../../dist/cdk/stack.js";
-import { ENV, resourcesOf, synthesize, withApp } from "../support/stack.ts";
+import { arn, ENV, EVERY_OPTION, resourcesOf, synthesize, withApp } from "../support/stack.ts";
 
-const adminEmail = "admin@example.org";
-const arn = (service: string, resource: string, region = ENV.region) =>
-  `arn:aws:${service}:${region}:${ENV.account}:${resource}`;
-const kmsKeyArn = arn("kms", "key/1234abcd-12ab-34cd-56ef-1234567890ab");
-const domain = {
-  domainName: "links.example.org",
-  certificateArn: arn("acm", "certificate/1234abcd-12ab-34cd-56ef-1234567890ab"),
-};
+const { adminEmail, kmsKeyArn, domainName, certificateArn } = EVERY_OPTION;
+const domain = { domainName, certificateArn };
 
 // Synthesis throws on any finding of cdk-nag that has no reason, and on whatever CloudFormation's schemas refuse.
 const checked = (options: object) =>
@@ -21,20 +15,8 @@ const checked = (options: object) =>
 
 const plain = checked({});
 const withDomain = checked(domain);
-const hardened = checked({
-  ...domain,
-  kmsKeyArn,
-  mailFrom: "links@example.org",
-  secretArn: arn("secretsmanager", "secret:linkdrift-AbCdEf"),
-  permissionsBoundary: "CampusBoundary",
-  vpcId: "vpc-0a1b2c3d",
-  subnetIds: ["subnet-0a1b2c3d", "subnet-4e5f6a7b"],
-  waf: "true",
-  tags: "Owner=Library, Note=a=b",
-  fetchConcurrency: 7,
-  logRetentionDays: "90",
-  LINKDRIFT_PROXY_URL: "http://proxy.example.org:3128",
-});
+const hardened = checked(EVERY_OPTION);
+const rendering = checked({ ...EVERY_OPTION, render: true });
 
 const propertiesOf = (template, type: string) => resourcesOf(template, type).map(({ Properties }) => Properties);
 const named = (template, type: string, name: string) =>
@@ -186,7 +168,7 @@ describe("the pipeline", () => {
     const { Timeout } = named(plain, "Lambda::Function", "Fetch").Properties;
     expect(trigger).toMatchObject({
       FunctionResponseTypes: ["ReportBatchItemFailures"],
-      ScalingConfig: { MaximumConcurrency: 25 },
+      ScalingConfig: { MaximumConcurrency: 3 },
     });
     // SQS deletes a message that a filter does not match.
     expect(trigger.FilterCriteria).toBeUndefined();
@@ -240,7 +222,7 @@ describe("the pipeline", () => {
   });
 
   test("every alarm tells someone, and the runbook has an entry for each and no other", () => {
-    const alarms = propertiesOf(plain, "CloudWatch::Alarm");
+    const alarms = propertiesOf(rendering, "CloudWatch::Alarm");
     const runbook = readFileSync(new URL("../../docs/administrators/runbook.md", import.meta.url), "utf8");
     const entries = [...runbook.matchAll(/^### (\w+)$/gm)].map(([, name]) => name);
     expect(alarms.map(({ AlarmDescription }) => /See "(\w+)"/.exec(AlarmDescription)?.[1]).sort()).toEqual(
@@ -248,6 +230,16 @@ describe("the pipeline", () => {
     );
     for (const { AlarmActions } of alarms)
       expect(AlarmActions).toEqual([{ Ref: named(plain, "SNS::Topic", "Alarms").id }]);
+  });
+
+  test("an hour with no sweep sets off one alarm, and an hour with no subscriber another", () => {
+    const anHourUnderOne = { Period: 900, EvaluationPeriods: 4, ComparisonOperator: "LessThanThreshold", Threshold: 1 };
+    expect(["NoSweep", "NoSubscriber"].map((name) => named(plain, "CloudWatch::Alarm", `Notify${name}`))).toMatchObject(
+      [
+        { Properties: { ...anHourUnderOne, Statistic: "SampleCount", TreatMissingData: "breaching" } },
+        { Properties: { ...anHourUnderOne, Statistic: "Maximum", TreatMissingData: "notBreaching" } },
+      ],
+    );
   });
 
   test("the API is throttled and logged, and only its pages may use the bucket", () => {
@@ -291,6 +283,21 @@ describe("options", () => {
     const allowed = (action: string) => FUNCTIONS.filter((name) => actionsOf(hardened, name).includes(action));
     expect(allowed("secretsmanager:GetSecretValue")).toEqual(["Fetch", "Notify", "Jobs", "Api"]);
     expect(allowed("ses:SendEmail")).toEqual(["Notify", "Api"]);
+  });
+
+  test("the render function is told nothing, may only log, has no way out, and is invoked by fetch alone", () => {
+    const { id, Properties } = named(rendering, "Lambda::Function", "Render");
+    expect(Properties).toMatchObject({ PackageType: "Image", VpcConfig: { SecurityGroupIds: [expect.anything()] } });
+    expect(Properties.Environment).toBeUndefined();
+    const unconditional = statementsOf(rendering, "Render").filter(({ Condition }) => !Condition);
+    expect(unconditional.flatMap(({ Action }) => Action)).toEqual(["logs:CreateLogStream", "logs:PutLogEvents"]);
+    expect(actionsOf(rendering, "Render").join()).not.toMatch(/s3:|dynamodb:|kms:/);
+    expect(named(rendering, "EC2::SecurityGroup", "Render").Properties.SecurityGroupEgress).toMatchObject([
+      { Description: "Disallow all traffic" },
+    ]);
+    expect(FUNCTIONS.filter((name) => JSON.stringify(statementsOf(rendering, name)).includes(id))).toEqual(["Fetch"]);
+    expect(environmentOf(rendering, "Fetch").LINKDRIFT_AWS_RENDER).toEqual({ Ref: id });
+    expect(named(hardened, "Lambda::Function", "Render")).toBeUndefined();
   });
 
   test("a custom domain closes the gateway's own address", () => {

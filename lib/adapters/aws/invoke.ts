@@ -17,9 +17,13 @@ export async function startFunction(FunctionName: string): Promise<void> {
   );
 }
 
-export async function callFunction<Reply>(FunctionName: string, event: unknown): Promise<Reply> {
+export async function callFunction<Reply>(
+  FunctionName: string,
+  event: unknown,
+  abortSignal?: AbortSignal,
+): Promise<Reply> {
   const command = new InvokeCommand({ FunctionName, Payload: JSON.stringify(event) });
-  const { FunctionError, Payload } = await calling("Lambda", newClient().send(command));
+  const { FunctionError, Payload } = await calling("Lambda", newClient().send(command, { abortSignal }));
   const reply = JSON.parse(Payload?.transformToString() || "null");
   if (FunctionError) throw new Error(`The function ${FunctionName} failed: ${reply?.errorMessage}`);
   return reply;

@@ -1,5 +1,6 @@
-import { PublishCommand, SNSClient } from "@aws-sdk/client-sns";
+import { PublishCommand, paginateListSubscriptionsByTopic, SNSClient } from "@aws-sdk/client-sns";
 import type { Topic } from "../../ports/mail.ts";
+import { collect } from "../../ports/many.ts";
 import { CLIENT_CONFIG, calling } from "./calls.ts";
 
 // SNS allows under 100 characters, and 256 KiB for the text and attributes together.
@@ -35,4 +36,17 @@ export function snsTopic(TopicArn: string): Topic {
       await calling("SNS", client.send(command));
     },
   };
+}
+
+export type TopicSubscription = Readonly<{ endpoint: string; isConfirmed: boolean }>;
+
+/** SNS puts a word in place of the ARN of a subscription that is not confirmed, or has been ended from a mail. */
+export async function subscriptionsOf(TopicArn: string): Promise<TopicSubscription[]> {
+  const pages = paginateListSubscriptionsByTopic({ client: new SNSClient(CLIENT_CONFIG) }, { TopicArn });
+  return (await calling("SNS", collect(pages)))
+    .flatMap(({ Subscriptions = [] }) => Subscriptions)
+    .map(({ Endpoint = "", SubscriptionArn = "" }) => ({
+      endpoint: Endpoint,
+      isConfirmed: SubscriptionArn.startsWith("arn:"),
+    }));
 }

@@ -21,6 +21,8 @@ const shortTemporaryFolder = (): string =>
 
 type Relaying = (asked: Asked) => Promise<Answer>;
 
+export type AnyDriver = Pick<Driver, "isOpen" | "draw" | "close">;
+
 export class Driver {
   readonly #child: ChildProcess;
   readonly #ended: Promise<void>;
@@ -43,9 +45,9 @@ export class Driver {
       .catch(() => {});
   }
 
-  static async open(pathOrEndpoint: string): Promise<Driver> {
+  static async open(pathOrEndpoint: string, { inLambda = false } = {}): Promise<Driver> {
     const driver = new Driver();
-    await driver.#carryOut({ open: pathOrEndpoint });
+    await driver.#carryOut({ open: pathOrEndpoint, inLambda });
     return driver;
   }
 

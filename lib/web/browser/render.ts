@@ -7,7 +7,7 @@ import type { RenderRequest, Visited } from "../contract.ts";
 import type { Core } from "../core.ts";
 import { titleDigestOf } from "../visit/fetch-page.ts";
 import { VisitSession } from "../visit/session.ts";
-import type { Driver } from "./driver.ts";
+import type { AnyDriver } from "./driver.ts";
 import type { Drawn } from "./messages.ts";
 import { Relay } from "./relay.ts";
 
@@ -30,7 +30,7 @@ async function visitedOf(
   const cutShort = body.length < whole.length || response.cut !== undefined;
   const page = await core.readPage(body, { url: finalUrl, contentType: RENDERED_TYPE, cutShort, focus: request.focus });
   // If we withheld one of the page's requests, an empty page or an error may be our fault, so it is not reported.
-  if (relay.hindered && textOf(page).length < ENOUGH_CHARS) return undefined;
+  if ((relay.hindered || drawn.wasHindered) && textOf(page).length < ENOUGH_CHARS) return undefined;
   const { challenge } = headerFacts(response.headers);
   const facts = { status: response.status, contentType: RENDERED_TYPE, challenge, titleDigest: titleDigestOf(page) };
   const { mayKeepCopy } = relay;
@@ -48,7 +48,7 @@ async function visitedOf(
 /** Throws a `Deferral` when the page's own host cannot be asked, and whatever the browser throws. */
 export async function renderPage(
   core: Core,
-  driver: Driver,
+  driver: AnyDriver,
   url: string,
   request: RenderRequest,
 ): Promise<Visited | undefined> {

@@ -7,9 +7,10 @@ import type { Core } from "../core.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import { TurnQueue } from "../pacing/queue.ts";
 import { isFetchable } from "../wire/headers.ts";
-import type { Driver } from "./driver.ts";
+import type { AnyDriver } from "./driver.ts";
 import { chromiumOnPath } from "./find.ts";
 import { renderPage } from "./render.ts";
+import { driverInRounds, type RenderFunction } from "./rounds.ts";
 
 /** Each has a browser to itself, so that a hostile one spoils no other, and that takes a few hundred megabytes. */
 const PAGES_AT_ONCE = 2;
@@ -17,17 +18,20 @@ const RETRY_START_MS = 10 * MINUTE_MS;
 
 const firstLineOf = (error: unknown): string => messageOf(error).split("\n")[0] ?? "";
 
-type Lane = { readonly queue: TurnQueue; driver?: Driver };
+type Lane = { readonly queue: TurnQueue; driver?: AnyDriver };
+
+/** Where a browser is to be had when the settings name none. */
+type Fallbacks = Readonly<{ findBrowser?: boolean; renderFunction?: RenderFunction }>;
 
 export class Renderer {
   readonly #core: Core;
-  readonly #findBrowser: boolean;
+  readonly #fallbacks: Fallbacks;
   readonly #lanes: Lane[];
   #absentUntilMs = 0;
 
-  constructor(core: Core, findBrowser: boolean) {
+  constructor(core: Core, fallbacks: Fallbacks) {
     this.#core = core;
-    this.#findBrowser = findBrowser;
+    this.#fallbacks = fallbacks;
     this.#lanes = Array.from({ length: PAGES_AT_ONCE }, () => ({ queue: new TurnQueue(core.clock.sleep) }));
   }
 
@@ -59,10 +63,12 @@ export class Renderer {
     await Promise.all(this.#lanes.map(({ queue, driver }) => queue.length === 0 && driver?.close()));
   }
 
-  async #start(): Promise<Driver | undefined> {
+  async #start(): Promise<AnyDriver | undefined> {
     const { settings, clock, log } = this.#core;
     if (settings.browser === "off" || clock.nowMs() < this.#absentUntilMs) return undefined;
-    const where = settings.browser ?? (this.#findBrowser ? chromiumOnPath() : undefined);
+    const { findBrowser, renderFunction } = this.#fallbacks;
+    if (renderFunction && !settings.browser) return driverInRounds(renderFunction);
+    const where = settings.browser ?? (findBrowser ? chromiumOnPath() : undefined);
     try {
       if (where) return await (await import("./driver.ts")).Driver.open(where);
     } catch (error) {

@@ -23,6 +23,7 @@ function purposeOf(request: Request): Asked["purpose"] {
 class Requests {
   pending = 0;
   ended = false;
+  #held = 0;
   readonly #ask: Ask;
   readonly #mostBytes: number;
   #last: Promise<unknown> = Promise.resolve();
@@ -46,6 +47,12 @@ class Requests {
     return this.#last;
   }
 
+  /** Resolves once a request is held and a moment has passed with no other, or when the drawing has ended. */
+  async untilStalled(): Promise<void> {
+    for (let seen = 0; !this.ended && (seen === 0 || seen < this.#held || this.pending > 0); await delay(TICK_MS))
+      seen = this.#held;
+  }
+
   async #pass(route: Route): Promise<void> {
     const request = route.request();
     const [url, method, headers] = [request.url(), request.method(), await request.allHeaders()];
@@ -53,6 +60,7 @@ class Requests {
     const posted = request.postDataBuffer() ?? undefined;
     const body = posted && posted.length > this.#mostBytes ? "too large" : posted;
     const answer = await this.#ask({ url, method, headers, body, purpose: purposeOf(request) });
+    if (answer === "held") return void this.#held++;
     if (typeof answer === "string") return route.abort(answer === "ignored" ? "aborted" : "failed");
     return route.fulfill({ ...answer, body: Buffer.from(answer.body) });
   }
@@ -73,7 +81,16 @@ async function untilFinished(tab: Tab, requests: Requests): Promise<void> {
   }
 }
 
-export async function draw(browser: Browser, { url, userAgent, mostBytes }: Drawing, ask: Ask): Promise<Drawn> {
+async function load(tab: Tab, { url, mostBytes }: Drawing, requests: Requests): Promise<Drawn> {
+  await tab.goto(url, { waitUntil: "commit", timeout: 0 });
+  await untilFinished(tab, requests);
+  const html = await tab.evaluate(`document.documentElement.outerHTML.slice(0, ${mostBytes + 1})`);
+  // The page can redefine `slice`.
+  return { html: `<!doctype html>${String(html).slice(0, mostBytes + 1)}`, url: tab.url() };
+}
+
+export async function draw(browser: Browser, drawing: Drawing, ask: Ask): Promise<Drawn> {
+  const { url, userAgent, mostBytes } = drawing;
   const context = await sealedContext(browser, userAgent);
   const requests = new Requests(ask, mostBytes);
   try {
@@ -83,11 +100,7 @@ export async function draw(browser: Browser, { url, userAgent, mostBytes }: Draw
       () => true,
       (route) => requests.take(route),
     );
-    await tab.goto(url, { waitUntil: "commit", timeout: 0 });
-    await untilFinished(tab, requests);
-    const html = await tab.evaluate(`document.documentElement.outerHTML.slice(0, ${mostBytes + 1})`);
-    // The page can redefine `slice`.
-    return { html: `<!doctype html>${String(html).slice(0, mostBytes + 1)}`, url: tab.url() };
+    return await Promise.race([load(tab, drawing, requests), requests.untilStalled().then(() => ({ html: "", url }))]);
   } finally {
     requests.ended = true;
     await context.close().catch(() => {});

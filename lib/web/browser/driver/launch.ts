@@ -31,16 +31,18 @@ export const launchOptions = (executablePath: string, flags: readonly string[] =
 
 export const isEndpoint = (pathOrEndpoint: string): boolean => /^(wss?|https?):\/\//.test(pathOrEndpoint);
 
-export async function openBrowser(pathOrEndpoint: string): Promise<Browser> {
+export async function openBrowser(pathOrEndpoint: string, inLambda: boolean): Promise<Browser> {
   if (isEndpoint(pathOrEndpoint)) return chromium.connectOverCDP(pathOrEndpoint, { timeout: START_MS });
   const [path, wasRoot] = [resolve(pathOrEndpoint), isRoot()];
   if (wasRoot) becomeNobody();
   const options = {
-    ...launchOptions(path, SEALING_FLAGS),
+    ...launchOptions(path, inLambda ? [...SEALING_FLAGS, "--no-zygote"] : SEALING_FLAGS),
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
   };
+  // Lambda allows neither the sandbox nor the process that forks the others. That function holds nothing to steal.
+  if (inLambda) return chromium.launch({ ...options, chromiumSandbox: false });
   try {
     return await chromium.launch(options);
   } catch (error) {

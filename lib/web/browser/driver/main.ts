@@ -17,8 +17,8 @@ const ask = (asked: Asked): Promise<Answer> =>
     report({ id: waiting.id, asked });
   });
 
-async function open(where: string): Promise<"opened"> {
-  opened = { browser: openBrowser(where), isLocal: !isEndpoint(where) };
+async function open(where: string, inLambda: boolean): Promise<"opened"> {
+  opened = { browser: openBrowser(where, inLambda), isLocal: !isEndpoint(where) };
   (await opened.browser).on("disconnected", () => process.connected && process.disconnect());
   return "opened";
 }
@@ -33,7 +33,7 @@ async function drawWatched(drawing: Drawing): Promise<Drawn> {
 
 process.on("message", (order: Order) => {
   if ("answer" in order) return order.id === waiting.id && waiting.take(order.answer);
-  return ("open" in order ? open(order.open) : drawWatched(order.draw)).then(
+  return ("open" in order ? open(order.open, order.inLambda) : drawWatched(order.draw)).then(
     (done) => report({ done }),
     (error) => report({ failed: messageOf(error) }),
   );
