@@ -1,14 +1,9 @@
 // An option that a deployment leaves out is switched off. These four protect the installation, so the deployed stack is
 // read first, and one that it has is taken away only by name.
-import { CloudFormationClient, GetTemplateCommand } from "@aws-sdk/client-cloudformation";
-import { GetCallerIdentityCommand, STSClient } from "@aws-sdk/client-sts";
 import { Annotations, Aws, CfnRule, Fn, PERMISSIONS_BOUNDARY_CONTEXT_KEY, type Stack, Token } from "aws-cdk-lib";
-import { parse } from "yaml";
-import { CLIENT_CONFIG } from "../lib/adapters/aws/calls.ts";
+import { deployedResources, type Resource } from "../lib/adapters/aws/deployed.ts";
 import { messageOf } from "../lib/ports/errors.ts";
 import { NONE, PROTECTIONS, type Protection } from "./props.ts";
-
-type Resource = Readonly<{ Type: string; Properties?: Readonly<Record<string, unknown>> }>;
 
 /** How each shows in a template, of this version or an earlier one. */
 const SIGNS: Readonly<Record<Protection, Readonly<{ type: string; property: string }>>> = {
@@ -17,21 +12,6 @@ const SIGNS: Readonly<Record<Protection, Readonly<{ type: string; property: stri
   vpcId: { type: "AWS::Lambda::Function", property: "VpcConfig" },
   permissionsBoundary: { type: "AWS::IAM::Role", property: "PermissionsBoundary" },
 };
-
-/** None if the stack has not been deployed. */
-async function deployedResources({ stackName, account, region }: Stack): Promise<Resource[]> {
-  const config = { ...CLIENT_CONFIG, region, maxAttempts: 2 };
-  // `cdk --profile` does not pass its credentials on, and in another account the stack would seem to be new.
-  const { Account } = await new STSClient(config).send(new GetCallerIdentityCommand());
-  if (Account !== account) throw new Error(`the credentials in this shell are those of the account ${Account}`);
-  try {
-    const reply = await new CloudFormationClient(config).send(new GetTemplateCommand({ StackName: stackName }));
-    return Object.values(parse(reply.TemplateBody || "{}").Resources ?? {});
-  } catch (error) {
-    if (/does not exist/.test(messageOf(error))) return [];
-    throw error;
-  }
-}
 
 const asDeclined = (names: readonly string[]): string => names.map((name) => `-c ${name}=${NONE}`).join(" ");
 

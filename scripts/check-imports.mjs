@@ -54,7 +54,7 @@ function partOf(file) {
 function layerAllows(from, to) {
   if (from === to || to === "package.json") return true;
   if (from === "adapters") return to === "ports";
-  if (from === "cdk") return ["ports", "settings", "pipeline"].includes(to);
+  if (from === "cdk") return ["ports", "settings", "pipeline", "adapters"].includes(to);
   if (from === "index.ts") return ["page", "ports", "judge"].includes(to);
   if (to === "adapters") return CHOOSE_ADAPTERS.includes(from);
   return layerOf(to) >= 0 && layerOf(to) < layerOf(from);

@@ -9,6 +9,8 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
+import { variableFor } from "../dist/lib/web/service.js";
+import { SERVICES } from "../dist/lib/web/services.js";
 
 const root = resolve(import.meta.dirname, "..");
 const scratch = mkdtempSync(join(tmpdir(), "linkdrift-install-"));
@@ -17,6 +19,7 @@ const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), 
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|package_|lifecycle_)/.test(name)),
 );
+for (const name of Object.keys(SERVICES)) env[variableFor(name)] = "off";
 Object.assign(env, { LINKDRIFT_ALLOW_PRIVATE: "loopback", LINKDRIFT_HOST_DELAY: "0" });
 
 const run = async (cwd, program, ...args) =>
@@ -90,7 +93,7 @@ async function tryCommands(cwd) {
   await rows("add", "guides", sound, gone);
   await rows("run");
   const conditions = Object.fromEntries((await rows("status", "guides")).map((row) => [row.url, row.condition]));
-  assert.deepEqual(conditions, { [sound]: "ok", [gone]: "missing" });
+  assert.deepEqual(conditions, { [sound]: "ok", [gone]: "not-found" });
   assert.match(await firstScreenOf(cwd, bin, "demo"), /This is a demonstration.*canal-society\.example/s);
   assert.match(await firstScreenOf(cwd, bin, "serve"), /Sign out/);
 }
