@@ -1,23 +1,16 @@
 // The pages that a site lists in its sitemaps.
 import { readIsolated } from "../../formats/isolated.ts";
-import { normalizeUrl } from "../../page/address.ts";
 import type { PageLink } from "../../page/page.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import { sitemapsNamedIn } from "../../web/visit/robots-txt.ts";
 
 const MOST_SITEMAPS = 6;
 
 /** Undefined unless the address answered with success. */
 type FetchBody = (url: string) => Promise<Uint8Array | undefined>;
 
-async function namedInRobots(origin: string, fetchBody: FetchBody): Promise<string[]> {
-  const text = new TextDecoder().decode(await fetchBody(`${origin}/robots.txt`));
-  return [...text.matchAll(/^sitemap: {0,9}(\S+)/gim)].flatMap(
-    ([, address = ""]) => normalizeUrl(address, origin) ?? [],
-  );
-}
-
 export async function sitemapLinks(origin: string, fetchBody: FetchBody): Promise<Pick<PageLink, "url" | "text">[]> {
-  const named = await namedInRobots(origin, fetchBody);
+  const named = sitemapsNamedIn(await fetchBody(`${origin}/robots.txt`), origin);
   const sitemaps = new Set(named.length > 0 ? named.slice(0, MOST_SITEMAPS) : [`${origin}/sitemap.xml`]);
   const listed: Pick<PageLink, "url" | "text">[][] = [];
   for (const baseUrl of sitemaps) {

@@ -3,5 +3,14 @@ import type { Feature } from "../feature.ts";
 /** Reads the sites, systems and folders that cite links, and keeps the collection in step with them. */
 export const sources: Feature = {
   needs: [],
-  parts: {},
+  parts: {
+    operations: () => import("./operations/index.ts"),
+    commands: () => import("./commands/index.ts"),
+  },
 };
+
+declare module "../../app/registry.ts" {
+  interface OfferedByFeatures {
+    sources: typeof import("./operations/index.ts");
+  }
+}

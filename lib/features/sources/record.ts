@@ -1,9 +1,10 @@
 // A source is a site, system, file or folder whose pages cite links.
 import type { Iso } from "../../ports/clock.ts";
+import { untilUncontested } from "../../ports/errors.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { collect } from "../../ports/many.ts";
 import { recordType } from "../../ports/records.ts";
-import type { Table } from "../../ports/table.ts";
+import { type Fields, fieldIs, type Table } from "../../ports/table.ts";
 import { collectionPk } from "../../store/records/collection.ts";
 
 /** A page or record that could not be read. Its citations stay as they were. */
@@ -40,6 +41,9 @@ export type Source = Readonly<{
   url?: string;
   /** A file or folder on the machine whose command line scanned it. Only the command line may open it. */
   path?: string;
+  /** What its connector noted when it recognized the source, and at the end of the last scan. */
+  options?: Fields;
+  memo?: Fields;
   everyHours?: number;
   addedAt: Iso;
   addedBy: string;
@@ -60,3 +64,21 @@ export const sourceRecords = recordType<Source, Pick<Source, "collectionId" | "i
 /** A collection has a bounded number of sources, so they can be held together. */
 export const sourcesOf = (table: Table, collectionId: string): Promise<Source[]> =>
   collect(sourceRecords.all(table, { pk: collectionPk(collectionId), prefix: PREFIX }));
+
+/** Stores what `edit` makes of the source as it stands, unless that is nothing. */
+export function editSource<Edited extends Omit<Source, "revision"> | undefined>(
+  table: Table,
+  id: Pick<Source, "collectionId" | "id">,
+  edit: (source: Source | undefined) => Edited,
+): Promise<Edited> {
+  return untilUncontested(async () => {
+    const before = await sourceRecords.get(table, id);
+    const after = edit(before);
+    if (after)
+      await table.put(
+        sourceRecords.toRow({ ...after, revision: (before?.revision ?? 0) + 1 }),
+        fieldIs("revision", before?.revision),
+      );
+    return after;
+  });
+}

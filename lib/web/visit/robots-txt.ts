@@ -1,4 +1,5 @@
 // RFC 9309. Parsers on npm keep the whole file and will not say which rules apply, which is all that we can afford to store.
+import { normalizeUrl } from "../../page/address.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import { ROBOT_NAME } from "../wire/headers.ts";
 
@@ -90,3 +91,9 @@ export function robotsAllow(rules: string, address: string): boolean {
     .find((rule) => matches(rule.slice(1), path))
     ?.startsWith("-");
 }
+
+/** The addresses in a robots.txt's `Sitemap` lines, which belong to no group. */
+export const sitemapsNamedIn = (bytes: Uint8Array | undefined, origin: string): string[] =>
+  [...new TextDecoder().decode(bytes).matchAll(/^[ \t]{0,9}sitemap[ \t]{0,9}:[ \t]{0,9}(\S+)/gim)].flatMap(
+    ([, address = ""]) => normalizeUrl(address, origin) ?? [],
+  );

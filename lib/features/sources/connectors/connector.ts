@@ -5,6 +5,7 @@ import type { Source as Bytes } from "../../../formats/source.ts";
 import type { Iso } from "../../../ports/clock.ts";
 import type { Fields } from "../../../ports/table.ts";
 import type { Home } from "../../../settings/home.ts";
+import type { Problem } from "../record.ts";
 
 /** A link as it stands on a page. `title`, `notes` and `tags` go to a new link. The owner and `editUrl` overrule the page's. */
 export type FoundLink = DocumentLink &
@@ -36,7 +37,7 @@ export type PageReport = Readonly<{
   /** Any short text that lets the next scan tell whether the page has changed, such as a revision's id. */
   version?: string;
   page?: CitingPage;
-  /** Why it could not be read, as a sentence. Its citations stay. */
+  /** Why it could not be read, as a sentence. Its citations stay, and unless a version is given it is known with none. */
   problem?: string;
   /** It no longer exists, so its citations are dropped. */
   gone?: true;
@@ -60,6 +61,8 @@ export type Ending = Readonly<{
   isPartial?: boolean;
   /** Small. The next scan is given it, such as the date to harvest from. */
   memo?: Fields;
+  /** What went wrong apart from single pages, such as a sitemap that could not be read. */
+  problems?: readonly Problem[];
 }>;
 
 export type Scan<Cursor> = Readonly<{
@@ -69,6 +72,8 @@ export type Scan<Cursor> = Readonly<{
   key: string;
   /** For a source at an address: what `recognize` answered with. */
   url?: string;
+  /** From `recognize`. */
+  options?: Fields;
   /** For a file or folder on this machine. */
   path?: string;
   /** The whole of an export, whether it was uploaded, is on this machine or is at `url`. */
@@ -104,9 +109,15 @@ export type Recognized = Readonly<{
   url?: string;
   /** A name for the source, such as the site's title. */
   name?: string;
+  /** What a file's source is known by, if each export of it gets a new name. */
+  key?: string;
+  /** Small. Each scan of the source is given them. */
+  options?: Fields;
 }>;
 
 export type Connector<Cursor extends Fields = Fields> = Readonly<{
+  /** Its pages are whole web pages, so a link in their common menu or footer is one citation. */
+  sharesFrames?: boolean;
   /** Undefined unless it can read this. It may ask the server, but only on a hint in the candidate or with `isChosen`. */
   recognize(candidate: Candidate): Recognized | undefined | Promise<Recognized | undefined>;
   /**

@@ -16,4 +16,8 @@ export const CONNECTORS: Readonly<Record<string, Listed>> = {
   libguides: { label: "LibGuides export", load: () => import("./libguides.ts") },
   "oai-pmh": { label: "Repository (OAI-PMH)", load: () => import("./oai-pmh.ts") },
   "archive-it": { label: "Archive-It", load: () => import("./archive-it.ts") },
+  folder: { label: "Folder", load: () => import("./folder.ts") },
+  document: { label: "Document", load: () => import("./document.ts") },
+  site: { label: "Web site", load: () => import("./site/index.ts") },
+  list: { label: "List", load: () => import("./list.ts") },
 };

@@ -1,0 +1,97 @@
+// A folder of pages and documents. Only the machine whose command line names it opens it: a server is sent what the
+// command line has read there.
+import { readdir, readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { z } from "zod";
+import { formatByName, readDocument } from "../../../formats/documents/read.ts";
+import { readAddress } from "../../../formats/links/address.ts";
+import { type Source as Bytes, readRange } from "../../../formats/source.ts";
+import { messageOf, RefusalError } from "../../../ports/errors.ts";
+import { fileDigestOf } from "../memory.ts";
+import { MOST_DOCUMENT_BYTES } from "../reading/document.ts";
+import type { Connector, PageReport } from "./connector.ts";
+
+/** Hidden files, the lock files of word processors, and other people's packages. */
+const NOT_CONTENT = /^(\.|~\$|node_modules$|__MACOSX$)/;
+export const MOST_LISTING_BYTES = 100 * 1024 * 1024;
+
+async function reportOn(path: string, key: string, knownVersion?: string): Promise<PageReport> {
+  try {
+    // Copying can keep a file's time of modification, but not its time of change.
+    const { size, mtimeMs, ctimeMs } = await stat(path);
+    const stamp = ` ${size} ${mtimeMs} ${ctimeMs}`;
+    if (knownVersion?.endsWith(stamp)) return { key, version: knownVersion };
+    if (size > MOST_DOCUMENT_BYTES) return { key, problem: `It is larger than ${MOST_DOCUMENT_BYTES / 2 ** 20} MB.` };
+    const bytes = await readFile(path);
+    const version = fileDigestOf(bytes) + stamp;
+    const { links = [], title = key, owner, ownerEmail } = (await readDocument(bytes, { name: key })) ?? {};
+    return { key, version, page: { recordId: key, title, url: pathToFileURL(path).href, owner, ownerEmail, links } };
+  } catch (error) {
+    return { key, problem: messageOf(error) };
+  }
+}
+
+/** A file's key is its path within the folder. Symbolic links are not followed, since they may lead anywhere. */
+export async function* readFolder(
+  root: string,
+  known: ReadonlyMap<string, string> = new Map(),
+  within = "",
+): AsyncGenerator<PageReport> {
+  const entries = await readdir(join(root, within), { withFileTypes: true }).catch((error: Error) => error);
+  if (entries instanceof Error) {
+    if (!within) throw new RefusalError("invalid", `${root} cannot be read: ${entries.message}`, { cause: entries });
+    yield { key: within, problem: entries.message };
+    for (const key of known.keys()) if (key.startsWith(within) && key !== within) yield { key };
+    return;
+  }
+  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const key = within + entry.name;
+    if (NOT_CONTENT.test(entry.name)) continue;
+    if (entry.isDirectory()) yield* readFolder(root, known, `${key}/`);
+    else if (entry.isFile() && formatByName(key)) yield await reportOn(join(root, key), key, known.get(key));
+  }
+}
+
+const text = z.string().max(10_000).optional();
+const listedLink = z
+  .object({
+    ...{ cited: z.string().max(10_000), url: text, text, sentence: text, title: text },
+    tags: z.array(z.string()).optional(),
+    citedAt: z.iso.datetime().optional(),
+    citedBy: z.object({ title: text }).optional(),
+  })
+  .transform((link) => ({ ...link, url: undefined, ...readAddress(link.url ?? link.cited), cited: link.cited }));
+const listing = z.array(
+  z.object({
+    key: z.string().max(10_000),
+    problem: text,
+    page: z
+      .object({ recordId: text, title: text, url: text, owner: text, ownerEmail: text, links: z.array(listedLink) })
+      .optional(),
+  }),
+);
+
+async function readListing(file: Bytes): Promise<PageReport[]> {
+  if (file.sizeBytes > MOST_LISTING_BYTES)
+    throw new RefusalError("too-large", "The folder cites too much to send at once. Scan a part of it at a time.");
+  const json = (await readRange(file, { start: 0, end: file.sizeBytes })).toString();
+  try {
+    return listing.parse(JSON.parse(json));
+  } catch (cause) {
+    throw new RefusalError("invalid", 'A folder can be scanned only by the command "linkdrift scan".', { cause });
+  }
+}
+
+export const connector: Connector = {
+  recognize: ({ isFolder, isChosen, url, head }) =>
+    isFolder || (isChosen && !url && head.startsWith("[")) ? {} : undefined,
+  async *read({ path, file, known, reported }) {
+    const done = new Map(known);
+    // After a cut, what has been read already counts as unchanged.
+    for await (const { key, version } of reported()) if (version) done.set(key, version);
+    for await (const report of path === undefined ? await readListing(await file()) : readFolder(path, done))
+      yield { reports: [report] };
+    return {};
+  },
+};

@@ -1,0 +1,164 @@
+// Brings a collection into line with a reading of its source, without undoing what a curator has done.
+import { type Progress, tallied } from "../../../../app/jobs/job.ts";
+import { replaceUrl, setPaused } from "../../../../pipeline/curation/triage.ts";
+import type { Iso } from "../../../../ports/clock.ts";
+import { RefusalError } from "../../../../ports/errors.ts";
+import { HashedSet } from "../../../../ports/hashed.ts";
+import { batches, mapLimited } from "../../../../ports/many.ts";
+import { addLinks, citationOf } from "../../../../store/links.ts";
+import { citationIdOf } from "../../../../store/records/citation.ts";
+import { type CitedAddress, memoryOf } from "../../memory.ts";
+import { entriesOf, type ScannedEntry } from "../../reading/entries.ts";
+import type { Reading } from "../../reading/merge.ts";
+import { type Cited, review } from "./review.ts";
+import { BROKEN, NOTHING, type Run, type ScanRow, type Tally } from "./run.ts";
+import { digestOf, type Surveyed, type SurveyedLink, survey, surveyedParts } from "./survey.ts";
+import { within } from "./within.ts";
+
+/** `cited` counts the citations that are done, and `reviewed` the parts of the survey. */
+export type Settled = Readonly<{ surveyed?: Surveyed; cited: number; reviewed: number; tally: Tally }>;
+export const UNSETTLED: Settled = { cited: 0, reviewed: 0, tally: NOTHING };
+
+type Options = Readonly<{
+  sharesFrames: boolean;
+  /** The links that the source has brought since this time count as added by this scan. */
+  addedSince?: Iso;
+}>;
+
+/** Hashes of what the collection has: every address, those that the source has cited, and its citations' digests. */
+type Held = Readonly<Record<"urls" | "citedUrls" | "freshUrls" | "digests", HashedSet>>;
+
+const AT_A_TIME = 500;
+const AT_ONCE = 16;
+const REMOVED = "It was removed from the collection. Add it by itself to have it back.";
+
+async function heldIn(run: Run, surveyed: Surveyed, addedSince?: Iso): Promise<Held> {
+  const held = {
+    urls: new HashedSet(),
+    citedUrls: new HashedSet(),
+    freshUrls: new HashedSet(),
+    digests: new HashedSet(),
+  };
+  for await (const part of surveyedParts(run, surveyed)) {
+    for (const { urls, citations, addedAt } of part) {
+      for (const url of urls) held.urls.add(url);
+      for (const url of citations.length > 0 ? urls : []) held.citedUrls.add(url);
+      if (addedSince && addedAt >= addedSince && citations.length > 0) held.freshUrls.add(urls[0]);
+      for (const { digest, droppedAt } of citations) if (!droppedAt) held.digests.add(digest);
+    }
+  }
+  return held;
+}
+
+type Wanted = Readonly<{ entry: ScannedEntry; digest: string; isFirstOfUrl: boolean }>;
+
+/** Each citation once. `seen` fills as it goes. */
+async function* distinct(
+  pages: AsyncIterable<ScannedEntry[]>,
+  source: string,
+  seen = { ids: new HashedSet(), urls: new HashedSet() },
+): AsyncGenerator<Wanted> {
+  for await (const entries of pages) {
+    for (const entry of entries) {
+      const citation = citationOf(entry, source);
+      const id = citationIdOf(citation);
+      if (seen.ids.add(id))
+        yield { entry, digest: digestOf(id, citation), isFirstOfUrl: seen.urls.add(entry.url ?? entry.cited) };
+    }
+  }
+}
+
+/** A page that has dropped a link's address for the one that it redirects to has been mended, so the link follows. */
+const isMendedToMove = ({ movedTo, citations }: SurveyedLink, cited: Cited, held: Held): boolean =>
+  movedTo !== undefined &&
+  cited.urls.has(movedTo) &&
+  !held.urls.has(movedTo) &&
+  citations.some(({ id, droppedAt }) => !droppedAt && !cited.ids.has(id));
+
+/** Makes the links that are there ready for their new citations. It can be done twice. */
+async function prepare(run: Run, link: SurveyedLink, cited: Cited, held: Held): Promise<void> {
+  const { home, by, input } = run;
+  const url = isMendedToMove(link, cited, held) ? link.movedTo : undefined;
+  if (url) held.urls.add(url);
+  if (input.dryRun) return;
+  try {
+    if (url) await replaceUrl(home, link.id, { url }, { by });
+    if (link.isRetired && link.urls.some((address) => cited.urls.has(address)))
+      await setPaused(home, link.id, false, { by });
+  } catch (error) {
+    // The link has been removed or moved since the survey.
+    if (!(error instanceof RefusalError)) throw error;
+  }
+}
+
+async function cite(run: Run, some: readonly Wanted[], held: Held, before: HashedSet): Promise<ScanRow[]> {
+  const { key: source, dryRun } = run.input;
+  const isRemoved = (url = ""): boolean => !held.urls.has(url) && before.has(url);
+  const changed = some.flatMap(({ entry, digest }) => (held.digests.has(digest) || isRemoved(entry.url) ? [] : entry));
+  const results = await addLinks(run.home, run.collectionId, changed, { source, dryRun });
+  const resultOf = new Map(changed.map((entry, at) => [entry, results[at]]));
+  return some.flatMap(({ entry, isFirstOfUrl }): ScanRow[] => {
+    if (!isFirstOfUrl) return [];
+    const { url = entry.cited, title = null, isBroken } = entry;
+    const { outcome, reason } = resultOf.get(entry) ?? {};
+    if (outcome === "invalid") return [{ url, title, outcome, reason }];
+    if (isRemoved(url)) return [{ url, title, outcome: "skipped", reason: REMOVED }];
+    const isNew = !held.urls.has(url) || held.freshUrls.has(url);
+    return [{ url, title, outcome: isNew ? "added" : "known", reason: isBroken ? BROKEN : reason, isBroken }];
+  });
+}
+
+type Outcome = Readonly<{ settled: Settled; addresses(): AsyncGenerator<CitedAddress> }>;
+
+export async function* settle(
+  run: Run,
+  reading: Reading,
+  from: Settled,
+  { sharesFrames, addedSince }: Options,
+): AsyncGenerator<Progress<Settled>, Outcome> {
+  const { home, collectionId, input } = run;
+  const surveyed = yield* within(survey(run, from.surveyed), (progress) => [
+    { ...progress, checkpoint: { ...from, surveyed: progress.checkpoint } },
+  ]);
+  let settled: Settled = { ...from, surveyed };
+
+  const held = await heldIn(run, surveyed, addedSince);
+  const entries = await entriesOf(reading, { sharesFrames, wasCited: (url) => held.citedUrls.has(url) });
+  const cited = { ids: new HashedSet(), urls: new HashedSet() };
+  let total = 0;
+  for await (const _ of distinct(entries(), input.key, cited)) total++;
+  const before = new HashedSet();
+  for await (const { url } of memoryOf(home, { collectionId, id: input.id }).addresses.read()) before.add(url);
+  for await (const part of surveyedParts(run, surveyed)) {
+    const touched = part.filter(({ movedTo, isRetired }) => movedTo || isRetired);
+    await mapLimited(touched, AT_ONCE, (link) => prepare(run, link, cited, held));
+  }
+
+  let passed = 0;
+  for await (const some of batches(distinct(entries(), input.key), AT_A_TIME)) {
+    passed += some.length;
+    if (passed <= from.cited) continue;
+    const rows = await cite(run, some, held, before);
+    const broken = settled.tally.broken + rows.filter(({ isBroken }) => isBroken).length;
+    settled = { ...settled, cited: passed, tally: { ...tallied(settled.tally, rows), broken, citations: total } };
+    yield { checkpoint: settled, rows, done: passed, total, note: "Storing the citations" };
+  }
+
+  let reviewed = 0;
+  for await (const part of surveyedParts(run, surveyed)) {
+    if (++reviewed <= from.reviewed) continue;
+    const withMoves = part.map(
+      (link): SurveyedLink => (link.movedTo && input.dryRun ? { ...link, urls: [...link.urls, link.movedTo] } : link),
+    );
+    const rows = (await mapLimited(withMoves, AT_ONCE, (link) => review(run, link, cited))).flat();
+    settled = { ...settled, reviewed, tally: tallied(settled.tally, rows) };
+    yield { checkpoint: settled, rows, note: "Looking for citations that are gone" };
+  }
+
+  async function* addresses(): AsyncGenerator<CitedAddress> {
+    const seen = new HashedSet();
+    for await (const some of entries())
+      for (const { url, title, isBroken } of some) if (url && seen.add(url)) yield { url, title, isBroken };
+  }
+  return { settled, addresses };
+}

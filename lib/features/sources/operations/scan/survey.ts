@@ -1,0 +1,65 @@
+// Notes how a collection's links stand towards one source. A scan compares with this, and not with a record of its own
+// writes, so it also mends what a scan that was stopped has left half done.
+import { stagingOf } from "../../../../app/imports/staging.ts";
+import type { Progress } from "../../../../app/jobs/job.ts";
+import { normalizeUrl } from "../../../../page/address.ts";
+import type { Iso } from "../../../../ports/clock.ts";
+import { idFrom } from "../../../../ports/ids.ts";
+import { collect, mapLimited } from "../../../../ports/many.ts";
+import { batchesOf } from "../../../../store/catalogue/read.ts";
+import { citationsOf } from "../../../../store/citations/read.ts";
+import { mayBeCitedBy } from "../../../../store/citations/summary.ts";
+import type { Citation } from "../../../../store/records/citation.ts";
+import { linkRecords } from "../../../../store/records/link.ts";
+import type { Run } from "./run.ts";
+
+/** The `pauseId` of a link that was paused because nothing cited it. No other pause is ended by a scan. */
+export const RETIREMENT = "uncited";
+
+export type SurveyedLink = Readonly<{
+  id: string;
+  /** Its address, and then those that it has left. */
+  urls: readonly [string, ...string[]];
+  movedTo?: string;
+  addedAt: Iso;
+  isRetired?: boolean;
+  /** The source's citations of it. */
+  citations: readonly Readonly<{ id: string; digest: string; droppedAt?: Iso }>[];
+}>;
+
+export type Surveyed = Readonly<{ parts: number; after?: string; isDone?: boolean }>;
+
+const LINKS_PER_PART = 1000;
+
+/** It changes with whatever a source can change in a citation that keeps its id. */
+export const digestOf = (id: string, { owner, ownerEmail, text, sentence, editUrl, isPublic }: Citation): string =>
+  idFrom(JSON.stringify([id, owner, ownerEmail, text, sentence, editUrl, isPublic])).slice(0, 16);
+
+export const surveyedParts = ({ home, jobId }: Run, { parts }: Surveyed): AsyncGenerator<SurveyedLink[]> =>
+  stagingOf<SurveyedLink[]>(home, jobId, "survey").first(parts);
+
+export async function* survey(run: Run, from: Surveyed = { parts: 0 }): AsyncGenerator<Progress<Surveyed>, Surveyed> {
+  if (from.isDone) return from;
+  const { home, jobId, collectionId } = run;
+  const source = run.input.key;
+  let { parts } = from;
+  for await (const { some, last, progress } of batchesOf(home, collectionId, LINKS_PER_PART, { after: from.after })) {
+    const links = await linkRecords.getMany(home.table, some);
+    const surveyed = await mapLimited([...links.entries()], 16, async ([at, link]): Promise<SurveyedLink[]> => {
+      if (!link) return [];
+      const { id, url, formerUrls = [], addedAt, paused, pauseId } = link;
+      const stored = mayBeCitedBy(link, source)
+        ? await collect(citationsOf(home.table, link, { source, withDropped: true }))
+        : [];
+      const citations = stored.map((one) => ({ id: one.id, digest: digestOf(one.id, one), droppedAt: one.droppedAt }));
+      const movedTo = some[at]?.standing?.movedTo;
+      const isRetired = paused && pauseId === RETIREMENT;
+      return [
+        { id, urls: [url, ...formerUrls], movedTo: movedTo && normalizeUrl(movedTo), addedAt, isRetired, citations },
+      ];
+    });
+    await stagingOf<SurveyedLink[]>(home, jobId, "survey").put(parts++, surveyed.flat());
+    yield { checkpoint: { parts, after: last }, ...progress, note: "Comparing with the collection" };
+  }
+  return { parts, isDone: true };
+}
