@@ -15,6 +15,11 @@ async function measured({ call, finished, collection }) {
   await finished(await call("measureProfile", { id: collection, archives: false, social: false }));
 }
 
+async function scanned({ call, finished, collection, site }) {
+  await finished(await call("startScan", { id: collection, url: `${site.origin}/list.txt?scanned`, name: "Scanned" }));
+  return { source: "Scanned" };
+}
+
 export const SAMPLES = {
   createCollection: () => ({ name: "Another" }),
   updateCollection: () => ({ description: "Guides for students" }),
@@ -43,6 +48,12 @@ export const SAMPLES = {
   createUpload: () => ({ sizeBytes: 10 }),
   followList: ({ site }) => ({ url: `${site.origin}/list.txt` }),
   unfollowList: ({ site }) => ({ url: `${site.origin}/list.txt` }),
+  recognizeSource: ({ site }) => ({ url: `${site.origin}/guide` }),
+  startScan: ({ site }) => ({ url: `${site.origin}/guide`, kind: "document", dryRun: true }),
+  getSource: scanned,
+  rescanSource: scanned,
+  updateSource: async (world) => ({ ...(await scanned(world)), everyHours: 24 }),
+  deleteSource: scanned,
   startImport: ({ site }) => ({ text: `${site.origin}/imported` }),
   acceptMoves: ({ link }) => ({ ids: [link] }),
   rewriteResources: () => ({ find: "/added", replace: "/moved", dryRun: true }),

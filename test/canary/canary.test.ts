@@ -63,6 +63,13 @@ function callsOf({ cli, site, link, list, hook, shown, incident, batch }) {
       ["guides", list],
       ["guides", shown.list, "--dry-run"],
     ],
+    scan: [
+      ["scanned", list, "--kind", "document"],
+      ["scanned", link, "--dry-run"],
+      ["scanned", link],
+    ],
+    sources: [["guides"], ["scanned"]],
+    citations: [["guides"], ["guides", shown.link], ["scanned"]],
     follow: [["guides"], ["guides", shown.list, "--every", "6"]],
     unfollow: [["guides", shown.list]],
     subscribe: [["guides", hook, "--test"]],
