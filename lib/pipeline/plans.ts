@@ -31,7 +31,9 @@ export async function carryOut(
     return orders.length > 0 ? { body: orderBody(...orders), delayMs: plans[0]?.send?.delayMs } : [];
   });
   if (messages.length > 0) await queue.send(messages);
-  await mapLimited(groups.flat(), atOnce, async ({ due, nextMs, reserved, daily, crowded }) => {
+  // Links are read shard by shard. In order of id, their writes fall evenly on all the shards.
+  const plans = groups.flat().sort((a, b) => (a.due.resourceId < b.due.resourceId ? -1 : 1));
+  await mapLimited(plans, atOnce, async ({ due, nextMs, reserved, daily, crowded }) => {
     if (nextMs !== undefined) await guardPassed(moveDue(table, due, nextMs, { reserved, daily, crowded }));
   });
 }
