@@ -8,7 +8,7 @@ import { dispatch, ROUND_MS, USUAL_FETCHERS } from "../dist/lib/pipeline/dispatc
 import { HOUR_MS, MINUTE_MS } from "../dist/lib/ports/clock.js";
 import { readSettings } from "../dist/lib/settings/settings.js";
 import { seededRandom } from "../dist/lib/stats/random.js";
-import { noteStatus } from "../dist/lib/store/catalogue/notes.js";
+import { notesPks } from "../dist/lib/store/catalogue/notes.js";
 import { newCollection } from "../dist/lib/store/collections.js";
 import { dueIndex } from "./lib/due-index.mjs";
 import { simulatedClock } from "./lib/meter.mjs";
@@ -66,14 +66,15 @@ const table = dueIndex({
 const totals = { sent: 0, postponed: 0, overdueMs: 0, longestMs: 0, fullest: 0, sharedSlots: 0 };
 /** The slots of the round that have been given, as the host's number and the slot's. */
 const slots = new Set();
+const noteShards = notesPks(collectionId);
 const queue = {
   async send(messages) {
     for (const { body, delayMs } of messages) {
-      const { resourceId: id } = JSON.parse(body);
+      const [, host] = body.match(/"host-(\d+)/);
       const atMs = clock.nowMs() + delayMs;
-      const slot = hosts[Number(id)] * 1000 + (Math.floor(atMs / SLOT_MS) % 1000);
+      const slot = host * 1000 + (Math.floor(atMs / SLOT_MS) % 1000);
       if (slots.size === slots.add(slot).size) totals.sharedSlots++;
-      warm(noteStatus({ id, collectionId }, {}).put.pk, NOTE_UNITS, atMs + random() * SLOT_MS);
+      warm(noteShards[Math.floor(random() * noteShards.length)], NOTE_UNITS, atMs + random() * SLOT_MS);
     }
     await clock.sleep((CALL_MS * messages.length) / 10 / 8);
   },

@@ -9,9 +9,10 @@ import { RefusalError } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Entry } from "../store/catalogue/entry.ts";
 import { visitAt } from "../store/link-state.ts";
-import { closedIncidentsPk, type Incident, incidents, RESOLUTIONS, TRIAGE_ACTIONS } from "../store/records/incident.ts";
+import { closedListOf, type Incident, incidents, RESOLUTIONS, TRIAGE_ACTIONS } from "../store/records/incident.ts";
 import { type Link, linkRecords } from "../store/records/link.ts";
 import { publicIdOf } from "../store/records/visit.ts";
+import { latestInShards } from "../store/shards.ts";
 import { findIncident } from "../store/unconfirmed.ts";
 import { citationFields, citationFieldsOf } from "./citations.ts";
 import { indexingProgress, problem, sentences, time } from "./fields.ts";
@@ -122,12 +123,12 @@ export const listClosedIncidents = onCollection({
   output: pageOf(incidentView),
   async run(context, { limit, cursor }) {
     const { table } = context.home;
-    const page = await table.queryIndex("i2", {
-      pk: closedIncidentsPk(context.collection.id),
-      reverse: true,
-      limit,
-      cursor,
-    });
+    const page = await latestInShards(
+      closedListOf(context.collection.id),
+      { limit, cursor },
+      (query) => table.queryIndex("i2", query),
+      ({ indexSk }) => indexSk,
+    );
     const rows = await table.getMany(page.items.map(({ pk, sk }) => ({ pk, sk })));
     const closed = rows.flatMap((row) => (row ? incidents.fromRow(row) : [])).filter(({ closedAt }) => closedAt);
     const ids = [...new Set(closed.map(({ resourceId }) => resourceId))];

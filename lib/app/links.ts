@@ -3,14 +3,14 @@
 import { z } from "zod";
 import { readAddress } from "../formats/links/address.ts";
 import type { LinkEntry } from "../formats/links/entry.ts";
-import type { Condition } from "../judge/terms.ts";
 import { isAddress, masked } from "../page/credentials.ts";
 import { iso } from "../ports/clock.ts";
 import { idFrom } from "../ports/ids.ts";
-import { mapLimited } from "../ports/many.ts";
+import { lowest, mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { type Entry, inboxItemOf } from "../store/catalogue/entry.ts";
-import { addressKeyOf, hostFacetOf } from "../store/catalogue/lists.ts";
+import { type HostCount, hostsOf } from "../store/catalogue/hosts.ts";
+import { addressKeyOf } from "../store/catalogue/lists.ts";
 import { Catalogue } from "../store/catalogue/open.ts";
 import {
   batchesOf,
@@ -21,9 +21,8 @@ import {
   selectionOf,
   totalsOf,
 } from "../store/catalogue/read.ts";
-import type { Counts } from "../store/catalogue/segments.ts";
 import { sumOf } from "../store/catalogue/sorted-list.ts";
-import { HEALTHS, type Health, healthOf } from "../store/health.ts";
+import { HEALTHS, healthOf } from "../store/health.ts";
 import { addLinks } from "../store/links.ts";
 import { type Head, heads } from "../store/records/head.ts";
 import { makeDue } from "../store/schedule.ts";
@@ -32,8 +31,8 @@ import { recordActivity } from "./activity.ts";
 import { refuseIfTooMany, type Target } from "./batches/record.ts";
 import { condition, line, moment, problem, time, typedUrl, verdict } from "./fields.ts";
 import { defineJob, jobView, startJob } from "./jobs/job.ts";
-import { type InCollection, onCollection } from "./operation.ts";
-import { lastPageCursorOf, MOST_ITEMS, pageInput, pageOf, pageOfLinks, slice } from "./paging.ts";
+import { onCollection } from "./operation.ts";
+import { keyAfter, lastPageCursorOf, MOST_ITEMS, pageInput, pageOf, pageOfLinks, slice } from "./paging.ts";
 import { searchInput } from "./search.ts";
 
 export const linkStatusView = z
@@ -87,17 +86,6 @@ export const health = z.enum(HEALTHS).optional();
 async function linksAt(catalogue: Catalogue, urls: readonly string[], filter: LinkFilter): Promise<Entry[]> {
   const alike = await mapLimited([...new Set(masked(urls))].sort(), 1, (url) => linksShownAs(catalogue, url, filter));
   return alike.flat().filter((entry) => urls.some((url) => isAddress(entry.url, url)));
-}
-
-/** Counts by `hostFacetOf`. The catalogue stores them for the unchecked links, which every overview shows. */
-async function countByHost({ home, collection }: InCollection, health: Health | undefined): Promise<Counts> {
-  if (health === "unchecked") return new Catalogue(home, collection.id).count("unchecked");
-  const counts: Record<string, number> = {};
-  for await (const entry of linksOf(home, collection.id, { health })) {
-    const facet = hostFacetOf(entry);
-    counts[facet] = (counts[facet] ?? 0) + 1;
-  }
-  return counts;
 }
 
 export async function allMatching(
@@ -160,22 +148,11 @@ export const listHosts = onCollection({
   needs: "viewer",
   input: { health, ...pageInput },
   output: pageOf(z.object({ host: z.string(), links: z.int(), conditions: z.array(condition) })),
-  async run(context, input) {
-    const byHost = new Map<string, { host: string; links: number; conditions: Condition[] }>();
-    for (const [facet, links] of Object.entries(await countByHost(context, input.health))) {
-      const [host = "", condition] = facet.split(" ");
-      const row = byHost.get(host) ?? { host, links: 0, conditions: [] };
-      row.links += links;
-      if (condition) row.conditions.push(condition as Condition);
-      byHost.set(host, row);
-    }
-    const hosts = [...byHost.values()];
-    const keyOf = ({ host, links }: (typeof hosts)[number]): string => `${9e8 - links} ${host}`;
-    return slice(
-      hosts.sort((a, b) => b.links - a.links || (a.host < b.host ? -1 : 1)),
-      keyOf,
-      input,
-    );
+  async run({ home, collection }, input) {
+    const keyOf = ({ host, links }: HostCount): string => `${9e8 - links} ${host}`;
+    const after = keyAfter(input.cursor) ?? "";
+    const rankOf = (count: HostCount): string | undefined => (keyOf(count) > after ? keyOf(count) : undefined);
+    return slice(await lowest(hostsOf(home, collection.id, input.health), input.limit + 1, rankOf), keyOf, input);
   },
 });
 

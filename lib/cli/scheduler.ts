@@ -63,12 +63,18 @@ export function startScheduler(home: EmbeddedHome, { signal, onDone, onSwept }: 
     },
   });
   let wasClockWrong = false;
+  let queueAtMs = 0;
   const visits = repeat(home, signal, "Visiting", VISITS_EVERY_MS, async () => {
     worker.throwIfBroken();
     const clockFault = await checkClock(home);
     if (clockFault && !wasClockWrong) home.log.warn(clockFault.text);
     wasClockWrong = clockFault !== undefined;
-    await queueDue(home);
+    // Queueing reads the whole queue. If that is long, it is done less often, so that it takes a tenth of the time.
+    const startMs = performance.now();
+    if (startMs >= queueAtMs) {
+      await queueDue(home);
+      queueAtMs = startMs + 10 * (performance.now() - startMs);
+    }
     await worker.take();
     await drainFeed(home);
   });

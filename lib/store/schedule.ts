@@ -40,11 +40,18 @@ export function moveDue(
   atMs: number,
   { reserved, daily, crowded = due.crowded }: Pick<Due, "reserved" | "daily" | "crowded"> = {},
 ): Promise<unknown> {
-  const moved = { dueAt: iso(atMs), reserved: reserved || undefined, daily: daily || undefined };
-  // The shard does not change. Naming it lets the table pace its writes there.
-  const index = { i1pk: dueShardOf(due), i1sk: dueIndexKey({ ...due, ...moved }) };
-  // The format is set so that a function of format 1, still running during an upgrade, does not misread a daily row.
-  const set = { ...moved, address: due.address, crowded, ...index, v: FORMAT };
+  const set = {
+    dueAt: iso(atMs),
+    reserved: reserved || undefined,
+    daily: daily || undefined,
+    address: due.address,
+    crowded,
+    // The shard does not change. Naming it lets the table pace its writes there.
+    i1pk: dueShardOf(due),
+    i1sk: dueIndexKey({ resourceId: due.resourceId, dueAt: iso(atMs), daily }),
+    // This keeps a function of format 1, still running during an upgrade, from misreading a daily row.
+    v: FORMAT,
+  };
   return table.update(dues.key(due), { set }, fieldIs("i1sk", dueIndexKey(due)));
 }
 

@@ -33,7 +33,7 @@ export const DAILY = "daily#";
 
 export const dueShardOf = ({ resourceId }: Due): string => `due#${idFrom(resourceId)[0]}`;
 
-export const dueIndexKey = ({ resourceId, dueAt, daily }: Due): string =>
+export const dueIndexKey = ({ resourceId, dueAt, daily }: Pick<Due, "resourceId" | "dueAt" | "daily">): string =>
   daily ? `${DAILY}${dueAt.split("T")[1]}#${resourceId}` : dueAt;
 
 export const dues = recordType<Due, { resourceId: string }>(

@@ -1,6 +1,7 @@
 import type { Problem } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { recordType } from "../../ports/records.ts";
+import { shardPk } from "../shards.ts";
 import { linkPk } from "./link.ts";
 import type { Visit } from "./visit.ts";
 
@@ -53,10 +54,11 @@ export type Incident = Readonly<{
 
 export const INCIDENT_PREFIX = "incident#";
 
-/** Open incidents are in the catalogue. Closed ones are listed by this index, latest last. */
-export const closedIncidentsPk = (collectionId: string): string => `closed#${collectionId}`;
+/** Open incidents are in the catalogue. Closed ones are listed in the shards of index i2, latest last. */
+export const closedListOf = (collectionId: string): string => `closed#${collectionId}`;
 
 export const incidents = recordType<Incident, Pick<Incident, "resourceId" | "id">>(
   ({ resourceId, id }) => ({ pk: linkPk(resourceId), sk: INCIDENT_PREFIX + id }),
-  ({ collectionId, closedAt }) => (closedAt ? { i2pk: closedIncidentsPk(collectionId), i2sk: closedAt } : {}),
+  ({ collectionId, resourceId, closedAt }) =>
+    closedAt ? { i2pk: shardPk(closedListOf(collectionId), resourceId), i2sk: closedAt } : {},
 );
