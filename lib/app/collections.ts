@@ -23,11 +23,11 @@ import {
   watching,
   watchingChange,
 } from "./fields.ts";
-import { defineJob, jobView, startJob } from "./jobs/job.ts";
+import { defineJob, type JobView, jobView, startJob } from "./jobs/job.ts";
 import { removeJobsOf } from "./jobs/removal.ts";
 import { runJobBriefly } from "./jobs/run.ts";
 import { checkAllJob } from "./links.ts";
-import { type Context, onCollection, onInstallation, onOwn } from "./operation.ts";
+import { type Context, type InCollection, onCollection, onInstallation, onOwn } from "./operation.ts";
 import { pageInput, pageOf, slice } from "./paging.ts";
 import { reschedule } from "./schedule.ts";
 
@@ -121,7 +121,7 @@ export const createCollection = onInstallation({
   output: collectionView,
   async run(context, input) {
     await checkSelectors(input.watching);
-    const collection = await newCollection(context.home, input);
+    const collection = await newCollection(context.home, { ...input, madeBy: context.actor.id });
     await recordActivity({ ...context, collection }, "made the collection");
     await announce(COLLECTION_MADE, { ...context, collection });
     return viewOf(context, collection);
@@ -184,6 +184,18 @@ export const deleteCollectionJob = defineJob<{ collectionId: string; links: numb
   },
 });
 
+export async function startDeleting(context: InCollection): Promise<JobView> {
+  const { home, collection } = context;
+  const { links } = await countsOf(home, collection.id);
+  // The job belongs to no collection, since it outlives this one. It is stored first, so that none is left half deleted.
+  const job = await startJob({ ...context, collection: undefined }, deleteCollectionJob, {
+    collectionId: collection.id,
+    links,
+  });
+  await markDeleting(home.table, collection.id);
+  return job;
+}
+
 export const deleteCollection = onCollection({
   method: "DELETE",
   path: "/collections/{id}",
@@ -192,17 +204,7 @@ export const deleteCollection = onCollection({
   needs: "admin",
   input: {},
   output: jobView,
-  async run(context) {
-    const { home, collection } = context;
-    const { links } = await countsOf(home, collection.id);
-    // The job belongs to no collection, since it outlives this one. It is stored first, so that none is left half deleted.
-    const job = await startJob({ ...context, collection: undefined }, deleteCollectionJob, {
-      collectionId: collection.id,
-      links,
-    });
-    await markDeleting(home.table, collection.id);
-    return job;
-  },
+  run: startDeleting,
 });
 
 export const listHealth = onCollection({

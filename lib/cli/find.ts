@@ -1,6 +1,7 @@
 // Turns what a person typed into the things that operations take.
 import type { LinkStatusView } from "../app/links.ts";
 import { RefusalError } from "../ports/errors.ts";
+import { EXIT } from "./command.ts";
 import type { Session } from "./session.ts";
 
 /** A collection's link, by its address or its id. */
@@ -36,17 +37,41 @@ export async function findCollectionId(session: Session, name: string): Promise<
   }
 }
 
-/** The collection's id. It is made if need be. */
-export async function ensureCollection(session: Session, name: string): Promise<string> {
+async function findOrMake(session: Session, name: string): Promise<Readonly<{ id: string; isNew?: true }>> {
   const known = await findCollectionId(session, name);
-  if (known !== undefined) return known;
+  if (known !== undefined) return { id: known };
   try {
     const { id } = await session.call("createCollection", { name });
     session.say(`Made the collection "${name}".`);
-    return id;
+    return { id, isNew: true };
   } catch (error) {
     // Another process made it first.
     if (!isRefusal(error, "conflict")) throw error;
-    return (await session.call("getCollection", { id: name })).id;
+    return session.call("getCollection", { id: name });
+  }
+}
+
+/** The collection's id. It is made if need be. */
+export const ensureCollection = async (session: Session, name: string): Promise<string> =>
+  (await findOrMake(session, name)).id;
+
+/** Brings links into a collection, which is made if need be, and taken back if that fails and leaves it empty. */
+export async function intoCollection(
+  session: Session,
+  name: string,
+  bring: (id: string) => Promise<number>,
+): Promise<number> {
+  const { id, isNew } = await findOrMake(session, name);
+  let status: number = EXIT.failed;
+  try {
+    status = await bring(id);
+    return status;
+  } finally {
+    // It is refused if some links got in. Nor may any other failure here hide why the import failed.
+    const job = isNew && status !== EXIT.done && (await session.call("discardCollection", { id }).catch(() => {}));
+    if (job) {
+      await (await import("./jobs.ts")).followJob(session, job, "links removed");
+      session.say(`Removed the collection "${name}" again, since nothing was added to it.`);
+    }
   }
 }

@@ -11,8 +11,13 @@ import { messageOf, RefusalError } from "../ports/errors.ts";
 import { take } from "../ports/many.ts";
 import type { Session } from "./session.ts";
 
-/** A long file has `rest`, which reads what follows `entries`, a part at a time. */
-export type Input = Readonly<{ source?: string; entries: readonly LinkEntry[]; rest?: AsyncIterable<LinkEntry[]> }>;
+/** A long file has `rest`, which reads what follows `entries`, a part at a time. `marcFile` is the file, if it is MARC. */
+export type Input = Readonly<{
+  source?: string;
+  entries: readonly LinkEntry[];
+  rest?: AsyncIterable<LinkEntry[]>;
+  marcFile?: ListFile;
+}>;
 
 /** A large file stays on the disk, and has a `version` that changes when it does. */
 export type ListFile = Source & Readonly<{ version?: string }>;
@@ -96,7 +101,8 @@ async function readFile(session: Session, path: string, encoding?: string): Prom
       yield part.entries;
     }
   }
-  return { source: name, entries, rest: next && rest() };
+  const isMarc = kind.format === "marc" || kind.format === "marcxml";
+  return { source: name, entries, rest: next && rest(), marcFile: isMarc ? file : undefined };
 }
 
 async function readWhole(session: Session, path: string, encoding?: string): Promise<Input> {

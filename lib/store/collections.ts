@@ -39,7 +39,7 @@ async function save(table: Table, before: Collection | undefined, after: Collect
 
 export function newCollection(
   { table, clock }: Ports,
-  fields: Pick<Collection, "name"> & Partial<Pick<Collection, "description" | "watching" | "ignoreRobots">>,
+  fields: Pick<Collection, "name"> & Partial<Pick<Collection, "description" | "watching" | "ignoreRobots" | "madeBy">>,
 ): Promise<Collection> {
   const collection = {
     ...fields,

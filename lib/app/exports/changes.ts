@@ -82,7 +82,7 @@ const rowOf = (link: Link, citation: Citation, newUrl: string, change: ChangeRow
   newUrl,
   change,
   recordId: citation.recordId ?? null,
-  citedBy: citation.title ?? null,
+  citedBy: citation.title ?? (citation.recordId ? `Record ${citation.recordId}` : null),
   citedByUrl: citation.url ?? null,
   source: citation.source ?? null,
   title: link.title ?? null,

@@ -11,9 +11,10 @@ import { batchesOf } from "../../store/catalogue/read.ts";
 import type { Search } from "../../store/catalogue/search.ts";
 import type { Health } from "../../store/health.ts";
 import { packPages, unpackPages } from "../../store/packing.ts";
-import { defineJob } from "../jobs/job.ts";
-import { CHANGE_COLUMNS, changeRows } from "./changes.ts";
-import type { Losses } from "./losses.ts";
+import { defineJob, type Progress } from "../jobs/job.ts";
+import { CHANGE_COLUMNS, type ChangeRow, changeRows } from "./changes.ts";
+import { type Losses, MOST_LOST_NAMED } from "./losses.ts";
+import { type Corrected, correctRecords } from "./marc.ts";
 import { REPORT_COLUMNS, reportRows } from "./report.ts";
 import { capturesOf } from "./snapshots.ts";
 
@@ -22,7 +23,7 @@ export const CONTENTS = ["report", "changes", "snapshots"] as const;
 export type ExportInput = Omit<Search, "problem"> &
   Readonly<{
     content: (typeof CONTENTS)[number];
-    format: TableFormat | "warc";
+    format: TableFormat | "warc" | "mrc";
     health?: Health;
     filename: string;
     /** Whether credentials are masked in the file. Only curators may download one in which they are not. */
@@ -79,7 +80,7 @@ const archive: Exporter = {
   },
   async *join({ clock }, parts, { filename }) {
     yield warcInfo(clock.nowMs(), { description: filename });
-    for await (const part of parts) yield* part;
+    yield* joined(parts);
   },
 };
 
@@ -101,9 +102,42 @@ async function* partsAt(blobs: Blobs, keys: readonly string[]): AsyncGenerator<B
   }
 }
 
-const MOST_LOST_NAMED = 10;
+type Staged = Readonly<{ after: string; parts: number; rows: number }> & Losses;
+type Reached = Staged & Readonly<{ corrected?: Corrected; marc?: Omit<Staged, "after"> }>;
 
-export const exportJob = defineJob<ExportInput, { after: string; parts: number; rows: number } & Losses>({
+async function* joined(parts: AsyncIterable<Bytes>): Bytes {
+  for await (const part of parts) yield* part;
+}
+
+const keysOf = (jobId: string, parts: number, first = 0): string[] =>
+  Array.from({ length: parts }, (_, part) => partKey(jobId, first + part));
+
+/** The fixes have been staged as rows. The corrected records become further parts, which alone make the file. */
+async function* stageRecords(
+  blobs: Blobs,
+  jobId: string,
+  collectionId: string,
+  from: Reached,
+): AsyncGenerator<Progress<Reached>, Omit<Staged, "after">> {
+  if (from.marc) return from.marc;
+  async function* rows(): AsyncGenerator<ChangeRow> {
+    for await (const part of partsAt(blobs, keysOf(jobId, from.parts)))
+      for await (const page of unpackPages<ChangeRow>(part)) yield* page;
+  }
+  const steps = correctRecords(
+    blobs,
+    collectionId,
+    rows(),
+    (part) => partKey(jobId, from.parts + part),
+    from.corrected,
+  );
+  for (let step = await steps.next(); ; step = await steps.next()) {
+    yield { checkpoint: { ...from, [step.done ? "marc" : "corrected"]: step.value }, note: "Correcting the records" };
+    if (step.done) return step.value;
+  }
+}
+
+export const exportJob = defineJob<ExportInput, Reached>({
   kind: "export",
   async *run(home, { id, input, checkpoint, collectionId = "" }) {
     const { blobs } = home;
@@ -113,20 +147,24 @@ export const exportJob = defineJob<ExportInput, { after: string; parts: number; 
       lost = (lost ?? 0) + 1;
       lostExamples = [...(lostExamples ?? []), copy].slice(0, MOST_LOST_NAMED);
     }
-    for await (const { some: entries, last, progress } of batchesOf(home, collectionId, exporter.linksPerPart, {
-      ...input,
-      after,
-    })) {
+    const isStaged = checkpoint?.corrected ?? checkpoint?.marc;
+    const links = isStaged ? [] : batchesOf(home, collectionId, exporter.linksPerPart, { ...input, after });
+    for await (const { some: entries, last, progress } of links) {
       rows += await exporter.stage(home, entries, partKey(id, parts++), onLost);
       after = last;
       yield { checkpoint: { after, parts, rows, lost, lostExamples }, ...progress };
     }
 
-    const keys = Array.from({ length: parts }, (_, part) => partKey(id, part));
+    const reached = { ...checkpoint, after, parts, rows };
+    const marc = input.format === "mrc" ? yield* stageRecords(blobs, id, collectionId, reached) : undefined;
+    const { parts: recordParts, ...result } = marc ?? { parts: 0, rows, lost, lostExamples };
+    const [keys, recordKeys] = [keysOf(id, parts), keysOf(id, recordParts, parts)];
+    const bytes = (): Bytes =>
+      marc ? joined(partsAt(blobs, recordKeys)) : exporter.join(home, partsAt(blobs, keys), input);
     // After a crash the file may be there already, and its parts gone.
     const isJoined = (await blobs.sizeBytes(exportKey(id))) !== undefined;
-    if (!isJoined) await blobs.put(exportKey(id), exporter.join(home, partsAt(blobs, keys), input));
-    await blobs.deleteMany(keys);
-    return { filename: input.filename, rows, sizeBytes: await blobs.sizeBytes(exportKey(id)), lost, lostExamples };
+    if (!isJoined) await blobs.put(exportKey(id), bytes());
+    await blobs.deleteMany([...keys, ...recordKeys]);
+    return { filename: input.filename, sizeBytes: await blobs.sizeBytes(exportKey(id)), ...result };
   },
 });

@@ -3,7 +3,7 @@ import { TABLE_FORMATS } from "../../formats/report.ts";
 import { iso, isoDay, MINUTE_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { HEALTHS } from "../../store/health.ts";
-import { atLeast, roleIn } from "../access.ts";
+import { atLeast, requireRole, roleIn } from "../access.ts";
 import { time } from "../fields.ts";
 import { jobView, startJob } from "../jobs/job.ts";
 import { requireJob } from "../jobs/operations.ts";
@@ -22,9 +22,9 @@ export const startExport = onCollection({
   input: {
     content: z.enum(CONTENTS).default("report"),
     format: z
-      .enum([...TABLE_FORMATS, "warc"])
+      .enum([...TABLE_FORMATS, "warc", "mrc"])
       .optional()
-      .describe("The default is csv, and warc for snapshots."),
+      .describe("The default is csv, and warc for snapshots. The changes as mrc are the corrected MARC records."),
     health: z.enum(HEALTHS).optional(),
     ...searchInput,
   },
@@ -36,10 +36,15 @@ export const startExport = onCollection({
         "Snapshots are exported as WARC; the report and the changes as CSV, XLSX or JSON.",
       );
     }
+    const role = roleIn(context.actor, context.collection.id);
+    if (format === "mrc" && content !== "changes")
+      throw new RefusalError("invalid", "Only the changes are exported as MARC. On the command line, add --changes.");
+    // A record with a masked address would spoil the catalogue that loaded it.
+    if (format === "mrc") requireRole(role, "curator", "to export MARC records");
     const name = context.collection.name.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-") ?? "links";
     const filename = `${name}-${content}-${isoDay(context.home.clock.nowMs())}.${format === "warc" ? "warc.gz" : format}`;
     // A source is corrected by its real addresses, so a curator gets those in the list of changes.
-    const masked = content !== "changes" || !atLeast(roleIn(context.actor, context.collection.id), "curator");
+    const masked = content !== "changes" || !atLeast(role, "curator");
     return startJob(context, exportJob, { content, format, filename, masked, ...filters });
   },
 });

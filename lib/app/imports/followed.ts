@@ -29,6 +29,12 @@ export async function followingJobs({ home: { table }, collection }: InCollectio
   return found.flatMap((job) => (job?.runAt ? job : []));
 }
 
+/** A followed list would bring its citations back at its next reading. */
+export async function refuseIfFollowed(context: InCollection, name: string): Promise<void> {
+  if ((await followingJobs(context)).some(({ input }) => input.source === name || masked(input.source) === name))
+    throw new RefusalError("conflict", `The collection follows ${name}. Stop following it before you replace it.`);
+}
+
 async function followedAs(context: InCollection, shown: string, jobId?: string): Promise<string> {
   const [job, another] = (await followingJobs(context)).filter(
     ({ id, input }) => (jobId ?? id) === id && masked([input.url, input.source]).includes(shown),

@@ -1,18 +1,19 @@
 // Reads a list and the pages that it goes on to. A long file counts as many pages. Each page is staged in a blob, so
 // that none is held in memory, fetched twice or read twice.
 
-import type { LinkEntry, LinkList } from "../../formats/links/entry.ts";
+import type { LinkEntry, LinkList, MarcRecord } from "../../formats/links/entry.ts";
 import { MOST_LIST_BYTES, tooManyBytes, tooManyLinks } from "../../formats/links/gatherer.ts";
 import type { Part, Place } from "../../formats/links/part.ts";
 import { blobSource } from "../../formats/source.ts";
 import { echoMaskOf } from "../../page/credentials.ts";
 import { MINUTE_MS, SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
+import { idFrom } from "../../ports/ids.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Home } from "../../settings/home.ts";
 import { ServiceBusyError, ServiceError } from "../../web/contract.ts";
 import type { Progress } from "../jobs/job.ts";
-import { expired, stagingOf } from "./staging.ts";
+import { expired, type Staging, stagingOf } from "./staging.ts";
 
 /** Where a list comes from: the key of an uploaded blob, or an address. `encoding` is the user's choice. */
 export type Origin = Readonly<{ blob?: string; url?: string; name?: string; encoding?: string }>;
@@ -35,9 +36,13 @@ export type Gathered = Readonly<{
   hasLinks: boolean;
   /** False when a page could not be read, so that a link's absence proves nothing. */
   isWhole: boolean;
+  /** Its whole MARC records, which are staged apart from the entries. */
+  records?: Readonly<{ pages: number; count: number; digest: string }>;
 }>;
 
-type StagedPage = Partial<Part> & Pick<LinkList, "entries"> & Readonly<{ failed?: true }>;
+type StagedPage = Partial<Part> &
+  Pick<LinkList, "entries"> &
+  Readonly<{ failed?: true; marc?: Readonly<{ count: number; digest: string }> }>;
 
 /** Enough for 100,000 records at fifty a page. */
 const MOST_PAGES = 2000;
@@ -72,7 +77,7 @@ export async function* gather(
       do {
         const number = list.pages;
         const isNew = number >= staged.pages;
-        page = isNew ? yield* read(url, page?.next) : await staging.get(number);
+        page = isNew ? await withRecordsStaged(home, list, yield* read(url, page?.next)) : await staging.get(number);
         list = withPage(list, page, url === origin.url);
         for (const next of page.more ?? []) addresses.add(next);
         if (list.count > MOST_ENTRIES) throw tooManyLinks(MOST_ENTRIES);
@@ -88,11 +93,27 @@ export async function* gather(
   return list;
 }
 
+export const stagedRecords = (ports: Ports, jobId: string): Staging<readonly MarcRecord[]> =>
+  stagingOf(ports, jobId, "records");
+
+/** The entries are read several times over, and the records only once. */
+async function withRecordsStaged(
+  ports: Ports,
+  list: Gathered,
+  { records = [], ...page }: StagedPage,
+): Promise<StagedPage> {
+  if (records.length === 0) return page;
+  await stagedRecords(ports, list.jobId).put(list.records?.pages ?? 0, records);
+  const digest = records.reduce((before, { binary, cited }) => idFrom(before, binary ?? cited.join(" ")), "");
+  return { ...page, marc: { count: records.length, digest } };
+}
+
 const tooManyPages = (): RefusalError =>
   new RefusalError("too-large", `The list has more than ${MOST_PAGES} pages. Import one sitemap or set at a time.`);
 
 function withPage(list: Gathered, page: StagedPage, isOfFirstFile: boolean): Gathered {
-  const { format, encoding, encodingAssumed, entries } = page;
+  const { format, encoding, encodingAssumed, entries, marc } = page;
+  const { pages = 0, count = 0, digest = "" } = list.records ?? {};
   return {
     ...list,
     pages: list.pages + 1,
@@ -100,17 +121,20 @@ function withPage(list: Gathered, page: StagedPage, isOfFirstFile: boolean): Gat
     count: list.count + entries.length,
     hasLinks: list.hasLinks || entries.some(({ url }) => url),
     isWhole: list.isWhole && !page.failed,
+    records: marc ? { pages: pages + 1, count: count + marc.count, digest: idFrom(digest, marc.digest) } : list.records,
   };
 }
 
+/** An inactive seed has no address to watch, and so counts as one that the list has dropped. */
 export async function* entriesOf(ports: Ports, { jobId, pages }: Gathered): AsyncGenerator<LinkEntry> {
-  for await (const { entries } of stagingOf<StagedPage>(ports, jobId, "page").first(pages)) yield* entries;
+  for await (const { entries } of stagingOf<StagedPage>(ports, jobId, "page").first(pages))
+    yield* entries.map((entry) => (entry.isInactive ? { ...entry, url: undefined } : entry));
 }
 
 async function* partsOfUpload({ blobs }: Home, origin: Origin, from?: Place): AsyncGenerator<Part, void> {
   const { blob = "", name, encoding } = origin;
   const { readParts } = await import("../../formats/links/parts.ts");
-  yield* readParts(await blobSource(blobs, blob, name ?? "The file"), { name, encoding }, from);
+  yield* readParts(await blobSource(blobs, blob, name ?? "The file"), { name, encoding, keepsRecords: true }, from);
 }
 
 async function* readPatiently(
@@ -133,7 +157,8 @@ async function readPage(home: Home, origin: Served, page: number, waits: number)
     const file = await download(home, origin.url, waits);
     if (typeof file === "number") return file;
     const { bytes, ...served } = file;
-    const read = await readIsolated("links", bytes, { name: origin.name, encoding: origin.encoding, ...served });
+    const { name, encoding } = origin;
+    const read = await readIsolated("links", bytes, { name, encoding, keepsRecords: true, ...served });
     const list = withoutEchoes(read, origin.url);
     if (page === 0) return list;
     return { ...list, entries: list.entries.map((entry) => ({ ...entry, where: `page ${page + 1}, ${entry.where}` })) };

@@ -1,3 +1,6 @@
+export { discardCollection } from "./discarding.ts";
 export { followList, listFollows, unfollowList } from "./following.ts";
 export { importJob } from "./job.ts";
-export { createUpload, startImport } from "./operations.ts";
+export { keepRecordsJob } from "./keeping.ts";
+export { compareLists, compareListsJob, replaceList, replaceListJob } from "./lists.ts";
+export { createUpload, keepMarcRecords, startImport } from "./operations.ts";

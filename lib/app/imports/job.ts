@@ -4,20 +4,37 @@ import { RefusalError } from "../../ports/errors.ts";
 import { HashedIds, HashedSet } from "../../ports/hashed.ts";
 import { batches } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { batchesOf } from "../../store/catalogue/read.ts";
 import { updateSteps } from "../../store/catalogue/update.ts";
 import { citationOf } from "../../store/links.ts";
+import { forgetRecords } from "../../store/marc-records.ts";
 import { citationIdOf } from "../../store/records/citation.ts";
+import type { Link } from "../../store/records/link.ts";
 import { defineJob, type Progress, tallied } from "../jobs/job.ts";
+import { INCOMING, isLikelyReplaced, type Overlap, overlapsWith, requireList } from "./census.ts";
 import { entriesOf, type Gathered, gather, type Origin, type Staged } from "./gather.ts";
-import { editionOf, isRemembered, learnFrom, type Memory, type Remembered, recall, remember } from "./memory.ts";
-import { addEntries, type Cited, dropStaleCitations, type Importing, type ImportRow, linksAt } from "./reconcile.ts";
+import { KEEPING_NOTE, keepRecords } from "./keeping.ts";
+import {
+  distinctIds,
+  editionOf,
+  forgetList,
+  isRemembered,
+  type Memory,
+  type Remembered,
+  recall,
+  remember,
+} from "./memory.ts";
+import { followMoves } from "./moves.ts";
+import { addEntries, type Importing, type ImportRow, linksAt } from "./reconcile.ts";
+import { dropStaleCitations } from "./review.ts";
 import { stagingOf } from "./staging.ts";
+import { type Findings, type Surveyed, survey } from "./survey.ts";
 
 export type ImportInput = Origin &
   Readonly<{
     /** The list's name, by which a later import of it is known. */
     source?: string;
+    /** The name under which an earlier version of it was imported. */
+    replaces?: string;
     dryRun?: boolean;
     retire?: boolean;
     /** A dry run whose pages are used, so that what is imported is what was shown. */
@@ -26,16 +43,21 @@ export type ImportInput = Origin &
 
 export type Tally = Readonly<Record<ImportRow["outcome"], number>>;
 
+/** For a list with a new name: the collection's other lists, and the one that it seems to be a later version of. */
+export type Earlier = Readonly<{ earlierLists?: readonly Overlap[]; likelyReplaces?: Overlap }>;
+
 type Reached = Readonly<{
   pages: number;
-  /** In a first import: how many pages were learnt from the collection's links, and the last link if more follow. */
-  learnt?: Readonly<{ pages: number; after?: string }>;
+  /** For a list with a new name: how far the collection's links have been gone through. */
+  learnt?: Surveyed;
   /** How many entries are done. */
   added: number;
   /** How many links of the last import have been looked at. */
   reviewed: number;
   /** How many pages have been prepared for the next import to recall. */
   noted: number;
+  /** How many pages of MARC records are kept. */
+  kept?: number;
   /** The memory of the last import has been replaced with that of this one. */
   isRemembered?: boolean;
   tally: Tally;
@@ -43,67 +65,75 @@ type Reached = Readonly<{
 type Checkpoint = Staged & Partial<Reached>;
 type Step = AsyncGenerator<Progress<Checkpoint>, Reached>;
 
+/** What a list cites: each address, and each citation by its id. */
+type Cited = Readonly<{ urls: HashedSet; citations: HashedSet }>;
+
 /** `recalled` reads the memory of the last import from its start. */
-type Run = Importing & Readonly<{ jobId: string; list: Gathered; cited: Cited; recalled(): Memory }>;
+type Run = Importing & Readonly<{ jobId: string; list: Gathered; cited: Cited; replaced?: string; recalled(): Memory }>;
 
 const AT_A_TIME = 500;
-const LINKS_LEARNT_AT_A_TIME = 2000;
 const NOTHING: Tally = { added: 0, duplicate: 0, invalid: 0, skipped: 0, uncited: 0, retired: 0 };
 
 export const importJob = defineJob<ImportInput, Checkpoint>({
   kind: "import",
   async *run(home, { id: jobId, input, checkpoint, collectionId = "", by }) {
-    const { source, dryRun, retire, preview } = input;
+    const { source, replaces, dryRun, retire, preview } = input;
     const list = yield* gather(home, preview?.jobId ?? jobId, input, preview ?? checkpoint ?? { pages: 0 });
     if (list.count === 0) throw new RefusalError("invalid", `${source ?? "The text"} holds no links.`);
+    if (replaces !== undefined && !showsAbsence(list))
+      throw new RefusalError("invalid", "A feed, or a list that could not be read whole, cannot replace another.");
 
     const edition = dryRun && source !== undefined ? await editionOf(home, collectionId, source) : undefined;
-    const { learnt, added = 0, reviewed = 0, noted = 0, tally = NOTHING } = checkpoint ?? {};
-    let reached: Reached = { pages: list.pages, learnt, added, reviewed, noted, tally };
-    if (!checkpoint?.isRemembered) {
-      const isKnown = !learnt && source !== undefined && (await isRemembered(home, collectionId, source));
-      if (!isKnown) reached = yield* learn(home, jobId, collectionId, source, reached);
-      const learntPages = reached.learnt?.pages ?? 0;
-      const recalled = (): Memory =>
-        isKnown
-          ? recall(home, collectionId, source)
-          : stagingOf<Remembered[]>(home, jobId, "learnt").first(learntPages);
-      const memory = new HashedIds();
-      for await (const page of recalled()) for (const [url, id] of page) memory.set(url, id);
+    const { learnt, kept, added = 0, reviewed = 0, noted = 0, tally = NOTHING } = checkpoint ?? {};
+    let reached: Reached = { pages: list.pages, learnt, added, reviewed, noted, kept, tally };
+    let addresses: Promise<HashedSet> | undefined;
+    const incoming = (): Promise<HashedSet> => (addresses ??= addressesOf(home, list));
+    const isKnown = !learnt && !replaces && source !== undefined && (await isRemembered(home, collectionId, source));
+    // `add` may have brought the same list in, so its first import learns from the links themselves.
+    const wanted = { ports: home, jobId, collectionId, names: [source ?? [], replaces ?? []].flat(), incoming };
+    const findings = isKnown ? undefined : yield* survey(wanted, learnt, (at) => ({ ...reached, learnt: at }));
+    reached = { ...reached, learnt: findings?.surveyed };
+    const replaced = findings && replaces !== undefined ? requireList(findings.census, replaces) : undefined;
 
+    if (!checkpoint?.isRemembered) {
+      async function* recalled(): Memory {
+        for (const name of [replaced ?? [], source ?? []].flat()) yield* recall(home, collectionId, name);
+        yield* findings?.found() ?? [];
+      }
+      const [memory, moving] = [new HashedIds(), new HashedSet()];
+      for await (const page of recalled()) for (const [url, id] of page) memory.set(url, id);
       const cited = { urls: new HashedSet(), citations: new HashedSet() };
-      const run = { ports: home, jobId, collectionId, source, dryRun, retire, by, memory, list, cited, recalled };
+      const importing = { ports: home, collectionId, source, dryRun, retire, by, memory, moving };
+      const run = { ...importing, jobId, list, cited, replaced, recalled };
+      for await (const _ of followMoves(importing, incoming))
+        yield { checkpoint: reached, note: "Looking for corrected addresses" };
       reached = yield* addAll(run, reached);
       if (source !== undefined && showsAbsence(list)) reached = yield* review(run, source, reached);
+      if (!dryRun) reached = yield* keepAll(run, reached);
       if (source !== undefined && !dryRun) reached = yield* rememberAll(run, source, reached);
     }
     for await (const _ of dryRun ? [] : updateSteps(home, collectionId))
       yield { checkpoint: { ...reached, isRemembered: true }, note: "Indexing the links" };
-    return { ...reached.tally, ...list.kind, pages: list.pages, source, edition };
+    if (replaced !== undefined && !dryRun) await forgetList(home, collectionId, replaced);
+    const mayReplace = findings && source !== undefined && replaced === undefined && showsAbsence(list);
+    const earlier = mayReplace ? earlierOf(findings, source, reached.tally) : {};
+    return { ...reached.tally, ...list.kind, pages: list.pages, source, edition, replaces: replaced, ...earlier };
   },
 });
 
 /** A feed drops its old items as a matter of course, and a list with no good link is more likely an error page. */
 const showsAbsence = ({ isWhole, kind, hasLinks }: Gathered): boolean => isWhole && kind.format !== "feed" && hasLinks;
 
-async function* learn(
-  ports: Ports,
-  jobId: string,
-  collectionId: string,
-  source: string | undefined,
-  from: Reached,
-): Step {
-  if (from.learnt && from.learnt.after === undefined) return from;
-  const staging = stagingOf<Remembered[]>(ports, jobId, "learnt");
-  let { pages = 0, after } = from.learnt ?? {};
-  for await (const { some, last, progress } of batchesOf(ports, collectionId, LINKS_LEARNT_AT_A_TIME, { after })) {
-    const page = await learnFrom(ports, some, source);
-    if (page.length > 0) await staging.put(pages++, page);
-    // A small collection needs no checkpoint of its own.
-    if (progress.done < progress.total)
-      yield { checkpoint: { ...from, learnt: { pages, after: last } }, ...progress, note: "Reading the collection" };
-  }
-  return { ...from, learnt: { pages } };
+async function addressesOf(ports: Ports, list: Gathered): Promise<HashedSet> {
+  const addresses = new HashedSet();
+  for await (const { url } of entriesOf(ports, list)) if (url) addresses.add(url);
+  return addresses;
+}
+
+function earlierOf({ census }: Findings, source: string, { added }: Tally): Earlier {
+  const earlierLists = overlapsWith(census, INCOMING).filter(({ name }) => name !== source);
+  const likelyReplaces = earlierLists.find((list) => isLikelyReplaced(list, added + list.shared));
+  return earlierLists.length > 0 ? { earlierLists, likelyReplaces } : {};
 }
 
 /** It also fills `cited`, so it goes through the entries that are done as well. */
@@ -125,21 +155,33 @@ async function* addAll(run: Run, from: Reached): Step {
   return reached;
 }
 
-async function* distinctIds(memory: Memory): AsyncGenerator<string> {
-  const seen = new HashedSet();
-  for await (const page of memory) for (const [, id] of page) if (seen.add(id)) yield id;
-}
-
 /** Looks at the links that the list brought last time. */
 async function* review(run: Run, source: string, from: Reached): Step {
+  async function cites({ id, url, formerUrls = [] }: Link): Promise<boolean> {
+    const urls = [url, ...formerUrls].filter((address) => run.cited.urls.has(address));
+    return run.moving.has(id) || (urls.length > 0 && [...(await linksAt(run, urls)).values()].includes(id));
+  }
+  const listed = { cites, hasCitation: (id: string) => run.cited.citations.has(id) };
   let [reached, passed] = [from, 0];
   for await (const ids of batches(distinctIds(run.recalled()), AT_A_TIME)) {
     passed += ids.length;
     if (passed <= from.reviewed) continue;
-    const rows = await dropStaleCitations({ ...run, source }, ids, run.cited);
+    const rows = await dropStaleCitations({ ...run, source }, ids, listed);
     reached = { ...reached, reviewed: passed, tally: tallied(reached.tally, rows) };
     yield { checkpoint: reached, rows, note: "Looking for links that are no longer cited" };
   }
+  return reached;
+}
+
+/** Keeps the list's MARC records, in place of those of its last import unless part of it could not be read. */
+async function* keepAll({ ports, collectionId, source, list }: Run, from: Reached): Step {
+  let reached = from;
+  for await (const kept of keepRecords(ports, collectionId, source ?? "", list, from.kept)) {
+    reached = { ...reached, kept };
+    yield { checkpoint: reached, note: KEEPING_NOTE };
+  }
+  if (source !== undefined && showsAbsence(list))
+    await forgetRecords(ports.blobs, collectionId, source, list.records?.digest);
   return reached;
 }
 

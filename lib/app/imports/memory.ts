@@ -1,13 +1,12 @@
 // Which link each address of a list became when it was last imported. This is how a later import tells a new address
 // from one that the curator has since replaced or removed, and finds the links that the list has dropped.
 import { createHash } from "node:crypto";
+import { HashedSet } from "../../ports/hashed.ts";
 import { idFrom } from "../../ports/ids.ts";
 import type { Ports } from "../../ports/ports.ts";
-import type { Entry } from "../../store/catalogue/entry.ts";
-import { mayBeCitedBy } from "../../store/citations/summary.ts";
+import { forgetRecords } from "../../store/marc-records.ts";
 import { packPages, unpackPages } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
-import { linkRecords } from "../../store/records/link.ts";
 
 export type Remembered = readonly [url: string, linkId: string];
 /** A page at a time, since a list may have millions of addresses. */
@@ -34,11 +33,13 @@ export async function editionOf({ blobs }: Ports, collectionId: string, source: 
   return hash.digest("hex").slice(0, 32);
 }
 
-/** The first import of a list learns from the links themselves, since `add` may have brought the same list in. */
-export async function learnFrom({ table }: Ports, entries: readonly Entry[], source?: string): Promise<Remembered[]> {
-  return (await linkRecords.getMany(table, entries)).flatMap((link) => {
-    if (!link) return [];
-    const present = source !== undefined && mayBeCitedBy(link, source) ? [link.url] : [];
-    return [...(link.formerUrls ?? []), ...present].map((url): Remembered => [url, link.id]);
-  });
+export async function* distinctIds(memory: Memory): AsyncGenerator<string> {
+  const seen = new HashedSet();
+  for await (const page of memory) for (const [, id] of page) if (seen.add(id)) yield id;
+}
+
+/** For a list that another has replaced. */
+export async function forgetList({ blobs }: Ports, collectionId: string, source: string): Promise<void> {
+  await blobs.deleteMany([memoryKey(collectionId, source)]);
+  await forgetRecords(blobs, collectionId, source);
 }

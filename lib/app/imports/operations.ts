@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { chosenEncoding } from "../../formats/links/encodings.ts";
-import { isMasked } from "../../page/credentials.ts";
+import { isMasked, masked } from "../../page/credentials.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { HOUR_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -12,8 +12,9 @@ import { confirmationOf } from "../jobs/latest.ts";
 import { requireJob } from "../jobs/operations.ts";
 import { isUnderWay } from "../jobs/record.ts";
 import { type InCollection, onCollection } from "../operation.ts";
-import { listAt } from "./followed.ts";
+import { listAt, refuseIfFollowed } from "./followed.ts";
 import { type ImportInput, importJob } from "./job.ts";
+import { keepRecordsJob } from "./keeping.ts";
 import { editionOf } from "./memory.ts";
 
 export const uploadKey = (collectionId: string, upload: string): string =>
@@ -53,13 +54,11 @@ export const retire = z
   .optional()
   .describe("Pause the links that only this list cited, and that it has dropped.");
 
+const uploadId = z.string().regex(/^\w{1,40}$/);
+
 const origins = {
   text: z.string().min(1).optional().describe("A list in any of the formats that are text."),
-  upload: z
-    .string()
-    .regex(/^\w{1,40}$/)
-    .optional()
-    .describe("From `createUpload`, once the file is there."),
+  upload: uploadId.optional().describe("From `createUpload`, once the file is there."),
   url: listAddress.optional().describe("A file, page, feed, sitemap or OAI-PMH request."),
   preview: z.string().optional().describe("The id of a dry run that is done, to import what it showed."),
 };
@@ -110,6 +109,9 @@ export const startImport = onCollection({
   input: {
     ...origins,
     source: line(2000).optional().describe("The list's name, such as its file's. Give the same to import it again."),
+    replaces: line(2000)
+      .optional()
+      .describe("The name of an earlier list whose place this one takes. A result's `likelyReplaces` suggests one."),
     dryRun: z.boolean().optional(),
     encoding,
     retire,
@@ -118,7 +120,7 @@ export const startImport = onCollection({
       .describe("While an import with this key is under way, the answer is that job, and no other is started."),
   },
   output: jobView,
-  async run(context, { source: named, dryRun, retire, encoding, resumeKey, ...given }) {
+  async run(context, { source: named, replaces: earlierName, dryRun, retire, encoding, resumeKey, ...given }) {
     if (given.preview !== undefined && encoding !== undefined && !dryRun) {
       throw new RefusalError("invalid", "A preview is imported as it was shown. Preview it in that encoding first.");
     }
@@ -131,9 +133,30 @@ export const startImport = onCollection({
     if (retire && source === undefined) {
       throw new RefusalError("invalid", "To retire links, name the list that they came from as the source.");
     }
-    const job = await startJob(context, importJob, { ...origin, name: source, source, dryRun, retire }, { key });
-    if (!dryRun)
-      await recordActivity(context, `imported ${source ?? "a list"}${retire ? ", retiring what it has dropped" : ""}`);
+    const replaces = [earlierName ?? origin.replaces].find((name) => name !== source && name !== masked(source));
+    if (replaces !== undefined) {
+      if (source === undefined) throw new RefusalError("invalid", "To replace a list, name this one as the source.");
+      await refuseIfFollowed(context, replaces);
+    }
+    const input = { ...origin, name: source, source, replaces, dryRun, retire };
+    const job = await startJob(context, importJob, input, { key });
+    const how = `${replaces ? ` in place of ${replaces}` : ""}${retire ? ", retiring what it has dropped" : ""}`;
+    if (!dryRun) await recordActivity(context, `imported ${source ?? "a list"}${how}`);
     return job;
+  },
+});
+
+export const keepMarcRecords = onCollection({
+  method: "POST",
+  path: "/collections/{id}/marc-records",
+  summary:
+    "Keep the whole records of a MARC file whose links were added, to export them corrected. An import does so itself",
+  status: 202,
+  needs: "curator",
+  input: { upload: uploadId, source: line(2000).describe("The name under which its links were added."), encoding },
+  output: jobView,
+  async run(context, { upload, source, encoding }) {
+    const blob = uploadKey(context.collection.id, upload);
+    return startJob(context, keepRecordsJob, { blob, name: source, source, encoding: await chosenEncoding(encoding) });
   },
 });

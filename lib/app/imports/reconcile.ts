@@ -4,12 +4,9 @@ import { setPaused } from "../../pipeline/curation/triage.ts";
 import type { HashedIds, HashedSet } from "../../ports/hashed.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { citationsOf } from "../../store/citations/read.ts";
 import { summaryOf } from "../../store/citations/summary.ts";
-import { dropCitations } from "../../store/citations/write.ts";
 import { type Added, addLinks } from "../../store/links.ts";
 import { findByUrls } from "../../store/memberships.ts";
-import type { StoredCitation } from "../../store/records/citation.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
 
 export type ImportRow = Omit<Added, "outcome" | "where"> &
@@ -24,13 +21,17 @@ export type Importing = Readonly<{
   by: string;
   /** The link that each address became in the last import. */
   memory: HashedIds;
+  /** In a dry run: the links that would take the address to which their page has moved. */
+  moving: HashedSet;
 }>;
 
 const AT_ONCE = 16;
+const REMOVED = "It was removed from the collection. Add it by itself to have it back.";
+const INACTIVE = "The seed is inactive in Archive-It.";
 
 /** One row for each entry. */
 export async function addEntries(importing: Importing, entries: readonly LinkEntry[]): Promise<ImportRow[]> {
-  const { ports, collectionId, source, dryRun, by } = importing;
+  const { ports, collectionId, source, dryRun, by, moving } = importing;
   const urls = entries.flatMap(({ url }) => url ?? []);
   const known = [...(await linksAt(importing, urls))].map(([url, id]) => ({ url, id }));
   const found = await linkRecords.getMany(ports.table, known);
@@ -47,22 +48,16 @@ export async function addEntries(importing: Importing, entries: readonly LinkEnt
     .map((entry) => ({ ...entry, url: linkOf(entry)?.url ?? entry.url }));
   const added = (await addLinks(ports, collectionId, wanted, { source, dryRun })).reverse();
   return entries.map((entry): ImportRow => {
-    const { url = "", title, where } = entry;
-    const row = linkOf(entry) === null ? undefined : added.pop();
-    if (!row)
-      return {
-        url,
-        title,
-        where,
-        outcome: "skipped",
-        reason: "It was removed from the collection. Add it by itself to have it back.",
-      };
-    return linkOf(entry) && row.url !== url ? { ...row, url, reason: `It has been replaced with ${row.url}.` } : row;
+    const { url = "", cited, title, where, warning } = entry;
+    const link = linkOf(entry);
+    const row = link === null ? undefined : added.pop();
+    if (!row) return { url, title, where, outcome: "skipped", reason: REMOVED };
+    if (entry.isInactive) return { url: cited, title, where, outcome: "skipped", reason: INACTIVE };
+    if (!link || row.url === url) return { ...row, reason: row.reason ?? warning };
+    const reason = moving.has(link.id) ? `${row.url} has moved here, and will take this address.` : undefined;
+    return { ...row, url, reason: reason ?? `It has been replaced with ${row.url}.` };
   });
 }
-
-/** What a list cites: each address, and each citation by its id. */
-export type Cited = Readonly<{ urls: HashedSet; citations: HashedSet }>;
 
 /** The id of the link that each address stands for: the one that has it now, or else the one that had it. */
 export async function linksAt(
@@ -77,43 +72,4 @@ export async function linksAt(
     if (id) links.set(url, id);
   }
   return links;
-}
-
-/**
- * Forgets the citations that the list has dropped. A link that would be left with none keeps them and is reported,
- * until the curator asks for it to be retired.
- */
-export async function dropStaleCitations(
-  importing: Importing & Readonly<{ source: string }>,
-  ids: readonly string[],
-  cited: Cited,
-): Promise<ImportRow[]> {
-  const { ports, source, dryRun, retire, by } = importing;
-  const isStale = ({ id }: StoredCitation): boolean => !cited.citations.has(id);
-  /** A dry run has not stored the citations that the list has gained, so the list itself is asked. */
-  async function isListed({ id, url, formerUrls = [] }: Link): Promise<boolean> {
-    const listed = [url, ...formerUrls].filter((address) => cited.urls.has(address));
-    return listed.length > 0 && [...(await linksAt(importing, listed)).values()].includes(id);
-  }
-  const found = await linkRecords.getMany(
-    ports.table,
-    ids.map((id) => ({ id })),
-  );
-
-  const rows = await mapLimited(found, AT_ONCE, async (link): Promise<ImportRow[]> => {
-    if (!link) return [];
-    let stale = 0;
-    for await (const citation of citationsOf(ports.table, link, { source })) if (isStale(citation)) stale++;
-    if (stale === 0) return [];
-    const { id, url, title } = link;
-    const isCited = summaryOf(link).count > stale || (await isListed(link));
-    if (!dryRun && (isCited || retire)) {
-      if (!isCited) await setPaused(ports, id, true, { by });
-      await dropCitations(ports.table, id, source, isStale);
-    }
-    return isCited
-      ? []
-      : [{ id, url, title, outcome: retire ? "retired" : "uncited", reason: "The list no longer cites it." }];
-  });
-  return rows.flat();
 }

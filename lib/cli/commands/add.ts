@@ -1,6 +1,6 @@
 import type { LinkEntry } from "../../formats/links/entry.ts";
 import { type Cli, command, EXIT, encodingOption, option } from "../command.ts";
-import type { Input } from "../inputs.ts";
+import type { Input, ListFile } from "../inputs.ts";
 import type { Session } from "../session.ts";
 
 type AddRow = Readonly<{
@@ -42,6 +42,13 @@ async function offer(
   );
 }
 
+/** The links are sent by themselves, so the file must follow if its records are to be exported corrected. */
+async function keepRecords(session: Session, id: string, file: ListFile, encoding?: string): Promise<void> {
+  const [{ followJob }, { upload }] = await Promise.all([import("../jobs.ts"), import("../transfer.ts")]);
+  const input = { id, source: file.name, encoding, upload: await upload(session, id, file) };
+  await followJob(session, await session.call("keepMarcRecords", input), "records kept");
+}
+
 async function* entriesOf({ entries, rest }: Input): AsyncGenerator<LinkEntry> {
   yield* entries;
   for await (const more of rest ?? []) yield* more;
@@ -76,19 +83,21 @@ export function declareAdd(cli: Cli): void {
       const total = inputs.reduce((sum, { entries }) => sum + entries.length, 0);
       const tally = { added: 0, duplicate: 0, invalid: 0 };
       const seen = new HashedSet();
+      let inactive = 0;
       for (const input of inputs) {
-        const { source } = input;
+        const { source, marcFile } = input;
         for await (const some of batches(entriesOf(input), LINKS_AT_A_TIME)) {
           for (const [i, { url, outcome: said, reason }] of (
             await offer(session, id, some, source, dryRun)
           ).entries()) {
             // The answer's address is masked, so two that differ only in a credential would look like one.
-            const { title = null, where = "", url: whole = url } = some[i] ?? {};
+            const { title = null, where = "", url: whole = url, isInactive, warning } = some[i] ?? {};
+            if (isInactive) inactive++;
             const outcome = !seen.add(whole) && said === "added" ? "duplicate" : said;
             tally[outcome]++;
             if (outcome === "invalid")
               session.say(`${source ? `${source}, ` : ""}${where}: left out "${url.slice(0, 200)}". ${reason}`);
-            rows.write({ url, title, outcome, where, reason });
+            rows.write({ url, title, outcome, where, reason: reason ?? warning });
           }
           session.progress.show(
             "links read",
@@ -96,8 +105,11 @@ export function declareAdd(cli: Cli): void {
             isCounted ? total : undefined,
           );
         }
+        if (marcFile && id !== undefined && !dryRun) await keepRecords(session, id, marcFile, encoding);
       }
       rows.end();
+      if (inactive > 0)
+        session.say(`${inactive} of the seeds are inactive in Archive-It. "import" and "scan" leave those out.`);
       session.say(
         `${dryRun ? "Would add" : "Added"} ${tally.added}; ${tally.duplicate} there already; ${tally.invalid} invalid.`,
       );

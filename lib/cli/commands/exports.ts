@@ -9,12 +9,12 @@ import { type SearchOptions, searchOf, searchOptions } from "./links.ts";
 type Export = InputOf<"startExport">;
 
 function formatOf(path: string): Export["format"] {
-  const extension = /\.(csv|xlsx|json|warc(?=\.gz$))(?:\.gz)?$/i.exec(path);
+  const extension = /\.(csv|xlsx|json|mrc|warc(?=\.gz$))(?:\.gz)?$/i.exec(path);
   const format = extension?.[1]?.toLowerCase();
   if (format && (format === "warc") === /\.gz$/i.test(path)) return format as Export["format"];
   throw new RefusalError(
     "invalid",
-    "End the file's name with .csv, .xlsx, .json or .warc.gz, which says what to write.",
+    "End the file's name with .csv, .xlsx, .json, .mrc or .warc.gz, which says what to write.",
   );
 }
 
@@ -26,10 +26,11 @@ function declareExport(cli: Cli): void {
     examples: [
       "export guides report.xlsx --health problem",
       "export guides fixes.csv --changes",
+      "export catalogue corrected.mrc --changes",
       "export guides snapshots.warc.gz",
     ],
     options: [
-      option("--changes", "list old and new addresses, in place of the report"),
+      option("--changes", "list old and new addresses, or in a .mrc file the corrected records"),
       option("--health <health>", "only links that stand so, such as problem or unchecked"),
       ...searchOptions(),
     ],
@@ -52,7 +53,8 @@ function declareExport(cli: Cli): void {
       );
       const losses = describeLosses(result ?? {});
       if (losses) session.say(losses);
-      return losses ? EXIT.failed : EXIT.done;
+      if (format === "mrc" && result?.rows === 0 && !losses) session.say("No record has a fix, so the file is empty.");
+      return result?.lost || result?.unwritable ? EXIT.failed : EXIT.done;
     },
   });
 }

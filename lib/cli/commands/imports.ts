@@ -1,40 +1,52 @@
-import type { Tally } from "../../app/imports/job.ts";
+import type { Earlier, Tally } from "../../app/imports/job.ts";
 import type { ImportRow } from "../../app/imports/reconcile.ts";
 import type { JobView } from "../../app/jobs/job.ts";
-import { counted } from "../../stats/figures.ts";
+import { counted, grouped } from "../../stats/figures.ts";
 import { type Cli, command, EXIT, encodingOption, numberOption, option } from "../command.ts";
 import type { Session } from "../session.ts";
+import { declareLists, RETIRE, replaceListCommand, sayWhatWasDropped } from "./lists.ts";
 
-const RETIRE = "pause the links that only this list cited, and that it has dropped";
+type Result = Tally & Earlier & Readonly<{ source?: string }>;
+type ImportOptions = { dryRun?: boolean; retire?: boolean; source?: string; replaces?: string; encoding?: string };
 
-async function showImport(session: Session, started: JobView, dryRun?: boolean): Promise<number> {
+function suggestReplacing(session: Session, collection: string, result: Result, dryRun?: boolean): void {
+  const { likelyReplaces, source = "" } = result;
+  if (!likelyReplaces) return;
+  const { name, links, shared } = likelyReplaces;
+  session.say(`It has ${grouped(shared)} of the ${counted(links, "link")} of "${name}". Does it replace that list?`);
+  const remedy = dryRun
+    ? "give that name with --replaces."
+    : `run: ${replaceListCommand(collection, name, source)} --retire`;
+  session.say(`Until you say so, both lists count, and each fix is listed twice. If it does, ${remedy}`);
+}
+
+async function showImport(session: Session, collection: string, started: JobView, dryRun?: boolean): Promise<number> {
   const { followJob, rowsOfJob } = await import("../jobs.ts");
   const job = await followJob(session, started, "links read");
   await session.print(["url", "title", "outcome", "where", "reason"], rowsOfJob<ImportRow>(session, job));
-  const { added, duplicate, invalid, skipped, uncited, retired } = job.result as Tally;
+  const result = job.result as Result;
+  const { added, duplicate, invalid, skipped } = result;
   (await import("../inputs.ts")).warnOfEncoding(session, "The list", job.result ?? {});
   session.say(`${dryRun ? "Would add" : "Added"} ${added}; ${duplicate} there already; ${invalid + skipped} left out.`);
-  if (retired > 0) session.say(`${dryRun ? "Would retire" : "Retired"} ${counted(retired, "link")}.`);
-  if (uncited > 0)
-    session.say(
-      `The list no longer cites ${counted(uncited, "link")}. Add --retire to stop watching what it has dropped.`,
-    );
+  sayWhatWasDropped(session, result, "Add --retire", dryRun);
+  suggestReplacing(session, collection, result, dryRun);
   return added + duplicate + skipped > 0 ? EXIT.done : EXIT.failed;
 }
 
 function declareImport(cli: Cli): void {
-  command<[string, string], { dryRun?: boolean; retire?: boolean; source?: string; encoding?: string }>(cli, {
+  command<[string, string], ImportOptions>(cli, {
     usage: "import <collection> <file-or-url>",
     summary: "bring a collection into line with a list, page, feed, sitemap or repository",
     group: "Watching links",
     examples: [
       "import catalogue records.mrc --dry-run",
-      "import catalogue records-may.mrc --source records.mrc --retire",
+      "import catalogue records-may.mrc --replaces records.mrc --retire",
       "import site https://example.org/sitemap.xml",
     ],
     options: [
       option("--dry-run", "show what would happen, and change nothing"),
       option("--retire", RETIRE),
+      option("--replaces <name>", "the name of an earlier list whose place this one takes"),
       encodingOption(),
       option(
         "--source <name>",
@@ -42,17 +54,18 @@ function declareImport(cli: Cli): void {
       ),
     ],
     fetches: true,
-    async run(session, [name, list], { dryRun, retire, source, encoding }) {
-      const [{ readListFile }, { ensureCollection, findCollectionId }, { refuseEarly, startFileImport }] =
+    async run(session, [name, list], { dryRun, retire, source, replaces, encoding }) {
+      const [{ readListFile }, { intoCollection, findCollectionId }, { refuseEarly, startFileImport }] =
         await Promise.all([import("../inputs.ts"), import("../find.ts"), import("../importing.ts")]);
       const file = /^https?:\/\//i.test(list) ? undefined : await readListFile(session, list);
       if (file) await refuseEarly(file, encoding);
       async function importInto(where: Session, id: string): Promise<number> {
-        const input = { id, source, dryRun, retire, encoding };
+        const input = { id, source, replaces, dryRun, retire, encoding };
         const job = file ? startFileImport(where, file, input) : where.call("startImport", { ...input, url: list });
-        return showImport(where, await job, dryRun);
+        return showImport(where, name, await job, dryRun);
       }
-      const id = await (dryRun ? findCollectionId : ensureCollection)(session, name);
+      if (!dryRun) return intoCollection(session, name, (id) => importInto(session, id));
+      const id = await findCollectionId(session, name);
       if (id !== undefined) return importInto(session, id);
       // A dry run is a job, and a job needs a collection.
       session.say(`Would make the collection "${name}".`);
@@ -90,10 +103,11 @@ function declareFollow(cli: Cli): void {
         );
         return EXIT.done;
       }
-      const id = await (await import("../find.ts")).ensureCollection(session, name);
-      const { job, everyHours } = await session.call("followList", { id, url, everyHours: every, retire, encoding });
-      session.say(`It will be read every ${counted(everyHours, "hour")}, until "linkdrift unfollow".`);
-      return showImport(session, job);
+      return (await import("../find.ts")).intoCollection(session, name, async (id) => {
+        const { job, everyHours } = await session.call("followList", { id, url, everyHours: every, retire, encoding });
+        session.say(`It will be read every ${counted(everyHours, "hour")}, until "linkdrift unfollow".`);
+        return showImport(session, name, job);
+      });
     },
   });
   command<[string, string]>(cli, {
@@ -110,5 +124,6 @@ function declareFollow(cli: Cli): void {
 
 export function declareImports(cli: Cli): void {
   declareImport(cli);
+  declareLists(cli);
   declareFollow(cli);
 }

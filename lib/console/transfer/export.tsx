@@ -26,8 +26,8 @@ const EXPORTS = {
   report: { title: "Report", hint: "Every link, how it stands and why, and where it is cited.", formats: TABLES },
   changes: {
     title: "Old and new addresses",
-    hint: "Moves, replacements and rewrites with their record ids, for correcting your catalogue or guides.",
-    formats: TABLES,
+    hint: "Moves, replacements and rewrites with their record ids, for correcting your catalogue or guides. MARC gives the corrected records, whole.",
+    formats: { ...TABLES, mrc: "MARC" },
   },
   snapshots: { title: "Snapshots", hint: "The stored pages, for a web archive's tools.", formats: { warc: "WARC" } },
 } as const;
@@ -90,11 +90,13 @@ async function exportScreen(c: Ctx): Promise<Response> {
         {Object.entries(EXPORTS).map(([content, { title, hint, formats }]) => (
           <Card title={title} hint={hint}>
             <Form action={withQuery(path, search)} fields={{ content }} class="row">
-              {Object.entries(formats).map(([format, label]) => (
-                <Button name="format" value={format} about={`file: ${title}`}>
-                  {label}
-                </Button>
-              ))}
+              {Object.entries(formats)
+                .filter(([format]) => format !== "mrc" || mayCurate(collection))
+                .map(([format, label]) => (
+                  <Button name="format" value={format} about={`file: ${title}`}>
+                    {label}
+                  </Button>
+                ))}
             </Form>
           </Card>
         ))}

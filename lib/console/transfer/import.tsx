@@ -14,9 +14,10 @@ import { Outside } from "../ui/address.tsx";
 import { Button, Checkbox, Field, Form, PostButton, Select } from "../ui/form.tsx";
 import { Card, Columns, Facts } from "../ui/page.tsx";
 import { Due } from "../ui/time.tsx";
+import { CompareLists, listRoutes } from "./lists.tsx";
 
 const FORMATS = {
-  Spreadsheets: "CSV, TSV and XLSX, also from LibGuides, Archive-It, KBART and Zotero",
+  Spreadsheets: "CSV, TSV and XLSX, also from LibGuides, Archive-It, Koha, Alma, KBART and Zotero",
   Documents: "Text, Markdown, HTML, browser bookmarks and PDF",
   "Catalogues and citations": "MARC, OAI-PMH, BibTeX, RIS and DOIs",
   "Feeds and lists": "RSS, Atom, OPML, sitemaps, JSON and urlwatch",
@@ -111,6 +112,7 @@ async function importScreen(c: Ctx): Promise<Response> {
       <Card title="What it can read" hint="Import a file of the same name again to add what is new. Your edits stay.">
         <Facts facts={FORMATS} />
       </Card>
+      {collection.links > 0 && <CompareLists collection={collection} />}
       <Following collection={collection} follows={follows.items} />
     </>
   );
@@ -157,6 +159,7 @@ const previewText = (c: Ctx, form: Posted): Promise<Response> => preview(c, { te
 const previewAddress = (c: Ctx, form: Posted): Promise<Response> => preview(c, { url: form.text("url") });
 
 export const importRoutes = new Hono<ConsoleEnv>()
+  .route("/", listRoutes)
   .get("/collections/:id/import", importScreen)
   .post("/collections/:id/import/upload", signUploadOf("links"))
   .post("/collections/:id/import/file", submit(previewFile, importScreen))

@@ -2,7 +2,7 @@
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
-import { importJob, type Tally } from "../../app/imports/job.ts";
+import { type Earlier, importJob, type Tally } from "../../app/imports/job.ts";
 import type { ImportRow } from "../../app/imports/reconcile.ts";
 import type { JobView } from "../../app/jobs/job.ts";
 import { isUnderWay } from "../../app/jobs/record.ts";
@@ -15,13 +15,16 @@ import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
-import { Button, Checkbox, Form, Select } from "../ui/form.tsx";
+import { Button, Form, Select } from "../ui/form.tsx";
 import { JobProgress } from "../ui/job.tsx";
 import { Card, Disclosure, Pager, Tabs } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
+import { ReplacesQuestion, RetireBox } from "./lists.tsx";
 
 type Stage = "previews" | "imports";
-type Result = Tally & Readonly<{ source?: string; encoding?: string; encodingAssumed?: boolean }>;
+type Result = Tally &
+  Earlier &
+  Readonly<{ source?: string; replaces?: string; encoding?: string; encodingAssumed?: boolean }>;
 type List = Readonly<{ name: string; label: string; outcomes: readonly ImportRow["outcome"][] }>;
 
 /** What needs a look comes first. */
@@ -95,11 +98,21 @@ function ChooseEncoding({ collection, job, used }: Omit<Props, "result"> & Reado
 }
 
 function Confirming({ collection, job, result }: Props): Child {
-  const { added, duplicate, uncited, encoding, encodingAssumed, source = "the pasted list" } = result;
+  const {
+    added,
+    duplicate,
+    uncited,
+    encoding,
+    encodingAssumed,
+    likelyReplaces,
+    replaces,
+    source = "the pasted list",
+  } = result;
+  const action = added > 0 ? `Import ${counted(added, "link")}` : "Import";
   return (
     <Card title={`Preview of ${source}`} hint="Nothing has been added yet.">
       <p class="sentence">
-        It has {counted(added, "new link")}. {restOf(result)}
+        It has {counted(added, "new link")}. {restOf(result)} {replaces && `It will replace ${replaces}.`}
       </p>
       {encoding && result.source && (
         <Disclosure summary={`It was read as ${encoding}`} open={encodingAssumed}>
@@ -110,16 +123,12 @@ function Confirming({ collection, job, result }: Props): Child {
         </Disclosure>
       )}
       <Form action={collectionPath(collection, `/previews/${job.id}`)}>
-        {uncited > 0 && (
-          <Checkbox
-            name="retire"
-            label={`Retire ${counted(uncited, "link")} that this list no longer cites`}
-            hint="A retired link is paused, and keeps its history."
-          />
-        )}
+        {uncited > 0 && <RetireBox count={uncited} />}
         <div class="row">
           {added + duplicate + uncited > 0 && (
-            <Button look="primary">{added > 0 ? `Import ${counted(added, "link")}` : "Import"}</Button>
+            <Button look={likelyReplaces ? undefined : "primary"}>
+              {likelyReplaces ? `${action} as a separate list` : action}
+            </Button>
           )}
           <a class="button" href={collectionPath(collection, "/import")}>
             Cancel
@@ -131,9 +140,9 @@ function Confirming({ collection, job, result }: Props): Child {
 }
 
 function Done({ collection, result }: Props): Child {
-  const { added, retired, source = "the pasted list" } = result;
+  const { added, retired, replaces, source = "the pasted list" } = result;
   return (
-    <Card title={`Imported ${source}`}>
+    <Card title={`Imported ${source}${replaces ? ` in place of ${replaces}` : ""}`}>
       <p class="sentence">
         You added {counted(added, "link")}
         {retired > 0 && ` and retired ${grouped(retired)}`}. {restOf(result)}
@@ -170,10 +179,11 @@ async function jobScreen(c: Ctx, stage: Stage): Promise<Response> {
   }
   const props = { collection, job, result: job.result as Result };
   const rows = await rowsCard(c, job, props.result, collectionPath(collection, `/${stage}/${job.id}`));
-  return showCollection(c, collection, "Import", [
-    stage === "previews" ? <Confirming {...props} /> : <Done {...props} />,
-    rows,
-  ]);
+  if (stage === "imports") return showCollection(c, collection, "Import", [<Done {...props} />, rows]);
+  const { earlierLists, likelyReplaces } = props.result;
+  const question = earlierLists && <ReplacesQuestion {...props} earlier={earlierLists} suggested={likelyReplaces} />;
+  const cards = likelyReplaces ? [question, <Confirming {...props} />] : [<Confirming {...props} />, question];
+  return showCollection(c, collection, "Import", [...cards, rows]);
 }
 
 async function confirm(c: Ctx, form: Posted): Promise<Response> {
@@ -184,8 +194,8 @@ async function confirm(c: Ctx, form: Posted): Promise<Response> {
 
 async function readAgain(c: Ctx, form: Posted): Promise<Response> {
   const id = idOf(c);
-  const again = { preview: c.req.param("job"), encoding: form.text("encoding"), dryRun: true };
-  const job = await c.var.call("startImport", { id, ...again });
+  const again = { encoding: form.optional("encoding"), replaces: form.optional("replaces") };
+  const job = await c.var.call("startImport", { id, preview: c.req.param("job"), dryRun: true, ...again });
   return goTo(c, collectionPath({ id }, `/previews/${job.id}`));
 }
 
@@ -195,4 +205,5 @@ export const importedRoutes = new Hono<ConsoleEnv>()
   .get("/collections/:id/previews/:job", previewScreen)
   .post("/collections/:id/previews/:job", submit(confirm, previewScreen))
   .post("/collections/:id/previews/:job/encoding", submit(readAgain, previewScreen))
+  .post("/collections/:id/previews/:job/replaces", submit(readAgain, previewScreen))
   .get("/collections/:id/imports/:job", (c) => jobScreen(c, "imports"));

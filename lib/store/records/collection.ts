@@ -21,6 +21,8 @@ export type Collection = Readonly<{
   name: string;
   description?: string;
   createdAt: Iso;
+  /** The id of whoever made it, who may take it back while it has no links. */
+  madeBy?: string;
   /** Goes up with each edit, so that two cannot overwrite each other. */
   revision: number;
   watching: Watching;
