@@ -18,7 +18,7 @@ function curating() {
     return JSON.parse(readFileSync(out("fixes.json"), "utf8"));
   }
   const move = (from, to) => cli.run("rewrite", "c", from, to, "--force");
-  const paused = async () => (await cli.run("list", "c", "--health", "paused")).rows.map(({ url }) => url);
+  const paused = async () => (await cli.run("status", "c", "--health", "paused")).rows.map(({ url }) => url);
   return { cli, bring, out, fixes, move, paused };
 }
 
@@ -55,8 +55,8 @@ test("a supplement is not taken for a new version, and a wrong name changes noth
   await bring("all.csv", csv(..."abcdefg"));
   expect((await bring("some.csv", csv("a", "b"))).stderr).not.toMatch(/replace/);
   const refused = await bring("next.csv", csv("z"), "--replaces", "al.csv");
-  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining('include "all.csv", "some.csv"') });
-  expect((await cli.run("list", "c")).rows).toHaveLength(7);
+  expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('include "all.csv", "some.csv"') });
+  expect((await cli.run("status", "c")).rows).toHaveLength(7);
 });
 
 test("a rewritten link does not come back through a list that is known already, nor through add", async () => {
@@ -66,7 +66,7 @@ test("a rewritten link does not come back through a list that is known already, 
   await move(at("a"), at("new"));
   await bring("one.csv", csv("a", "b"));
   await cli.run("add", "c", cli.file("three.csv", csv("a")));
-  expect((await cli.run("list", "c")).rows.map(({ url }) => url)).toEqual([at("b"), at("new")]);
+  expect((await cli.run("status", "c")).rows.map(({ url }) => url)).toEqual([at("b"), at("new")]);
 });
 
 test("a record that is corrected to where its page has moved keeps its link", async () => {
@@ -77,8 +77,10 @@ test("a record that is corrected to where its page has moved keeps its link", as
   const [{ id }] = await fixes();
   const corrected = `ID,URL\n1,${origin}/new\n2,${origin}/old`;
   for (const flags of [["--dry-run"], []])
-    expect((await bring("list.csv", corrected, ...flags)).rows).toMatchObject(Array(2).fill({ outcome: "duplicate", id }));
-  expect((await cli.run("list", "c")).rows).toMatchObject([{ url: `${origin}/new`, id }]);
+    expect((await bring("list.csv", corrected, ...flags)).rows).toMatchObject(
+      Array(2).fill({ outcome: "duplicate", id }),
+    );
+  expect((await cli.run("status", "c")).rows).toMatchObject([{ url: `${origin}/new`, id }]);
   expect(await fixes()).toMatchObject([{ recordId: "2", newUrl: `${origin}/new` }]);
 });
 
@@ -86,7 +88,7 @@ test("a first import that fails leaves no collection, even for one who may not d
   const [{ cli, bring }, { origin }] = [curating(), await startSite()];
   const { token } = (await cli.run("token", "create", "--role", "curator")).rows[0];
   const server = ["--server", await cli.serve(), "--token", token];
-  expect((await bring("list.txt", "nonsense")).status).toBe(1);
+  expect((await bring("list.txt", "nonsense")).status).toBe(2);
   expect((await cli.run("import", "d", `${origin}/absent`, ...server)).stderr).toMatch(/Removed.*HTTP 404/s);
   expect((await cli.run("list")).rows).toEqual([]);
 });
@@ -94,7 +96,10 @@ test("a first import that fails leaves no collection, even for one who may not d
 test("inactive seeds are left out, and one that becomes so is retired", async () => {
   const { bring, paused } = curating();
   const seeds = (a, b) => `Seed URL,Status\n${at("a")},${a}\n${at("b")},${b}\n${at("c")},True`;
-  expect((await bring("seeds.csv", seeds("True", "False"))).rows[1]).toMatchObject({ url: at("b"), outcome: "skipped" });
+  expect((await bring("seeds.csv", seeds("True", "False"))).rows[1]).toMatchObject({
+    url: at("b"),
+    outcome: "skipped",
+  });
   await bring("seeds.csv", seeds("False", "False"), "--retire");
   expect(await paused()).toEqual([at("a")]);
 });
@@ -110,7 +115,9 @@ const fieldsAt = (path, title = "Caf\xe2e \x1b(NKniga\x1b(B") => [
 ];
 function whole(fields, encoding = "latin1", coding = " ") {
   const bytes = marc(fields, encoding);
-  bytes.write(`${String(bytes.length).padStart(5, "0")}nam ${coding}22${String(25 + 12 * fields.length).padStart(5, "0")}`);
+  bytes.write(
+    `${String(bytes.length).padStart(5, "0")}nam ${coding}22${String(25 + 12 * fields.length).padStart(5, "0")}`,
+  );
   return bytes;
 }
 const UNTOUCHED = whole([["856", `40$u${at("kept")}`]]);
@@ -165,7 +172,7 @@ test("fixes that have no record, or whose record would outgrow the format, are n
   await bring("list.csv", csv("old/3"));
   await move("/old/3", "/new/3");
   const refused = await cli.run("export", "c", out("fixed.mrc"), "--changes");
-  expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/from list.csv.*imported again/) });
+  expect(refused).toMatchObject({ status: 2, stderr: expect.stringMatching(/from list.csv.*imported again/) });
   expect(existsSync(out("fixed.mrc"))).toBe(false);
   const full = whole([
     ["001", "b9"],
@@ -174,5 +181,5 @@ test("fixes that have no record, or whose record would outgrow the format, are n
   await bring("records.mrc", Buffer.concat([full, whole(fieldsAt("old"))]));
   await move("/old/", "/longer/");
   const partial = await cli.run("export", "c", out("fixed.mrc"), "--changes");
-  expect(partial).toMatchObject({ status: 1, rows: [{ rows: 1 }], stderr: expect.stringContaining("by hand: b9.") });
+  expect(partial).toMatchObject({ status: 2, rows: [{ rows: 1 }], stderr: expect.stringContaining("by hand: b9.") });
 });
