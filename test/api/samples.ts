@@ -54,6 +54,8 @@ export const SAMPLES = {
   rescanSource: scanned,
   updateSource: async (world) => ({ ...(await scanned(world)), everyHours: 24 }),
   deleteSource: scanned,
+  replaceList: () => ({ earlier: "list.csv", later: "list (1).csv", dryRun: true }),
+  keepMarcRecords: () => ({ upload: "none", source: "records.mrc" }),
   startImport: ({ site }) => ({ text: `${site.origin}/imported` }),
   acceptMoves: ({ link }) => ({ ids: [link] }),
   rewriteResources: () => ({ find: "/added", replace: "/moved", dryRun: true }),
@@ -75,7 +77,13 @@ export const SAMPLES = {
 };
 
 /** The operations that need more than this world has, such as a trained topic, with the status of their refusal. */
-export const REFUSED = { startDiscovery: 409, scorePages: 409, decideSuggestions: 404, replaceElsewhere: 409 };
+export const REFUSED = {
+  discardCollection: 409,
+  startDiscovery: 409,
+  scorePages: 409,
+  decideSuggestions: 404,
+  replaceElsewhere: 409,
+};
 
 const NAMED_BY_PATH = {
   collections: "collection",

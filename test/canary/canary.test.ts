@@ -38,6 +38,7 @@ const REFUSING = [
   "job cancel",
   "token revoke",
   "vouch",
+  "replace-list",
   "replace-elsewhere",
 ];
 
@@ -71,6 +72,7 @@ function callsOf({ cli, site, link, list, hook, shown, incident, batch }) {
     sources: [["guides"], ["scanned"]],
     citations: [["guides"], ["guides", shown.link], ["scanned"]],
     follow: [["guides"], ["guides", shown.list, "--every", "6"]],
+    "replace-list": [["guides", shown.list, "none.csv", "--dry-run"]],
     unfollow: [["guides", shown.list]],
     subscribe: [["guides", hook, "--test"]],
     unsubscribe: [["guides", "desk@example.org"]],
@@ -178,6 +180,8 @@ test("no operation, screen, download or log line shows a secret", async () => {
     ["startImport", { url: world.list }],
     ["startImport", { url: world.list, dryRun: true }],
     ["rewriteResources", { find: "/staff/", replace: "/team/", dryRun: true }],
+    ["compareLists", {}],
+    ["replaceList", { earlier: "list.csv", later: "none.csv", dryRun: true }],
     ["startBackfill", {}],
     ["startBootstrap", { source: "wikipedia", query: "Tide" }],
     ["measureProfile", { archives: true, social: true }],
