@@ -2,7 +2,7 @@
 import type { Iso } from "../../ports/clock.ts";
 
 /** The catalogue record, guide, article or page that cites a link. */
-export type Citer = Readonly<{ recordId?: string; title?: string; url?: string }>;
+export type Citer = Readonly<{ recordId?: string; title?: string; url?: string; guide?: string }>;
 
 export type LinkEntry = Readonly<{
   /** Its place in the file, such as "row 12". */

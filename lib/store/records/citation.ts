@@ -13,6 +13,8 @@ export type Citation = Readonly<{
   recordId?: string;
   title?: string;
   url?: string;
+  /** The name of the guide of which it is one page. */
+  guide?: string;
   /** Who looks after that record, as the source names them. */
   owner?: string;
   /** That person's mail address, where the source gives one. */

@@ -20,6 +20,8 @@ export type CitingPage = Readonly<{
   recordId?: string;
   title?: string;
   url?: string;
+  /** The name of the guide of which it is one page. */
+  guide?: string;
   owner?: string;
   ownerEmail?: string;
   editUrl?: string;

@@ -86,7 +86,7 @@ async function reportsOfPage(scan: Scan<unknown>, key: string, page: XmlElement,
 
 async function reportsOfGuide(scan: Scan<unknown>, guide: XmlElement, site?: XmlElement): Promise<PageReport[]> {
   const [guideId = "", name, url] = [textIn(guide, "id"), plainTitle(textIn(guide, "name")), textIn(guide, "url")];
-  const ofGuide = { ...ownerOf(guide), isPublic: isPublished(guide, site) };
+  const ofGuide = { ...ownerOf(guide), guide: name, isPublic: isPublished(guide, site) };
   const pages = within(guide, "pages", "page");
   const hiddenIds = pages.filter(isHidden).map((page) => textIn(page, "id"));
   const reports: PageReport[] = [];

@@ -34,7 +34,12 @@ function entryOf(page: CitingPage, link: FoundLink): LinkEntry {
     owner: wordsOf(owner ?? ""),
     editUrl: editUrl && normalizeUrl(editUrl) ? editUrl : undefined,
     isPublic: page.isPublic === true,
-    citedBy: { recordId: page.recordId ?? link.citedBy?.recordId, title, url: page.url },
+    citedBy: {
+      recordId: page.recordId ?? link.citedBy?.recordId,
+      title,
+      url: page.url,
+      guide: wordsOf(page.guide ?? ""),
+    },
   };
 }
 

@@ -13,7 +13,8 @@ import { SHARED_TITLE } from "../../reading/entries.ts";
 import type { Run, ScanRow } from "./run.ts";
 import { RETIREMENT, type SurveyedLink } from "./survey.ts";
 
-const DROPPED_KEPT_MS = 90 * DAY_MS;
+/** A dropped citation is the only sign that a broken link was taken off its page, and reports look back five years. */
+const DROPPED_KEPT_MS = 5 * 366 * DAY_MS;
 
 /** What the source cites now: each citation by its id, and each address. */
 export type Cited = Readonly<Record<"ids" | "urls", Readonly<{ has(key: string): boolean }>>>;
