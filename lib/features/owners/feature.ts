@@ -1,0 +1,17 @@
+import type { Feature } from "../feature.ts";
+
+/** Gives each owner of a citing page a worklist and a digest. */
+export const owners: Feature = {
+  needs: ["archives"],
+  parts: {
+    operations: () => import("./operations/index.ts"),
+    commands: () => import("./commands/index.ts"),
+    screens: () => import("./screens/index.ts"),
+  },
+};
+
+declare module "../../app/registry.ts" {
+  interface OfferedByFeatures {
+    owners: typeof import("./operations/index.ts");
+  }
+}

@@ -1,0 +1,3 @@
+export * from "./addresses.ts";
+export * from "./owners.ts";
+export * from "./worklist.ts";

@@ -1,0 +1,62 @@
+// Makes the readers' script afresh from the links as they stand.
+import { defineJob } from "../../../app/jobs/job.ts";
+import { SCRATCH } from "../../../ports/blobs.ts";
+import { iso } from "../../../ports/clock.ts";
+import { guardPassed, RefusalError } from "../../../ports/errors.ts";
+import { newId } from "../../../ports/ids.ts";
+import { mapLimited } from "../../../ports/many.ts";
+import { rowExists } from "../../../ports/table.ts";
+import type { Home } from "../../../settings/home.ts";
+import { range } from "../../../stats/descriptive.ts";
+import { type LinkHistory, troubledLinks } from "../../../store/citations/mending.ts";
+import { packJson, unpackJson } from "../../../store/packing.ts";
+import { publishedKey, publishScript } from "../../../store/published.ts";
+import { archivedCopiesOf } from "../../archives/index.ts";
+import { publications, scriptOf, scriptWith } from "../publication.ts";
+import { type AddressRule, rulesOf } from "../rules.ts";
+
+async function rulesOfAll(home: Home, histories: readonly LinkHistory[]): Promise<AddressRule[]> {
+  const copies = await archivedCopiesOf(
+    home.table,
+    histories.map(({ link }) => link),
+  );
+  return (await mapLimited(histories, 8, (history) => rulesOf(home, history, copies.get(history.link.id)))).flat();
+}
+
+/** Answers with whether the script is still switched on. */
+async function publish({ table, blobs, clock }: Home, collectionId: string, keys: readonly string[]): Promise<boolean> {
+  const { text, counts } = await scriptWith(async function* () {
+    for (const key of keys) {
+      const part = await blobs.get(key);
+      if (!part) throw new RefusalError("conflict", "The script could not be finished, and will be made afresh.");
+      yield await unpackJson<AddressRule[]>(part);
+    }
+  });
+  await publishScript(blobs, scriptOf(collectionId), text);
+  return guardPassed(
+    table.put(publications.toRow({ collectionId, ...counts, publishedAt: iso(clock.nowMs()) }), rowExists),
+  );
+}
+
+/** The rules that have been found so far wait in so many `parts`, in a folder of this run's own. */
+type Reached = Readonly<{ run: string; parts: number; after?: string }>;
+
+export const readersScriptJob = defineJob<{ collectionId: string }, Reached>({
+  kind: "readers-script",
+  async *run(home, { id, input: { collectionId }, checkpoint }) {
+    const { table, blobs } = home;
+    const takeDown = (): Promise<void> => blobs.deleteMany([publishedKey(scriptOf(collectionId))]);
+    if (!(await publications.get(table, { collectionId }))) return void (await takeDown());
+    let { run, parts } = checkpoint ?? { run: newId(), parts: 0 };
+    const keyOf = (part: number): string => `${SCRATCH}readers/${id}/${run}-${part}`;
+    for await (const { some, last, progress } of troubledLinks(home, collectionId, checkpoint?.after)) {
+      const rules = await rulesOfAll(home, some);
+      if (rules.length > 0) await blobs.put(keyOf(parts++), await packJson(rules));
+      yield { checkpoint: { run, parts, after: last }, ...progress };
+    }
+    const keys = range(parts).map(keyOf);
+    if (!(await publish(home, collectionId, keys))) await takeDown();
+    await blobs.deleteMany(keys);
+    return undefined;
+  },
+});
