@@ -48,7 +48,7 @@ test("a link that nothing cites is retired, comes back when it is cited, and sta
   ]);
   expect([(await linkAt(A)).paused, (await linkAt(B)).paused]).toEqual([true, undefined]);
   expect(await urls("dropped")).toEqual([A, B]);
-  clock.advance(91 * DAY_MS);
+  clock.advance(6 * 366 * DAY_MS);
   site.routes["/"] = home(A, C);
   await scan();
   expect(await linkAt(A)).toMatchObject({ citationSummary: { count: 1 } });
