@@ -27,7 +27,7 @@ test("what the first check finds is mended before any of it is confirmed", async
   const page = await newPage(origin);
   await signIn(page, signInUrl);
 
-  const found = page.getByText("/guides/parish-registers").first();
+  const found = page.getByText("Perhaps at").first();
   await passUntil(10 * SECOND_MS, async () => (await page.goto("/")) && found.isVisible());
   await see(page, "Awaiting confirmation");
   await audit(page);

@@ -19,7 +19,7 @@ test("the first run's findings are told, and mended from the command line", asyn
 
   expect(await run("replace", "guides", dead, `${origin}/typo`)).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/HTTP 404.*force it/),
+    stderr: expect.stringMatching(/HTTP 404.*force/),
   });
   expect((await run("replace", "guides", dead, found)).stderr).toContain('also in "theses"');
   await run("replace-elsewhere", "guides", found);

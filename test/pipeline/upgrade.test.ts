@@ -6,6 +6,8 @@ import { expect, test } from "vitest";
 import { OPERATOR } from "../../lib/app/access.ts";
 import { callAs } from "../../lib/app/registry.ts";
 import { openHome } from "../../lib/cli/open.ts";
+import { runOnce } from "../../lib/pipeline/embedded/run.ts";
+import { HOUR_MS } from "../../lib/ports/clock.ts";
 import { loadLinkState } from "../../lib/store/link-state.ts";
 import { incidents } from "../../lib/store/records/incident.ts";
 import { testCli } from "../support/cli.ts";
@@ -53,6 +55,18 @@ test("links are learnt again from their snapshots, and only what nobody was told
     for (const name of OPEN) world.pages.set(`https://${name}.example/guide`, guide);
     await world.pass(25, 25);
     expect(await open()).toEqual([]);
+  }));
+
+test("a run counts the alert that learning a link again has raised", () =>
+  withOldStore(async ({ world, pages, mail }) => {
+    for (const [url, page] of Object.entries(pages)) world.pages.set(url, page);
+    const counts = [];
+    for (const _ of [1, 2]) {
+      world.home.clock.advance(25 * HOUR_MS);
+      const sentBefore = mail.sent.length;
+      counts.push((await runOnce(world.home)).alerts - (mail.sent.length - sentBefore));
+    }
+    expect([counts, mail.sent.length]).toEqual([[0, 0], 1]);
   }));
 
 test.each([

@@ -101,6 +101,7 @@ export async function decide(c: Ctx, form: Posted): Promise<Response> {
   return goTo(c, onward ?? here, {
     text: `${did}${decision.until ? ` until ${dayOf(decision.until)}` : ""}. ${warning ?? ""}`.trim(),
     tone: warning ? "warn" : undefined,
-    undo: { action: incidentPath(c, id, "/decision"), fields: { action: "undo", version } },
+    // The incident's own screen has an Undo already.
+    undo: stays ? undefined : { action: incidentPath(c, id, "/decision"), fields: { action: "undo", version } },
   });
 }

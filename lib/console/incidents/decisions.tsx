@@ -52,5 +52,5 @@ export function SnoozeField({ required }: { required?: boolean }): Child {
 export function ForceBox(): Child {
   const { refused } = useViewing();
   const isBroken = refused && splitRefusal(refused).field === "url";
-  return isBroken && <Checkbox name="force" label="Force it" hint="I have opened the address, and it works." />;
+  return isBroken && <Checkbox name="force" label="Force" hint="I have opened the address, and it works." />;
 }

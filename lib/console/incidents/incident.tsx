@@ -3,7 +3,6 @@ import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { ComparisonView } from "../../app/comparisons.ts";
 import type { IncidentView } from "../../app/incidents.ts";
-import type { VisitView } from "../../app/visits.ts";
 import { withAnchor } from "../../formats/links/readdress.ts";
 import { groupOf } from "../../judge/terms.ts";
 import { grouped } from "../../stats/figures.ts";
@@ -101,18 +100,12 @@ function Moved({ to, action, fields }: { to: string; action?: string; fields: Re
 }
 
 function About({ incident, comparison: { before, after }, rhythm }: Shown & { rhythm?: string }): Child {
-  const copyOf = (visit: VisitView | undefined): Child =>
-    visit?.hasSnapshot && (
-      <a href={`/visits/${visit.id}/snapshot`}>
-        Our copy of <Moment at={visit.time} />
-      </a>
-    );
+  const snapshot = <a href={`/visits/${after.id}/snapshot`}>Our snapshot</a>;
   const facts = {
     "First seen": <Moment at={incident.since} />,
     Confirmed: !incident.unconfirmed && <Moment at={incident.openedAt} />,
     "Led to": after.finalUrl !== after.url && <Outside url={after.finalUrl} />,
-    "When it was good": !after.hasSnapshot && copyOf(before),
-    "What it shows": !before?.hasSnapshot && copyOf(after),
+    "What it shows": !before?.hasSnapshot && after.hasSnapshot && snapshot,
     "Its habit": before && rhythm,
     Owner: incident.owner,
   };

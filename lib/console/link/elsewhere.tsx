@@ -28,7 +28,7 @@ export async function offerElsewhere(c: Ctx, { link, collection }: LinkInCollect
             <Button look="primary">Mend it there too</Button>
             {c.var.refused?.action === action && (
               <Button name="force" value="on">
-                Force it
+                Force
               </Button>
             )}
           </div>

@@ -92,7 +92,7 @@ function Outcome({ collection, pattern, job }: Props & Readonly<{ job: JobView }
         </p>
         {rewritten + skipped > 0 && (
           <Form id="confirm" action={collectionPath(collection, "/rewrites")} fields={{ ...pattern, preview: job.id }}>
-            <Checkbox name="force" label="Force it" hint="Take the new addresses without looking at them." />
+            <Checkbox name="force" label="Force" hint="Take the new addresses without looking at them." />
             <Button look="primary">{rewritten > 0 ? `Rewrite ${links}` : "Try the rewrite"}</Button>
           </Form>
         )}

@@ -69,6 +69,6 @@ export async function lookAtReplacement(
 /** Refuses a broken address, and answers with a warning about a doubtful one. */
 export function warningOrRefusal(inspection: Inspection, field?: string): string | undefined {
   if (inspection.outcome !== "broken") return inspection.outcome === "doubtful" ? inspection.finding : undefined;
-  const message = `${inspection.finding} To use it all the same, force it.`;
+  const message = `${inspection.finding} To use it all the same, choose the option "force".`;
   throw new RefusalError("conflict", field ? `${field}: ${message}` : message);
 }

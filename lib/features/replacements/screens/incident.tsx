@@ -30,12 +30,15 @@ export const replacementsPanel: Panel<AboutIncident & { onward: string }> = asyn
     />
   );
 
-export const inboxNote: Panel<IncidentView> = async (c, { id }) => {
+/** A page that is only on the same subject is left for the incident's screen, which explains that. */
+export const inboxNote: Panel<IncidentView> = async (c, { id, title }) => {
   const best = (await c.var.call("getReplacements", { id })).items.find(mayBeUsed);
+  const hasItsTitle = title !== undefined && best?.title.toLowerCase().includes(title.toLowerCase());
   return (
-    best && (
+    best &&
+    (best.kind !== "substitute" || hasItsTitle) && (
       <span class="address hint">
-        {best.kind === "same" ? "Found at" : "Perhaps instead:"} {shortAddress(best.url)}
+        {best.kind === "same" ? "Found at" : "Perhaps at"} {shortAddress(best.url)}
       </span>
     )
   );
