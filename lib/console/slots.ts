@@ -48,8 +48,8 @@ export class Slot<About> {
 
 export type AboutIncident = LinkInCollection & Readonly<{ incident: IncidentView }>;
 
-/** The card that offers a new address, with which an incident's screen leads. `onward` is the screen after a decision. */
-export const INCIDENT_REPLACEMENT = new Slot<AboutIncident & Readonly<{ onward: string }>>();
+/** The card that offers a new address, with which an incident's screen leads. */
+export const INCIDENT_REPLACEMENT = new Slot<AboutIncident>();
 /** A line under a row of the inbox that awaits confirmation. */
 export const INBOX_NOTES = new Slot<IncidentView>();
 /** Cards that help to mend a link, on its incident's screen. */

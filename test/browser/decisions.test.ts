@@ -61,12 +61,14 @@ test("a whole group is decided, undone and rewritten, while another tab goes sta
   await see(page, "120 selected");
   await audit(page);
 
+  site.routes["*"] = guide();
   await page.goto("/collections/guides/rewrites");
   await page.getByLabel("Find").fill("/docs/");
   await page.getByLabel("Replace with").fill("/docs/en/");
   await press(page, "Preview the rewrite");
   await see(page, "120 links would get");
   for (const _ of range(2)) {
+    await page.getByLabel("Force").check();
     await press(page, "Rewrite 120 links");
     await see(page, "You gave 120 links a new address");
     await audit(page);

@@ -11,7 +11,13 @@ const newPage = useBrowser();
 const TITLE = "Searching parish registers";
 
 test("from the first sign-in, through import, an alert and triage, to export", async () => {
-  const sound = { "/registers": guide(0), "/maps": guide(1), "/wills": guide(2), "/new-home": guide(0) };
+  const sound = {
+    "/registers": guide(0),
+    "/maps": guide(1),
+    "/wills": guide(2),
+    "/new-home": guide(0),
+    "/probate": guide(2),
+  };
   const site = await startSite({ ...sound, "/locked": reply("Forbidden", { status: 403 }) });
   const { origin, signInUrl, smtp, jump, passUntil } = await startServe();
   const page = await newPage(origin);
@@ -68,14 +74,14 @@ test("from the first sign-in, through import, an alert and triage, to export", a
   await audit(page);
   await key("s");
   await see(page, "You snoozed 2 links");
-  await see(page, "Nothing needs you");
+  await see(page, "Nothing new to decide");
   await audit(page);
   await key("u");
   await see(page, "2 incidents, worst first");
 
   // The mail leads to the incident.
   await page.goto(alert.text.match(/\/registers[\s\S]*?(http\S+\/incidents\/\S+)/)[1]);
-  await see(page, "The site is gone");
+  await see(page, "Domain parked");
   await see(page, "Record b100");
   expect(await page.locator("ins").first().innerText()).toBe("This domain is for sale");
   expect(await page.locator("del").first().innerText()).toBe(TITLE);
@@ -98,7 +104,7 @@ test("from the first sign-in, through import, an alert and triage, to export", a
   await page.keyboard.press("j");
   await key("Enter");
   await key("p");
-  await see(page, "Nothing needs you");
+  await see(page, "Nothing new to decide");
   await tab("Real problems");
   await follow(page, TITLE);
   await see(page, `${ADMIN} called this link a real problem`);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { testCli } from "../support/cli.ts";
-import { startSite } from "../support/server.ts";
+import { reply, startSite } from "../support/server.ts";
 
 async function serving(cli) {
   const { token } = (await cli.run("token", "create", "--role", "admin")).rows[0];
@@ -13,7 +13,7 @@ test.each([
   { name: "on this machine", where: async () => [] },
   { name: "on a server", where: serving },
 ])("a list is imported, rewritten and exported $name", async ({ where }) => {
-  const [cli, { origin }] = [testCli(), await startSite()];
+  const [cli, { origin }] = [testCli(), await startSite({ "/new/1": reply("Members only", { status: 403 }) })];
   const flags = await where(cli);
   const run = (...args) => cli.run(...args, ...flags);
   const list = cli.file("list.csv", `ID,URL\nb1,${origin}/old/1\nb2,oops`);

@@ -102,6 +102,6 @@ export async function decide(c: Ctx, form: Posted): Promise<Response> {
     text: `${did}${decision.until ? ` until ${dayOf(decision.until)}` : ""}. ${warning ?? ""}`.trim(),
     tone: warning ? "warn" : undefined,
     // The incident's own screen has an Undo already.
-    undo: stays ? undefined : { action: incidentPath(c, id, "/decision"), fields: { action: "undo", version } },
+    undo: onward ? { action: incidentPath(c, id, "/decision"), fields: { action: "undo", version } } : undefined,
   });
 }

@@ -130,7 +130,7 @@ async function incidentScreen(c: Ctx): Promise<Response> {
   ]);
   const { link, collection } = subject;
   const [replacement, panels, elsewhere] = await Promise.all([
-    INCIDENT_REPLACEMENT.draw(c, { ...subject, incident, onward: neighbours.onward }),
+    INCIDENT_REPLACEMENT.draw(c, { ...subject, incident }),
     INCIDENT_CARDS.draw(c, { ...subject, incident }),
     incident.resolution === "replaced" && offerElsewhere(c, subject, neighbours.onward),
   ]);

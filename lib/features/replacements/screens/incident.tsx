@@ -11,10 +11,7 @@ import { shortAddress } from "../../../console/ui/address.tsx";
 import { mayBeUsed } from "../usable.ts";
 import { Replacements } from "./replacements.tsx";
 
-export const replacementsPanel: Panel<AboutIncident & { onward: string }> = async (
-  c,
-  { incident: { id, closedAt, version }, collection, onward },
-) =>
+export const replacementsPanel: Panel<AboutIncident> = async (c, { incident: { id, closedAt, version }, collection }) =>
   !closedAt && (
     <Replacements
       search={await c.var.call("getReplacements", { id })}
@@ -23,7 +20,7 @@ export const replacementsPanel: Panel<AboutIncident & { onward: string }> = asyn
         mayCurate(collection)
           ? {
               search: incidentPath(c, id, "/replacements"),
-              decide: { action: incidentPath(c, id, "/decision"), fields: { version, onward } },
+              decide: { action: incidentPath(c, id, "/decision"), fields: { version } },
             }
           : undefined
       }
