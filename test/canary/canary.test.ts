@@ -163,7 +163,10 @@ async function browse(api, email, jobs) {
     if (/^\/(assets|oidc|sign-in|unsubscribe)\b/.test(path)) continue;
     const statuses = [];
     for (const job of path.includes(":job") || (path.includes(":id") && !idFor(api, path)) ? jobs : [""]) {
-      const address = path.replace(":id", idFor(api, path) ?? job).replace(":job", job);
+      const address = path
+        .replace(":id", idFor(api, path) ?? job)
+        .replace(":job", job)
+        .replace(":source", "Browsed");
       statuses.push((await api.send(address, { headers: { cookie } })).status);
     }
     if (statuses.every((status) => status >= 400)) unopened.push(path);
@@ -206,6 +209,7 @@ test("no operation, screen, download or log line shows a secret", async () => {
     while (cursor);
   }
 
+  await finished(await call("startScan", { id, url: world.list, kind: "document", name: "Browsed" }));
   expect(await browse(api, undefined, jobs)).toEqual(UNOPENED);
   await call("setMember", { id, email: "viewer@example.org", role: "viewer" });
   expect(await browse(api, "viewer@example.org", jobs)).not.toContain("/resources/:id");

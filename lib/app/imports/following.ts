@@ -18,6 +18,7 @@ const MOST_FOLLOWED = 100;
 const followView = z
   .object({
     url: z.string(),
+    source: z.string().describe("What its citations have as their `source`."),
     everyHours: z.number(),
     retire: z.boolean(),
     job: jobView.describe("Its latest reading, and when the next is due."),
@@ -27,6 +28,7 @@ type FollowView = z.infer<typeof followView>;
 
 const followViewOf = (job: Job): FollowView => ({
   url: String(job.input.url),
+  source: String(job.input.source),
   everyHours: (job.everyMs ?? 0) / HOUR_MS,
   retire: job.input.retire === true,
   job: jobViewOf(job),
@@ -75,7 +77,7 @@ export const followList = onCollection({
       { key: source, everyMs: everyHours * HOUR_MS },
     );
     await recordActivity(context, `began to follow ${source}`);
-    return { url, everyHours, retire, job };
+    return { url, source, everyHours, retire, job };
   },
 });
 

@@ -1,5 +1,6 @@
 export { discardCollection } from "./discarding.ts";
 export { followList, listFollows, unfollowList } from "./following.ts";
+export { listImportedLists } from "./imported.ts";
 export { importJob } from "./job.ts";
 export { keepRecordsJob } from "./keeping.ts";
 export { compareLists, compareListsJob, replaceList, replaceListJob } from "./lists.ts";

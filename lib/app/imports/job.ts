@@ -1,5 +1,6 @@
 // An import reads its list, recalls the last import of it, adds the entries, and reviews what the list has dropped.
 // Each step holds one page of the list at a time, beside a hash of each address and citation.
+import { iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { HashedIds, HashedSet } from "../../ports/hashed.ts";
 import { batches } from "../../ports/many.ts";
@@ -12,6 +13,7 @@ import type { Link } from "../../store/records/link.ts";
 import { defineJob, type Progress, tallied } from "../jobs/job.ts";
 import { INCOMING, isLikelyReplaced, type Overlap, overlapsWith, requireList } from "./census.ts";
 import { entriesOf, type Gathered, gather, type Origin, type Staged } from "./gather.ts";
+import { importedLists } from "./imported.ts";
 import { KEEPING_NOTE, keepRecords } from "./keeping.ts";
 import {
   distinctIds,
@@ -115,6 +117,12 @@ export const importJob = defineJob<ImportInput, Checkpoint>({
     for await (const _ of dryRun ? [] : updateSteps(home, collectionId))
       yield { checkpoint: { ...reached, isRemembered: true }, note: "Indexing the links" };
     if (replaced !== undefined && !dryRun) await forgetList(home, collectionId, replaced);
+    if (source !== undefined && !dryRun) {
+      const links = reached.tally.added + reached.tally.duplicate;
+      await home.table.put(
+        importedLists.toRow({ collectionId, name: source, importedAt: iso(home.clock.nowMs()), links }),
+      );
+    }
     const mayReplace = findings && source !== undefined && replaced === undefined && showsAbsence(list);
     const earlier = mayReplace ? earlierOf(findings, source, reached.tally) : {};
     return { ...reached.tally, ...list.kind, pages: list.pages, source, edition, replaces: replaced, ...earlier };

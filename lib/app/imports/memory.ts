@@ -7,6 +7,7 @@ import type { Ports } from "../../ports/ports.ts";
 import { forgetRecords } from "../../store/marc-records.ts";
 import { packPages, unpackPages } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
+import { importedLists } from "./imported.ts";
 
 export type Remembered = readonly [url: string, linkId: string];
 /** A page at a time, since a list may have millions of addresses. */
@@ -39,7 +40,8 @@ export async function* distinctIds(memory: Memory): AsyncGenerator<string> {
 }
 
 /** For a list that another has replaced. */
-export async function forgetList({ blobs }: Ports, collectionId: string, source: string): Promise<void> {
+export async function forgetList({ table, blobs }: Ports, collectionId: string, source: string): Promise<void> {
   await blobs.deleteMany([memoryKey(collectionId, source)]);
   await forgetRecords(blobs, collectionId, source);
+  await table.delete(importedLists.key({ collectionId, name: source }));
 }

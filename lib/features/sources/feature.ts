@@ -6,6 +6,7 @@ export const sources: Feature = {
   parts: {
     operations: () => import("./operations/index.ts"),
     commands: () => import("./commands/index.ts"),
+    screens: () => import("./screens/index.ts"),
   },
 };
 

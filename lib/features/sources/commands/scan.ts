@@ -2,7 +2,8 @@ import { realpath, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { enterCollection, OPERATOR } from "../../../app/access.ts";
 import type { JobView } from "../../../app/jobs/job.ts";
-import { ensureCollection, findCollectionId } from "../../../cli/find.ts";
+import { EXIT } from "../../../cli/command.ts";
+import { findCollectionId, intoCollection } from "../../../cli/find.ts";
 import { namesAFile } from "../../../cli/inputs.ts";
 import { followJob, rowsOfJob } from "../../../cli/jobs.ts";
 import type { Session } from "../../../cli/session.ts";
@@ -86,22 +87,18 @@ export async function showScan(session: Session, started: JobView, dryRun?: bool
     session.say(`${dryRun ? "Would retire" : "Retired"} ${counted(retired, "link")} that nothing cites any more.`);
 }
 
-/** A source whose first scan has failed with nothing found is removed again, and so is a collection that was made for it. */
-async function undoFirstScan(session: Session, id: string, isNewCollection: boolean, job?: JobView): Promise<void> {
-  const source = (await session.call("listSources", { id })).items.find((each) => job && each.job?.id === job.id);
-  if (source && (source.lastReading || source.job?.state !== "failed")) return;
-  if (source && (await session.call("listCitations", { id, source: source.id, limit: 1 })).items.length > 0) return;
-  if (isNewCollection && (await session.call("listResources", { id, limit: 1 })).items.length === 0) {
-    await followJob(session, await session.call("deleteCollection", { id }), "links deleted");
-    session.say("The collection was removed again, since it holds nothing.");
-  } else if (source)
-    await followJob(session, await session.call("deleteSource", { id, source: source.id }), "links looked at");
+/** A source whose first scan has failed with nothing found is removed again. */
+async function forgetIfUnread(session: Session, id: string, job: JobView): Promise<void> {
+  const source = (await session.call("listSources", { id })).items.find((each) => each.job?.id === job.id);
+  if (!source || source.lastReading || source.job?.state !== "failed") return;
+  if ((await session.call("listCitations", { id, source: source.id, limit: 1 })).items.length > 0) return;
+  await followJob(session, await session.call("deleteSource", { id, source: source.id }), "links looked at");
 }
 
 export async function scan(session: Session, name: string, typed: string, wishes: ScanWishes): Promise<void> {
   const place = await placeOf(typed);
-  const known = await findCollectionId(session, name);
   if (wishes.dryRun) {
+    const known = await findCollectionId(session, name);
     const preview = async (where: Session, id: string): Promise<void> =>
       showScan(where, await startScanOf(where, id, place, wishes), true);
     if (known !== undefined) return preview(session, known);
@@ -111,15 +108,14 @@ export async function scan(session: Session, name: string, typed: string, wishes
       onDisk: true,
     });
   }
-  const id = known ?? (await ensureCollection(session, name));
-  let job: JobView | undefined;
-  try {
-    job = await startScanOf(session, id, place, wishes);
-    await showScan(session, job);
-  } catch (error) {
-    // The scan's own failure is the one to tell of.
-    await undoFirstScan(session, id, known === undefined, job).catch(() => undefined);
-    throw error;
-  }
+  await intoCollection(session, name, async (id) => {
+    const job = await startScanOf(session, id, place, wishes);
+    await showScan(session, job).catch(async (error) => {
+      // The scan's own failure is the one to tell of.
+      await forgetIfUnread(session, id, job).catch(() => undefined);
+      throw error;
+    });
+    return EXIT.done;
+  });
   if (wishes.everyHours) session.say(`It will be scanned every ${counted(wishes.everyHours, "hour")}.`);
 }

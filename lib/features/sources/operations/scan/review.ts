@@ -17,7 +17,7 @@ import { RETIREMENT, type SurveyedLink } from "./survey.ts";
 const DROPPED_KEPT_MS = 5 * 366 * DAY_MS;
 
 /** What the source cites now: each citation by its id, and each address. */
-export type Cited = Readonly<Record<"ids" | "urls", Readonly<{ has(key: string): boolean }>>>;
+type Cited = Readonly<Record<"ids" | "urls", Readonly<{ has(key: string): boolean }>>>;
 
 const isShared = ({ title }: Citation): boolean => title === SHARED_TITLE;
 const pageOf = ({ recordId, url, title }: Citation): string | undefined => recordId ?? url ?? title;
@@ -68,7 +68,7 @@ export async function review(run: Run, surveyed: SurveyedLink, cited: Cited): Pr
   if (!link) return [];
   const stored = await collect(citationsOf(table, link, { source, withDropped: true }));
   const staleCount = stored.filter(({ id, droppedAt }) => !droppedAt && !cited.ids.has(id)).length;
-  const isUncited = staleCount > 0 && summaryOf(link).count <= staleCount && !isStillCited && !cited.urls.has(link.url);
+  const isUncited = staleCount > 0 && summaryOf(link).count <= staleCount && !isStillCited;
   // The pause comes first, because once the citations are dropped a second try would see nothing to do.
   if (isUncited && !dryRun) await retire(run.home, link.id, run.by);
   if (!dryRun) await reviseCitations(table, link.id, source, reviserOf(link, stored, cited, nowMs));

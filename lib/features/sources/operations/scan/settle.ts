@@ -1,16 +1,18 @@
 // Brings a collection into line with a reading of its source, without undoing what a curator has done.
+import { followMoves } from "../../../../app/imports/moves.ts";
+import type { Importing } from "../../../../app/imports/reconcile.ts";
 import { type Progress, tallied } from "../../../../app/jobs/job.ts";
-import { replaceUrl, setPaused } from "../../../../pipeline/curation/triage.ts";
+import { setPaused } from "../../../../pipeline/curation/triage.ts";
 import type { Iso } from "../../../../ports/clock.ts";
 import { RefusalError } from "../../../../ports/errors.ts";
-import { HashedSet } from "../../../../ports/hashed.ts";
+import { HashedIds, HashedSet } from "../../../../ports/hashed.ts";
 import { batches, mapLimited } from "../../../../ports/many.ts";
 import { addLinks, citationOf } from "../../../../store/links.ts";
 import { citationIdOf } from "../../../../store/records/citation.ts";
 import { type CitedAddress, memoryOf } from "../../memory.ts";
 import { entriesOf, type ScannedEntry } from "../../reading/entries.ts";
 import type { Reading } from "../../reading/merge.ts";
-import { type Cited, review } from "./review.ts";
+import { review } from "./review.ts";
 import { BROKEN, NOTHING, type Run, type ScanRow, type Tally } from "./run.ts";
 import { digestOf, type Surveyed, type SurveyedLink, survey, surveyedParts } from "./survey.ts";
 import { within } from "./within.ts";
@@ -27,6 +29,8 @@ type Options = Readonly<{
 
 /** Hashes of what the collection has: every address, those that the source has cited, and its citations' digests. */
 type Held = Readonly<Record<"urls" | "citedUrls" | "freshUrls" | "digests", HashedSet>>;
+
+type Moves = Pick<Importing, "memory" | "moving">;
 
 const AT_A_TIME = 500;
 const AT_ONCE = 16;
@@ -68,30 +72,38 @@ async function* distinct(
   }
 }
 
-/** A page that has dropped a link's address for the one that it redirects to has been mended, so the link follows. */
-const isMendedToMove = ({ movedTo, citations }: SurveyedLink, cited: Cited, held: Held): boolean =>
-  movedTo !== undefined &&
-  cited.urls.has(movedTo) &&
-  !held.urls.has(movedTo) &&
-  citations.some(({ id, droppedAt }) => !droppedAt && !cited.ids.has(id));
-
-/** Makes the links that are there ready for their new citations. It can be done twice. */
-async function prepare(run: Run, link: SurveyedLink, cited: Cited, held: Held): Promise<void> {
-  const { home, by, input } = run;
-  const url = isMendedToMove(link, cited, held) ? link.movedTo : undefined;
-  if (url) held.urls.add(url);
-  if (input.dryRun) return;
-  try {
-    if (url) await replaceUrl(home, link.id, { url }, { by });
-    if (link.isRetired && link.urls.some((address) => cited.urls.has(address)))
-      await setPaused(home, link.id, false, { by });
-  } catch (error) {
-    // The link has been removed or moved since the survey.
-    if (!(error instanceof RefusalError)) throw error;
+/** Links take the addresses that their pages have moved to, if the source cites those. A dry run only notes which would. */
+async function* takeMoves(
+  { home: ports, collectionId, by, input }: Run,
+  reading: Reading,
+): AsyncGenerator<Progress<never>, Moves> {
+  const moves = { memory: new HashedIds(), moving: new HashedSet() };
+  let addresses: Promise<HashedSet> | undefined;
+  async function addressesOf(): Promise<HashedSet> {
+    const urls = new HashedSet();
+    for await (const { page } of reading.pages()) for (const { url } of page?.links ?? []) if (url) urls.add(url);
+    return urls;
   }
+  const importing = { ports, collectionId, by, dryRun: input.dryRun, ...moves };
+  for await (const _ of followMoves(importing, () => (addresses ??= addressesOf())))
+    yield { note: "Looking for corrected addresses" };
+  return moves;
 }
 
-async function cite(run: Run, some: readonly Wanted[], held: Held, before: HashedSet): Promise<ScanRow[]> {
+async function resume({ home, by }: Run, { id }: SurveyedLink): Promise<void> {
+  await setPaused(home, id, false, { by }).catch((error) => {
+    // The link has been removed since the survey.
+    if (!(error instanceof RefusalError)) throw error;
+  });
+}
+
+async function cite(
+  run: Run,
+  some: readonly Wanted[],
+  held: Held,
+  before: HashedSet,
+  moves: Moves,
+): Promise<ScanRow[]> {
   const { key: source, dryRun } = run.input;
   const isRemoved = (url = ""): boolean => !held.urls.has(url) && before.has(url);
   const changed = some.flatMap(({ entry, digest }) => (held.digests.has(digest) || isRemoved(entry.url) ? [] : entry));
@@ -103,7 +115,7 @@ async function cite(run: Run, some: readonly Wanted[], held: Held, before: Hashe
     const { outcome, reason } = resultOf.get(entry) ?? {};
     if (outcome === "invalid") return [{ url, title, outcome, reason }];
     if (isRemoved(url)) return [{ url, title, outcome: "skipped", reason: REMOVED }];
-    const isNew = !held.urls.has(url) || held.freshUrls.has(url);
+    const isNew = (!held.urls.has(url) && !moves.memory.get(url)) || held.freshUrls.has(url);
     return [{ url, title, outcome: isNew ? "added" : "known", reason: isBroken ? BROKEN : reason, isBroken }];
   });
 }
@@ -117,6 +129,7 @@ export async function* settle(
   { sharesFrames, addedSince }: Options,
 ): AsyncGenerator<Progress<Settled>, Outcome> {
   const { home, collectionId, input } = run;
+  const moves = yield* takeMoves(run, reading);
   const surveyed = yield* within(survey(run, from.surveyed), (progress) => [
     { ...progress, checkpoint: { ...from, surveyed: progress.checkpoint } },
   ]);
@@ -129,16 +142,16 @@ export async function* settle(
   for await (const _ of distinct(entries(), input.key, cited)) total++;
   const before = new HashedSet();
   for await (const { url } of memoryOf(home, { collectionId, id: input.id }).addresses.read()) before.add(url);
-  for await (const part of surveyedParts(run, surveyed)) {
-    const touched = part.filter(({ movedTo, isRetired }) => movedTo || isRetired);
-    await mapLimited(touched, AT_ONCE, (link) => prepare(run, link, cited, held));
+  for await (const part of input.dryRun ? [] : surveyedParts(run, surveyed)) {
+    const citedAgain = part.filter(({ isRetired, urls }) => isRetired && urls.some((url) => cited.urls.has(url)));
+    await mapLimited(citedAgain, AT_ONCE, (link) => resume(run, link));
   }
 
   let passed = 0;
   for await (const some of batches(distinct(entries(), input.key), AT_A_TIME)) {
     passed += some.length;
     if (passed <= from.cited) continue;
-    const rows = await cite(run, some, held, before);
+    const rows = await cite(run, some, held, before, moves);
     const broken = settled.tally.broken + rows.filter(({ isBroken }) => isBroken).length;
     settled = { ...settled, cited: passed, tally: { ...tallied(settled.tally, rows), broken, citations: total } };
     yield { checkpoint: settled, rows, done: passed, total, note: "Storing the citations" };
@@ -147,10 +160,8 @@ export async function* settle(
   let reviewed = 0;
   for await (const part of surveyedParts(run, surveyed)) {
     if (++reviewed <= from.reviewed) continue;
-    const withMoves = part.map(
-      (link): SurveyedLink => (link.movedTo && input.dryRun ? { ...link, urls: [...link.urls, link.movedTo] } : link),
-    );
-    const rows = (await mapLimited(withMoves, AT_ONCE, (link) => review(run, link, cited))).flat();
+    const staying = part.filter(({ id }) => !moves.moving.has(id));
+    const rows = (await mapLimited(staying, AT_ONCE, (link) => review(run, link, cited))).flat();
     settled = { ...settled, reviewed, tally: tallied(settled.tally, rows) };
     yield { checkpoint: settled, rows, note: "Looking for citations that are gone" };
   }

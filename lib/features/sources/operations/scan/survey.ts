@@ -2,7 +2,6 @@
 // writes, so it also mends what a scan that was stopped has left half done.
 import { stagingOf } from "../../../../app/imports/staging.ts";
 import type { Progress } from "../../../../app/jobs/job.ts";
-import { normalizeUrl } from "../../../../page/address.ts";
 import type { Iso } from "../../../../ports/clock.ts";
 import { idFrom } from "../../../../ports/ids.ts";
 import { collect, mapLimited } from "../../../../ports/many.ts";
@@ -20,7 +19,6 @@ export type SurveyedLink = Readonly<{
   id: string;
   /** Its address, and then those that it has left. */
   urls: readonly [string, ...string[]];
-  movedTo?: string;
   addedAt: Iso;
   isRetired?: boolean;
   /** The source's citations of it. */
@@ -45,18 +43,15 @@ export async function* survey(run: Run, from: Surveyed = { parts: 0 }): AsyncGen
   let { parts } = from;
   for await (const { some, last, progress } of batchesOf(home, collectionId, LINKS_PER_PART, { after: from.after })) {
     const links = await linkRecords.getMany(home.table, some);
-    const surveyed = await mapLimited([...links.entries()], 16, async ([at, link]): Promise<SurveyedLink[]> => {
+    const surveyed = await mapLimited(links, 16, async (link): Promise<SurveyedLink[]> => {
       if (!link) return [];
       const { id, url, formerUrls = [], addedAt, paused, pauseId } = link;
       const stored = mayBeCitedBy(link, source)
         ? await collect(citationsOf(home.table, link, { source, withDropped: true }))
         : [];
       const citations = stored.map((one) => ({ id: one.id, digest: digestOf(one.id, one), droppedAt: one.droppedAt }));
-      const movedTo = some[at]?.standing?.movedTo;
       const isRetired = paused && pauseId === RETIREMENT;
-      return [
-        { id, urls: [url, ...formerUrls], movedTo: movedTo && normalizeUrl(movedTo), addedAt, isRetired, citations },
-      ];
+      return [{ id, urls: [url, ...formerUrls], addedAt, isRetired, citations }];
     });
     await stagingOf<SurveyedLink[]>(home, jobId, "survey").put(parts++, surveyed.flat());
     yield { checkpoint: { parts, after: last }, ...progress, note: "Comparing with the collection" };

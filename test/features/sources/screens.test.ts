@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { testConsole } from "../../support/console.ts";
+import { a, guide } from "./scanning.ts";
+
+const [SITE, CITED] = ["https://guides.example.edu/", "https://example.org/report"];
+
+async function consoleWithSite() {
+  const world = testConsole();
+  world.pages.set(SITE, guide("Research guides", a(CITED, "the &lt;b&gt;report")));
+  world.pages.set(`${SITE}links.txt`, { body: CITED, headers: { "content-type": "text/plain" } });
+  const { id } = await world.call("createCollection", { name: "Guides" });
+  return { ...world, id, base: `/collections/${id}`, admin: await world.signIn() };
+}
+
+test.each([
+  { name: "a site's address", text: "guides.example.edu", leadsTo: /\/new-source\?url=.*kind=site/ },
+  { name: "a list's address", text: `${SITE}links.txt`, leadsTo: /\/previews\// },
+  { name: "a pasted list", text: `${CITED}\n${SITE}`, leadsTo: /\/previews\// },
+])("the one form knows $name", async ({ text, leadsTo }) => {
+  const { admin, base } = await consoleWithSite();
+  expect((await admin.post(`${base}/sources`, { text })).location).toMatch(leadsTo);
+});
+
+test.each([
+  { text: "", says: "Give an address" },
+  { text: `${SITE}missing`, says: "HTTP 404" },
+])("it says what is wrong with $text", async ({ text, says }) => {
+  const { admin, base } = await consoleWithSite();
+  expect(await admin.post(`${base}/sources`, { text })).toMatchObject({
+    status: 400,
+    text: expect.stringContaining(says),
+  });
+});
+
+test("a source shows its progress, its reading and its citations, beside imported and followed lists", async () => {
+  const { admin, base, id, call, runJobs } = await consoleWithSite();
+  const { location } = await admin.post(`${base}/new-source`, { url: SITE, kind: "site", everyHours: "24" });
+  expect((await admin.get(location)).text).toContain("<progress");
+  await call("startImport", { id, text: CITED, source: "reading-list.csv" });
+  await call("followList", { id, url: `${SITE}links.txt` });
+  await runJobs();
+  const { text } = await admin.get(location);
+  for (const part of ["It cites 1 link in 1 place", "Every day", "the &lt;b&gt;report"]) expect(text).toContain(part);
+  const listed = (await admin.get(`${base}/sources`)).text;
+  for (const part of ["Research guides", "reading-list.csv", "Followed list"]) expect(listed).toContain(part);
+  await admin.post(`${location}/remove`);
+  expect((await call("listSources", { id })).items).toEqual([]);
+});
