@@ -81,6 +81,7 @@ export async function makeWorld() {
   Object.assign(site.routes, {
     "/staff/guide": echoing("steep", stranger.origin),
     "/staff/twin": echoing("steep", stranger.origin),
+    "/staff/new": echoing("steep", stranger.origin),
     "/open": html("Tides", `<h1>Tides</h1><p>${"The moon pulls the sea twice a day. ".repeat(40)}</p>`),
     "/list.html": html(
       `Links for ${LIST_KEY}`,
@@ -100,7 +101,7 @@ export async function makeWorld() {
     redirect(`/sign-in?next=${encodeURIComponent(url)}&was=${TWIN_KEY}`)(response);
   await run("run", "--all");
   await run("run", "--all");
-  await run("rewrite", "guides", "/item", "/entry");
+  await run("rewrite", "guides", "/item", "/entry", "--force");
   const { batchId: batch } = (await run("activity", "guides")).rows.find((row) => row.batchId);
   const incident = (await run("incidents")).rows.find(({ url }) => url === shown.link);
 
