@@ -2,9 +2,10 @@
 // file are an edition. It is stored in pages, and counts from the moment at which its index is written.
 import type { MarcRecord } from "../formats/links/entry.ts";
 import type { Blobs } from "../ports/blobs.ts";
-import type { Iso } from "../ports/clock.ts";
+import { type Iso, iso } from "../ports/clock.ts";
 import { idFrom } from "../ports/ids.ts";
-import { collect, mapLimited } from "../ports/many.ts";
+import { chunks, collect, mapLimited } from "../ports/many.ts";
+import type { Ports } from "../ports/ports.ts";
 import { everyItem } from "../ports/records.ts";
 import { packJson, unpackJson } from "./packing.ts";
 import { collectionFolder } from "./records/collection.ts";
@@ -30,6 +31,9 @@ const pageKey = ({ collectionId, source, digest }: Edition, page: number): strin
 const keysIn = (blobs: Blobs, folder: string): Promise<string[]> =>
   collect(everyItem((cursor) => blobs.list(folder, cursor)));
 
+export const digestOf = (records: readonly MarcRecord[]): string =>
+  records.reduce((before, { binary, cited }) => idFrom(before, binary ?? cited.join(" ")), "");
+
 export const putRecords = async (
   blobs: Blobs,
   edition: Edition,
@@ -43,8 +47,8 @@ export async function recordsOf(blobs: Blobs, edition: Edition, page: number): P
   return bytes && unpackJson(bytes);
 }
 
-export const putEdition = async (blobs: Blobs, edition: KeptEdition): Promise<void> =>
-  blobs.put(indexKey(edition), await packJson(edition));
+export const putEdition = async ({ blobs, clock }: Ports, edition: Edition, pages: number): Promise<void> =>
+  blobs.put(indexKey(edition), await packJson({ ...edition, pages, keptAt: iso(clock.nowMs()) }));
 
 /** The latest first. */
 export async function editionsOf(blobs: Blobs, collectionId: string): Promise<KeptEdition[]> {
@@ -67,4 +71,19 @@ export async function forgetRecords(
     const stale = keys.filter((key) => key.slice(folder.length).split("/")[0] !== digest);
     if (stale.length > 0) await blobs.deleteMany(stale);
   }
+}
+
+const RECORDS_IN_A_PAGE = 5000;
+
+/** For a list that is read whole. Its records, if it has any, take the place of those that it had. */
+export async function keepOnly(
+  ports: Ports,
+  collectionId: string,
+  source: string,
+  records: readonly MarcRecord[],
+): Promise<void> {
+  const [edition, pages] = [{ collectionId, source, digest: digestOf(records) }, chunks(records, RECORDS_IN_A_PAGE)];
+  for (const [number, page] of pages.entries()) await putRecords(ports.blobs, edition, number, page);
+  if (pages.length > 0) await putEdition(ports, edition, pages.length);
+  await forgetRecords(ports.blobs, collectionId, source, edition.digest);
 }

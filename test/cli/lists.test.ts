@@ -132,6 +132,7 @@ const LEADER = "00000nam a2200000   4500";
 test.each([
   { name: "MARC-8", file: Buffer.concat([UNTOUCHED, whole(fieldsAt("old"))]), expected: whole(fieldsAt("longer")) },
   { name: "a file given to add", command: "add", file: whole(fieldsAt("old")), expected: whole(fieldsAt("longer")) },
+  { name: "a file given to scan", command: "scan", file: whole(fieldsAt("old")), expected: whole(fieldsAt("longer")) },
   {
     name: "MARCXML",
     file: `<collection><record><leader>${LEADER}</leader>${fieldsAt("old", UNICODE).map(asXml).join("\n")}</record></collection>`,

@@ -11,6 +11,7 @@ import { RefusalError } from "../../ports/errors.ts";
 import { idFrom } from "../../ports/ids.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Home } from "../../settings/home.ts";
+import { digestOf } from "../../store/marc-records.ts";
 import { ServiceBusyError, ServiceError } from "../../web/contract.ts";
 import type { Progress } from "../jobs/job.ts";
 import { expired, type Staging, stagingOf } from "./staging.ts";
@@ -104,8 +105,7 @@ async function withRecordsStaged(
 ): Promise<StagedPage> {
   if (records.length === 0) return page;
   await stagedRecords(ports, list.jobId).put(list.records?.pages ?? 0, records);
-  const digest = records.reduce((before, { binary, cited }) => idFrom(before, binary ?? cited.join(" ")), "");
-  return { ...page, marc: { count: records.length, digest } };
+  return { ...page, marc: { count: records.length, digest: digestOf(records) } };
 }
 
 const tooManyPages = (): RefusalError =>

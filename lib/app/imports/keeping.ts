@@ -1,5 +1,4 @@
 // Keeps the MARC records of a list that has been read, so that an export can give them back corrected.
-import { iso } from "../../ports/clock.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { putEdition, putRecords } from "../../store/marc-records.ts";
 import { defineJob } from "../jobs/job.ts";
@@ -19,7 +18,7 @@ export async function* keepRecords(
     await putRecords(ports.blobs, edition, page, await stagedRecords(ports, jobId).get(page));
     yield page + 1;
   }
-  await putEdition(ports.blobs, { ...edition, pages: records.pages, keptAt: iso(ports.clock.nowMs()) });
+  await putEdition(ports, edition, records.pages);
 }
 
 export const KEEPING_NOTE = "Keeping the MARC records";

@@ -80,6 +80,8 @@ export type Scan<Cursor> = Readonly<{
   path?: string;
   /** The whole of an export, whether it was uploaded, is on this machine or is at `url`. */
   file(): Promise<Bytes>;
+  /** Nothing may be stored. */
+  dryRun?: boolean;
   cursor?: Cursor;
   /** From the last scan that ended. Absent when everything is to be read afresh. */
   memo?: Fields;

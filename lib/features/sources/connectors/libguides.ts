@@ -109,7 +109,9 @@ export const connector: Connector<ExportCursor> = {
   recognize({ head }) {
     if (systemExportIn(head) !== "LibGuides") return undefined;
     const domain = /<domain>\s*([\w.-]+)\s*<\/domain>/.exec(head)?.[1];
-    return { name: domain && `LibGuides at ${domain}` };
+    // Each export has a new name, and holds the whole site.
+    const name = domain && `LibGuides at ${domain}`;
+    return { name, key: name };
   },
   read: (scan) =>
     readExport(scan, {

@@ -86,8 +86,9 @@ async function* harvestFrom(harvest: Harvest, url: string): AsyncGenerator<Step<
   const failed = from ? [...scan.known].flatMap(([key, version]) => (version ? [] : itemIdIn(key))) : [];
   for (const identifier of failed) {
     if (done.has(identifier)) continue;
-    const answer = await askRepository(scan, url, { verb: "GetRecord", identifier, metadataPrefix }, "idDoesNotExist");
-    const records = answer.error ? [{ id: identifier, version: "" }] : answer.records;
+    const request = { verb: "GetRecord", identifier, metadataPrefix };
+    const answer = await unlessFailed(askRepository(scan, url, request, "idDoesNotExist"));
+    const records = answer?.error ? [{ id: identifier, version: "" }] : (answer?.records ?? []);
     for await (const reports of readRecords(harvest, records, url)) yield { reports, cursor };
   }
   return { isPartial: from !== undefined, memo: { began } };

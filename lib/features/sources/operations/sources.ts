@@ -9,6 +9,7 @@ import { normalizeUrl } from "../../../page/address.ts";
 import { isAddress } from "../../../page/credentials.ts";
 import { HOUR_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
+import { forgetRecords } from "../../../store/marc-records.ts";
 import { CONNECTORS } from "../connectors/index.ts";
 import { credentials } from "../credentials.ts";
 import { memoryOf } from "../memory.ts";
@@ -213,6 +214,7 @@ export const deleteSource = onCollection({
     await stopJob(home, scanJobIdOf(source));
     const job = await startJob(context, sourceRemovalJob, { key: source.key, retire }, { key: source.id });
     await Promise.all(Object.values(memoryOf(home, source)).map((list) => list.forget()));
+    await forgetRecords(home.blobs, source.collectionId, source.key);
     await home.table.deleteMany([credentials.key({ ...source, source: source.key }), sourceRecords.key(source)]);
     await recordActivity(context, `removed the source "${source.name}"`);
     return job;

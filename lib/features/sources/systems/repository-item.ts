@@ -43,13 +43,14 @@ const addressesIn = (item: Item, ...names: readonly string[]): FoundLink[] =>
 function ownAddressesOf(item: Item, repositoryUrl: string | undefined): string[] {
   const urlsIn = (...names: string[]): string[] => addressesIn(item, ...names).flatMap(({ url }) => url ?? []);
   const isOnSite = (url: string): boolean => repositoryUrl !== undefined && siteOf(url) === siteOf(repositoryUrl);
-  const isHandle = (url: string): boolean => isPermalink(url) && !/(^|\.)doi\.org$/.test(hostOf(url));
-  const own = urlsIn("identifier", "url").filter((url) => isOnSite(url) || isHandle(url));
+  const identifiers = urlsIn("identifier", "url").filter((url) => !/(^|\.)doi\.org$/.test(hostOf(url)));
   const number = item.id.replace(/.*[:/]/, "");
-  const related = urlsIn("relation").filter(
-    (url) => isOnSite(url) && new URL(url).pathname.split("/").includes(number),
-  );
-  return [...new Set([...own, ...related])];
+  const own = [
+    ...identifiers.filter((url) => isOnSite(url) || isPermalink(url) || isDownload(url)),
+    ...urlsIn("relation").filter((url) => isOnSite(url) && new URL(url).pathname.split("/").includes(number)),
+  ];
+  // A hosted repository may be harvested at its vendor's address.
+  return own.length > 0 ? [...new Set(own)] : identifiers.slice(0, 1);
 }
 
 /** Google Scholar's tag names the main file. The others are linked from the page, under the item's own path. */
@@ -126,17 +127,16 @@ export async function* readItem(
   );
   const facts = { recordId: item.id, title: textsIn(item, "title")[0] ?? "", isPublic: true };
   const files = own.filter(isDownload);
-  if (landingUrl) {
-    const landing = await fetchIfChanged(scan, landingUrl);
-    if (landing.state !== "changed") {
-      const problem = `${landingUrl} could not be read. ${landing.problem ?? "It is not there."}`;
-      yield [{ key: item.id, problem }, ...knownFiles.map((key) => ({ key }))];
-      return;
-    }
+  const landing = landingUrl === undefined ? undefined : await fetchIfChanged(scan, landingUrl);
+  const landingKey = `${item.id} ${landingUrl}`;
+  if (landingUrl && landing?.state === "changed") {
     const isPage = sniffKind(landing.body, landing.exchange.contentType) === "html";
     files.push(...(isPage ? await filesOnLandingPage(landing) : [landingUrl]));
-    yield [];
   }
+  const hasFailed = landing !== undefined && landing.state !== "changed";
+  // The files that only the landing page names stay as they were.
+  const kept = hasFailed ? knownFiles.map((key) => ({ key })) : [];
+  yield hasFailed ? [...kept, { key: landingKey, problem: landing.problem ?? "The item's page is not there." }] : [];
   const urls = distinctFiles(files);
   const keys = urls.map((url) => `${item.id} ${url}`);
   for (const [at, url] of urls.entries()) {
@@ -145,6 +145,8 @@ export async function* readItem(
     yield [at < MOST_FILES ? await reportOfFile(scan, key, url, facts) : { key, problem }];
   }
   const page = { ...facts, url: landingUrl, links: linksOfRecord(item, own) };
-  const gone = knownFiles.filter((key) => !keys.includes(key)).map((key): PageReport => ({ key, gone: true }));
+  const gone = knownFiles
+    .filter((key) => !hasFailed && !keys.includes(key))
+    .map((key): PageReport => ({ key, gone: true }));
   yield [...gone, { key: item.id, version: item.version, page }];
 }

@@ -50,7 +50,7 @@ async function scanFor(run: Run, { reports, cursor }: ReadSoFar, memo?: Fields):
   const known = await knownVersions(home, { collectionId, id });
   if (isAfresh) for (const page of known.keys()) known.set(page, "");
   return {
-    ...{ home, collectionId, key, url, path, options, cursor, known, signal },
+    ...{ home, collectionId, key, url, path, options, cursor, known, signal, dryRun: input.dryRun },
     memo: isAfresh ? undefined : memo,
     file: () => fileOf(run),
     reported: () => stagedReports(run, reports),
