@@ -8,6 +8,7 @@ import type { IBucket } from "aws-cdk-lib/aws-s3";
 import { type ITopic, Topic } from "aws-cdk-lib/aws-sns";
 import { EmailSubscription } from "aws-cdk-lib/aws-sns-subscriptions";
 import { Construct } from "constructs";
+import { USUAL_FETCHERS } from "../lib/pipeline/dispatch.ts";
 import { deadLetters } from "./alarms.ts";
 import { Api } from "./api.ts";
 import { addDashboard } from "./dashboard.ts";
@@ -86,9 +87,10 @@ export class Linkdrift extends Construct {
       LINKDRIFT_AWS_DEAD_VISITS: visits.dead.queueUrl,
       POWERTOOLS_SERVICE_NAME: stackName,
     };
+    const { fetchConcurrency = USUAL_FETCHERS } = props;
     const shared: Shared = { ...props, store, alarms, environment, logRetention };
-    new Dispatch(this, shared, visits.queue);
-    const fetch = new Fetch(this, shared, visits.queue, props.fetchConcurrency);
+    new Dispatch(this, shared, visits.queue, fetchConcurrency);
+    const fetch = new Fetch(this, shared, visits.queue, fetchConcurrency);
     if (props.render) new Render(this, shared, fetch.lambda);
     new Analyze(this, shared, deadWakeUps);
     new Notify(this, shared, deadWakeUps, alerts);

@@ -26,12 +26,6 @@ const FETCH_TIMEOUT = Duration.minutes(3);
 /** A batch costs as long as its slowest page, so fuller is cheaper. A longer window would undo a host's slots. */
 const FETCH_BATCH = { batchSize: 100, maxBatchingWindow: Duration.seconds(5) };
 
-/**
- * A new account runs ten functions at once. This leaves seven for the console, the stream's readers and the three that
- * run on a schedule.
- */
-const FETCHES_AT_ONCE = 3;
-
 /** A metric that a function writes to its log. */
 const ownMetric = (scope: Construct, metricName: string, statistic: string): Metric =>
   new Metric({
@@ -76,11 +70,11 @@ const wakeUps = (stage: Stage, { store }: Shared, dead: IQueue, maxBatchingWindo
   });
 
 export class Dispatch extends StageFunction {
-  constructor(scope: Construct, shared: Shared, queue: IQueue) {
+  constructor(scope: Construct, shared: Shared, queue: IQueue, fetchers: number) {
     super(scope, "Dispatch", shared, {
       entry: "dispatch",
       description: "queues the visits that are due",
-      memoryMb: 512,
+      memoryMb: 1024,
       // Shorter than a round, so that two never give out the same slots.
       timeout: Duration.minutes(4),
       access: {
@@ -90,6 +84,7 @@ export class Dispatch extends StageFunction {
       readsSecret: false,
     });
     queue.grant(this.lambda, "sqs:SendMessage");
+    this.lambda.addEnvironment("LINKDRIFT_AWS_FETCHERS", String(fetchers));
     this.runEvery(Duration.millis(ROUND_MS));
 
     addAlarm(this, "VisitsOverdue", shared.alarms, {
@@ -103,7 +98,7 @@ export class Dispatch extends StageFunction {
 }
 
 export class Fetch extends StageFunction {
-  constructor(scope: Construct, shared: Shared, queue: IQueue, maxConcurrency = FETCHES_AT_ONCE) {
+  constructor(scope: Construct, shared: Shared, queue: IQueue, maxConcurrency: number) {
     super(scope, "Fetch", shared, {
       entry: "fetch",
       description: "visits pages and stores their snapshots",

@@ -3,13 +3,14 @@ import { logMetrics } from "@aws-lambda-powertools/metrics/middleware";
 import { dispatch } from "../lib/pipeline/dispatch.ts";
 import { MINUTE_MS, SECOND_MS } from "../lib/ports/clock.ts";
 import { deadlineMsOf, handlerOf, log } from "./support/handler.ts";
-import { cachedBetweenCalls, homeOf } from "./support/home.ts";
+import { cachedBetweenCalls, fromStack, homeOf } from "./support/home.ts";
 import { metrics } from "./support/metrics.ts";
 
+const fetchers = Number(fromStack("awsFetchers"));
 const home = cachedBetweenCalls(homeOf);
 
 export const handler = handlerOf(async (_event: unknown, context) => {
-  const round = await dispatch(await home(), { deadlineMs: deadlineMsOf(context, MINUTE_MS) });
+  const round = await dispatch(await home(), { deadlineMs: deadlineMsOf(context, MINUTE_MS), fetchers });
   metrics.addMetric("OverdueSeconds", MetricUnit.Seconds, round.overdueMs / SECOND_MS);
   if (round.sent + round.postponed > 0) log.info("Dispatched a round.", round);
 }).use(logMetrics(metrics));

@@ -58,8 +58,11 @@ export type Dispatched = Readonly<{
   oversubscribed: string[];
 }>;
 
-/** How many fetch functions run at once, unless the stack says otherwise. */
-export const USUAL_FETCHERS = 25;
+/**
+ * How many batches are fetched at once unless the stack says otherwise. A new account runs ten functions at once, and
+ * this leaves seven for the console, the stream's readers and the three that run on a schedule.
+ */
+export const USUAL_FETCHERS = 3;
 
 /** One round on AWS. What it does not reach by `deadlineMs` stays at the head of the index for the next. */
 export async function dispatch(

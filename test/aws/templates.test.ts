@@ -10,11 +10,12 @@ const REDUNDANT_DEPENDENCY = "W3005";
 
 function findingsOf(template) {
   const options = ["--format", "json", "--regions", ENV.region, "--ignore-checks", REDUNDANT_DEPENDENCY];
-  const { error, stdout } = spawnSync("cfn-lint", options, {
+  const { error, stdout } = spawnSync(process.env.CFN_LINT ?? "cfn-lint", options, {
     input: JSON.stringify(template),
     encoding: "utf8",
   });
-  if (error) throw new Error("These tests need cfn-lint on the path: pip install cfn-lint.", { cause: error });
+  if (error)
+    throw new Error("These tests need cfn-lint: pip install cfn-lint, or set CFN_LINT to its path.", { cause: error });
   return JSON.parse(stdout).map(({ Rule, Message, Location }) => `${Rule.Id} at ${Location.Path}: ${Message}`);
 }
 
