@@ -18,7 +18,7 @@ export const publications = recordType<Publication, { collectionId: string }>(({
 
 export const scriptOf = (collectionId: string): PublishedScript => ({ collectionId, name: "readers.js" });
 
-/** Every reader has to fetch them. This is some 15,000 addresses, and a fifth of the size when compressed. */
+/** Every reader has to fetch them. */
 const MOST_RULE_CHARS = 2_000_000;
 
 /** Where there is no room for all, the notices come first, since they keep readers from harm. */
