@@ -15,13 +15,17 @@ import { range } from "../../lib/stats/descriptive.ts";
 import { seededRandom, shuffled } from "../../lib/stats/random.ts";
 import { linksOf } from "../../lib/store/catalogue/read.ts";
 import { addLinks } from "../../lib/store/links.ts";
+import { memberIds, membershipPks } from "../../lib/store/memberships.ts";
+import { migrate } from "../../lib/store/migration/migrate.ts";
+import { CITATION_PREFIX } from "../../lib/store/records/citation.ts";
 import { heads, models } from "../../lib/store/records/head.ts";
 import { INCIDENT_PREFIX, incidents } from "../../lib/store/records/incident.ts";
 import { linkPk } from "../../lib/store/records/link.ts";
 import { visits, visitsOf } from "../../lib/store/records/visit.ts";
 import { createWeb } from "../../lib/web/web.ts";
-import { unreliable } from "../support/faults.ts";
+import { dyingAt, unreliable } from "../support/faults.ts";
 import { testHome } from "../support/home.ts";
+import { fillWithFormatOne, RECORDED } from "../support/overlap.ts";
 import { GONE, guide, PARKED } from "../support/pages.ts";
 import { START_MS } from "../support/ports.ts";
 
@@ -52,7 +56,8 @@ function seedEverything(random) {
   });
 }
 
-async function simulate(seed) {
+/** With `isUpgrade`, it starts from a store of format 1, which is migrated meanwhile by processes that keep dying. */
+async function simulate(seed, isUpgrade = false) {
   const random = seededRandom(seed);
   seedEverything(random);
   const world = testHome();
@@ -66,6 +71,8 @@ async function simulate(seed) {
     return { ...ports, web: createWeb(ports, calm.settings, { transport: network.transport }) };
   });
   const anyWorker = () => workers[Math.floor(random() * workers.length)];
+  const mortalWorker = () =>
+    isUpgrade && weather.chance > 0 && random() < 0.3 ? dyingAt(anyWorker(), 1 + random() * 6) : anyWorker();
   const redelivered = (items) =>
     shuffled(
       items.flatMap((item) => (random() < weather.chance * 8 ? [item, item] : [item])),
@@ -89,16 +96,30 @@ async function simulate(seed) {
     const wakeUps = (await calm.feed.peek("analyze", 100)).filter(() => random() >= weather.chance * 8);
     await Promise.all(
       redelivered(wakeUps).map(
-        async ({ id, key }) => (await survived(analyze(anyWorker(), key))) && calm.feed.acknowledge("analyze", [id]),
+        async ({ id, key }) => (await survived(analyze(mortalWorker(), key))) && calm.feed.acknowledge("analyze", [id]),
       ),
     );
   }
 
-  const { id } = await world.collect([]);
-  const entries = Object.keys(LINKS).map((url) => ({ url, cited: url, where: "" }));
-  while (!(await survived(addLinks(anyWorker(), id, entries))));
-  // With odd seeds a second collection has the same addresses, so the two share messages and answers.
-  const twins = seed % 2 ? [(await world.collect(Object.keys(LINKS), "Twin")).id] : [];
+  let [isMigrated, kills] = [!isUpgrade, 0];
+  /** Two may run at once. They live longer as the days pass, so that the migration lasts into the days of the incidents. */
+  async function migrating(hour) {
+    if (isMigrated) return;
+    const attempt = async () =>
+      (await survived(migrate(dyingAt(anyWorker(), 1 + random() * (2 + hour / 10))))) || void kills++;
+    isMigrated = (await Promise.all(redelivered([0]).map(attempt))).includes(true);
+  }
+
+  async function fill() {
+    if (isUpgrade) return fillWithFormatOne(calm).then(() => RECORDED.ids);
+    const { id } = await world.collect([]);
+    const entries = Object.keys(LINKS).map((url) => ({ url, cited: url, where: "" }));
+    while (!(await survived(addLinks(anyWorker(), id, entries))));
+    // With odd seeds a second collection has the same addresses, so the two share messages and answers.
+    return seed % 2 ? [id, (await world.collect(Object.keys(LINKS), "Twin")).id] : [id];
+  }
+
+  const [id, ...twins] = await fill();
   for (let hour = 0; hour < (STORMY_DAYS + CALM_DAYS) * 24; hour += ROUND_HOURS) {
     calm.clock.advance(Math.max(0, START_MS + hour * HOUR_MS - calm.clock.nowMs()));
     const day = Math.floor(hour / 24);
@@ -108,15 +129,18 @@ async function simulate(seed) {
     while (!(await Promise.all(redelivered([0]).map(() => survived(dispatch(anyWorker()))))).includes(true));
     // The queue and the stream retry within minutes, so each gets a few turns before the next round.
     for (let turn = 0; turn < 3; turn++) {
-      await Promise.all([...chunks(redelivered(queue.splice(0)), 2).map(fetchBatch), wakeAnalyze()]);
+      await Promise.all([
+        ...chunks(redelivered(queue.splice(0)), 2).map(fetchBatch),
+        wakeAnalyze(),
+        turn === 0 && migrating(hour),
+      ]);
     }
-    await Promise.all(redelivered([0]).map(() => survived(sweep(anyWorker()))));
+    await Promise.all(redelivered([0]).map(() => survived(sweep(mortalWorker()))));
   }
-  return { ...world, id, twins };
+  return { ...world, id, twins, isMigrated, kills };
 }
 
-test.each(range(Number(process.env.SEEDS ?? 8)))("seed %i loses nothing and does nothing twice", async (seed) => {
-  const { home, id, twins, network } = await simulate(seed);
+async function expectNothingLostOrDoubled({ home, id, twins, network }) {
   const { table } = home;
   const catalogue = await collect(linksOf(home, id));
   expect(catalogue.map(({ url }) => url)).toEqual(Object.keys(LINKS).sort());
@@ -157,8 +181,28 @@ test.each(range(Number(process.env.SEEDS ?? 8)))("seed %i loses nothing and does
   for (const host of ["a.example", "b.example"])
     expect(Math.min(...network.gapsMs(host)), host).toBeGreaterThanOrEqual(1000);
   expect(
-    home.logged.filter(({ details }) => details?.error && !/throttled|was lost/.test(details.error.message)),
+    home.logged.filter(({ details }) => details?.error && !/throttled|was lost|killed/.test(details.error.message)),
   ).toEqual([]);
+}
+
+const seeds = (usual) => range(Number(process.env.SEEDS ?? usual));
+
+test.each(seeds(8))("seed %i loses nothing and does nothing twice", async (seed) => {
+  await expectNothingLostOrDoubled(await simulate(seed));
+});
+
+test.each(seeds(4))("seed %i does the same while a store of format 1 is migrated", async (seed) => {
+  const world = await simulate(seed, true);
+  const { home, id, twins, isMigrated, kills } = world;
+  expect([isMigrated, kills > 3]).toEqual([true, true]);
+  await expectNothingLostOrDoubled(world);
+  for (const collectionId of [id, ...twins]) {
+    expect((await home.table.query({ pk: membershipPks(collectionId)[0] })).items).toEqual([]);
+    const { ids } = await memberIds(home.table, collectionId, 100);
+    expect(ids).toHaveLength(Object.keys(LINKS).length);
+    for (const link of ids)
+      expect((await home.table.query({ pk: linkPk(link), prefix: CITATION_PREFIX })).items).toHaveLength(1);
+  }
 });
 
 test("a seed always gives the same run", async () => {

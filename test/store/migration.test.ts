@@ -11,6 +11,7 @@ import { collect } from "../../lib/ports/many.ts";
 import { everyItem } from "../../lib/ports/records.ts";
 import { migrate } from "../../lib/store/migration/migrate.ts";
 import { testCli } from "../support/cli.ts";
+import { dyingAt } from "../support/faults.ts";
 import { testHome } from "../support/home.ts";
 import { testPorts } from "../support/ports.ts";
 
@@ -45,22 +46,6 @@ async function expectWhole({ call }) {
   for (const { name, input, output } of LISTS) expect(await call(name, input), name).toMatchObject(output);
   const again = await call("addResources", { id, urls: LINKS.map(({ url }) => url), dryRun: true });
   expect(again.items.map((link) => link.id)).toEqual(LINKS.map((link) => link.id));
-}
-
-/** Ports whose process dies at a write: that one and all later ones are lost. */
-function dyingAt(home, write) {
-  let writes = 0;
-  const mortal = (port, names) => ({
-    ...port,
-    ...Object.fromEntries(
-      names.map((name) => [
-        name,
-        (...args) => (++writes >= write ? Promise.reject(new Error("killed")) : port[name](...args)),
-      ]),
-    ),
-  });
-  const table = mortal(home.table, ["put", "update", "delete", "transact", "putMany", "deleteMany"]);
-  return { ...home, table, blobs: mortal(home.blobs, ["put", "deleteMany"]) };
 }
 
 test("a migration that is killed at any write leaves a whole store, and the next one finishes it", async () => {

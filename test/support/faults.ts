@@ -40,3 +40,19 @@ export function unreliable(ports, random, weather) {
     topic: wrap({ publish: ports.topic.publish }),
   };
 }
+
+/** Ports whose process dies at a write: that one and all later ones are lost. */
+export function dyingAt(home, write) {
+  let writes = 0;
+  const mortal = (port, names) => ({
+    ...port,
+    ...Object.fromEntries(
+      names.map((name) => [
+        name,
+        (...args) => (++writes >= write ? Promise.reject(new StoreUnavailableError("killed")) : port[name](...args)),
+      ]),
+    ),
+  });
+  const table = mortal(home.table, ["put", "update", "delete", "transact", "putMany", "deleteMany"]);
+  return { ...home, table, blobs: mortal(home.blobs, ["put", "deleteMany"]) };
+}
