@@ -113,8 +113,11 @@ export function analyze(home: Home, key: Key, page?: Page): Promise<void> {
   return untilUncontested(async () => {
     let linkState = await loadLinkState(table, woken.resourceId);
     if (!linkState) return purgeIfRemoved(home, woken.resourceId);
-    if (isOutdated(linkState.head.track) && linkState.head.model !== undefined)
+    if (isOutdated(linkState.head.track) && linkState.head.model !== undefined) {
+      // A wake-up that comes twice must not raise again the problem for which a curator stopped the link.
+      if (linkState.link.paused && woken.dueAt <= (linkState.head.cursor ?? "")) return;
       linkState = await upgradeModel(home, linkState);
+    }
     if (woken.dueAt < (linkState.head.cursor ?? "")) {
       const late = await visits.get(table, woken);
       if (late && mayBeUnjudged(late)) linkState = await replayHistory(home, linkState, { alerting: true });
