@@ -7,9 +7,13 @@ import { discovery } from "./discovery/feature.ts";
 import { domains } from "./domains/feature.ts";
 import { dynamics } from "./dynamics/feature.ts";
 import type { Feature, Parts } from "./feature.ts";
+import { fixes } from "./fixes/feature.ts";
+import { owners } from "./owners/feature.ts";
 import { passages } from "./passages/feature.ts";
 import { profiles } from "./profiles/feature.ts";
+import { readers } from "./readers/feature.ts";
 import { replacements } from "./replacements/feature.ts";
+import { report } from "./report/feature.ts";
 import { sources } from "./sources/feature.ts";
 import { statistics } from "./statistics/feature.ts";
 import { suggestions } from "./suggestions/feature.ts";
@@ -17,6 +21,10 @@ import { topics } from "./topics/feature.ts";
 
 const FEATURES: readonly Feature[] = [
   sources,
+  fixes,
+  owners,
+  readers,
+  report,
   domains,
   replacements,
   passages,

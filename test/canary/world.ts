@@ -1,10 +1,11 @@
-// An installation in which two links, a followed list and a webhook each hold a secret, and all that surrounds it.
+// An installation in which two links, a followed list, a webhook and a Koha each hold a secret, and all that surrounds it.
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
 import { expect } from "vitest";
 import { startArchive } from "../support/archive.ts";
 import { OFFLINE, testCli } from "../support/cli.ts";
+import { kohaRecord, startKoha } from "../support/koha.ts";
 import { html, json, redirect, reply, startSite } from "../support/server.ts";
 import { startSmtp } from "../support/smtp.ts";
 
@@ -92,6 +93,19 @@ export async function makeWorld() {
   await run("add", "guides", link, twin, `http://staff:${PASSWORD}@bad host/`);
   await run("follow", "guides", list);
   await run("set", "guides", "--sensitivity", "every-change");
+  const koha = await startKoha({ 7: kohaRecord(7, "Tides", `${site.origin}/lost`) }, `${CANARY}Koha7q2x`);
+  await run("import", "catalogue", cli.file("koha.csv", `biblionumber,url\n7,${site.origin}/lost\n`));
+  await run("replace", "catalogue", `${site.origin}/lost`, `${site.origin}/open`);
+  for (const [collection, { user, secret }] of Object.entries({ guides: koha.key, catalogue: koha.staff })) {
+    const args = ["connect", collection, "koha", "--url", koha.origin, "--user", user];
+    for (const stdin of [`${secret}-wrong`, secret]) {
+      const { stdout, stderr } = await cli.start(args, { stdin }).ended;
+      show("connect", stdout + stderr);
+    }
+  }
+  koha.hooks.before = (name) => (name === "updateBiblio" ? 500 : undefined);
+  await run("fix", "catalogue");
+  koha.hooks.before = () => undefined;
   await run("subscribe", "guides", "desk@example.org");
   await run("subscribe", "guides", hook, "--test");
   await run("subscribe", "guides", `${hook}2`, "--channel", "slack");
@@ -116,6 +130,7 @@ export async function makeWorld() {
     expect(toServices.filter((text) => /staff|zymurgy/i.test(text))).toEqual([]);
 
     // Each channel was in use, and each secret reached the one server that it is for.
+    expect(koha.calls).toContain("updateBiblio 7");
     expect(toServices.join()).toContain("%2Fopen");
     for (const texts of [hooked, mail]) expect(texts.join()).toContain("api_key=REDACTED");
     const asked = (path) =>

@@ -26,6 +26,8 @@ function entryOf(page: CitingPage, link: FoundLink): LinkEntry {
   const { cited, url, problem, notes, tags, citedAt = page.citedAt, editUrl = page.editUrl } = link;
   const { owner, ownerEmail } = link.owner || link.ownerEmail ? link : page;
   const text = wordsOf(link.text ?? "");
+  // A link that a wiki's template puts on the page is cited, and mended, in that template.
+  const citer = link.citedBy?.url ? link.citedBy : page;
   const title = wordsOf(link.citedBy?.title ?? page.title ?? "");
   return {
     where: title ?? page.url ?? page.recordId ?? "",
@@ -35,9 +37,9 @@ function entryOf(page: CitingPage, link: FoundLink): LinkEntry {
     editUrl: editUrl && normalizeUrl(editUrl) ? editUrl : undefined,
     isPublic: page.isPublic === true,
     citedBy: {
-      recordId: page.recordId ?? link.citedBy?.recordId,
+      recordId: citer.recordId ?? link.citedBy?.recordId,
       title,
-      url: page.url,
+      url: citer.url,
       guide: wordsOf(page.guide ?? ""),
     },
   };
