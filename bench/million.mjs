@@ -4,7 +4,7 @@
 import { parseArgs } from "node:util";
 import { pacedTable } from "../dist/lib/adapters/aws/pacing.js";
 import { openMemory } from "../dist/lib/adapters/local/open.js";
-import { dispatch, ROUND_MS, USUAL_FETCHERS } from "../dist/lib/pipeline/dispatch.js";
+import { dispatch, ROUND_MS } from "../dist/lib/pipeline/dispatch.js";
 import { HOUR_MS, MINUTE_MS } from "../dist/lib/ports/clock.js";
 import { readSettings } from "../dist/lib/settings/settings.js";
 import { seededRandom } from "../dist/lib/stats/random.js";
@@ -15,7 +15,7 @@ import { simulatedClock } from "./lib/meter.mjs";
 
 const number = (value) => ({ type: "string", default: String(value) });
 const { values: given } = parseArgs({
-  options: { links: number(10_000_000), hours: number(24), fetchers: number(USUAL_FETCHERS) },
+  options: { links: number(10_000_000), hours: number(24), fetchers: number(25) },
 });
 const [LINKS, HOURS, FETCHERS] = [given.links, given.hours, given.fetchers].map(Number);
 const START_MS = Date.UTC(2026, 0, 5);
