@@ -57,6 +57,7 @@ export async function subscribe(
     ...before,
     cadence,
     changes: wish.changes,
+    changesSentThrough: wish.changes && before?.changesSentThrough,
     name: wish.name ?? before?.name,
     by: wish.by,
     disabled: undefined,

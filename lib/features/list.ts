@@ -3,6 +3,7 @@
 import { research } from "../research/feature.ts";
 import { archives } from "./archives/feature.ts";
 import { bootstrap } from "./bootstrap/feature.ts";
+import { changes } from "./changes/feature.ts";
 import { discovery } from "./discovery/feature.ts";
 import { domains } from "./domains/feature.ts";
 import { dynamics } from "./dynamics/feature.ts";
@@ -25,6 +26,7 @@ const FEATURES: readonly Feature[] = [
   owners,
   readers,
   report,
+  changes,
   domains,
   replacements,
   passages,

@@ -27,6 +27,8 @@ export type Subscription = Readonly<{
   cadence: Cadence;
   /** How often they also get a digest of the most notable changes. */
   changes?: DigestCadence;
+  /** The end of the time that their last such digest covered. */
+  changesSentThrough?: Iso;
   /** Only the links of this owner. */
   owner?: string;
   createdAt: Iso;

@@ -1,0 +1,129 @@
+// Boils a change's edits down to what is stored of them: a bounded number of measures, and a bounded amount of text.
+import { shorten } from "../../page/text.ts";
+import { groupBy } from "../../ports/many.ts";
+import { sum, twoPlaces } from "../../stats/descriptive.ts";
+import { type Edit, type FoundEdit, keyOf } from "./edits/edit.ts";
+import { type Measure, netTerms, type Particulars, weightOf } from "./score.ts";
+import type { TermMoves } from "./terms.ts";
+
+export type StoredEdit = Edit & Readonly<{ weight: number }>;
+
+export type Contents = Readonly<{
+  /** In the page's order. */
+  edits: readonly StoredEdit[];
+  /** They count no terms, since those can be changed at any time. */
+  measures: readonly Measure[];
+  /** Some of the text is left out, so that terms must be counted in the snapshots. */
+  isCut?: boolean;
+}>;
+
+export type TermFinder = (edit: Edit) => TermMoves | undefined;
+
+export const CONTENT_LIMITS = {
+  keys: 40,
+  chars: 16_000,
+  cutEdits: 60,
+  cutLinks: 200,
+  cutChars: 400,
+  urlChars: 1000,
+} as const;
+
+/** Past the limit, the lightest edits share one key. Those in the page's frame stay apart, as the likeliest to be on other pages. */
+function withFewKeys(edits: readonly FoundEdit[]): readonly FoundEdit[] {
+  const byKey = groupBy(edits, ({ key }) => key);
+  if (byKey.size <= CONTENT_LIMITS.keys) return edits;
+  const claimOf = (edit: FoundEdit): number => weightOf(edit) + (edit.file || edit.place === "frame" ? 1000 : 0);
+  const ranked = [...byKey].map(([key, same]) => ({ key, claim: claimOf(same[0] as FoundEdit) }));
+  const rest = ranked.sort((a, b) => b.claim - a.claim || a.key - b.key).slice(CONTENT_LIMITS.keys - 1);
+  const [merged, key] = [new Set(rest.map(({ key }) => key)), keyOf(rest.map(({ key }) => key).join())];
+  return edits.map((edit) => (merged.has(edit.key) ? { ...edit, key, shape: undefined } : edit));
+}
+
+function particularsOf(edits: readonly FoundEdit[], mayBeCounter: boolean): Particulars | undefined {
+  const files = groupBy(
+    edits.filter(({ file, isSlight }) => file && !isSlight),
+    ({ file }) => file,
+  );
+  const shape = mayBeCounter && edits.every((edit) => edit.kind === "link" || edit.shape) ? edits[0]?.shape : undefined;
+  if (files.size === 0) return shape === undefined ? undefined : { shape };
+  const tallies = [...files].map(([kind, links]) => [
+    kind,
+    [links.filter(({ before }) => before).length, links.filter(({ after }) => after).length],
+  ]);
+  return { files: Object.fromEntries(tallies) };
+}
+
+function measureOf(key: number, edits: readonly FoundEdit[], mayBeCounter: boolean): Measure {
+  const [removed, added] = [sum(edits.map((it) => it.wordsRemoved)), sum(edits.map((it) => it.wordsAdded))];
+  const [weight, more] = [twoPlaces(sum(edits.map(weightOf))), particularsOf(edits, mayBeCounter)];
+  return more ? [key, weight, removed, added, more] : [key, weight, removed, added];
+}
+
+/** A reworded passage is cut from a little before its first difference. */
+function shortened(edit: StoredEdit): StoredEdit {
+  const { kind, before, after, label } = edit;
+  const most = kind === "link" ? CONTENT_LIMITS.urlChars : CONTENT_LIMITS.cutChars;
+  let same = 0;
+  if (kind === "text" && before && after) while (same < before.length && before[same] === after[same]) same++;
+  const start = same > most / 2 ? (before as string).lastIndexOf(" ", same - most / 4) + 1 : 0;
+  const cut = (text?: string): string | undefined => text && (start ? "…" : "") + shorten(text.slice(start), most);
+  return { ...edit, before: cut(before), after: cut(after), label: label && shorten(label, CONTENT_LIMITS.cutChars) };
+}
+
+/** Every key keeps an edit to show. Then come those with terms, and the heaviest. */
+function mostTelling(edits: readonly StoredEdit[], termsIn: TermFinder): StoredEdit[] {
+  const claimOf = (edit: StoredEdit): number => edit.weight + (edit.file || termsIn(edit) ? 1e6 : 0);
+  const ranked = edits
+    .map((edit) => ({ edit, claim: claimOf(edit) }))
+    .sort((a, b) => b.claim - a.claim)
+    .map(({ edit }) => edit);
+  const kept = new Set([
+    ...[...groupBy(ranked, ({ key }) => key).values()].map(([first]) => first),
+    ...ranked.slice(0, CONTENT_LIMITS.cutEdits - CONTENT_LIMITS.keys),
+    ...ranked.filter(({ kind, before }) => kind === "link" && before).slice(0, CONTENT_LIMITS.cutLinks),
+  ]);
+  return edits.filter((edit) => kept.has(edit)).map(shortened);
+}
+
+/** Adds to each measure the terms that its edits have moved. */
+export function withTerms(
+  measures: readonly Measure[],
+  edits: readonly Edit[],
+  termsIn: TermFinder,
+): readonly Measure[] {
+  const found = edits.map((edit) => ({ edit, terms: termsIn(edit) })).filter(({ terms }) => terms);
+  const byKey = groupBy(found, ({ edit }) => edit.key);
+  return measures.map((measure) => {
+    const [key, weight, removed, added, more] = measure;
+    const own = byKey.get(key);
+    if (!own) return measure;
+    const terms = Object.fromEntries(netTerms(own.map(({ terms }) => [key, 0, 0, 0, { terms }])));
+    const isReworded = own.some(({ edit }) => edit.before && edit.after) || undefined;
+    return [key, weight, removed, added, { files: more?.files, terms, isReworded }];
+  });
+}
+
+/** `measures` are the contents' own with the terms counted, in the whole text. */
+export function contentsOf(
+  found: readonly FoundEdit[],
+  mayBeCounter: boolean,
+  termsIn: TermFinder,
+): Readonly<{ contents: Contents; measures: readonly Measure[] }> {
+  const keyed = withFewKeys(found);
+  const measures = [...groupBy(keyed, ({ key }) => key)].map(([key, same]) => measureOf(key, same, mayBeCounter));
+  const edits = keyed
+    // A link that came with a passage tells a reader nothing more, unless it leads to a file.
+    .filter((edit, at) => edit.kind !== "link" || edit.before || edit.file || keyed[at - 1]?.key !== edit.key)
+    .map((edit) => {
+      const { kind, key, before, after, label, place, file } = edit;
+      return { kind, key, before, after, label, place, file, weight: twoPlaces(weightOf(edit)) };
+    });
+  const chars = sum(
+    edits.map(({ before = "", after = "", label = "" }) => before.length + after.length + label.length + 40),
+  );
+  const isCut = chars > CONTENT_LIMITS.chars || undefined;
+  return {
+    contents: { edits: isCut ? mostTelling(edits, termsIn) : edits, measures, isCut },
+    measures: withTerms(measures, edits, termsIn),
+  };
+}

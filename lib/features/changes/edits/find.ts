@@ -1,0 +1,38 @@
+// All the edits between two versions of a page.
+import type { Page } from "../../../page/page.ts";
+import { counted } from "../../../stats/figures.ts";
+import { type FoundEdit, keyOf } from "./edit.ts";
+import { linkEdits } from "./links.ts";
+import { textEdits } from "./text.ts";
+
+/** A link and the passage that it stands in share a key, so that they are always in one row. A file's key prevails. */
+function joined(texts: readonly FoundEdit[], links: readonly FoundEdit[]): FoundEdit[] {
+  const blockOf = ({ before, blockBefore, blockAfter }: FoundEdit): string =>
+    before === undefined ? `+${blockAfter}` : `-${blockBefore}`;
+  const files = new Map(links.filter(({ file, after }) => file && !after).map((link) => [blockOf(link), link.key]));
+  const keyed = texts.map((text) => ({ ...text, key: files.get(blockOf(text)) ?? text.key }));
+  const keys = new Map<string, number>();
+  for (const { before, after, blockBefore, blockAfter, key } of keyed) {
+    if (before) keys.set(`-${blockBefore}`, key);
+    if (after) keys.set(`+${blockAfter}`, key);
+  }
+  const follows = (link: FoundEdit): boolean => !link.file || link.before === undefined;
+  return [
+    ...keyed,
+    ...links.map((link) => (follows(link) ? { ...link, key: keys.get(blockOf(link)) ?? link.key } : link)),
+  ];
+}
+
+const positionOf = ({ blockBefore, blockAfter }: FoundEdit): number => blockAfter ?? blockBefore ?? 1e9;
+
+/** In the page's order. There are none if only clocks, counters or tokens differ. */
+export function editsBetween(before: Page, after: Page, url: string): FoundEdit[] {
+  if (before.kind === "other" || after.kind === "other") {
+    const [old, now] = [before, after].map(({ bodyBytes }) => counted(bodyBytes, "byte"));
+    const key = keyOf(before.fingerprint, after.fingerprint);
+    return [{ kind: "file", key, before: old, after: now, wordsRemoved: 0, wordsAdded: 0 }];
+  }
+  const { origin, hostname } = new URL(url);
+  const edits = joined(textEdits(before, after, hostname), linkEdits(before, after, origin));
+  return edits.sort((a, b) => positionOf(a) - positionOf(b));
+}

@@ -1,0 +1,93 @@
+// The links that went, came or now lead elsewhere, and which of them lead to data or documents.
+import { steadyAddress } from "../../../page/link-noise.ts";
+import type { Page, PageLink } from "../../../page/page.ts";
+import { groupBy } from "../../../ports/many.ts";
+import { type FileKind, type FoundEdit, keyOf, withoutTokens } from "./edit.ts";
+
+const DATA =
+  "csv|tsv|xls[xmb]?|ods|(?:geo)?json|jsonl|zip|parquet|nc4?|h(?:df)?5|sav|dta|sas7bdat|rdata|shp|gpkg|km[lz]|sqlite|mdb";
+const DOCUMENT = "pdf|docx?|od[tp]|rtf|pptx?|epub";
+const formatIn = (endings: string): RegExp =>
+  new RegExp(`(?:\\.|[?&](?:format|type|output)=)(?:${endings})(?:\\.(?:gz|bz2|xz))?(?:$|[?&/])`, "i");
+
+/** Many files are served by a script or a repository, so that only the path or the link's words tell what they are. */
+const SIGNS: readonly (readonly [FileKind, address: RegExp, words?: RegExp])[] = [
+  ["data", formatIn(DATA)],
+  ["document", formatIn(DOCUMENT)],
+  [
+    "data",
+    /\/(?:data-?sets?|datafile)[/.]|zenodo\.org\/records?\/|doi\.org\/10\.(?:5281|5061|7910|6084|3886)\//i,
+    /^(?=.{0,60}$).*\b(?:data ?sets?|download (?:the |all |full |raw )*data)\b|[([](?:csv|xlsx?|excel|zip)\b|^(?:csv|xlsx?)$/i,
+  ],
+  ["document", /\/bitstreams?\//, /[([](?:pdf|docx?)\b|^pdf$/i],
+];
+
+const fileKindOf = ({ url, text }: PageLink): FileKind | undefined =>
+  SIGNS.find(([, address, words]) => address.test(url) || words?.test(text))?.[0];
+
+export const fileNameOf = (url: string): string => url.replace(/\?.*/, "").split("/").findLast(Boolean) ?? url;
+
+const steady = ({ url }: PageLink): string => steadyAddress(url);
+
+function onlyIn(page: Page, other: Page): PageLink[] {
+  const known = new Set(other.links.map(({ url }) => url));
+  return page.links.filter(({ url }) => !known.has(url) && known.add(url));
+}
+
+function without(links: readonly PageLink[], others: readonly PageLink[]): PageLink[] {
+  const known = new Set(others.map(steady));
+  return links.filter((link) => !known.has(steady(link)));
+}
+
+/** A link within the site is known by its path, so that the same menu on two hosts has the same keys. */
+function identityOf(link: PageLink | undefined, origin: string): string {
+  if (!link) return "";
+  const address = steady(link).replace(`${origin}/`, "/");
+  // The query of a link to share or to sign in names the page that it is on.
+  return fileKindOf(link) ? address : `${address.replace(/\?.*/, "")} ${link.text}`;
+}
+
+function editOf(origin: string, page: Page, before?: PageLink, after?: PageLink): FoundEdit {
+  const link = (before ?? after) as PageLink;
+  const file = fileKindOf(link);
+  const isInFrame = (page.blocks[link.block ?? -1]?.region ?? "main") !== "main";
+  return {
+    kind: "link",
+    key: keyOf("link", identityOf(before, origin), identityOf(after, origin)),
+    before: before?.url,
+    after: after?.url,
+    label: link.text || undefined,
+    place: isInFrame ? "frame" : undefined,
+    file,
+    wordsRemoved: 0,
+    wordsAdded: 0,
+    isSlight: before && after && fileNameOf(before.url) === fileNameOf(after.url),
+    blockBefore: before?.block,
+    blockAfter: after?.block,
+  };
+}
+
+export function linkEdits(before: Page, after: Page, origin: string): FoundEdit[] {
+  const [went, came] = [onlyIn(before, after), onlyIn(after, before)];
+  const gone = new Set(after.cutShort ? [] : without(went, came));
+  const come = new Set(before.cutShort ? [] : without(came, went));
+  const edits: FoundEdit[] = [];
+  function pairBy(nameOf: (link: PageLink) => string | undefined, isEdit = true): void {
+    const candidates = groupBy([...come].reverse(), nameOf);
+    candidates.delete(undefined);
+    for (const old of gone) {
+      const now = candidates.get(nameOf(old))?.pop();
+      if (!now) continue;
+      gone.delete(old);
+      come.delete(now);
+      if (isEdit) edits.push(editOf(origin, before, old, now));
+    }
+  }
+  pairBy((link) => `${withoutTokens(link.url)} ${link.text}`, false);
+  pairBy((link) => fileKindOf(link) && `${fileNameOf(link.url)} ${link.url.split("?")[1]}`);
+  // A file whose link now leads to a page, such as a notice, has gone.
+  pairBy((link) => (link.text ? `${fileKindOf(link)} ${link.text}` : undefined));
+  for (const link of gone) edits.push(editOf(origin, before, link));
+  for (const link of come) edits.push(editOf(origin, after, undefined, link));
+  return edits;
+}

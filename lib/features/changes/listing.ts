@@ -1,0 +1,84 @@
+// Reads a span's changes from the index, ranked and filtered.
+import { DAY_MS, HOUR_MS, iso } from "../../ports/clock.ts";
+import { untilUncontested } from "../../ports/errors.ts";
+import { idFrom } from "../../ports/ids.ts";
+import { mapLimited } from "../../ports/many.ts";
+import type { Home } from "../../settings/home.ts";
+import { sum } from "../../stats/descriptive.ts";
+import { Recent } from "../../store/catalogue/cache.ts";
+import { linksOf } from "../../store/catalogue/read.ts";
+import type { Search } from "../../store/catalogue/search.ts";
+import { type Day, daysIn, entriesOf, type Span } from "./days.ts";
+import { type Group, rank } from "./ranking.ts";
+import { netTerms } from "./score.ts";
+
+/** Of a span with more changes, each day's most notable are ranked, in proportion. */
+export const MOST_RANKED = 100_000;
+
+/** It begins on the hour, so that one ranking serves the requests of that hour. */
+export const lastWeek = (untilMs: number): Span => ({
+  since: iso(Math.floor((untilMs - 7 * DAY_MS) / HOUR_MS) * HOUR_MS),
+});
+
+export const STATES = ["unseen", "seen", "important"] as const;
+
+export type Filter = Search & Readonly<{ state?: (typeof STATES)[number]; term?: string; group?: string }>;
+
+export type Ranking = Readonly<{
+  groups: readonly Group[];
+  /** How many of the span's changes were past the limit. */
+  leftOut: number;
+}>;
+
+/** Each page of a list, and each mark on it, would otherwise rank the whole span again. */
+const rankings = new Recent<Ranking>(1);
+
+async function rankDays(home: Home, days: readonly Day[], { since, until }: Span): Promise<Ranking> {
+  const total = sum(days.map(({ count }) => count));
+  const share = Math.min(1, MOST_RANKED / total);
+  const read = (await mapLimited(days, 8, (day) => entriesOf(home, day, Math.ceil(share * day.count)))).flat();
+  const [sinceMs, untilMs] = [Date.parse(since), until === undefined ? Infinity : Date.parse(until)];
+  return {
+    groups: rank(read.filter(({ timeMs }) => timeMs >= sinceMs && timeMs < untilMs)),
+    leftOut: total - read.length,
+  };
+}
+
+function rankSpan(home: Home, collectionId: string, span: Span): Promise<Ranking> {
+  return untilUncontested(async () => {
+    const days = await daysIn(home.table, collectionId, span);
+    const key = idFrom(span.since, span.until ?? "", days.map(({ version }) => version).join());
+    return rankings.get(key) ?? rankings.set(key, await rankDays(home, days, span));
+  });
+}
+
+function isInState({ marked: [latest] }: Group, state: Filter["state"]): boolean {
+  if (state === "important") return latest?.flags.important === true;
+  return state === undefined || (latest?.flags.seen === true) === (state === "seen");
+}
+
+const movesTerm = ({ members: [{ measures }] }: Group, term: string): boolean =>
+  netTerms(measures).some(([moved]) => moved.toLowerCase() === term.toLowerCase());
+
+/** Each group keeps only its members whose links the search finds. */
+async function onLinks(home: Home, collectionId: string, groups: readonly Group[], search: Search): Promise<Group[]> {
+  const changed = new Set(groups.flatMap(({ members }) => members.map(({ entry }) => entry.resourceId)));
+  const found = new Set<string>();
+  for await (const { id } of linksOf(home, collectionId, search)) if (changed.has(id)) found.add(id);
+  return groups.flatMap((group) => {
+    const [first, ...more] = group.members.filter(({ entry }) => found.has(entry.resourceId));
+    if (!first) return [];
+    const members = [first, ...more] as const;
+    return { ...group, members, pages: new Set(members.map(({ entry }) => entry.resourceId)).size };
+  });
+}
+
+export async function listGroups(home: Home, collectionId: string, span: Span, filter: Filter = {}): Promise<Ranking> {
+  const { state, term, group, q, host, owner, tag } = filter;
+  const { groups, leftOut } = await rankSpan(home, collectionId, span);
+  const wanted = groups.filter(
+    (each) => isInState(each, state) && (!group || each.id === group) && (!term || movesTerm(each, term)),
+  );
+  const isSearch = q || host || owner || tag;
+  return { groups: isSearch ? await onLinks(home, collectionId, wanted, { q, host, owner, tag }) : wanted, leftOut };
+}
