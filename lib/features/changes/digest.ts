@@ -8,7 +8,7 @@ import { unsubscribeToken } from "../../alerts/unsubscribing.ts";
 import { oneLine } from "../../alerts/wording/inert.ts";
 import { type Action, commandWord } from "../../alerts/wording/message.ts";
 import { actionText } from "../../alerts/wording/text.ts";
-import { DAY_MS, iso } from "../../ports/clock.ts";
+import { DAY_MS, iso, SECOND_MS } from "../../ports/clock.ts";
 import { guardPassed } from "../../ports/errors.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { rowExists } from "../../ports/table.ts";
@@ -22,12 +22,13 @@ import { listGroups } from "./listing.ts";
 import { consolePathOf, type Html, harmless, MUTED, rowHtml } from "./markup.ts";
 import type { ChangeRow } from "./row-shape.ts";
 import { chosenRows, firstPlaceOf } from "./rows.ts";
-import { updateChanges } from "./update.ts";
 import { headingOf } from "./wording.ts";
 
 /** A chat service takes far less than mail does. */
 const ROWS_IN = { email: 15, webhook: 15, slack: 4, teams: 4 } as const;
 const MOST_URL_CHARS = 300;
+/** If the changes are not all compared by then, the digest waits for the next sweep. */
+const PATIENCE_MS = 10 * SECOND_MS;
 
 type Digest = Readonly<{
   collection: Collection;
@@ -106,10 +107,15 @@ async function send(
   subscription: Subscription,
   span: Required<Span>,
 ): Promise<void> {
-  const { rows, total } = await chosenRows(home, collection, async () => {
-    const { groups } = await listGroups(home, collection.id, span, { owner: subscription.owner });
-    return { places: groups.slice(0, ROWS_IN[subscription.channel]).map(firstPlaceOf), total: groups.length };
+  const { rows, total, isUpToDate } = await chosenRows(home, collection, async () => {
+    const { groups, isUpToDate } = await listGroups(home, collection, span, { owner: subscription.owner }, PATIENCE_MS);
+    return {
+      places: groups.slice(0, ROWS_IN[subscription.channel]).map(firstPlaceOf),
+      total: groups.length,
+      isUpToDate,
+    };
   });
+  if (!isUpToDate) return;
   // The id makes one message of it, however often this is done.
   const id = { collectionId: collection.id, id: idFrom("changes", subscription.id, span.until) };
   const content = noteOf({ collection, subscription, span, rows, total }, home.settings.publicUrl);
@@ -125,8 +131,6 @@ async function send(
 export async function sendDigests(home: Home, collection: Collection, deadlineMs: number): Promise<void> {
   for (const subscription of await subscriptionsOf(home, collection.id)) {
     const span = dueSpanOf(subscription, home.clock.nowMs());
-    if (!span) continue;
-    if (home.clock.nowMs() >= deadlineMs || !(await updateChanges(home, collection, span, { deadlineMs }))) return;
-    await send(home, collection, subscription, span);
+    if (span && home.clock.nowMs() < deadlineMs) await send(home, collection, subscription, span);
   }
 }

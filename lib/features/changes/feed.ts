@@ -16,12 +16,12 @@ export const FEED_ENTRIES = 50;
 /** XML has no way to write these. */
 const NOT_OF_XML = /(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
 
-/** `address` is the feed's own. It reads the index as it stands, since the sweep keeps that fresh. */
+/** `address` is the feed's own. */
 export async function feedOf(home: Home, collection: Collection, address: URL): Promise<string> {
   const nowMs = home.clock.nowMs();
   const span = lastWeek(nowMs);
   const { rows } = await chosenRows(home, collection, async () => ({
-    places: (await listGroups(home, collection.id, span)).groups.slice(0, FEED_ENTRIES).map(firstPlaceOf),
+    places: (await listGroups(home, collection, span)).groups.slice(0, FEED_ENTRIES).map(firstPlaceOf),
   }));
   const id = `urn:linkdrift:${collection.id}:changes`;
   // As a plain string, the content is escaped a second time, which is what `type="html"` asks for.
@@ -36,7 +36,11 @@ ${[...row.termsLost, ...row.termsGained].map((term) => html`<category term="${te
 <content type="html">${contentOf(row)}</content>
 </entry>
 `;
-  const updated = rows.map(({ time }) => time).sort().at(-1) ?? iso(nowMs);
+  const updated =
+    rows
+      .map(({ time }) => time)
+      .sort()
+      .at(-1) ?? iso(nowMs);
   const feed = html`<?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
 <id>${id}</id>

@@ -8,9 +8,11 @@ import { sum } from "../../stats/descriptive.ts";
 import { Recent } from "../../store/catalogue/cache.ts";
 import { linksOf } from "../../store/catalogue/read.ts";
 import type { Search } from "../../store/catalogue/search.ts";
+import type { Collection } from "../../store/records/collection.ts";
 import { type Day, daysIn, entriesOf, type Span } from "./days.ts";
 import { type Group, rank } from "./ranking.ts";
 import { netTerms } from "./score.ts";
+import { updateChanges } from "./update.ts";
 
 /** Of a span with more changes, each day's most notable are ranked, in proportion. */
 export const MOST_RANKED = 100_000;
@@ -24,13 +26,15 @@ export const STATES = ["unseen", "seen", "important"] as const;
 
 export type Filter = Search & Readonly<{ state?: (typeof STATES)[number]; term?: string; group?: string }>;
 
-export type Ranking = Readonly<{
+type Ranking = Readonly<{
   groups: readonly Group[];
   /** How many of the span's changes were past the limit. */
   leftOut: number;
 }>;
 
-/** Each page of a list, and each mark on it, would otherwise rank the whole span again. */
+type Listing = Ranking & Readonly<{ isUpToDate: boolean }>;
+
+/** Each page of a list would otherwise rank the whole span again. */
 const rankings = new Recent<Ranking>(1);
 
 async function rankDays(home: Home, days: readonly Day[], { since, until }: Span): Promise<Ranking> {
@@ -44,11 +48,14 @@ async function rankDays(home: Home, days: readonly Day[], { since, until }: Span
   };
 }
 
-function rankSpan(home: Home, collectionId: string, span: Span): Promise<Ranking> {
+/** A day's file that turns out to be lost starts this afresh, and the update then makes it again. */
+function rankSpan(home: Home, collection: Collection, span: Span, patienceMs: number): Promise<Listing> {
+  const deadlineMs = home.clock.nowMs() + patienceMs;
   return untilUncontested(async () => {
-    const days = await daysIn(home.table, collectionId, span);
+    const isUpToDate = await updateChanges(home, collection, span, { deadlineMs });
+    const days = await daysIn(home.table, collection.id, span);
     const key = idFrom(span.since, span.until ?? "", days.map(({ version }) => version).join());
-    return rankings.get(key) ?? rankings.set(key, await rankDays(home, days, span));
+    return { ...(rankings.get(key) ?? rankings.set(key, await rankDays(home, days, span))), isUpToDate };
   });
 }
 
@@ -73,12 +80,24 @@ async function onLinks(home: Home, collectionId: string, groups: readonly Group[
   });
 }
 
-export async function listGroups(home: Home, collectionId: string, span: Span, filter: Filter = {}): Promise<Ranking> {
+/** A list stays quick even when much is left to compare. */
+const PATIENCE_MS = 300;
+
+export async function listGroups(
+  home: Home,
+  collection: Collection,
+  span: Span,
+  filter: Filter = {},
+  patienceMs = PATIENCE_MS,
+): Promise<Listing> {
   const { state, term, group, q, host, owner, tag } = filter;
-  const { groups, leftOut } = await rankSpan(home, collectionId, span);
-  const wanted = groups.filter(
+  const listing = await rankSpan(home, collection, span, patienceMs);
+  const wanted = listing.groups.filter(
     (each) => isInState(each, state) && (!group || each.id === group) && (!term || movesTerm(each, term)),
   );
   const isSearch = q || host || owner || tag;
-  return { groups: isSearch ? await onLinks(home, collectionId, wanted, { q, host, owner, tag }) : wanted, leftOut };
+  return {
+    ...listing,
+    groups: isSearch ? await onLinks(home, collection.id, wanted, { q, host, owner, tag }) : wanted,
+  };
 }

@@ -3,7 +3,7 @@
 import { hashOfPair } from "../../page/tokens.ts";
 import { twoPlaces } from "../../stats/descriptive.ts";
 import type { Entry, Flags } from "./days.ts";
-import { type Measure, scoreOf, totalWeightOf } from "./score.ts";
+import { fileMove, type Measure, scoreOf, totalWeightOf } from "./score.ts";
 
 /** The part of one change that belongs to a group. */
 export type Member = Readonly<{ entry: Entry; measures: readonly Measure[] }>;
@@ -23,7 +23,7 @@ export type Group = Readonly<{
 /** A figure that has differed at so many visits is a counter. */
 const CHANGES_OF_A_COUNTER = 3;
 
-/** How many of a page's changes have each shape of figures, and have moved each term. */
+/** How many of a page's changes have each shape of figures, and have moved each term and kind of file. */
 function recurrencesIn(entries: readonly Entry[]): (entry: Entry, what: string | number) => number {
   const counts = new Map<string, number>();
   const nameOf = ({ resourceId }: Entry, what: string | number): string => `${resourceId} ${what}`;
@@ -32,7 +32,8 @@ function recurrencesIn(entries: readonly Entry[]): (entry: Entry, what: string |
     for (const { 4: more } of entry.measures) {
       if (!more) continue;
       all ??= new Set();
-      for (const what of [more.shape, ...Object.keys(more.terms ?? {})]) if (what !== undefined) all.add(what);
+      for (const what of [more.shape, ...Object.keys(more.terms ?? {}), ...Object.keys(more.files ?? {}).map(fileMove)])
+        if (what !== undefined) all.add(what);
     }
     for (const what of all ?? []) counts.set(nameOf(entry, what), (counts.get(nameOf(entry, what)) ?? 0) + 1);
   }

@@ -44,8 +44,8 @@ const FURTHER_SHARE = 0.25;
 const REPLACED_SHARE = 0.3;
 /** The filter's prediction is off by up to one deviation at most changes. */
 const DEVIATIONS = { usual: 1, most: 5 };
-/** How much of its points a change loses where such changes are routine. */
-const ROUTINE_DISCOUNT = { text: 0.9, termInPassage: 0.4 };
+/** The share of its points that an edit loses on a page that always changes. A term or file that moves only once loses less. */
+const ROUTINE_DISCOUNT = { text: 0.9, once: 0.4 };
 /** An edit on very many pages is the site's template, and counts as this routine. */
 const TEMPLATE_ROUTINE = 0.5;
 
@@ -58,8 +58,8 @@ export type Circumstances = Readonly<{
   share: number;
   /** On how many pages they were made. */
   pages: number;
-  /** Whether a term has come or gone on this page at other times too. */
-  recurs(term: string): boolean;
+  /** Whether a term, or `fileMove(kind)`, has come or gone on this page at other times too. */
+  recurs(what: string): boolean;
 }>;
 
 const strongestFirst = (points: readonly number[]): number =>
@@ -76,15 +76,19 @@ export function netTerms(measures: readonly Measure[]): [term: string, by: numbe
 function termPoints(measures: readonly Measure[], routine: number, { recurs }: Circumstances): number[] {
   return netTerms(measures).map(([term, by]) => {
     const isReworded = measures.some(([, , , , more]) => more?.isReworded && more.terms?.[term]);
-    const discount = recurs(term) ? ROUTINE_DISCOUNT.text : isReworded ? 0 : ROUTINE_DISCOUNT.termInPassage;
+    const discount = recurs(term) ? ROUTINE_DISCOUNT.text : isReworded ? 0 : ROUTINE_DISCOUNT.once;
     return ((by < 0 ? POINTS.termLost : POINTS.termGained) + Math.log2(Math.abs(by))) * (1 - discount * routine);
   });
 }
 
-function filePoints(measures: readonly Measure[], routine: number): number[] {
+/** No term starts with a space. */
+export const fileMove = (kind: string): string => ` ${kind}`;
+
+function filePoints(measures: readonly Measure[], routine: number, { recurs }: Circumstances): number[] {
   return (["data", "document"] as const).flatMap((kind) => {
     const [lost = 0, gained = 0] = [0, 1].map((side) => sum(measures.map((it) => it[4]?.files?.[kind]?.[side] ?? 0)));
-    if (lost > gained) return POINTS[kind] + Math.log2(lost - gained);
+    const discount = recurs(fileMove(kind)) ? ROUTINE_DISCOUNT.text : kind === "data" ? 0 : ROUTINE_DISCOUNT.once;
+    if (lost > gained) return (POINTS[kind] + Math.log2(lost - gained)) * (1 - discount * routine);
     return lost > 0 ? POINTS[kind] * REPLACED_SHARE * (1 - ROUTINE_DISCOUNT.text * routine) : [];
   });
 }
@@ -102,6 +106,8 @@ export function scoreOf(measures: readonly Measure[], circumstances: Circumstanc
   const unusual = POINTS.perDeviation * share * Math.max(0, Math.min(surprise, DEVIATIONS.most) - DEVIATIONS.usual);
   if (measures.every((measure) => measure[4] === undefined)) return text + unusual;
   return (
-    text + unusual + strongestFirst([...termPoints(measures, routine, circumstances), ...filePoints(measures, routine)])
+    text +
+    unusual +
+    strongestFirst([...termPoints(measures, routine, circumstances), ...filePoints(measures, routine, circumstances)])
   );
 }

@@ -78,7 +78,7 @@ export function subjectOf({ kind, change, place, file }: ShownEdit): string | un
   return `Link ${file ? `to a ${FILE_WORDS[file]} ` : ""}${change === "edited" ? "changed" : change}`;
 }
 
-const quoted = (text: string): string => `“${shorten(text.trim(), SHOWN_CHARS.quoted)}”`;
+const quoted = (text: string): string => `“${shorten(text.trim().replace(/(?<!\.)\.$/, ""), SHOWN_CHARS.quoted)}”`;
 
 /** The changed words of a reworded sentence, with a few on either side. */
 function rewordingOf({ spans, label }: ShownEdit): string {

@@ -8,7 +8,10 @@ const DATA =
   "csv|tsv|xls[xmb]?|ods|(?:geo)?json|jsonl|zip|parquet|nc4?|h(?:df)?5|sav|dta|sas7bdat|rdata|shp|gpkg|km[lz]|sqlite|mdb";
 const DOCUMENT = "pdf|docx?|od[tp]|rtf|pptx?|epub";
 const formatIn = (endings: string): RegExp =>
-  new RegExp(`(?:\\.|[?&](?:format|type|output)=)(?:${endings})(?:\\.(?:gz|bz2|xz))?(?:$|[?&/])`, "i");
+  new RegExp(
+    `(?:\\.|[?&](?:format|type|output)=)(?:${endings})(?:\\.(?:gz|bz2|xz))?(?:$|[?&]|/(?:download|view))`,
+    "i",
+  );
 
 /** Many files are served by a script or a repository, so that only the path or the link's words tell what they are. */
 const SIGNS: readonly (readonly [FileKind, address: RegExp, words?: RegExp])[] = [

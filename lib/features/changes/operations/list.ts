@@ -37,8 +37,7 @@ export function spanOf({ since, until }: Asked, nowMs: number): Span {
   return { since: iso(sinceMs), until: isOpen ? undefined : iso(untilMs) };
 }
 
-/** A list stays quick even when much is left to compare. */
-const CATCHING_UP_MS = { inAList: 300, whenAsked: 5 * SECOND_MS };
+const CATCHING_UP_MS = 5 * SECOND_MS;
 
 const isUpToDate = z.boolean().describe("False while pages are still being compared, or searched for new terms.");
 
@@ -68,15 +67,13 @@ async function list(
   input: Asked & Filter & Readonly<{ limit: number; cursor?: string }>,
   byPage: boolean,
 ): Promise<z.infer<typeof listing>> {
-  const nowMs = home.clock.nowMs();
-  const span = spanOf(input, nowMs);
-  const isUpToDate = await updateChanges(home, collection, span, { deadlineMs: nowMs + CATCHING_UP_MS.inAList });
-  const { rows, total, leftOut, last } = await chosenRows(home, collection, async () => {
-    const { groups, leftOut } = await listGroups(home, collection.id, span, input);
+  const span = spanOf(input, home.clock.nowMs());
+  const { rows, total, leftOut, isUpToDate, last } = await chosenRows(home, collection, async () => {
+    const { groups, ...about } = await listGroups(home, collection, span, input);
     const all = byPage ? [...placesOf(groups)] : groups.map(firstPlaceOf);
     const start = startAfter(all, input.cursor);
     const places = all.slice(start, start + input.limit);
-    return { places, leftOut, total: all.length, last: start + input.limit < all.length ? places.at(-1) : undefined };
+    return { ...about, places, total: all.length, last: start + input.limit < all.length ? places.at(-1) : undefined };
   });
   const cursor = last && Buffer.from(nameOf(last)).toString("base64url");
   return { items: rows, cursor, ...span, total, leftOut, isUpToDate };
@@ -114,7 +111,7 @@ export const catchUpOnChanges = onCollection({
     const span = spanOf(input, nowMs);
     return {
       ...span,
-      isUpToDate: await updateChanges(home, collection, span, { deadlineMs: nowMs + CATCHING_UP_MS.whenAsked }),
+      isUpToDate: await updateChanges(home, collection, span, { deadlineMs: nowMs + CATCHING_UP_MS }),
     };
   },
 });

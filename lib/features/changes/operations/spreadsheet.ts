@@ -12,7 +12,6 @@ import type { Span } from "../days.ts";
 import { type Filter, listGroups } from "../listing.ts";
 import type { ChangeRow } from "../row-shape.ts";
 import { placesOf, rowsAt } from "../rows.ts";
-import { updateChanges } from "../update.ts";
 import { filterInput, spanOf } from "./list.ts";
 
 type Shown =
@@ -72,11 +71,13 @@ export const exportChangesJob = defineJob<
 >({
   kind: "export-changes",
   async *run(home, { id, input: { format, filename, span, filter }, collectionId = "" }) {
-    const { blobs, clock } = home;
+    const { blobs } = home;
     const collection = await requireCollection(home, collectionId);
-    while (!(await updateChanges(home, collection, span, { deadlineMs: clock.nowMs() + STEP_MS })))
+    const list = () => listGroups(home, collection, span, filter, STEP_MS);
+    let listing = await list();
+    for (; !listing.isUpToDate; listing = await list())
       yield { checkpoint: { isBegun: true }, note: "Comparing pages" };
-    const { groups, leftOut } = await listGroups(home, collectionId, span, filter);
+    const { groups, leftOut } = listing;
     let count = 0;
     async function* rows(): AsyncGenerator<SheetRow> {
       for await (const places of batches(placesOf(groups), ROWS_AT_ONCE)) {
