@@ -21,6 +21,7 @@ type Terms = readonly string[];
 type Step = readonly [after: Visit, before: Visit, ...earlier: Visit[]];
 
 const VISITS_IN_A_STEP = 10;
+const EARLY_VISITS = 6;
 /** A page that has been down for longer than this many visits is compared only when its whole history is. */
 const MOST_VISITS_BACK = 1000;
 /** What is assumed of a page's liveliness before any of its visits says otherwise. It counts as one visit. */
@@ -37,10 +38,10 @@ function livelinessOf([, ...earlier]: Step): number {
 }
 
 function entryOf(change: Change, measures: readonly Measure[]): Entry {
-  const { resourceId, dueAt, time, surprise, liveliness, isArchived } = change;
+  const { resourceId, dueAt, time, surprise, liveliness, isEarly, isArchived } = change;
   const score = twoPlaces(scoreOf(measures, { surprise, liveliness, share: 1, pages: 1, recurs: () => false }));
   const [dueAtMs, timeMs] = [Date.parse(dueAt), Date.parse(time)];
-  return { resourceId, dueAtMs, timeMs, surprise, liveliness, isArchived, score, measures };
+  return { resourceId, dueAtMs, timeMs, surprise, liveliness, isEarly, isArchived, score, measures };
 }
 
 /** Stores the change, unless a snapshot is lost or there is no edit in it. */
@@ -57,7 +58,13 @@ async function compare({ table, blobs }: Home, step: Step, terms: Terms): Promis
   const change: Change = {
     ...{ resourceId, dueAt, time, url: exchange.url, title: title ?? before.title },
     ...{ beforeAt: before.dueAt, beforeTime: before.time, isArchived: archive !== undefined || undefined },
-    ...{ surprise: judged?.surprise ?? 0, liveliness: livelinessOf(step), languages, bytes: await packJson(contents) },
+    ...{
+      surprise: judged?.surprise ?? 0,
+      liveliness: livelinessOf(step),
+      isEarly: step.length <= EARLY_VISITS || undefined,
+      languages,
+      bytes: await packJson(contents),
+    },
   };
   await table.put(changeRecords.toRow(change));
   if (await linkRecords.get(table, { id: resourceId })) return entryOf(change, measures);

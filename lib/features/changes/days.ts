@@ -29,6 +29,7 @@ export type Entry = Readonly<{
   timeMs: number;
   surprise: number;
   liveliness: number;
+  isEarly?: boolean;
   isArchived?: boolean;
   /** As it would score if no other page had its edits. */
   score: number;

@@ -103,9 +103,25 @@ function idOf([{ entry, measures }, another]: Members): string {
 const byRank = (a: Group, b: Group): number =>
   b.score - a.score || b.members[0].entry.timeMs - a.members[0].entry.timeMs || (a.id < b.id ? -1 : 1);
 
+/** On a page's first days nobody knew that it changes daily. By its latest change in the span, that may have shown. */
+function withHindsight(entries: readonly Entry[]): (entry: Entry) => Pick<Entry, "liveliness" | "surprise"> {
+  const early = new Set(entries.filter(({ isEarly }) => isEarly).map(({ resourceId }) => resourceId));
+  const latest = new Map<string, Entry>();
+  for (const entry of entries) {
+    const { resourceId, timeMs } = entry;
+    if (early.has(resourceId) && timeMs > (latest.get(resourceId)?.timeMs ?? 0)) latest.set(resourceId, entry);
+  }
+  return (entry) => {
+    if (!entry.isEarly) return entry;
+    const liveliness = Math.max(entry.liveliness, latest.get(entry.resourceId)?.liveliness ?? 0);
+    // The filter was still expecting what most pages do.
+    return { liveliness, surprise: entry.surprise * (1 - liveliness) };
+  };
+}
+
 /** The most notable first. */
 export function rank(entries: readonly Entry[]): Group[] {
-  const recurrences = recurrencesIn(entries);
+  const [recurrences, habitAt] = [recurrencesIn(entries), withHindsight(entries)];
   const members = entries.flatMap((entry) => {
     const isCounter = ({ 4: more }: Measure): boolean =>
       more?.shape !== undefined && recurrences(entry, more.shape) >= CHANGES_OF_A_COUNTER;
@@ -116,7 +132,7 @@ export function rank(entries: readonly Entry[]): Group[] {
     const pages = all.length === 1 ? 1 : new Set(all.map(({ entry }) => entry.resourceId)).size;
     let total = 0;
     for (const { entry, measures } of all) {
-      const { liveliness, surprise } = entry;
+      const { liveliness, surprise } = habitAt(entry);
       const share = totalWeightOf(measures) / (totalWeightOf(entry.measures) || 1);
       total += scoreOf(measures, {
         liveliness,

@@ -20,6 +20,8 @@ export type Change = VisitId &
     beforeTime: Iso;
     surprise: number;
     liveliness: number;
+    /** Too few visits came before it to show the page's habit. */
+    isEarly?: boolean;
     /** It is known from an archive's captures, which are never thinned. */
     isArchived?: boolean;
     languages: readonly string[];

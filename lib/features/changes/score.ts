@@ -45,7 +45,7 @@ const REPLACED_SHARE = 0.3;
 /** The filter's prediction is off by up to one deviation at most changes. */
 const DEVIATIONS = { usual: 1, most: 5 };
 /** The share of its points that an edit loses on a page that always changes. A term or file that moves only once loses less. */
-const ROUTINE_DISCOUNT = { text: 0.9, once: 0.4 };
+const ROUTINE_DISCOUNT = { text: 0.9, once: 0.4, surprise: 0.4 };
 /** An edit on very many pages is the site's template, and counts as this routine. */
 const TEMPLATE_ROUTINE = 0.5;
 
@@ -103,7 +103,8 @@ export function scoreOf(measures: readonly Measure[], circumstances: Circumstanc
   const { liveliness, surprise, share, pages } = circumstances;
   const routine = Math.max(liveliness, TEMPLATE_ROUTINE * (1 - 1 / Math.sqrt(pages)));
   const text = POINTS.perDoubling * Math.log2(1 + totalWeightOf(measures)) * (1 - ROUTINE_DISCOUNT.text * routine);
-  const unusual = POINTS.perDeviation * share * Math.max(0, Math.min(surprise, DEVIATIONS.most) - DEVIATIONS.usual);
+  const deviations = Math.max(0, Math.min(surprise, DEVIATIONS.most) - DEVIATIONS.usual);
+  const unusual = POINTS.perDeviation * deviations * share * (1 - ROUTINE_DISCOUNT.surprise * routine);
   if (measures.every((measure) => measure[4] === undefined)) return text + unusual;
   return (
     text +

@@ -30,29 +30,38 @@ const fileKindOf = ({ url, text }: PageLink): FileKind | undefined =>
 
 export const fileNameOf = (url: string): string => url.replace(/\?.*/, "").split("/").findLast(Boolean) ?? url;
 
-const steady = ({ url }: PageLink): string => steadyAddress(url);
+/** A link that only one version has. `steady` is its address without whatever differs at each visit. */
+type Found = Pick<PageLink, "url" | "text" | "block"> & Readonly<{ steady: string; file?: FileKind }>;
 
-function onlyIn(page: Page, other: Page): PageLink[] {
+function onlyIn(page: Page, other: Page): Found[] {
   const known = new Set(other.links.map(({ url }) => url));
-  return page.links.filter(({ url }) => !known.has(url) && known.add(url));
+  return page.links
+    .filter(({ url }) => !known.has(url) && known.add(url))
+    .map((link) => ({
+      url: link.url,
+      text: link.text,
+      block: link.block,
+      steady: steadyAddress(link.url),
+      file: fileKindOf(link),
+    }));
 }
 
-function without(links: readonly PageLink[], others: readonly PageLink[]): PageLink[] {
-  const known = new Set(others.map(steady));
-  return links.filter((link) => !known.has(steady(link)));
+function without(links: readonly Found[], others: readonly Found[]): Found[] {
+  const known = new Set(others.map(({ steady }) => steady));
+  return links.filter(({ steady }) => !known.has(steady));
 }
 
 /** A link within the site is known by its path, so that the same menu on two hosts has the same keys. */
-function identityOf(link: PageLink | undefined, origin: string): string {
+function identityOf(link: Found | undefined, origin: string): string {
   if (!link) return "";
-  const address = steady(link).replace(`${origin}/`, "/");
+  const address = link.steady.replace(`${origin}/`, "/");
   // The query of a link to share or to sign in names the page that it is on.
-  return fileKindOf(link) ? address : `${address.replace(/\?.*/, "")} ${link.text}`;
+  return link.file ? address : `${address.split("?")[0]} ${link.text}`;
 }
 
-function editOf(origin: string, page: Page, before?: PageLink, after?: PageLink): FoundEdit {
-  const link = (before ?? after) as PageLink;
-  const file = fileKindOf(link);
+function editOf(origin: string, page: Page, before?: Found, after?: Found): FoundEdit {
+  const link = (before ?? after) as Found;
+  const { file } = link;
   const isInFrame = (page.blocks[link.block ?? -1]?.region ?? "main") !== "main";
   return {
     kind: "link",
@@ -75,7 +84,8 @@ export function linkEdits(before: Page, after: Page, origin: string): FoundEdit[
   const gone = new Set(after.cutShort ? [] : without(went, came));
   const come = new Set(before.cutShort ? [] : without(came, went));
   const edits: FoundEdit[] = [];
-  function pairBy(nameOf: (link: PageLink) => string | undefined, isEdit = true): void {
+  function pairBy(nameOf: (link: Found) => string | undefined, isEdit = true): void {
+    if (gone.size === 0 || come.size === 0) return;
     const candidates = groupBy([...come].reverse(), nameOf);
     candidates.delete(undefined);
     for (const old of gone) {
@@ -87,9 +97,9 @@ export function linkEdits(before: Page, after: Page, origin: string): FoundEdit[
     }
   }
   pairBy((link) => `${withoutTokens(link.url)} ${link.text}`, false);
-  pairBy((link) => fileKindOf(link) && `${fileNameOf(link.url)} ${link.url.split("?")[1]}`);
+  pairBy((link) => link.file && `${fileNameOf(link.url)} ${link.url.split("?")[1]}`);
   // A file whose link now leads to a page, such as a notice, has gone.
-  pairBy((link) => (link.text ? `${fileKindOf(link)} ${link.text}` : undefined));
+  pairBy((link) => (link.text ? `${link.file} ${link.text}` : undefined));
   for (const link of gone) edits.push(editOf(origin, before, link));
   for (const link of come) edits.push(editOf(origin, after, undefined, link));
   return edits;

@@ -1,14 +1,13 @@
 // The sentences that went, came or were reworded. Order is ignored, so text that only moved is no edit.
-// This runs for every changed page, so equal blocks are struck out first, and nothing is aligned word by word.
+// This runs for every changed page, so nothing is aligned word by word until a row is shown.
 import type { Block, Page } from "../../../page/page.ts";
 import { shorten } from "../../../page/text.ts";
-import { sentences, words } from "../../../page/tokens.ts";
+import { scanWords, sentences, words } from "../../../page/tokens.ts";
 import { maskVolatile, steadyTextOf } from "../../../page/volatile.ts";
 import { runsBy } from "../../../ports/many.ts";
+import { changedBlocks, type Piece } from "./blocks.ts";
 import { type Edit, type FoundEdit, keyOf, unmatched, withoutTokens } from "./edit.ts";
 
-/** `at` is the index of the block, and -1 for the title. `steady` is the text less whatever changes by itself. */
-type Piece = Readonly<{ block: Block; at: number; text: string; steady: string }>;
 type Sentence = Piece & Readonly<{ words: readonly string[]; place: number }>;
 
 /** A reworded sentence is looked for this far on either side of the last one that was found. */
@@ -21,41 +20,21 @@ const FEW_WORDS = 2;
 const COUNTER_CHARS = 100;
 const LABEL_CHARS = 80;
 
-function piecesOf({ title, blocks, focus }: Page): Piece[] {
-  const pieces = blocks.map((block, at) => ({ block, at, text: block.text, steady: block.text }));
-  if (!title || focus === "applied") return pieces;
-  return [{ block: { text: title, tag: "title", region: "main" }, at: -1, text: title, steady: title }, ...pieces];
-}
-
 const unspaced = ({ steady }: Piece): string => steady.replaceAll(" ", "");
 const steadied = (piece: Piece): Piece => ({ ...piece, steady: withoutTokens(steadyTextOf(piece.block)) });
 
 function sentencesOf(piece: Piece): Piece[] {
   const all = sentences(piece.text);
-  return all.length === 1
-    ? [piece]
-    : all.map((text) => ({ ...piece, text, steady: withoutTokens(maskVolatile(text)) }));
+  if (all.length === 1) return [piece];
+  const isSteady = piece.steady === piece.text;
+  return all.map((text) => ({ ...piece, text, steady: isSteady ? text : withoutTokens(maskVolatile(text)) }));
 }
 
-/** Of a page that was read only in part, nothing is known beyond the last block that both versions have. */
-function beforeTheCut(pieces: readonly Piece[], all: readonly Piece[]): Piece[] {
-  const changed = new Set(pieces);
-  const lastCommon = all.findLast((piece) => !changed.has(piece))?.at ?? -1;
-  return pieces.filter(({ at }) => at < lastCommon);
-}
-
-function changedSentences(before: Page, after: Page): Sentence[][] {
-  const [old, now] = [piecesOf(before), piecesOf(after)];
-  const [went, came] = unmatched(old, now, ({ text }) => text);
-  const isCut = before.cutShort || after.cutShort;
-  const [gone, come] = unmatched(
-    (isCut ? beforeTheCut(went, old) : went).map(steadied),
-    (isCut ? beforeTheCut(came, now) : came).map(steadied),
-    unspaced,
-  );
+function changedSentences(went: readonly Piece[], came: readonly Piece[]): Sentence[][] {
+  const [gone, come] = unmatched(went.map(steadied), came.map(steadied), unspaced);
   return unmatched(gone.flatMap(sentencesOf), come.flatMap(sentencesOf), unspaced).map((side) =>
     side
-      .map((piece, place) => ({ ...piece, place, words: words(piece.steady) }))
+      .map(({ block, at, text, steady }, place) => ({ block, at, text, steady, place, words: words(steady) }))
       .filter((sentence) => sentence.words.length > 0),
   );
 }
@@ -137,24 +116,31 @@ function rewording(before: Sentence, after: Sentence, label?: string): FoundEdit
   };
 }
 
+type Side = "before" | "after";
+
+function passageOf({ block, at, text, steady }: Piece, side: Side, site: string): FoundEdit {
+  let count = 0;
+  scanWords(steady, () => count++);
+  // A word or two, such as "Read more", may come and go on unrelated sites by chance.
+  const [key, place] = [keyOf(side, steady, count <= FEW_WORDS ? site : ""), placeOf(block)];
+  return side === "before"
+    ? { kind: "text", key, place, before: text, wordsRemoved: count, wordsAdded: 0, blockBefore: at }
+    : { kind: "text", key, place, after: text, wordsRemoved: 0, wordsAdded: count, blockAfter: at };
+}
+
 /** Sentences that follow one another in a block make one passage. */
-function passages(changed: readonly Sentence[], side: "before" | "after", site: string): FoundEdit[] {
+function rejoined(changed: readonly Sentence[]): Piece[] {
   const numbered = changed.map((sentence, count) => ({ sentence, run: `${sentence.at} ${sentence.place - count}` }));
   return runsBy(numbered, (first, next) => first.run === next.run).map((run) => {
     const { block, at } = run[0].sentence;
-    const all = run.flatMap(({ sentence }) => sentence.words);
-    const text = run.map(({ sentence }) => sentence.text).join(" ");
-    // A word or two, such as "Read more", may come and go on unrelated sites by chance.
-    const key = keyOf(side, all.join(" "), all.length <= FEW_WORDS ? site : "");
-    const common = { kind: "text", key, place: placeOf(block) } as const;
-    return side === "before"
-      ? { ...common, before: text, wordsRemoved: all.length, wordsAdded: 0, blockBefore: at }
-      : { ...common, after: text, wordsRemoved: 0, wordsAdded: all.length, blockAfter: at };
+    const joined = (field: "text" | "steady"): string => run.map(({ sentence }) => sentence[field]).join(" ");
+    return { block, at, text: joined("text"), steady: joined("steady") };
   });
 }
 
 export function textEdits(before: Page, after: Page, site: string): FoundEdit[] {
-  const [gone = [], come = []] = changedSentences(before, after);
+  const [went, came] = changedBlocks(before, after);
+  const [gone = [], come = []] = changedSentences(went.toRead, came.toRead);
   const pairs = pairsByWords(gone, come);
   const taken = new Set(pairs.values());
   const edits = [...pairs].map(([old, now]) => rewording(old, now));
@@ -168,5 +154,9 @@ export function textEdits(before: Page, after: Page, site: string): FoundEdit[] 
     edits.push(rewording(old, now, position[0]));
   }
   const [removed, added] = [gone.filter((old) => !pairs.has(old)), come.filter((now) => !taken.has(now))];
-  return [...passages(removed, "before", site), ...edits, ...passages(added, "after", site)];
+  return [
+    ...[...went.whole, ...rejoined(removed)].map((piece) => passageOf(piece, "before", site)),
+    ...edits,
+    ...[...came.whole, ...rejoined(added)].map((piece) => passageOf(piece, "after", site)),
+  ];
 }
