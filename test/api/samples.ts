@@ -45,6 +45,13 @@ export const SAMPLES = {
   createSubscription: () => ({ target: EMAIL }),
   deleteSubscription: (world) => subscribed(world, "deleted"),
   testSubscription: (world) => subscribed(world, "tested"),
+  async markChanges({ call, collection }) {
+    const { items } = await call("listChanges", { id: collection });
+    return { ids: [items[0].id], important: true, note: "Asked its author" };
+  },
+  revokeChangeFeed: async ({ call, collection }) => ({
+    feedId: (await call("createChangeFeed", { id: collection })).id,
+  }),
   createUpload: () => ({ sizeBytes: 10 }),
   followList: ({ site }) => ({ url: `${site.origin}/list.txt` }),
   unfollowList: ({ site }) => ({ url: `${site.origin}/list.txt` }),

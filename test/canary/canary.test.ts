@@ -37,6 +37,8 @@ const REFUSING = [
   "restore",
   "job cancel",
   "token revoke",
+  "feed revoke",
+  "mark",
   "vouch",
   "replace-list",
   "replace-elsewhere",
@@ -54,6 +56,7 @@ function callsOf({ cli, site, link, list, hook, shown, incident, batch }) {
   };
   const byCommand = {
     export: ["report.csv", "report.xlsx", "report.json", "copies.warc.gz"].map((name) => ["guides", out(name)]),
+    changes: [["guides"], ["guides", "--output", out("changes.xlsx")]],
     backup: [[backup]],
     restore: [[backup]],
     add: [
@@ -160,7 +163,7 @@ async function browse(api, email, jobs) {
   const routes = testConsole().screens.routes.filter(({ method }) => method === "GET");
   const unopened = [];
   for (const path of new Set(routes.map((route) => route.path))) {
-    if (/^\/(assets|oidc|sign-in|unsubscribe)\b/.test(path)) continue;
+    if (/^\/(assets|feeds|oidc|sign-in|unsubscribe)\b/.test(path)) continue;
     const statuses = [];
     for (const job of path.includes(":job") || (path.includes(":id") && !idFor(api, path)) ? jobs : [""]) {
       const address = path
@@ -190,6 +193,7 @@ test("no operation, screen, download or log line shows a secret", async () => {
     ["measureProfile", { archives: true, social: true }],
     ["measureDynamics", {}],
     ["measureStatistics", {}],
+    ["exportChanges", {}],
     ["findReplacements", { id: api.link }],
     ["startResourceBatch", { action: "check", ids: [api.link] }],
   ]) {
@@ -197,6 +201,7 @@ test("no operation, screen, download or log line shows a secret", async () => {
     jobs.push(job);
     await call("listJobRows", { id: job });
   }
+  expect((await api.send((await call("createChangeFeed", { id })).url)).text).toContain("api_key=REDACTED");
   const snapshots = await finished(await call("startExport", { id, content: "snapshots" }));
   const { bytes: warc } = await api.send((await call("getDownload", { id: snapshots })).url);
   const { upload, url } = await call("createUpload", { id, sizeBytes: warc.byteLength, content: "captures" });

@@ -101,12 +101,13 @@ function dueSpanOf(
     : undefined;
 }
 
+/** False if the span's changes are not yet all known. */
 async function send(
   home: Home,
   collection: Collection,
   subscription: Subscription,
   span: Required<Span>,
-): Promise<void> {
+): Promise<boolean> {
   const { rows, total, isUpToDate } = await chosenRows(home, collection, async () => {
     const { groups, isUpToDate } = await listGroups(home, collection, span, { owner: subscription.owner }, PATIENCE_MS);
     return {
@@ -115,7 +116,7 @@ async function send(
       isUpToDate,
     };
   });
-  if (!isUpToDate) return;
+  if (!isUpToDate) return false;
   // The id makes one message of it, however often this is done.
   const id = { collectionId: collection.id, id: idFrom("changes", subscription.id, span.until) };
   const content = noteOf({ collection, subscription, span, rows, total }, home.settings.publicUrl);
@@ -125,12 +126,13 @@ async function send(
   );
   const delivery = await deliveries.get(home.table, id);
   if (delivery?.tries === 0) await attempt(home, delivery);
+  return true;
 }
 
 /** A time in which nothing changed brings no message. One that fails is tried again by the outbox. */
 export async function sendDigests(home: Home, collection: Collection, deadlineMs: number): Promise<void> {
   for (const subscription of await subscriptionsOf(home, collection.id)) {
     const span = dueSpanOf(subscription, home.clock.nowMs());
-    if (span && home.clock.nowMs() < deadlineMs) await send(home, collection, subscription, span);
+    if (span && (home.clock.nowMs() >= deadlineMs || !(await send(home, collection, subscription, span)))) return;
   }
 }

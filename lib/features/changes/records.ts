@@ -59,7 +59,7 @@ export const marksOf = (resourceId: string): Query => ({ pk: linkPk(resourceId),
 export const changesPk = (collectionId: string): string => `${collectionPk(collectionId)}#changes`;
 
 /** Says that a visit has yet to be compared with the one before it or, with no `dueAt`, that a whole history has. */
-export type Note = Readonly<{ collectionId: string; resourceId: string; dueAt?: Iso; revision: number }>;
+export type Note = Readonly<{ collectionId: string; resourceId: string; dueAt?: Iso; revision: number; atMs: number }>;
 
 const NOTE_SHARDS = 4;
 

@@ -1,19 +1,35 @@
 // The feature's share of the sweep.
 import type { Upkeep } from "../../pipeline/sweep.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
+import type { Home } from "../../settings/home.ts";
 import { sendDigests } from "./digest.ts";
 import { lastWeek } from "./listing.ts";
+import { notes, notesPks } from "./records.ts";
 import { thinChanges, updateChanges } from "./update.ts";
 
-/** Alerts wait for the next sweep, so no collection's backlog may hold that up for long. */
-const MOST_BACKLOG_MS = 30 * SECOND_MS;
+/** Alerts wait for the next sweep, so no collection may hold that up for long. */
+const MOST_SWEEP_MS = 30 * SECOND_MS;
+const LEAST_RUN_MS = SECOND_MS;
+const SHARE_OF_A_RUN = 0.1;
+const NOTES_SAMPLED = 25;
+
+/**
+ * Someone may be waiting for `run` to end, so comparing gets a tenth of the time for which notes have been gathering.
+ * That is enough unless nearly every page has changed, and the next run, which finds older notes, has time for the rest.
+ */
+async function timeAfterARunMs({ table, clock }: Home, collectionId: string): Promise<number> {
+  const pages = await Promise.all(notesPks(collectionId).map((pk) => notes.query(table, { pk, limit: NOTES_SAMPLED })));
+  const agesMs = pages.flatMap(({ items }) => items.map(({ atMs }) => clock.nowMs() - atMs));
+  return Math.max(LEAST_RUN_MS, SHARE_OF_A_RUN * Math.max(0, ...agesMs));
+}
 
 export const upkeep: Upkeep = async (home, collection, { final, deadlineMs = Infinity }) => {
   const nowMs = home.clock.nowMs();
-  const backlogDeadlineMs = Math.min(deadlineMs, nowMs + MOST_BACKLOG_MS);
-  // No sweep follows a final one soon, so it compares all that the run has found.
-  const deadlines = { deadlineMs: final ? deadlineMs : backlogDeadlineMs, backlogDeadlineMs };
-  if (!(await updateChanges(home, collection, lastWeek(nowMs), deadlines))) return;
-  await sendDigests(home, collection, deadlines.deadlineMs);
-  await thinChanges(home, collection, deadlines.deadlineMs);
+  const after = (ms: number): number => Math.min(deadlineMs, nowMs + ms);
+  await updateChanges(home, collection, lastWeek(nowMs), {
+    deadlineMs: after(final ? await timeAfterARunMs(home, collection.id) : MOST_SWEEP_MS),
+    backlogDeadlineMs: after(MOST_SWEEP_MS),
+  });
+  await sendDigests(home, collection, deadlineMs);
+  await thinChanges(home, collection, deadlineMs);
 };

@@ -111,7 +111,7 @@ test("a mark holds for its group, and outlasts redelivery, relearning and new te
   expect(before).toMatchObject(Array(3).fill({ seen: true, important: true, note: "Asked the agency" }));
 
   for (const { visitId } of before)
-    await home.table.put(notes.toRow({ collectionId: id, ...parsePublicId(visitId), revision: 0 }));
+    await home.table.put(notes.toRow({ collectionId: id, ...parsePublicId(visitId), revision: 0, atMs: 0 }));
   for (const link of ids) await relearn(home, link);
   await world.call("updateCollection", { id, terms: ["salmon"] });
   await Promise.all([world.list(), world.list()]);
