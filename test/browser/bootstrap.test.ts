@@ -26,6 +26,7 @@ test("a curator starts a collection from a Wikipedia article, and compares its p
   await signIn(page, signInUrl);
   await page.getByLabel("Name").fill("Bees");
   await press(page, "Make the collection");
+  await follow(page, /^Import$/);
 
   await follow(page, "Find links");
   await page.getByLabel("Article, words or hashtag").fill("Honey bee");

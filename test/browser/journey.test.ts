@@ -34,6 +34,7 @@ test("from the first sign-in, through import, an alert and triage, to export", a
   await audit(page);
   await page.getByLabel("Name").fill("Local history");
   await press(page, "Make the collection");
+  await follow(page, /^Import$/);
 
   // Importing a spreadsheet.
   const rows = ["registers", "maps", "wills", "locked"].map((path, i) => `b10${i};${TITLE};${site.origin}/${path}`);
@@ -157,6 +158,7 @@ test("without scripts, a file is imported and a stored page can do nothing", asy
   await signIn(page, signInUrl);
   await page.getByLabel("Name").fill("Plain");
   await press(page, "Make the collection");
+  await follow(page, /^Import$/);
   const buffer = Buffer.from(`${site.origin}/registers`);
   await page.getByLabel("File", { exact: true }).setInputFiles({ name: "links.txt", mimeType: "text/plain", buffer });
   await press(page, "Preview the file");

@@ -27,6 +27,10 @@ const isFirstOfTab = ({ label, under }: CollectionPage): number => Number(label 
 export const collectionPath = ({ id }: Readonly<{ id: string }>, rest = ""): string =>
   `/collections/${encodeURIComponent(id)}${rest}`;
 
+/** Where links are brought in: the page that the Sources tab opens on. */
+export const sourcesPath = (c: Ctx, collection: Readonly<{ id: string }>): string =>
+  collectionPath(collection, pagesOf(c).find(({ label }) => label === "Sources")?.path ?? "/import");
+
 /** The collection that the route's `:id` names. */
 export const collectionOf = (c: Ctx): Promise<CollectionView> => c.var.call("getCollection", { id: idOf(c) });
 

@@ -10,7 +10,7 @@ import { type Posted, submit } from "../frame/submit.ts";
 import { Button, Checkbox, Field, Form } from "../ui/form.tsx";
 import { Badge, Card, Empty, PageHeader, Pager } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
-import { collectionPath } from "./frame.tsx";
+import { collectionPath, sourcesPath } from "./frame.tsx";
 import { HealthBar } from "./health.tsx";
 import { rebuildingWords } from "./rebuilding.tsx";
 
@@ -26,7 +26,7 @@ function NewCollection({ actor }: { actor: Actor }): Child {
 
 const STEPS = {
   "Name a collection": "A set of links that you look after.",
-  "Bring in its links": "From a spreadsheet, bookmarks, a catalogue export, a feed or a pasted list.",
+  "Bring in its links": "From your site's address, a spreadsheet, a catalogue export, a feed or a pasted list.",
   "Leave it to watch": "It learns how each page normally changes, and tells you only when one breaks its habit.",
 };
 
@@ -111,7 +111,7 @@ async function create(c: Ctx, form: Posted): Promise<Response> {
   const { actor, call } = c.var;
   const { id, name } = await call("createCollection", { name: form.text("name") });
   if (form.ticked("alerts") && actor.email) await call("createSubscription", { id, target: actor.email });
-  return goTo(c, collectionPath({ id }, "/import"), `You made “${name}”. Now bring in its links.`);
+  return goTo(c, sourcesPath(c, { id }), `You made “${name}”. Now bring in its links.`);
 }
 
 export const collectionListRoutes = new Hono<ConsoleEnv>()

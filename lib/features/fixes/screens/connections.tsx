@@ -53,10 +53,16 @@ const GUIDES: Readonly<Record<SystemName, Guide>> = {
   },
 };
 
-export function ConnectForm({ collection, connection: { source, system, url = "" } }: Props): Child {
+/** Once it is connected, the fixes are previewed, or with `next` the source is scanned again. */
+export function ConnectForm({ collection, connection, next }: Props & Readonly<{ next?: "scan" }>): Child {
+  const { source, system, url = "" } = connection;
   const { user, password, how } = GUIDES[system];
   return (
-    <Form id={`connect-${source}`} action={collectionPath(collection, `/fixes/connections/${source}`)}>
+    <Form
+      id={`connect-${source}`}
+      action={collectionPath(collection, `/fixes/connections/${source}`)}
+      fields={{ next }}
+    >
       <p>{how(url)}</p>
       {system === "koha" && <Field name="url" label="Address of the staff interface" value={url} required />}
       <Field name="user" label={user} autocomplete="off" required />
@@ -68,7 +74,7 @@ export function ConnectForm({ collection, connection: { source, system, url = ""
         required
         hint="It is sent only to that system, and is never shown again."
       />
-      <Button look="primary">Connect and preview</Button>
+      <Button look="primary">{next ? "Connect and scan" : "Connect and preview"}</Button>
     </Form>
   );
 }

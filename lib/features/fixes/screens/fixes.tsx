@@ -96,7 +96,10 @@ async function connect(c: Ctx, form: Posted): Promise<Response> {
   const [id, source = ""] = [idOf(c), c.req.param("source")];
   const given = { url: form.optional("url"), user: form.text("user"), password: form.text("password") };
   const { name } = await c.var.call("connectSource", { id, source, ...given });
-  return follow(c, await c.var.call("startFix", { id, dryRun: true }), `Connected to ${name}.`);
+  const said = `Connected to ${name}.`;
+  if (form.text("next") !== "scan") return follow(c, await c.var.call("startFix", { id, dryRun: true }), said);
+  await c.var.call("rescanSource", { id, source });
+  return goTo(c, collectionPath({ id }, `/sources/${encodeURIComponent(source)}`), said);
 }
 
 async function disconnect(c: Ctx): Promise<Response> {

@@ -50,6 +50,13 @@ function Reading({ collection, source, reading }: Props & Readonly<{ reading: La
         The last scan found {counted(changedPages, "page")} new or changed, and added {counted(added, "link")}.{" "}
         {retired > 0 && `It retired ${counted(retired, "link")} that nothing cites any more.`}
       </p>
+      {added > 0 && (
+        <div class="row">
+          <a class="button primary" href={collectionPath(collection)}>
+            Watch the first check
+          </a>
+        </div>
+      )}
       {broken > 0 && (
         <Callout
           tone="warn"
