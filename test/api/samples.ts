@@ -74,6 +74,20 @@ export const SAMPLES = {
   getProfile: measured,
   compareProfiles: measured,
   getProfileReport: measured,
+  setOwnerAddresses: () => ({ owners: [{ name: "Ann", email: EMAIL }] }),
+  importOwnerAddresses: () => ({ text: `Ann <${EMAIL}>` }),
+  setOwnerDigests: () => ({ digest: "weekly" }),
+  async renewWorklistLink({ call, collection }) {
+    await call("setOwnerAddresses", { id: collection, owners: [{ name: "Ann", email: EMAIL }] });
+    return { owner: "Ann" };
+  },
+  setReadersScript: () => ({ enabled: true }),
+  async getReadersScriptFile({ call, finished, collection }) {
+    await finished((await call("setReadersScript", { id: collection, enabled: true })).job);
+  },
+  async getReportFile({ call, finished, collection }) {
+    await finished(await call("makeReport", { id: collection }));
+  },
   setMember: () => ({ email: EMAIL, role: "viewer" }),
   removeMember: () => ({ email: EMAIL }),
   setPerson: () => ({ email: "bo@example.org", role: "viewer" }),

@@ -78,6 +78,9 @@ function callsOf({ cli, site, link, list, hook, shown, incident, batch }) {
     "replace-list": [["guides", shown.list, "none.csv", "--dry-run"]],
     unfollow: [["guides", shown.list]],
     subscribe: [["guides", hook, "--test"]],
+    owners: [["guides", "--address", "Ann=ann@example.org", "--digest", "daily"]],
+    readers: [["guides", "--on", "--out", out("readers.js")]],
+    report: [["guides", "--out", out("report.html")]],
     unsubscribe: [["guides", "desk@example.org"]],
     backfill: [["guides"], ["guides", "--url", shown.link]],
     bootstrap: [["guides", "file", list]],
@@ -163,7 +166,7 @@ async function browse(api, email, jobs) {
   const routes = testConsole().screens.routes.filter(({ method }) => method === "GET");
   const unopened = [];
   for (const path of new Set(routes.map((route) => route.path))) {
-    if (/^\/(assets|feeds|oidc|sign-in|unsubscribe)\b/.test(path)) continue;
+    if (/^\/(assets|feeds|oidc|sign-in|worklist|unsubscribe)\b/.test(path)) continue;
     const statuses = [];
     for (const job of path.includes(":job") || (path.includes(":id") && !idFor(api, path)) ? jobs : [""]) {
       const address = path
@@ -193,6 +196,7 @@ test("no operation, screen, download or log line shows a secret", async () => {
     ["measureProfile", { archives: true, social: true }],
     ["measureDynamics", {}],
     ["measureStatistics", {}],
+    ["makeReport", {}],
     ["exportChanges", {}],
     ["findReplacements", { id: api.link }],
     ["startResourceBatch", { action: "check", ids: [api.link] }],
@@ -207,6 +211,7 @@ test("no operation, screen, download or log line shows a secret", async () => {
   const { upload, url } = await call("createUpload", { id, sizeBytes: warc.byteLength, content: "captures" });
   await api.send(url, { method: "PUT", body: warc });
   jobs.push(await finished(await call("startBackfill", { id, uploads: [{ upload }] })));
+  await finished((await call("setReadersScript", { id, enabled: true })).job);
   // A page of one item has a cursor, which says where in the order of addresses it ended.
   for (const name of ["listResources", "listDynamics", "listIncidents"]) {
     let cursor: string | undefined;
