@@ -3,10 +3,11 @@ import { sweep } from "../../lib/pipeline/sweep.ts";
 import { collect } from "../../lib/ports/many.ts";
 import { range } from "../../lib/stats/descriptive.ts";
 import { seededRandom } from "../../lib/stats/random.ts";
+import { readEdition } from "../../lib/store/catalogue/edition.ts";
 import { entriesFromRows } from "../../lib/store/catalogue/from-rows.ts";
-import { notesPks, pendingNotes } from "../../lib/store/catalogue/notes.ts";
+import { noteLink, noteStatus, notesPks, pendingNotes } from "../../lib/store/catalogue/notes.ts";
 import { batchesOf, countLinks, linksOf, totalsOf } from "../../lib/store/catalogue/read.ts";
-import { updateCatalogue } from "../../lib/store/catalogue/update.ts";
+import { startRebuild, updateCatalogue } from "../../lib/store/catalogue/update.ts";
 import { healthDays, healthDaysOf } from "../../lib/store/health.ts";
 import { addLinks, editLink } from "../../lib/store/links.ts";
 import { removeLink } from "../../lib/store/removal.ts";
@@ -172,4 +173,19 @@ test("no partition takes more than a third of an import's writes", async () => {
   const writes = new Map();
   for (const { put } of calls.flat()) if (put) writes.set(put.pk, (writes.get(put.pk) ?? 0) + 1);
   expect(Math.max(...writes.values())).toBeLessThan(340);
+});
+
+test("a request that can neither read nor fold all the notes gets the last totals, unless links would be missing", async () => {
+  const { home, id, ids } = await collectionOf(2100);
+  await updateCatalogue(home, id);
+  // No note is folded in during a rebuild.
+  await startRebuild(home, await readEdition(home, id));
+  await updateCatalogue(home, id, 0);
+  const link = { id: ids[0], collectionId: id, url: urlOf(0) };
+  const [status, added] = [noteStatus(link, { condition: "ok" }).put, noteLink(undefined, link).put];
+  await home.table.putMany(range(5000).map((n) => ({ ...status, sk: `z${n}#standing` })));
+  const request = { ...home, isInRequest: true };
+  expect(await totalsOf(request, id)).toMatchObject({ waiting: 2100 });
+  await home.table.put(added);
+  await expect(totalsOf(request, id)).rejects.toThrow(/being rebuilt: 2,000 links/);
 });
