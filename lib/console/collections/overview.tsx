@@ -116,7 +116,7 @@ function NoLinks({ collection, otherWays }: Props & Readonly<{ otherWays: Child 
 async function overview(c: Ctx): Promise<Response> {
   const collection = await collectionOf(c);
   const { id, links } = collection;
-  if (links === 0) {
+  if (links === 0 && !collection.rebuilding) {
     const otherWays = await FIRST_LINKS_BUTTONS.draw(c, collection);
     return showCollection(c, collection, "Overview", <NoLinks collection={collection} otherWays={otherWays} />);
   }
