@@ -4,6 +4,8 @@
 // A sample is given the world that the test has made, and answers with the operation's input. It may first
 // prepare what it needs with `call`, which performs another operation, and `finished`, which waits for a job.
 
+import { startKoha } from "../support/koha.ts";
+
 const EMAIL = "ann@example.org";
 
 async function subscribed({ call, collection, site }, path) {
@@ -61,6 +63,12 @@ export const SAMPLES = {
   rescanSource: scanned,
   updateSource: async (world) => ({ ...(await scanned(world)), everyHours: 24 }),
   deleteSource: scanned,
+  startFix: () => ({ dryRun: true }),
+  async connectSource() {
+    const { origin, key } = await startKoha({}, "Can4ryKoha7q2x");
+    return { source: "koha", url: origin, user: key.user, password: key.secret };
+  },
+  disconnectSource: () => ({ source: "koha" }),
   replaceList: () => ({ earlier: "list.csv", later: "list (1).csv", dryRun: true }),
   keepMarcRecords: () => ({ upload: "none", source: "records.mrc" }),
   startImport: ({ site }) => ({ text: `${site.origin}/imported` }),
@@ -101,6 +109,7 @@ export const SAMPLES = {
 export const REFUSED = {
   discardCollection: 409,
   startDiscovery: 409,
+  undoFix: 409,
   scorePages: 409,
   decideSuggestions: 404,
   replaceElsewhere: 409,
