@@ -61,7 +61,7 @@ test("a whole group is decided, undone and rewritten, while another tab goes sta
   await see(page, "120 selected");
   await audit(page);
 
-  site.routes["*"] = guide();
+  for (const path of paths) site.routes[path.replace("/docs/", "/docs/en/")] = guide();
   await page.goto("/collections/guides/rewrites");
   await page.getByLabel("Find").fill("/docs/");
   await page.getByLabel("Replace with").fill("/docs/en/");
