@@ -1,5 +1,6 @@
 // The template in moto and the bundled handlers, from the API to a message read back. The tests run in order.
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { SecretsManager } from "@aws-sdk/client-secrets-manager";
 import { SESv2 } from "@aws-sdk/client-sesv2";
 import PostalMime from "postal-mime";
@@ -7,8 +8,10 @@ import { afterAll, afterEach, beforeEach, expect, onTestFinished, test } from "v
 import { createStackToken, openStack, redriveStack } from "../../lib/adapters/aws/stack.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../lib/ports/clock.ts";
 import { noteRemoval } from "../../lib/store/catalogue/notes.ts";
+import { addLinks } from "../../lib/store/links.ts";
 import { pdfOf } from "../page/reading.ts";
 import { OFFLINE, testCli } from "../support/cli.ts";
+import { citedIn } from "../support/guides.ts";
 import { newsOn } from "../support/news.ts";
 import { testPorts } from "../support/ports.ts";
 import { html, json, reply, startSite } from "../support/server.ts";
@@ -232,6 +235,34 @@ test("an upload is imported by a job, and exported by another", async () => {
   await stack.settle();
   const download = await api("GET", `/jobs/${exported.id}/download`);
   expect(await (await fetch(download.url)).text()).toContain("http://127.0.0.1:1/2");
+});
+
+test("a replacement reaches the guide's owner, its readers through their own function, and the report", async () => {
+  const site = await startSite({ "/new": newsOn(0) });
+  const [old, moved] = [`${site.origin}/old`, `${site.origin}/new`];
+  const { id } = await api("POST", "/collections", { name: "owned" });
+  const ports = { ...testPorts(), ...(await openStack(STACK, log)) };
+  const [link] = await addLinks(ports, id, [citedIn("Maps", "ann@example.org", old)]);
+  await api("PATCH", `/resources/${link.id}`, { url: moved });
+  await api("PUT", `/collections/${id}/owner-digests`, { digest: "daily" });
+  const { url } = await api("PUT", `/collections/${id}/readers-script`, { enabled: true });
+  await api("POST", `/collections/${id}/report`, {});
+  await stack.settle();
+  await calm.sweep(MINUTE_MS);
+
+  const [{ text }] = await mailsTo("ann@example.org");
+  const worklist = await functions.api.invoke(gatewayEvent("GET", text.match(/\/worklist\/\S+/)[0]));
+  expect(worklist.body).toContain(moved);
+  expect((await api("GET", `/collections/${id}/report/file`)).html).toContain("ann@example.org");
+  const headers = { "accept-encoding": "gzip" };
+  const fetchScript = () => functions.published.invoke(gatewayEvent("GET", new URL(url).pathname, { headers }));
+  const { body, isBase64Encoded } = await fetchScript();
+  expect([isBase64Encoded, `${gunzipSync(Buffer.from(body, "base64"))}`]).toEqual([
+    true,
+    expect.stringContaining(moved),
+  ]);
+  await api("PUT", `/collections/${id}/readers-script`, { enabled: false });
+  expect((await fetchScript()).statusCode).toBe(404);
 });
 
 test("the sweep folds notes into a catalogue, which goes with its collection", async () => {

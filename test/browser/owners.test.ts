@@ -20,17 +20,17 @@ const guideCiting = (links, head = "") =>
 test("a broken link reaches its owner, its readers and the report, and leaves the worklist once the guide is mended", async () => {
   const web = await startSite({ "/tides": guide(0), "/charts": guide(3), "/new": guide(0) }, { address: "127.0.0.2" });
   const [tides, charts, moved] = ["/tides", "/charts", "/new"].map((path) => web.origin + path);
-  const links = { "the tide tables": `${tides}`, "the old charts": charts };
+  const links = { "the tide tables": tides, "the old charts": charts };
   const library = await startSite({ "/": guideCiting(links) });
   const { cli, origin, signInUrl, smtp, passUntil } = await startServe();
+  const curator = await openPage(origin);
+  await signIn(curator, signInUrl);
   await cli.run("scan", "Guides", library.origin);
   await cli.run("run", "--all");
   Object.assign(web.routes, { "/tides": notFound, "/charts": notFound });
   await passUntil(DAY_MS / 2, async () => (await cli.run("incidents", "Guides")).rows.length === 2);
   await cli.run("replace", "Guides", tides, moved);
 
-  const curator = await openPage(origin);
-  await signIn(curator, (await cli.run("member", "link")).rows[0]?.url ?? signInUrl);
   await curator.goto("/collections/Guides/owners");
   await see(curator, "With no address: 1 owner, with 2 links to mend.");
   await audit(curator);
