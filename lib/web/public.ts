@@ -31,7 +31,14 @@ export const mayAskAbout = ({ services }: WebSettings, service: ServiceName, url
 /** Call this just before naming a link. It also finds a private host under a public domain, such as `intranet.uni.edu`. */
 export async function isClearedFor(web: Web, url: string, serviceUrl: string | undefined): Promise<boolean> {
   if (serviceUrl === undefined || !mayName(url, serviceUrl)) return false;
-  if (!isOutside(serviceUrl)) return true;
+  return !isOutside(serviceUrl) || hasOnlyPublicAddresses(web, url);
+}
+
+/** Whether people outside the institution could reach an address, as far as its host shows. */
+export const isOnPublicHost = async (web: Web, url: string): Promise<boolean> =>
+  isOutside(url) && hasOnlyPublicAddresses(web, url);
+
+async function hasOnlyPublicAddresses(web: Web, url: string): Promise<boolean> {
   // A name that has no address is most often a dead site's, which is what an archive is for.
   const addresses = await web.resolve(hostOf(url)).catch(() => []);
   return addresses.every((address) => classOfAddress(address) === "public");

@@ -7,6 +7,7 @@ export const owners: Feature = {
     operations: () => import("./operations/index.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
+    styles: () => import("./screens/owners.css.text.js"),
   },
 };
 

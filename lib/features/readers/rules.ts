@@ -1,10 +1,12 @@
 // What may be published about a link: only what readers of a public page that cites it need.
 import { isOtherContent } from "../../judge/incident.ts";
 import { hasCredential } from "../../page/credentials.ts";
-import type { Ports } from "../../ports/ports.ts";
+import type { Home } from "../../settings/home.ts";
 import { type LinkHistory, type Mending, mendingOf } from "../../store/citations/mending.ts";
 import { citationsOf } from "../../store/citations/read.ts";
 import type { Citation } from "../../store/records/citation.ts";
+import { isOnPublicHost } from "../../web/public.ts";
+import { classOfAddress } from "../../web/wire/guard.ts";
 import type { ArchivedCopy } from "../archives/index.ts";
 import { anchorIn, type NoticeKind, type Rule, webAddress, withoutAnchor } from "./rule.ts";
 
@@ -31,17 +33,35 @@ function ruleFor({ cited, url: page }: Citation, mending: Mending, copy?: Archiv
   return notice && [withoutAnchor(from), { notice, ...archived }];
 }
 
+/** What is known of the hosts of citing pages, for one run of the job. */
+export type PublicHosts = Map<string, Promise<boolean>>;
+
+/**
+ * A scan takes any page that asks for no password to be public, even an intranet's. A site on this machine is being
+ * tried out, or stands behind a proxy of its own.
+ */
+async function isOnPublicPage({ web }: Home, { isPublic, url }: Citation, hosts: PublicHosts): Promise<boolean> {
+  if (!isPublic || url === undefined) return isPublic === true;
+  const host = webAddress(url)?.hostname;
+  if (!host) return false;
+  if (host === "localhost" || classOfAddress(host) === "loopback") return true;
+  const answer = hosts.get(host) ?? isOnPublicHost(web, url);
+  hosts.set(host, answer);
+  return answer;
+}
+
 /** One for each way in which public pages write the link's address, such as behind a proxy or without. */
 export async function rulesOf(
-  { table, clock }: Ports,
+  home: Home,
   history: LinkHistory,
+  hosts: PublicHosts,
   copy?: ArchivedCopy,
 ): Promise<AddressRule[]> {
   const rules = new Map<string, Rule>();
-  for await (const citation of citationsOf(table, history.link)) {
-    const mending = citation.isPublic ? mendingOf(history, citation, clock.nowMs()) : undefined;
+  for await (const citation of citationsOf(home.table, history.link)) {
+    const mending = mendingOf(history, citation, home.clock.nowMs());
     const rule = mending && ruleFor(citation, mending, copy);
-    if (rule) rules.set(...rule);
+    if (rule && (await isOnPublicPage(home, citation, hosts))) rules.set(...rule);
   }
   return [...rules];
 }

@@ -87,7 +87,7 @@ const MEANINGS = {
   "Found broken":
     "A link was confirmed to be gone, taken over or no longer the page that was cited. False alarms and pages that could not be checked are left out. A link that breaks twice counts twice.",
   Fixed:
-    "A replacement was accepted or the source was mended, whichever came first. It counts in that month, so a month can have more fixed than found. A link that came back by itself, or is no longer watched, is not fixed.",
+    "A replacement was accepted or the source was mended, whichever came first. It counts in that month, so a month can have more fixed than found. A link that came back by itself does not count as fixed.",
   "Replacement accepted": "A curator chose a new address. The citing pages may still have the old one.",
   "Source mended":
     "A scan found the broken address gone from every page that had cited it. This is known only for sources that are scanned, and not for lists that are imported.",

@@ -67,6 +67,16 @@ test("it holds what readers of public pages need, and nothing else", async () =>
   expect((await world.visitor().get(world.url)).text).not.toContain("gone.example.org");
 });
 
+test.each(["http://wiki.corp/", "http://10.0.0.7/", "https://intranet.example.edu/"])(
+  "a page at %s is not public",
+  async (url) => {
+    const world = await publishing([citedIn("Staff", "Bo", at("moved"), { citedBy: { url } })]);
+    await world.replace(at("moved"), at("new"));
+    vi.spyOn(world.home.web, "resolve").mockResolvedValue(["10.0.0.7"]);
+    expect(rulesIn(await world.publish())).toEqual({});
+  },
+);
+
 test("anyone can fetch it, compressed and with no cookie, until it is switched off", async () => {
   const world = await publishing([citedIn("Maps", "Ann", at("moved"))]);
   const { app, url, call, id } = world;

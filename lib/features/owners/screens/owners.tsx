@@ -43,10 +43,17 @@ function AddressBox({ id, name, email = "" }: OwnerView): Child {
   const { refused } = useViewing();
   const [was, typed] = ["was", "email"].map((field) => String(refused?.typed.get(`${field}-${id}`) ?? email));
   return (
-    <div class="field">
+    <div class="field owner-address">
       <input type="hidden" name={`name-${id}`} value={name} />
       <input type="hidden" name={`was-${id}`} value={was} />
-      <input type="email" name={`email-${id}`} value={typed} aria-label={`Address of ${name}`} autocomplete="off" />
+      <input
+        type="text"
+        inputmode="email"
+        name={`email-${id}`}
+        value={typed}
+        aria-label={`Address of ${name}`}
+        autocomplete="off"
+      />
     </div>
   );
 }

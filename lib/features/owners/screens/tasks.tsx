@@ -83,7 +83,7 @@ function PageCard({ tasks, isForCurator }: { tasks: readonly Task[]; isForCurato
 
 export function Tasks({ items, cursor, isForCurator }: Paged<Task> & { isForCurator?: boolean }): Child {
   return (
-    <div class="stack loose">
+    <div class="stack loose worklist">
       {items.length === 0 && <Empty title="There is nothing to mend" />}
       {[...groupBy(items, ({ pageId }) => pageId).values()].map((tasks) => (
         <PageCard tasks={tasks} isForCurator={isForCurator} />

@@ -13,14 +13,16 @@ import { packJson, unpackJson } from "../../../store/packing.ts";
 import { publishedKey, publishScript } from "../../../store/published.ts";
 import { archivedCopiesOf } from "../../archives/index.ts";
 import { publications, scriptOf, scriptWith } from "../publication.ts";
-import { type AddressRule, rulesOf } from "../rules.ts";
+import { type AddressRule, type PublicHosts, rulesOf } from "../rules.ts";
 
-async function rulesOfAll(home: Home, histories: readonly LinkHistory[]): Promise<AddressRule[]> {
+async function rulesOfAll(home: Home, histories: readonly LinkHistory[], hosts: PublicHosts): Promise<AddressRule[]> {
   const copies = await archivedCopiesOf(
     home.table,
     histories.map(({ link }) => link),
   );
-  return (await mapLimited(histories, 8, (history) => rulesOf(home, history, copies.get(history.link.id)))).flat();
+  return (
+    await mapLimited(histories, 8, (history) => rulesOf(home, history, hosts, copies.get(history.link.id)))
+  ).flat();
 }
 
 /** Answers with whether the script is still switched on. */
@@ -48,9 +50,10 @@ export const readersScriptJob = defineJob<{ collectionId: string }, Reached>({
     const takeDown = (): Promise<void> => blobs.deleteMany([publishedKey(scriptOf(collectionId))]);
     if (!(await publications.get(table, { collectionId }))) return void (await takeDown());
     let { run, parts } = checkpoint ?? { run: newId(), parts: 0 };
+    const hosts: PublicHosts = new Map();
     const keyOf = (part: number): string => `${SCRATCH}readers/${id}/${run}-${part}`;
     for await (const { some, last, progress } of troubledLinks(home, collectionId, checkpoint?.after)) {
-      const rules = await rulesOfAll(home, some);
+      const rules = await rulesOfAll(home, some, hosts);
       if (rules.length > 0) await blobs.put(keyOf(parts++), await packJson(rules));
       yield { checkpoint: { run, parts, after: last }, ...progress };
     }
