@@ -63,6 +63,7 @@ test("from a dead link's incident to an accepted replacement, and an export that
   await see(page, "The link now leads to");
 
   await page.goto(overview);
+  await follow(page, /^Links$/);
   await follow(page, "Export");
   await press(page, "CSV file: Old and new addresses");
   await see(page, "Your file is ready");
@@ -82,6 +83,7 @@ test("an uploaded crawl dates a page's passages, and shows a link that was alrea
   ]);
   const buffer = Buffer.concat(await collect(writeWarc(captures)));
 
+  await follow(page, "Insight");
   await follow(page, "Preservation");
   await see(page, "Web archives are switched off here");
   await page
