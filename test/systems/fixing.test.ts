@@ -108,6 +108,14 @@ describe("WordPress", () => {
     expect((await stored(framed)).content.raw).toBe(framed.content.raw);
   });
 
+  test("a password in the scanned address serves for writing too", async () => {
+    const site = await startMovedSite();
+    await wp.publish("Draft", `<a href="${site.old(0)}">Tides</a>`, { status: "draft" });
+    const { user, secret } = wp.users.editor;
+    const { fix } = await replaced(site, Object.assign(new URL(wp.origin), { username: user, password: secret }).href);
+    expect(outcomesOf(await fix())).toEqual(["Draft: fixed"]);
+  });
+
   test("what is taken to survive WordPress's filter does", async () => {
     const samples = [
       ...[
@@ -198,7 +206,10 @@ describe("MediaWiki", () => {
     await connect(cli, wiki.origin, wiki.bot);
     await wiki.edit("Edited before", `${link} More.`);
     expect(outcomesOf(await fix())).toEqual(["Edited after: fixed", "Edited before: skipped", "Template:Moon: fixed"]);
+    // The wiki brings a template's pages up to date in the background.
+    await wiki.maintain("runJobs");
     expect(await linksAt(`${wiki.origin}/wiki/Uses_2`)).toContain(site.moved(0));
+    await cli.run("scan", "guides", wiki.origin);
     expect((await fix("--dry-run")).rows.map(({ citedBy }) => citedBy)).toEqual(["Edited before"]);
     await wiki.edit("Edited after", `${await textOf("Edited after")} More.`);
     expect(outcomesOf(await fix("--undo"))).toEqual(["Edited after: skipped", "Template:Moon: undone"]);

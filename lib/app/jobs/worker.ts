@@ -80,11 +80,12 @@ async function drive(
       if (step.done) return { ...unsaved, ...ending(lease.job, nowMs, { state: "done", result: step.value }) };
 
       const { rows = [], waitUntilMs, ...shown }: Progress<Fields> = step.value;
-      unsaved = { ...unsaved, note: undefined, ...shown, ...(shown.checkpoint && { tries: 1 }) };
       if (rows.length > 0) {
         await blobs.put(rowsKey(lease.job.id, lease.job.rowPages), await packJson(rows));
         unsaved = { ...unsaved, rowPages: lease.job.rowPages + 1 };
       }
+      // The checkpoint is taken only now, since a failure to store the rows would otherwise save it without them.
+      unsaved = { ...unsaved, note: undefined, ...shown, ...(shown.checkpoint && { tries: 1 }) };
       if (waitUntilMs !== undefined || nowMs >= (options.deadlineMs ?? Infinity) || options.signal?.aborted) {
         return { ...unsaved, state: "waiting", runAt: iso(waitUntilMs ?? nowMs), tries: 0 };
       }

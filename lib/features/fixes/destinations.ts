@@ -78,7 +78,7 @@ export async function destinationsOf(home: Home, collectionId: string, withFiles
     }
     const system = key === KOHA ? "koha" : systemOf(source?.kind);
     if (!system || !credential) throw new RefusalError("unauthorized", "Its source has been removed or disconnected.");
-    return SYSTEMS[system].open(home, credential);
+    return SYSTEMS[system].open(home, credential, source?.url ?? credential.url);
   });
 
   const versionsOf = cached(async (key) => {

@@ -1,7 +1,7 @@
 // Mends one page, or says how it would.
 import { rowExists } from "../../ports/table.ts";
 import { counted } from "../../stats/figures.ts";
-import type { Checker } from "./checks.ts";
+import { objectionTo } from "./checks.ts";
 import { deleteEntries, type JournalEntry, type RunId, readEntry, runs, writeEntry } from "./journal.ts";
 import { recite } from "./lists.ts";
 import type { Page, Target } from "./plan.ts";
@@ -16,7 +16,8 @@ export type Previewed = Readonly<{ pageId: string; digest: string; citationIds: 
 
 export type Fixing = Work &
   Readonly<{
-    check: Checker;
+    /** What is wrong with each new address that is broken, by its link's id. */
+    broken: ReadonlyMap<string, string>;
     /** Absent in a dry run. */
     run?: RunId;
     /** The last preview's pages, by id. A dry run adds its own to `shown`. */
@@ -155,7 +156,7 @@ export async function fixPage(fixing: Fixing, page: Page): Promise<FixRow[]> {
   for (const target of page.targets) {
     const objection = page.whyByHand
       ? ({ outcome: "by-hand", reason: page.whyByHand } as const)
-      : await fixing.check(target);
+      : await objectionTo(fixing.home.table, target, fixing.broken);
     if (objection) results.set(target, objection);
   }
   const passed = page.targets.filter((target) => !results.has(target));

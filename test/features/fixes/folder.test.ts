@@ -192,3 +192,17 @@ test("a server neither writes files nor puts them back, even for a preview made 
   await fix("--undo");
   expectFiles(before);
 });
+
+test.each([
+  ["replace", "guides", "OLD", "NEW"],
+  ["rewrite", "guides", "/old/", "/new/"],
+])("an incident about the old address does not hold up a fix after %s", async (...command) => {
+  const [site, cli] = [await startMovedSite(), testCli()];
+  await cli.run("scan", "guides", cli.file("a.md", `[A](${site.old(0)})`));
+  await cli.run("run");
+  const [{ id }] = (await cli.run("incidents", "--state", "unconfirmed")).rows;
+  await cli.run("triage", "problem", id);
+  expect((await cli.run("status", "guides")).rows).toMatchObject([{ health: "problem" }]);
+  await cli.run(...command.map((word) => ({ OLD: site.old(0), NEW: site.moved(0) })[word] ?? word));
+  expect(outcomesOf(await cli.run("fix", "guides"))).toEqual(["a.md fixed"]);
+});

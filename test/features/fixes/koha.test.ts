@@ -83,13 +83,16 @@ test.each([
 });
 
 test("a record that is edited after the preview is skipped, and asking twice writes once", async () => {
-  const { koha, fix } = await catalogue();
+  const { koha, fix, undo } = await catalogue();
   const { id: preview } = await fix({ dryRun: true });
   koha.records[2] = koha.records[2].replace("Tides", "Currents");
   const first = await fix({ preview });
   expect(outcomesOf(first)).toEqual(["1 fixed", "2 skipped", "3 fixed"]);
   expect((await fix({ preview })).id).toBe(first.id);
   expect(koha.calls.filter((call) => call.startsWith("update"))).toEqual(["updateBiblio 1", "updateBiblio 3"]);
+  await undo({ run: 1 });
+  await expect(undo({ run: 1 })).rejects.toThrow("undone already");
+  await expect(fix({ preview })).rejects.toThrow("and then undone");
 });
 
 test("a refusal halfway loses nothing: the next run does the rest, and each can be undone", async () => {

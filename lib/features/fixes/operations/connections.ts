@@ -108,7 +108,7 @@ export const connectSource = onCollection({
       savedBy: actor.name,
     };
     try {
-      await (await SYSTEMS[connection.system].open(home, credential)).verify();
+      await (await SYSTEMS[connection.system].open(home, credential, url)).verify();
     } catch (cause) {
       // It is the other system that refuses, and not linkdrift, so the caller must not be told to sign in.
       if (!(cause instanceof RefusalError || cause instanceof ServiceError)) throw cause;

@@ -8,7 +8,7 @@ import { fieldIs } from "../../../ports/table.ts";
 import type { Home } from "../../../settings/home.ts";
 import { counted } from "../../../stats/figures.ts";
 import { sourceIdFor } from "../../sources/index.ts";
-import { checkerFor } from "../checks.ts";
+import { findBroken, type Looking } from "../checks.ts";
 import { destinationsOf } from "../destinations.ts";
 import { type Fixing, fixPage, type Previewed } from "../fix-page.ts";
 import { forgetOldRuns, pageIdsOf, type RunId, readEntry, runs } from "../journal.ts";
@@ -82,7 +82,10 @@ async function endRun(home: Home, id: RunId, job: Started<Input, unknown>): Prom
   return true;
 }
 
-export const fixJob = defineJob<FixInput, Readonly<{ gathering?: Gathering; advance?: Advance; parts?: number }>>({
+export const fixJob = defineJob<
+  FixInput,
+  Readonly<{ gathering?: Gathering; looking?: Looking; advance?: Advance; parts?: number }>
+>({
   kind: "fix",
   async *run(home, job) {
     const { id, input, checkpoint, collectionId = "" } = job;
@@ -92,11 +95,12 @@ export const fixJob = defineJob<FixInput, Readonly<{ gathering?: Gathering; adva
     const seen = preview ? await readParts<Previewed>(home, preview.id, "shown", preview.parts) : [];
     const work = await workFor(home, job, advance);
     const previewed = new Map(seen.map((page) => [page.pageId, page]));
-    const fixing: Fixing = { ...work, run, isExact, previewed, shown: [], check: checkerFor(work) };
 
     const stored = await readScratch<Plan>(home, isExact && preview ? preview.id : id, "plan");
     const whole = stored ?? (yield* makePlan(home, { id, collectionId }, work.destinations, checkpoint?.gathering));
     const { pages, leftOut } = isExact ? asPreviewed(whole, previewed) : whole;
+    const broken = yield* findBroken(work, id, pages, checkpoint?.looking);
+    const fixing: Fixing = { ...work, run, isExact, previewed, broken, shown: [] };
     for await (const step of inSteps(work, pages, advance, (page) => fixPage(fixing, page))) {
       advance = step.advance;
       if (fixing.shown.length > 0) await writeScratch(home, id, `shown-${parts++}`, fixing.shown.splice(0));

@@ -45,7 +45,11 @@ export async function startFixing(
   const input = { actorId: actor.id, withFiles };
   if (dryRun) return startJob(context, fixJob, { ...input, dryRun });
   const confirmed = named && (await confirmationOf(context, fixJob, named));
-  if (confirmed) return confirmed;
+  if (confirmed) {
+    const { run: number } = (confirmed.result ?? {}) as Partial<FixResult>;
+    if (!number || !(await runs.get(home.table, { collectionId: collection.id, number }))?.undo) return confirmed;
+    throw new RefusalError("conflict", "That preview has been written, and then undone. Preview the fixes again.");
+  }
   const last = { collectionId: collection.id };
   const preview = await previewOf(context, named ?? (await lastPreviews.get(home.table, last))?.jobId);
   if (named && !preview)
@@ -63,6 +67,7 @@ const isUndone = ({ undo }: Run): boolean => undo?.endedAt !== undefined && !und
 
 async function runToUndo({ home: { table }, collection }: InCollection, number: number | undefined): Promise<Run> {
   const named = number === undefined ? undefined : await runs.get(table, { collectionId: collection.id, number });
+  if (named?.undo?.left === 0) throw new RefusalError("conflict", `Run ${number} has been undone already.`);
   if (named) return named;
   if (number !== undefined)
     throw new RefusalError("not-found", `There is no run ${number}. Runs are kept for ${KEPT_DAYS} days.`);

@@ -3,25 +3,28 @@ import { decodeHTMLStrict } from "entities";
 import { blank, type Mention, numericEntity, percentEncoded } from "./mention.ts";
 
 const UNPARSED =
-  /<!--.*?(?:-->|$)|<(nowiki|pre|code|syntaxhighlight|source|tt|kbd|samp|math)(?:\s[^<>]*)?(?<!\/)>.*?<\/\1\s*>/gis;
+  /<!--.*?(?:-->|$)|<(nowiki|pre|code|syntaxhighlight|source|tt|kbd|samp|math)(?:\s[^<>]*)?(?<!\/)>.*?(?:<\/\1\s*>|$)/gis;
 /** A line that starts with a space is shown as code, unless it belongs to a table. */
 const PARTS = /\{\{|\}\}|^ (?! *(?:[|!]|\{\|)).*|(?<![\p{L}\d_])(?:https?:|(?<=\[))\/\//gimu;
-const REST_OF_ADDRESS = /(?:(?!''|&[lg]t;|&nbsp;)[^\s[\]<>"\uFFFD])*/y;
+const addressUpTo = (end: string): RegExp =>
+  new RegExp(String.raw`(?:(?!${end}|''|&[lg]t;|&nbsp;)[^\s[\]<>"\uFFFD]){0,9000}`, "y");
+/** One bar ends a template's value, and two end a table's cell. */
+const [IN_TEMPLATE, ELSEWHERE] = [addressUpTo(String.raw`\||\}\}`), addressUpTo(String.raw`\|\|`)];
 
 /** In square brackets, as a template's value, or in running text, which keeps its punctuation to itself. */
 type Setting = "bracketed" | "value" | "free";
 
 function withoutTrail(address: string): string {
-  const trail = address.includes("(") ? /[,;.:!?]+$/ : /[,;.:!?)]+$/;
+  const trail = address.includes("(") ? /[,;.:!?]{1,50}$/ : /[,;.:!?)]{1,50}$/;
   const cut = address.replace(trail, "");
   return /&#?\w+$/.test(cut) && address[cut.length] === ";" ? `${cut};` : cut;
 }
 
 function mentionAt(text: string, start: number, isInTemplate: boolean): Mention {
-  REST_OF_ADDRESS.lastIndex = start;
-  const [run = ""] = REST_OF_ADDRESS.exec(text) ?? [];
+  const pattern = isInTemplate ? IN_TEMPLATE : ELSEWHERE;
+  pattern.lastIndex = start;
+  const [found = ""] = pattern.exec(text) ?? [];
   const before = text.slice(Math.max(0, start - 80), start);
-  const [found = ""] = run.split(isInTemplate ? /\||\}\}/ : /\|\|/, 1);
   const isValue =
     isInTemplate &&
     /[=|]\s*$/.test(before) &&

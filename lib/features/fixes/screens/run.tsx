@@ -103,7 +103,7 @@ function Summary({ collection, job }: Readonly<{ collection: CollectionView; job
   const toWrite = result["would-fix"];
   const hint = isPreview
     ? "Nothing has been written yet."
-    : result.scans.length > 0 && "The sources are being read again.";
+    : result.scans.length > 0 && "The citations' states follow as soon as the sources have been read again.";
   return (
     <Card title={summaryOf(result, isUndo).replace(/\.$/, "")} hint={hint}>
       {Boolean(result.leftOut) && (

@@ -41,6 +41,8 @@ async function replaceFile(path: string, before: Buffer, after: Uint8Array, { mo
 function inWords(error: NodeJS.ErrnoException): never {
   if (!error.syscall) throw error;
   if (error.code === "ENOENT") throw pageIsGone();
+  if (error.syscall === "fchown")
+    throw new NotWritable("The file is another user's, and rewriting it would make it yours.");
   throw new RefusalError("forbidden", `The file could not be rewritten (${messageOf(error)}).`, { cause: error });
 }
 

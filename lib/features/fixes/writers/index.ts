@@ -1,25 +1,24 @@
 // The systems that can be written to with a credential. Their names are those of the sources' kinds, and are stored.
 import type { Home } from "../../../settings/home.ts";
-import { apiOf, type Credential } from "../../sources/index.ts";
+import type { Credential } from "../../sources/index.ts";
 import type { SystemWriter } from "./writer.ts";
 
 export const SYSTEM_NAMES = ["wordpress", "mediawiki", "koha"] as const;
 export type SystemName = (typeof SYSTEM_NAMES)[number];
 
-type System = Readonly<{ label: string; open(home: Home, credential: Credential): Promise<SystemWriter> }>;
+/** `url` is that of the source, which is its API's. */
+type System = Readonly<{ label: string; open(home: Home, credential: Credential, url: string): Promise<SystemWriter> }>;
 
 export const SYSTEMS: Readonly<Record<SystemName, System>> = {
   wordpress: {
     label: "WordPress",
-    open: async (home, credential) =>
-      (await import("./wordpress.ts")).wordPressWriter(home, credential, credential.url),
+    open: async (...given) => (await import("./wordpress.ts")).wordPressWriter(...given),
   },
   mediawiki: {
     label: "MediaWiki",
-    open: async (home, credential) =>
-      (await import("./mediawiki.ts")).mediaWikiWriter(home, credential, apiOf(credential.url)),
+    open: async (...given) => (await import("./mediawiki.ts")).mediaWikiWriter(...given),
   },
-  koha: { label: "Koha", open: async (home, credential) => (await import("./koha.ts")).kohaWriter(home, credential) },
+  koha: { label: "Koha", open: async (...given) => (await import("./koha.ts")).kohaWriter(...given) },
 };
 
 export const systemOf = (kind: string | undefined): SystemName | undefined =>

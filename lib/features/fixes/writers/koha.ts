@@ -22,8 +22,8 @@ const notSignedIn = (): RefusalError =>
     "Koha did not accept the credential. An API key needs the preference RESTOAuth2ClientCredentials, a password needs RESTBasicAuth, and either needs the permission catalogue.",
   );
 
-export function kohaWriter({ web, clock }: Home, credential: Credential): SystemWriter {
-  const api = `${credential.url.replace(/(?:\/api\/v1|\/cgi-bin\/koha\b.*)?\/?$/, "")}/api/v1`;
+export function kohaWriter({ web, clock }: Home, credential: Credential, staffUrl: string): SystemWriter {
+  const api = `${staffUrl.replace(/(?:\/api\/v1|\/cgi-bin\/koha\b.*)?\/?$/, "")}/api/v1`;
   let token = { authorization: "", goodUntilMs: 0 };
 
   async function authorization(): Promise<Readonly<Record<string, string>>> {

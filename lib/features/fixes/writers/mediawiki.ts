@@ -5,7 +5,7 @@ import { RefusalError } from "../../../ports/errors.ts";
 import type { Home } from "../../../settings/home.ts";
 import { ServiceBusyError } from "../../../web/contract.ts";
 import { jsonOf } from "../../../web/service.ts";
-import { type Caller, type Credential, formPost, mediaWikiCaller, withoutSecret } from "../../sources/index.ts";
+import { apiOf, type Caller, type Credential, formPost, mediaWikiCaller, withoutSecret } from "../../sources/index.ts";
 import { EditedMeanwhile, inUtf8, NotWritable, pageIsGone, type SystemWriter } from "./writer.ts";
 
 const failure = z.object({ error: z.object({ code: z.string(), info: z.string() }).optional() });
@@ -27,7 +27,8 @@ const saved = z.object({
 
 const SOMEONE_WAS_FIRST = ["editconflict", "pagedeleted", "missingtitle", "nosuchpageid"];
 
-export function mediaWikiWriter({ web, clock }: Home, credential: Credential, api: string): SystemWriter {
+export function mediaWikiWriter({ web, clock }: Home, credential: Credential, url: string): SystemWriter {
+  const api = apiOf(url);
   let session: Promise<Caller> | undefined;
 
   async function ask<T>(fields: Readonly<Record<string, string>>, shape: z.ZodType<T>): Promise<T> {
