@@ -7,11 +7,10 @@ import { batches, groupBy } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { everyItem } from "../../ports/records.ts";
 import { historiesOf, type LinkHistory, type Mending, mendingOf } from "../../store/citations/mending.ts";
-import { citingOwnerOf, givenOwnerOf, ownerKeyOf } from "../../store/citations/owners.ts";
+import { ownerKeyOf } from "../../store/citations/owners.ts";
 import { citationsOf, inlineCitationsOf } from "../../store/citations/read.ts";
-import { ownedOf } from "../../store/citations/summary.ts";
+import { ownerOfCitation } from "../../store/citations/summary.ts";
 import { type Citation, citations, type StoredCitation } from "../../store/records/citation.ts";
-import type { Link } from "../../store/records/link.ts";
 import { archivedCopiesOf } from "../archives/index.ts";
 import {
   changeOwner,
@@ -45,10 +44,6 @@ export type Task = Readonly<{
   archivedUrl?: string;
 }>;
 
-/** A citation that names no owner belongs to the one that a curator has given its link. */
-const ownerOf = (link: Link, citation: Citation): string | undefined =>
-  (citingOwnerOf(citation) ?? givenOwnerOf(ownedOf(link)))?.name;
-
 const pageIdOf = ({ source = "", recordId = "", url = "", title = "" }: Citation): string =>
   idFrom(source, recordId, url, title);
 
@@ -69,7 +64,7 @@ export async function listTasks({ table, clock }: Ports, history: LinkHistory): 
     const wanted = some.flatMap((citation) => {
       const mending = mendingOf(history, citation, clock.nowMs());
       if (!mending) return [];
-      const name = ownerOf(link, citation);
+      const name = ownerOfCitation(link, citation);
       const task = { resourceId, collectionId, citationId: citation.id, ownerId: ownerIdOf(name) };
       return { ...task, name, place: placeOf(citation), asks: asksOf(mending), listedAt: iso(clock.nowMs()) };
     });
@@ -101,7 +96,7 @@ async function lookAt({ table, clock }: Ports, records: readonly TaskRecord[]): 
     const history = histories.find(({ link }) => link.id === resourceId);
     const citation = rows[at] ?? (history && inlineCitationsOf(history.link).find(({ id }) => id === citationId));
     const mending = history && citation && mendingOf(history, citation, clock.nowMs());
-    const owner = mending && ownerOf(history.link, citation);
+    const owner = mending && ownerOfCitation(history.link, citation);
     if (!mending || ownerIdOf(owner) !== ownerId) return { record };
     const { title: citedBy, url: citingUrl, cited: citedAs, recordId, source, editUrl, text, sentence } = citation;
     const { problem, since, newUrl } = mending;

@@ -82,8 +82,7 @@ function Headline({ total }: Report): Child {
 }
 
 const MEANINGS = {
-  "Links watched":
-    "The links that are in the collection now, paused ones too. Each counts from the month in which it was added.",
+  "Links watched": "The links that are being checked now. Each counts from the month in which it was added.",
   "Found broken":
     "A link was confirmed to be gone, taken over or no longer the page that was cited. False alarms and pages that could not be checked are left out. A link that breaks twice counts twice.",
   Fixed:
@@ -110,7 +109,8 @@ export function ReportSections({ report, Frame, Table }: Parts & { report: Repor
       <Frame title={periodOf(report)}>
         <Headline {...report} />
         <p>
-          Curators accepted {counted(total.accepted, "replacement")}, and {counted(total.mended, "link")}{" "}
+          A link counts as fixed once it has a replacement or its source is mended, and many are both. Curators accepted{" "}
+          {counted(total.accepted, "replacement")}, and {counted(total.mended, "link")}{" "}
           {total.mended === 1 ? "was" : "were"} seen mended in every page that cited{" "}
           {total.mended === 1 ? "it" : "them"}.
           {total.recovered > 0 && ` Another ${grouped(total.recovered)} came back with no help.`}

@@ -4,8 +4,8 @@ import { idFrom } from "../../ports/ids.ts";
 import { groupBy } from "../../ports/many.ts";
 import { range, twoPlaces } from "../../stats/descriptive.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
-import { allOwnersOf, citingOwnerOf, givenOwnerOf, ownerKeyOf } from "../../store/citations/owners.ts";
-import { ownedOf } from "../../store/citations/summary.ts";
+import { allOwnersOf, ownerKeyOf } from "../../store/citations/owners.ts";
+import { ownerOfCitation } from "../../store/citations/summary.ts";
 import type { Citation } from "../../store/records/citation.ts";
 import type { Incident } from "../../store/records/incident.ts";
 import type { Link } from "../../store/records/link.ts";
@@ -63,6 +63,7 @@ export function guideKeyOf({ source = "", guide, recordId, url, title }: Citatio
 }
 
 export function countLink(tally: Tally, entry: Entry): void {
+  if (entry.paused) return;
   tally.total.watched++;
   for (const month of Object.values(tally.months)) if (monthOf(entry.addedAt) <= month.name) month.watched++;
   const names = allOwnersOf(entry).map(({ name }) => name);
@@ -103,7 +104,7 @@ export function countBreakage(tally: Tally, link: Link, incident: Incident, cite
   const places = affected.length > 0 ? affected : cited.filter(({ droppedAt }) => !droppedAt);
   const shareOf = (some: readonly Citation[]): Breakage =>
     affected.length > 0 ? breakageOf(link, incident, some) : whole;
-  const ownerOf = (citation: Citation): string => (citingOwnerOf(citation) ?? givenOwnerOf(ownedOf(link)))?.name ?? "";
+  const ownerOf = (citation: Citation): string => ownerOfCitation(link, citation) ?? "";
   if (places.length === 0) countFor(tally, whole, () => ownerIn(tally, link.owner));
   for (const some of groupBy(places, (citation) => ownerKeyOf(ownerOf(citation))).values())
     countFor(tally, shareOf(some), () => ownerIn(tally, ownerOf(some[0] as Citation)));

@@ -2,7 +2,7 @@
 import type { Iso } from "../../ports/clock.ts";
 import { type Citation, sourceIdOf } from "../records/citation.ts";
 import type { CitationSummary, Link } from "../records/link.ts";
-import { citingOwnerOf, distinctOwners, type Owned } from "./owners.ts";
+import { citingOwnerOf, distinctOwners, givenOwnerOf, type Owned } from "./owners.ts";
 
 /** Every visit records which anchors it found, so their number and length are bounded. */
 const MOST_ANCHORS = 20;
@@ -42,6 +42,10 @@ export const summaryOf = ({ citationSummary, citations = [] }: Link): CitationSu
   citationSummary ?? withCitations(NOT_CITED, citations);
 
 export const ownedOf = (link: Link): Owned => ({ owner: link.owner, owners: summaryOf(link).owners });
+
+/** A citation that names no owner belongs to the one that a curator has given its link. */
+export const ownerOfCitation = (link: Link, citation: Citation): string | undefined =>
+  (citingOwnerOf(citation) ?? givenOwnerOf(ownedOf(link)))?.name;
 
 /** False is certain. True is not, for a link with more sources than its summary names. */
 export function mayBeCitedBy(link: Link, source: string): boolean {

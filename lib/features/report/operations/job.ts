@@ -57,7 +57,8 @@ async function countIncidents(table: Table, tally: Tally, entries: readonly Entr
 async function countGuidesLinks(table: Table, { guides }: Tally, entries: readonly Entry[]): Promise<void> {
   await mapLimited(await linkRecords.getMany(table, entries), 16, async (link) => {
     const citing = new Set<Counts | undefined>();
-    for await (const citation of link ? citationsOf(table, link) : []) citing.add(guides[guideKeyOf(citation) ?? ""]);
+    for await (const citation of link && !link.paused ? citationsOf(table, link) : [])
+      citing.add(guides[guideKeyOf(citation) ?? ""]);
     for (const guide of citing) if (guide) guide.watched++;
   });
 }
