@@ -1,4 +1,5 @@
 // Reads owners' names and addresses as people have them: a staff list, cells from a spreadsheet, or a mail's "To" line.
+import { oneLine } from "../../alerts/wording/inert.ts";
 import { readTable, type TableRow } from "../../formats/csv.ts";
 import { decode } from "../../page/charset.ts";
 import { shorten, squeeze } from "../../page/text.ts";
@@ -50,7 +51,7 @@ function rowsOf(text: string): TableRow[] {
 }
 
 const splitAddress = (cell: string): string[] =>
-  (ADDRESS_AT_END.exec(cell)?.slice(1) ?? [cell]).map((part) => part.replace(/^<|>$|^mailto$/gi, ""));
+  (ADDRESS_AT_END.exec(cell)?.slice(1) ?? [cell]).map((part) => part.replace(/^<(.*)>$|^mailto$/i, "$1"));
 
 /** A line that cannot be used has a `reason`. `isNamed` says that a source names this owner. */
 export type ListedAddress = Readonly<{
@@ -82,10 +83,9 @@ export function readAddressList(text: string, owners: readonly string[]): Listed
   return rows.slice(headingsAt + 1).map(({ number: line, cells }) => {
     const partsOf = (some: readonly string[]): string[] => some.flatMap(splitAddress).map(squeeze).filter(Boolean);
     const namesIn = (some: readonly string[]): string[] => partsOf(some).filter((part) => !part.includes("@"));
-    const headed = namesIn(nameColumns.map((at) => cells[at] ?? ""));
-    const words = headed.length > 0 ? headed : namesIn(cells);
+    const words = namesIn(nameColumns.length > 0 ? nameColumns.map((at) => cells[at] ?? "") : cells);
     const known = [words.join(" "), words.slice(0, 2).join(" "), ...words].map(ownerCalled).find(Boolean);
-    const name = known ?? shorten(words.join(" "), LINK_LIMITS.ownerChars);
+    const name = known ?? oneLine(words.join(" "), LINK_LIMITS.ownerChars);
     const typed = partsOf(cells).find((part) => part.includes("@"));
     const email = asAddress(typed);
     if (email && name) return { line, name, email, isNamed: known !== undefined };

@@ -38,6 +38,12 @@ test("says which lines it cannot use, and why", () => {
   ]);
 });
 
+test("another column does not stand in for a missing name", () => {
+  expect(readAddressList("Name,Department,Email\n,Maps,cy@example.edu", OWNERS)).toMatchObject([
+    { reason: "It has no name." },
+  ]);
+});
+
 test("refuses a workbook, and a text with no address", () => {
   expect(() => textOfFile(Buffer.from("PK\x03\x04\x14\0\0\0"))).toThrow("Save it as CSV");
   expect(() => readAddressList("Ann\nBo", OWNERS)).toThrow("no mail address in it");
