@@ -29,7 +29,9 @@ function entryOf(serial) {
 
 const dataDir = await mkdtemp(join(tmpdir(), "linkdrift-bench-"));
 const settings = readSettings({ LINKDRIFT_PUBLIC_URL: "https://links.example.edu" });
-const home = { ...(await openLocal({ dataDir, log: { ...console, info() {} } })), settings };
+// The guides' host is taken for a public one, without asking a name server.
+const web = { resolve: async () => [] };
+const home = { ...(await openLocal({ dataDir, log: { ...console, info() {} } })), settings, web };
 const call = callAs({ home, actor: OPERATOR });
 
 async function breakLink(collectionId, { id, url }, isReplaced) {
