@@ -76,14 +76,12 @@ export async function* correctRecords(
   const hasFixes = [...fixes.values()].some(({ size }) => size > 0);
   const digest = idFrom(JSON.stringify(editions));
   const written = from?.editions === digest ? from.pages : 0;
-  const [met, unwritableExamples] = [new HashedSet(), [] as string[]];
+  const unwritableExamples: string[] = [];
   let [parts, count, unwritable] = [0, 0, 0];
   for await (const { source, all, isLatest } of latestRecords(blobs, hasFixes ? editions : [])) {
     const ofList = fixes.get(source) ?? new Map<string, string>();
     const corrected = all.flatMap((record) => {
-      const outdated = record.cited.filter((cited) => ofList.has(cited));
-      for (const cited of outdated) met.add(`${source} ${cited}`);
-      if (outdated.length === 0 || !isLatest(record)) return [];
+      if (!record.cited.some((cited) => ofList.has(cited)) || !isLatest(record)) return [];
       const bytes = record.binary && correctedRecord(record.binary, (cited) => ofList.get(cited));
       if (!bytes && unwritable++ < MOST_LOST_NAMED)
         unwritableExamples.push((record.recordId ?? record.title).slice(0, 100));
@@ -93,8 +91,6 @@ export async function* correctRecords(
     if (parts >= written) await blobs.put(keyOf(parts), Buffer.concat(corrected));
     yield { editions: digest, pages: Math.max(written, ++parts) };
   }
-  for (const [source, ofList] of fixes)
-    for (const cited of ofList.keys()) if (!met.has(`${source} ${cited}`)) unkept.add(source);
   const losses = {
     ...(unwritable > 0 && { unwritable, unwritableExamples }),
     ...(unkept.size > 0 && { unkeptLists: [...unkept].slice(0, MOST_LOST_NAMED) }),

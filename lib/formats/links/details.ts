@@ -9,7 +9,7 @@ const roundedWarning = (number: string): string =>
 /** `all` gives the values of a record that have a role. */
 export function detailsBy(all: (role: Role) => string[], isSeed: boolean): Details {
   const title = all("title")[0] ?? all("publication")[0];
-  const ids = [...all("catalogueId"), ...all("recordId")].map(plainNumber);
+  const ids = [...all("catalogueId").map(plainNumber), ...all("recordId")];
   const [firstId = "", recordId] = [ids[0], ids.find((id) => !isRounded(id))];
   return {
     title,

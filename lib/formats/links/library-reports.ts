@@ -13,8 +13,12 @@ export function kohaRecordLinkIn(cell: string): Readonly<{ recordId: string; tex
 /** Alma keeps a portfolio's address as the parameter of a link parser. */
 export const withoutAlmaKey = (cell: string): string => cell.replace(/^[jb]key=\s*(?=https?:)/i, "");
 
-/** People guard a long number from a spreadsheet with an apostrophe or a formula. */
-export const plainNumber = (cell: string): string => cell.replace(/^(?:'(\d+)'?|="(\d+)")$/, "$1$2");
+/** People guard a long number from a spreadsheet with an apostrophe or a formula, and programs write 12 as 12.0. */
+export const plainNumber = (cell: string): string =>
+  cell
+    .normalize("NFKC")
+    .replace(/^(?:'(\d+)'?|="(\d+)"|(\d+)[.,]0+)$/, "$1$2$3")
+    .replace(/^\d\.\d+E\+?0?\d$/i, (number) => String(Number(number)));
 
 /** A spreadsheet keeps 15 digits of a number, and Alma's have up to 19. */
 export const isRounded = (recordId: string): boolean => /^\d[.,]\d*E\+?(1[1-9]|2\d)$/i.test(recordId);

@@ -228,3 +228,46 @@ describe("a repository", () => {
     expect(await current()).toEqual([...KEPT, "in-docx", "revised"]);
   });
 });
+
+test("a wiki's list of pages is continued, and a page that fails keeps its citations", async () => {
+  const { site, scan, urls } = await scanning();
+  let [lastrevid, broken] = [1, undefined];
+  const listing = (pageid) => ({ query: { pages: [{ pageid, title: "A", lastrevid, contentmodel: "wikitext" }] } });
+  function answer({ meta, action, pageid, gapcontinue }) {
+    if (meta) return { query: { general: { sitename: "Wiki" }, namespaces: { 0: { id: 0 } } } };
+    if (action !== "parse") return gapcontinue ? listing(2) : { ...listing(1), continue: { gapcontinue: "B" } };
+    if (pageid === broken) return { error: { code: "internal", info: "Lua ran out of time." } };
+    const url = at(`${pageid}.${lastrevid}`);
+    return { parse: { text: `<a href="${url}">x</a>`, wikitext: url, externallinks: [url], templates: [] } };
+  }
+  site.routes["/api.php"] = (response, { url }) =>
+    json(answer(Object.fromEntries(new URL(url, site.origin).searchParams)))(response);
+  await scan("/api.php");
+  [lastrevid, broken] = [2, "1"];
+  await scan("/api.php");
+  expect(await urls("current")).toEqual([at("1.1"), at("2.2")]);
+});
+
+test("a WordPress post is not dropped because another was deleted between two pages of the list", async () => {
+  const { site, scan, urls } = await scanning();
+  let [ids, isDeleting] = [[1, 2, 3], false];
+  function answer(route, { include, page = 1 }) {
+    if (route === "") return { url: site.origin, home: site.origin };
+    if (route === "wp/v2/types") return { post: { rest_base: "posts" } };
+    if (include)
+      return include.split(",").map((id) => ({ id: Number(id), content: { rendered: `<a href="${at(id)}">x</a>` } }));
+    if (page > 1 && isDeleting) ids = [2, 3];
+    return ids.slice(2 * page - 2, 2 * page).map((id) => ({ id, link: `${site.origin}/${id}`, status: "publish" }));
+  }
+  site.routes["*"] = (response, { url }) => {
+    const { pathname, searchParams } = new URL(url, site.origin);
+    const body = answer(pathname.replace("/wp-json/", ""), Object.fromEntries(searchParams));
+    json(body, { "x-wp-total": ids.length, "x-wp-totalpages": Math.ceil(ids.length / 2) })(response);
+  };
+  await scan("/wp-json/");
+  isDeleting = true;
+  await scan("/wp-json/");
+  expect(await urls("current")).toEqual([1, 2, 3].map(at));
+  await scan("/wp-json/");
+  expect(await urls("current")).toEqual([2, 3].map(at));
+});

@@ -20,7 +20,7 @@ const seed = (id, url, more = {}) => ({
 test.each([
   {
     name: "Koha's report, whose addresses are joined",
-    file: `itemnumber,biblionumber,title,url\n9,12,Ants,${A} | ${B}`,
+    file: `itemnumber,biblionumber,title,url\n9,12.0,Ants,${A} | ${B}`,
     entries: [cites(A, "12", "Ants"), cites(B, "12", "Ants")],
   },
   {
