@@ -11,7 +11,8 @@ test("jobs that are put down at every step export each record once, and the reco
   const { id } = await call("createCollection", { name: "Catalogue" });
   async function stepwise(name, input) {
     let job = await call(name, { id, ...input });
-    while (!job.endedAt) {
+    for (let turns = 0; !job.endedAt; turns++) {
+      expect(turns, name).toBeLessThan(50);
       await runJob(home, job.id, { deadlineMs: 0 });
       job = await call("getJob", { id: job.id });
     }

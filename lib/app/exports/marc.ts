@@ -88,8 +88,9 @@ export async function* correctRecords(
       return bytes || [];
     });
     count += corrected.length;
-    if (parts >= written) await blobs.put(keyOf(parts), Buffer.concat(corrected));
-    yield { editions: digest, pages: Math.max(written, ++parts) };
+    if (++parts <= written) continue;
+    await blobs.put(keyOf(parts - 1), Buffer.concat(corrected));
+    yield { editions: digest, pages: parts };
   }
   const losses = {
     ...(unwritable > 0 && { unwritable, unwritableExamples }),

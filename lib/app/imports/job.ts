@@ -52,6 +52,8 @@ type Reached = Readonly<{
   pages: number;
   /** For a list with a new name: how far the collection's links have been gone through. */
   learnt?: Surveyed;
+  /** The last of the collection's moved links that has been looked at. */
+  lastMove?: string;
   /** How many entries are done. */
   added: number;
   /** How many links of the last import have been looked at. */
@@ -86,8 +88,8 @@ export const importJob = defineJob<ImportInput, Checkpoint>({
       throw new RefusalError("invalid", "A feed, or a list that could not be read whole, cannot replace another.");
 
     const edition = dryRun && source !== undefined ? await editionOf(home, collectionId, source) : undefined;
-    const { learnt, kept, added = 0, reviewed = 0, noted = 0, tally = NOTHING } = checkpoint ?? {};
-    let reached: Reached = { pages: list.pages, learnt, added, reviewed, noted, kept, tally };
+    const { learnt, lastMove, kept, added = 0, reviewed = 0, noted = 0, tally = NOTHING } = checkpoint ?? {};
+    let reached: Reached = { pages: list.pages, learnt, lastMove, added, reviewed, noted, kept, tally };
     let addresses: Promise<HashedSet> | undefined;
     const incoming = (): Promise<HashedSet> => (addresses ??= addressesOf(home, list));
     const isKnown = !learnt && !replaces && source !== undefined && (await isRemembered(home, collectionId, source));
@@ -107,8 +109,10 @@ export const importJob = defineJob<ImportInput, Checkpoint>({
       const cited = { urls: new HashedSet(), citations: new HashedSet() };
       const importing = { ports: home, collectionId, source, dryRun, retire, by, memory, moving };
       const run = { ...importing, jobId, list, cited, replaced, recalled };
-      for await (const _ of followMoves(importing, incoming))
+      for await (const key of followMoves(importing, incoming, lastMove)) {
+        reached = { ...reached, lastMove: key };
         yield { checkpoint: reached, note: "Looking for corrected addresses" };
+      }
       reached = yield* addAll(run, reached);
       if (source !== undefined && showsAbsence(list)) reached = yield* review(run, source, reached);
       if (!dryRun) reached = yield* keepAll(run, reached);

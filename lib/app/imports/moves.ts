@@ -21,10 +21,14 @@ export function newAddressOf(entry: Entry): NewAddress | undefined {
 }
 
 /**
- * Yields after each few hundred moves, and can be begun again, since a link that has taken its address has no move.
- * A dry run only notes the links in `memory` and `moving`.
+ * Yields how far it has come, which `from` gives back. A dry run only notes the links in `memory` and `moving`, so it
+ * must go through the moves that are done as well.
  */
-export async function* followMoves(importing: Importing, incoming: () => Promise<HashedSet>): AsyncGenerator<void> {
+export async function* followMoves(
+  importing: Importing,
+  incoming: () => Promise<HashedSet>,
+  from = "",
+): AsyncGenerator<string> {
   const { ports, collectionId, dryRun, by, memory, moving } = importing;
   async function take({ id, address }: Readonly<{ id: string; address: NewAddress }>): Promise<void> {
     if (dryRun) {
@@ -37,7 +41,8 @@ export async function* followMoves(importing: Importing, incoming: () => Promise
       if (!(error instanceof RefusalError)) throw error;
     });
   }
-  for await (const lines of batches(new Catalogue(ports, collectionId).lines("moves"), AT_A_TIME)) {
+  const all = new Catalogue(ports, collectionId).lines("moves", { after: dryRun ? undefined : from || undefined });
+  for await (const lines of batches(all, AT_A_TIME)) {
     const listed = await incoming();
     const moves = lines.map(entryOf).flatMap((entry) => {
       const address = newAddressOf(entry);
@@ -47,6 +52,7 @@ export async function* followMoves(importing: Importing, incoming: () => Promise
     const taken = await linksAt(importing, [...byUrl.keys()]);
     const free = [...byUrl].flatMap(([url, [first]]) => (first && !taken.has(url) ? first : []));
     await mapLimited(free, 16, take);
-    yield;
+    const last = lines.at(-1)?.key ?? "";
+    if (last > from) yield last;
   }
 }
