@@ -47,7 +47,7 @@ const asking = (name, input) => async (home, id) => {
 const WORK = {
   fold: { by: "notify", mb: 1024, run: fold },
   rebuild: { by: "notify", mb: 1024, run: rebuild },
-  import: { by: "jobs", mb: 2048, run: fold },
+  import: { by: "jobs", mb: 1280, run: fold },
   search: { by: "api", mb: 1024, run: asking("listResources", { q: "harbour 777" }) },
   hosts: { by: "api", mb: 1024, run: asking("listHosts") },
   domains: { by: "api", mb: 1024, run: asking("listDomains") },

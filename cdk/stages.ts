@@ -204,7 +204,9 @@ export class Jobs extends StageFunction {
     super(scope, "Jobs", shared, {
       entry: "jobs",
       description: "runs imports, exports and other long work",
-      memoryMb: 2048,
+      // Lambda sizes the young heap by this, and any more lets garbage take the process past 512 MB. The rest is for
+      // the process that reads a list.
+      memoryMb: 1280,
       timeout: Duration.minutes(10),
       access: EVERYTHING,
       readsSecret: true,
