@@ -25,7 +25,8 @@ export type CitingDocument = Pick<LinkEntry, "title" | "owner" | "ownerEmail" | 
 
 const REACH_CHARS = 220;
 const MOST_WORDS_CHARS = 300;
-const SENTENCE_END = /[.!?…]["'”’)\]]*\s+(?=[^\p{Ll}\s])|[。！？]/gu;
+/** A footnote's mark may follow the full stop. */
+const SENTENCE_END = /[.!?…]["'”’)\]]*(?:(?:\[\^?\w{1,20}\])+|(?<!\d\.)\d{1,3})?\s+(?=[^\p{Ll}\s])|[。！？]/gu;
 /** Initials and the commonest abbreviations end no sentence. */
 const ABBREVIATED = /(?:^|[\s(.])(?:\p{L}|dr|mrs?|ms|prof|st|vol|no|pp|eds?|fig|al|cf|vs)$/iu;
 

@@ -13,7 +13,7 @@ export type OfficeDocument = Readonly<{ format: "docx" | "odt"; title: string; p
 const MOST_XML_BYTES = 64 * 1024 * 1024;
 const MOST_DEPTH = 200;
 const WORD_PART = /^word\/(document\d?|footnotes|endnotes|header\d*|footer\d*)\.xml$/i;
-const CODE_STYLE = /code|verbatim|preformatted|source_20_text/i;
+const CODE_STYLE = /code|verbatim|preformatted|source_(20_)?text/i;
 /** Tracked deletions, comments, the mark of a note, and the second copy of a text box for older programs. */
 const UNSEEN = /^(del|movefrom|fallback|tracked-changes|annotation|note-citation|tabs)$/;
 

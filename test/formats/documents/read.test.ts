@@ -60,6 +60,11 @@ test.each([
     html: `Ask Dr. J. Smith for ${LINK}, e.g. by mail. Then go.`,
     sentence: "Ask Dr. J. Smith for the report, e.g. by mail.",
   },
+  {
+    name: "notes",
+    html: `Before.[3] See ${LINK} in 2.0 Beta.<sup>4</sup> After.`,
+    sentence: "See the report in 2.0 Beta.4",
+  },
   { name: "a list", html: `<li>Before</li><li>${LINK}</li><li>After</li>`, sentence: undefined },
   { name: "Japanese", html: `前の文。${LINK}を参照。次の文。`, sentence: "the reportを参照。" },
 ])("the sentence is found despite $name", async ({ html, sentence }) => {

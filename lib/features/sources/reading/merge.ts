@@ -61,7 +61,7 @@ export async function mergeReports(earlier: Reports, reports: Reports, isPartial
     if (now)
       statuses.set(old.key, {
         ...now,
-        version: now.version ?? (now.gone ? undefined : old.version),
+        version: now.version ?? (now.gone || now.digest ? undefined : old.version),
         isKept: page && !now.digest && !now.gone,
       });
   }
