@@ -71,7 +71,7 @@ async function readPdf(bytes: Uint8Array): Promise<CitingDocument> {
   return { title: wordsOf(title), links: links.filter(isMeantForTheWeb) };
 }
 
-const FRONT_MATTER = /^---\n((?:[\w-]+:.*\n)(?:.*\n){0,200}?)(?:---|\.\.\.)(?:\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
 async function readMarkdown(text: string, baseUrl?: string): Promise<CitingDocument> {
   const [whole = "", matter = ""] = FRONT_MATTER.exec(text) ?? [];

@@ -11,7 +11,7 @@ const at = (name) => `https://example.org/${name}`;
 function folderIn(cli) {
   for (const folder of ["notes/old", "notes/.git"]) mkdirSync(join(cli.dir, folder), { recursive: true });
   const files = {
-    "a.md": `---\ntitle: Week one\nauthor: Ann\n---\nRead [the report](${at("md")}) and [this](other.md).\n\n    curl ${at("code")}\n`,
+    "a.md": `--- \ntitle: Week one \nauthor: Ann\n--- \nRead [the report](${at("md")}) and [this](other.md).\n\n    curl ${at("code")}\n`,
     "b.html": guide("Week two", a(at("html"))),
     "c.bib": `@misc{tides, title = {Tides}, url = {${at("bib")}}}`,
     "old/d.docx": docxOf(wordParagraph(at("docx"))),
@@ -43,11 +43,12 @@ test("a folder is scanned, and its edits, damaged files and deleted files are fo
     },
   ]);
   cli.file("notes/old/d.docx", "PK\x03\x04 cut off");
+  cli.file("notes/c.bib", "");
   rmSync(join(folder, "b.html"));
   expect((await cli.run("sources", "notes", folder, "--rescan")).stderr).toMatch(/old\/d\.docx: .*damaged/);
   expect((await cli.run("citations", "notes", "--state", "dropped")).rows).toMatchObject([{ url: at("html") }]);
   expect((await cli.run("sources", "notes")).rows).toMatchObject([
-    { name: "notes", kind: "folder", pages: 4, failedPages: 1 },
+    { name: "notes", kind: "folder", pages: 4, failedPages: 2 },
   ]);
 });
 

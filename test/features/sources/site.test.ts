@@ -223,3 +223,11 @@ test("a password in the address opens the site, is not shown, and keeps its cita
   expect((await call("listSources", { id })).items).toMatchObject([{ location: `${site.origin}/` }]);
   expect(await scan()).toMatchObject({ failedPages: 0, known: 1 });
 });
+
+test.each(["document", "list"])("a %s behind a password is fetched with it", async (kind) => {
+  const { site, scan, stored } = await scanning({
+    "/": (response, { headers }) => reply(guide("Home", a(A)), { status: headers.authorization ? 200 : 401 })(response),
+  });
+  expect(await scan(site.origin.replace("//", "//ann:s3cret@"), { kind })).toMatchObject({ added: 1 });
+  expect(await stored(A)).toMatchObject([{ isPublic: false }]);
+});

@@ -7,7 +7,7 @@ import { hasCredential } from "../../../page/credentials.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { fileDigestOf } from "../memory.ts";
 import { fileNameIn, MOST_DOCUMENT_BYTES, readCitingDocument } from "../reading/document.ts";
-import { fetchIfChanged } from "../reading/fetch.ts";
+import { fetchIfChanged, withStoredUser } from "../reading/fetch.ts";
 import type { Connector, PageReport, Scan } from "./connector.ts";
 
 const key = "document";
@@ -23,9 +23,10 @@ async function citingIn(
 }
 
 async function fromAddress(scan: Scan<unknown>, url: string): Promise<PageReport> {
+  const whole = await withStoredUser(scan);
   const { state, problem, body, exchange, validators } = await fetchIfChanged(
     scan,
-    url,
+    whole,
     JSON.parse(scan.known.get(key) || "{}"),
   );
   if (state === "unchanged") return { key };
@@ -36,7 +37,7 @@ async function fromAddress(scan: Scan<unknown>, url: string): Promise<PageReport
     url: exchange.finalUrl,
     contentType: exchange.contentType,
   });
-  return { key, version: JSON.stringify(validators), page: { ...page, url, isPublic: !hasCredential(url) } };
+  return { key, version: JSON.stringify(validators), page: { ...page, url, isPublic: !hasCredential(whole) } };
 }
 
 async function fromFile({ file, path }: Scan<unknown>): Promise<PageReport> {

@@ -22,6 +22,8 @@ async function reportOn(path: string, key: string, knownVersion?: string): Promi
     const { size, mtimeMs, ctimeMs } = await stat(path);
     const stamp = ` ${size} ${mtimeMs} ${ctimeMs}`;
     if (knownVersion?.endsWith(stamp)) return { key, version: knownVersion };
+    // A failed save or export leaves an empty file, whose citations are not to be dropped.
+    if (size === 0) return knownVersion === undefined ? { key } : { key, problem: "It is empty." };
     if (size > MOST_DOCUMENT_BYTES) return { key, problem: `It is larger than ${MOST_DOCUMENT_BYTES / 2 ** 20} MB.` };
     const bytes = await readFile(path);
     const version = fileDigestOf(bytes) + stamp;

@@ -5,6 +5,7 @@ import { hashOf } from "../../../page/fingerprint.ts";
 import { iso, SECOND_MS } from "../../../ports/clock.ts";
 import { type Downloaded, type DownloadRequest, ServiceBusyError } from "../../../web/contract.ts";
 import type { Scan } from "../connectors/connector.ts";
+import { credentials } from "../credentials.ts";
 import { MOST_DOCUMENT_BYTES } from "./document.ts";
 
 /** Together these stay within the minute in which a job must report. */
@@ -60,4 +61,17 @@ export async function fetchIfChanged(
   if (problem) return { ...answer, state: "failed", problem, validators: before };
   const validators = { etag, lastModified, bodyHash: hashOf(answer.body).slice(0, 16) };
   return { ...answer, state: validators.bodyHash === before.bodyHash ? "unchanged" : "changed", validators };
+}
+
+/** The source's address, with the user name and password that are kept for it, if it has any. */
+export async function withStoredUser({
+  home,
+  collectionId,
+  key,
+  url = "",
+}: Pick<Scan<unknown>, "home" | "collectionId" | "key" | "url">): Promise<string> {
+  const stored = await credentials.get(home.table, { collectionId, source: key });
+  if (!stored || new URL(stored.url).origin !== new URL(url).origin) return url;
+  const [username, password] = [stored.user, stored.secret].map(encodeURIComponent);
+  return Object.assign(new URL(url), { username, password }).href;
 }

@@ -6,9 +6,9 @@ import { sniffKind } from "../../../../page/sniff.ts";
 import { idFrom } from "../../../../ports/ids.ts";
 import { grouped } from "../../../../stats/figures.ts";
 import { withoutCredentials } from "../../../../web/wire/headers.ts";
-import { credentials } from "../../credentials.ts";
+import { withStoredUser } from "../../reading/fetch.ts";
 import type { Problem } from "../../record.ts";
-import type { Connector, PageReport, Scan } from "../connector.ts";
+import type { Connector, PageReport } from "../connector.ts";
 import { Frontier, MOST_PAGES } from "./frontier.ts";
 import { type Crawl, isDocument, isUnchangedByDate, seenIn, visitPage } from "./page.ts";
 import { folderOf, Scope, siteOf } from "./scope.ts";
@@ -18,13 +18,6 @@ import { isSitemap, readSitemaps } from "./sitemaps.ts";
 const MOST_SILENCES = 20;
 /** A sitemap's dates are believed for this long, since some sites forget to change them. */
 const TRUSTED_DAYS = 30;
-
-async function withStoredUser({ home, collectionId, key, url = "" }: Scan<unknown>): Promise<string> {
-  const stored = await credentials.get(home.table, { collectionId, source: key });
-  if (!stored || new URL(stored.url).origin !== new URL(url).origin) return url;
-  const [username, password] = [stored.user, stored.secret].map(encodeURIComponent);
-  return Object.assign(new URL(url), { username, password }).href;
-}
 
 /** A change to the menu or footer changes every page, and no date in the sitemap. */
 const frameOf = ({ page }: PageReport): string | undefined =>

@@ -35,11 +35,9 @@ async function fileOf(run: Run): Promise<Bytes> {
   const { blob, path, url = "", fileName } = run.input;
   if (blob !== undefined) return blobSource(run.home.blobs, blob, fileName);
   if (path !== undefined) return fileSource(path);
-  const {
-    state,
-    problem = "It is no longer there.",
-    body,
-  } = await (await import("../../reading/fetch.ts")).fetchIfChanged(run, url);
+  const { fetchIfChanged, withStoredUser } = await import("../../reading/fetch.ts");
+  const whole = await withStoredUser({ ...run, ...run.input });
+  const { state, problem = "It is no longer there.", body } = await fetchIfChanged(run, whole);
   if (state !== "changed") throw new RefusalError("invalid", `${url} could not be read. ${problem}`);
   return bytesSource(url, body);
 }
@@ -83,7 +81,10 @@ export async function* readPages(
     return { reports: count, cursor };
   }
 
-  const mask = run.input.url === undefined ? undefined : echoMaskOf(run.input.url);
+  const { home, collectionId, input } = run;
+  const whole =
+    input.url && (await (await import("../../reading/fetch.ts")).withStoredUser({ home, collectionId, ...input }));
+  const mask = whole ? echoMaskOf(whole) : undefined;
   const steps = connector.read(await scanFor(run, from, memo));
   try {
     for (;;) {
