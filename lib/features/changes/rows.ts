@@ -9,7 +9,7 @@ import { byDay, visitIdOf } from "./days.ts";
 import type { Group, Marked, Member } from "./ranking.ts";
 import { type Change, changeRecords, type EditId, type Mark, marks } from "./records.ts";
 import type { ChangeRow } from "./row-shape.ts";
-import { netTerms } from "./score.ts";
+import { netTerms, SCORES } from "./score.ts";
 import { termFinder } from "./terms.ts";
 import { renewDay } from "./update.ts";
 import { shownEditOf, summaryOf } from "./wording.ts";
@@ -32,19 +32,20 @@ export function parseEditId(id: string): EditId | undefined {
 
 const editIdOf = ({ entry, key }: Pick<Marked, "entry" | "key">): EditId => ({ ...visitIdOf(entry), key });
 
-const MOST_EDITS_SHOWN = 4;
+const EDITS_SHOWN = { most: 4, ofARoutineChange: 2 };
 
 /** The edits worth a reader's time, best first: those with a term that moved, then lost files, then the heaviest. */
 function tellingEdits(
   edits: readonly StoredEdit[],
   moved: readonly string[],
   languages: readonly string[],
+  isRoutine: boolean,
 ): StoredEdit[] {
   const termsIn = termFinder(moved, languages);
   const named = new Set(edits.map(({ kind, file, label }) => kind === "link" && file && label));
   const worded = new Set(edits.map(({ kind, key }) => kind === "text" && key));
   const claimOf = (edit: StoredEdit): number =>
-    edit.weight + (termsIn(edit) ? 2e6 : 0) + (edit.file && edit.before && edit.weight >= 0.25 ? 1e6 : 0);
+    edit.weight + (termsIn(edit) ? 2e6 : 0) + (!isRoutine && edit.file && edit.before && edit.weight >= 0.25 ? 1e6 : 0);
   const distinct = new Map(edits.map((edit) => [`${edit.before} ${edit.after}`, edit]));
   return (
     [...distinct.values()]
@@ -70,8 +71,10 @@ async function rowOf({ group, member }: Place, change: Change, noted: Mark | und
     wordsRemoved: sum(measures.map((measure) => measure[2])),
     wordsAdded: sum(measures.map((measure) => measure[3])),
   };
-  const telling = tellingEdits(edits, [...facts.termsLost, ...facts.termsGained], change.languages);
-  const shown = new Map(telling.slice(0, MOST_EDITS_SHOWN).map((edit) => [edit, shownEditOf(edit)]));
+  const isRoutine = group.score < SCORES.routine;
+  const telling = tellingEdits(edits, [...facts.termsLost, ...facts.termsGained], change.languages, isRoutine);
+  const most = isRoutine ? EDITS_SHOWN.ofARoutineChange : EDITS_SHOWN.most;
+  const shown = new Map(telling.slice(0, most).map((edit) => [edit, shownEditOf(edit)]));
   const [lead] = telling;
   const [latest] = group.marked;
   const { resourceId, url, time, title, beforeAt, beforeTime, surprise } = change;
@@ -83,7 +86,7 @@ async function rowOf({ group, member }: Place, change: Change, noted: Mark | und
     visitId: publicIdOf(change),
     beforeVisitId: publicIdOf({ resourceId, dueAt: beforeAt }),
     edits: edits.flatMap((edit) => shown.get(edit) ?? []),
-    hasMoreEdits: telling.length > MOST_EDITS_SHOWN,
+    hasMoreEdits: telling.length > most,
     seen: latest?.flags.seen ?? false,
     important: latest?.flags.important ?? false,
     note: noted?.note,

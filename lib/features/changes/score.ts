@@ -38,6 +38,8 @@ function fullWeightOf({ kind, before, after, isSlight, wordsRemoved, wordsAdded 
 export const weightOf = (edit: FoundEdit): number => fullWeightOf(edit) * (edit.place ? PLACE_SHARE[edit.place] : 1);
 
 const POINTS = { termLost: 10, termGained: 8, data: 7, document: 5, perDoubling: 0.8, perDeviation: 0.75 };
+/** A change that scores less than the first is routine, and one that reaches the second stands out. */
+export const SCORES = { routine: 1.5, notable: 4 } as const;
 /** Further terms or kinds of file add this share of their points. */
 const FURTHER_SHARE = 0.25;
 /** A file that made way for another of its kind is most often superseded, and not withdrawn. */
@@ -47,7 +49,7 @@ const DEVIATIONS = { usual: 1, most: 5 };
 /** The share of its points that an edit loses on a page that always changes. A term or file that moves only once loses less. */
 const ROUTINE_DISCOUNT = { text: 0.9, once: 0.4, surprise: 0.4 };
 /** An edit on very many pages is the site's template, and counts as this routine. */
-const TEMPLATE_ROUTINE = 0.5;
+const TEMPLATE_ROUTINE = 0.3;
 
 export type Circumstances = Readonly<{
   /** The share of the page's last visits that found it changed. */
@@ -87,9 +89,10 @@ export const fileMove = (kind: string): string => ` ${kind}`;
 function filePoints(measures: readonly Measure[], routine: number, { recurs }: Circumstances): number[] {
   return (["data", "document"] as const).flatMap((kind) => {
     const [lost = 0, gained = 0] = [0, 1].map((side) => sum(measures.map((it) => it[4]?.files?.[kind]?.[side] ?? 0)));
-    const discount = recurs(fileMove(kind)) ? ROUTINE_DISCOUNT.text : kind === "data" ? 0 : ROUTINE_DISCOUNT.once;
-    if (lost > gained) return (POINTS[kind] + Math.log2(lost - gained)) * (1 - discount * routine);
-    return lost > 0 ? POINTS[kind] * REPLACED_SHARE * (1 - ROUTINE_DISCOUNT.text * routine) : [];
+    // Where files keep coming and going, one that goes is a press release rolling off, and says no more than its text.
+    const discount = recurs(fileMove(kind)) ? 1 : kind === "data" ? 0 : ROUTINE_DISCOUNT.once;
+    if (lost > gained) return (POINTS[kind] + Math.log2(lost - gained)) * (1 - discount * routine) ** 2;
+    return lost > 0 ? POINTS[kind] * REPLACED_SHARE * (1 - routine) : [];
   });
 }
 

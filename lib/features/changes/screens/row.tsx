@@ -12,6 +12,7 @@ import { Moment } from "../../../console/ui/time.tsx";
 import { grouped } from "../../../stats/figures.ts";
 import { NOTE_CHARS } from "../operations/marks.ts";
 import type { ChangeRow, ShownEdit } from "../row-shape.ts";
+import { SCORES } from "../score.ts";
 import { amountsOf, subjectOf } from "../wording.ts";
 import { listPath } from "./filter.ts";
 
@@ -51,14 +52,15 @@ function Edit({ edit }: { edit: ShownEdit }): Child {
 }
 
 function Badges({ change }: { change: ChangeRow }): Child {
-  const { important, termsLost, termsGained, edits, surprise, pages } = change;
+  const { important, termsLost, termsGained, edits, surprise, pages, score } = change;
+  const standsOut = score >= SCORES.notable;
   const lost = edits.find(({ file, change }) => file && change === "removed")?.file;
   const badges = [
     important && <Badge tone="info">Important</Badge>,
     ...termsLost.map((term) => <Badge tone="bad">Lost “{term}”</Badge>),
     ...termsGained.map((term) => <Badge tone="warn">Gained “{term}”</Badge>),
-    lost && <Badge tone="bad">{lost === "data" ? "Data removed" : "Document removed"}</Badge>,
-    surprise >= UNUSUAL && pages === 1 && <Badge>Unusual for this page</Badge>,
+    standsOut && lost && <Badge tone="bad">{lost === "data" ? "Data removed" : "Document removed"}</Badge>,
+    standsOut && surprise >= UNUSUAL && pages === 1 && <Badge>Unusual for this page</Badge>,
   ].filter(Boolean);
   return badges.length > 0 && <div class="row">{badges}</div>;
 }
