@@ -9,7 +9,7 @@ import { Recent } from "../../store/catalogue/cache.ts";
 import { linksOf } from "../../store/catalogue/read.ts";
 import type { Search } from "../../store/catalogue/search.ts";
 import type { Collection } from "../../store/records/collection.ts";
-import { type Day, daysIn, entriesOf, type Span } from "./days.ts";
+import { type Day, daysIn, type Entry, entriesOf, type Span } from "./days.ts";
 import { type Group, rank } from "./ranking.ts";
 import { netTerms } from "./score.ts";
 import { updateChanges } from "./update.ts";
@@ -37,10 +37,19 @@ type Listing = Ranking & Readonly<{ isUpToDate: boolean }>;
 /** Each page of a list would otherwise rank the whole span again. */
 const rankings = new Recent<Ranking>(1);
 
+/** What the last ranking was made of. A mark changes one day, and the others need not be read again. */
+let lastRead = new Map<string, readonly Entry[]>();
+
 async function rankDays(home: Home, days: readonly Day[], { since, until }: Span): Promise<Ranking> {
   const total = sum(days.map(({ count }) => count));
   const share = Math.min(1, MOST_RANKED / total);
-  const read = (await mapLimited(days, 8, (day) => entriesOf(home, day, Math.ceil(share * day.count)))).flat();
+  const parts = await mapLimited(days, 8, async (day) => {
+    const most = Math.ceil(share * day.count);
+    const name = `${day.version} ${most}`;
+    return [name, lastRead.get(name) ?? (await entriesOf(home, day, most))] as const;
+  });
+  lastRead = new Map(parts);
+  const read = parts.flatMap(([, entries]) => entries);
   const [sinceMs, untilMs] = [Date.parse(since), until === undefined ? Infinity : Date.parse(until)];
   return {
     groups: rank(read.filter(({ timeMs }) => timeMs >= sinceMs && timeMs < untilMs)),

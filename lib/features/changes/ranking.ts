@@ -40,13 +40,23 @@ function recurrencesIn(entries: readonly Entry[]): (entry: Entry, what: string |
   return (entry, what) => counts.get(nameOf(entry, what)) ?? 0;
 }
 
+/** Nearly all keys occur once. Sorting finds the others far sooner than a map of them all would. */
+function repeatedKeysIn(members: readonly Member[]): Set<number> {
+  const keys = new Float64Array(members.reduce((count, { measures }) => count + measures.length, 0));
+  let at = 0;
+  for (const { measures } of members) for (const measure of measures) keys[at++] = measure[0];
+  return new Set(keys.sort().filter((key, place) => key === keys[place + 1]));
+}
+
 /** Names the set of changes that have each edit, for the edits that more than one page has. */
 function companiesIn(members: readonly Member[]): Map<number, number> {
+  const repeated = repeatedKeysIn(members);
   const firsts = new Map<number, number>();
   const hashes = new Map<number, number>();
   const shared = new Set<number>();
   members.forEach(({ entry, measures }, at) => {
     for (const { 0: key } of measures) {
+      if (!repeated.has(key)) continue;
       const first = firsts.get(key);
       if (first === undefined) {
         firsts.set(key, at);

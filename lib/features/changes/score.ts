@@ -70,14 +70,14 @@ const strongestFirst = (points: readonly number[]): number =>
 /** A term that left one sentence for another has not moved at all. */
 export function netTerms(measures: readonly Measure[]): [term: string, by: number][] {
   const net = new Map<string, number>();
-  for (const measure of measures)
-    for (const [term, by] of Object.entries(measure[4]?.terms ?? {})) net.set(term, (net.get(term) ?? 0) + by);
+  for (const { 4: more } of measures)
+    if (more?.terms) for (const [term, by] of Object.entries(more.terms)) net.set(term, (net.get(term) ?? 0) + by);
   return [...net].filter(([, by]) => by !== 0);
 }
 
 function termPoints(measures: readonly Measure[], routine: number, { recurs }: Circumstances): number[] {
   return netTerms(measures).map(([term, by]) => {
-    const isReworded = measures.some(([, , , , more]) => more?.isReworded && more.terms?.[term]);
+    const isReworded = measures.some(({ 4: more }) => more?.isReworded && more.terms?.[term]);
     const discount = recurs(term) ? ROUTINE_DISCOUNT.text : isReworded ? 0 : ROUTINE_DISCOUNT.once;
     return ((by < 0 ? POINTS.termLost : POINTS.termGained) + Math.log2(Math.abs(by))) * (1 - discount * routine);
   });
@@ -87,6 +87,7 @@ function termPoints(measures: readonly Measure[], routine: number, { recurs }: C
 export const fileMove = (kind: string): string => ` ${kind}`;
 
 function filePoints(measures: readonly Measure[], routine: number, { recurs }: Circumstances): number[] {
+  if (!measures.some(({ 4: more }) => more?.files)) return [];
   return (["data", "document"] as const).flatMap((kind) => {
     const [lost = 0, gained = 0] = [0, 1].map((side) => sum(measures.map((it) => it[4]?.files?.[kind]?.[side] ?? 0)));
     // Where files keep coming and going, one that goes is a press release rolling off, and says no more than its text.

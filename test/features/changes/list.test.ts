@@ -191,6 +191,8 @@ test.each([
   const world = await watched(22, ownEdits);
   await world.days(1);
   const before = await world.list();
+  // A span with no changes makes the process forget the days that it has read.
+  await world.list({ since: "2999-01-01" });
   await harm(world.home, world.id);
   expect(before).toHaveLength(22);
   expect(await world.list({ since: "2026-01-02" })).toEqual(before);
