@@ -13,6 +13,8 @@ export type Marked = Readonly<{ entry: Entry; key: number; flags: Flags }>;
 export type Group = Readonly<{
   id: string;
   score: number;
+  /** That of its latest member. */
+  timeMs: number;
   /** Latest first. */
   members: readonly [Member, ...Member[]];
   pages: number;
@@ -110,8 +112,7 @@ function idOf([{ entry, measures }, another]: Members): string {
   return `${entry.resourceId}-${entry.dueAtMs.toString(36)}`;
 }
 
-const byRank = (a: Group, b: Group): number =>
-  b.score - a.score || b.members[0].entry.timeMs - a.members[0].entry.timeMs || (a.id < b.id ? -1 : 1);
+const byRank = (a: Group, b: Group): number => b.score - a.score || b.timeMs - a.timeMs || (a.id < b.id ? -1 : 1);
 
 /** On a page's first days nobody knew that it changes daily. By its latest change in the span, that may have shown. */
 function withHindsight(entries: readonly Entry[]): (entry: Entry) => Pick<Entry, "liveliness" | "surprise"> {
@@ -152,8 +153,16 @@ export function rank(entries: readonly Entry[]): Group[] {
         recurs: (term) => recurrences(entry, term) > 1,
       });
     }
-    all.sort((a, b) => b.entry.timeMs - a.entry.timeMs || (a.entry.resourceId < b.entry.resourceId ? -1 : 1));
-    return { id: idOf(all), score: twoPlaces(total / all.length), members: all, pages, marked: markedIn(all) };
+    if (all.length > 1)
+      all.sort((a, b) => b.entry.timeMs - a.entry.timeMs || (a.entry.resourceId < b.entry.resourceId ? -1 : 1));
+    return {
+      id: idOf(all),
+      score: twoPlaces(total / all.length),
+      timeMs: all[0].entry.timeMs,
+      members: all,
+      pages,
+      marked: markedIn(all),
+    };
   });
   return groups.sort(byRank);
 }

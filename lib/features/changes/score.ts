@@ -69,6 +69,7 @@ const strongestFirst = (points: readonly number[]): number =>
 
 /** A term that left one sentence for another has not moved at all. */
 export function netTerms(measures: readonly Measure[]): [term: string, by: number][] {
+  if (!measures.some(({ 4: more }) => more?.terms)) return [];
   const net = new Map<string, number>();
   for (const { 4: more } of measures)
     if (more?.terms) for (const [term, by] of Object.entries(more.terms)) net.set(term, (net.get(term) ?? 0) + by);
