@@ -10,7 +10,7 @@ export type Piece = Readonly<{ block: Block; at: number; text: string; steady: s
 export type ChangedBlocks = Readonly<{ toRead: readonly Piece[]; whole: readonly Piece[] }>;
 
 /** A larger change is most often a feed's new items, and reading them all would cost as much as judging the page. */
-const MOST_CHARS_READ = 6000;
+const MOST_CHARS_READ = 20_000;
 /** A block that has only been edited nearly always keeps its start or its end. */
 const END_CHARS = 24;
 

@@ -39,7 +39,7 @@ function Filters({ collection, filter }: Readonly<{ collection: CollectionView; 
       <Field name="since" type="date" label="From" value={since?.slice(0, 10)} />
       <Field name="until" type="date" label="To" value={until?.slice(0, 10)} />
       <Select name="state" label="Show" value={state} options={Object.entries(STATE_WORDS)} />
-      {terms.length > 0 && <Select name="term" label="Term" value={term} options={[["", "Any or none"], ...terms]} />}
+      {terms.length > 0 && <Select name="term" label="Term" value={term} options={[["", "All"], ...terms]} />}
       <Button>Filter</Button>
     </Form>
   );

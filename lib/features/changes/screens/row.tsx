@@ -34,6 +34,7 @@ function Edit({ edit }: { edit: ShownEdit }): Child {
         <span class="hint">
           {subject}
           {subject && label && ": "}
+          {label && kind === "text" && "After "}
           {label && <q>{label}</q>}
         </span>
       )}
