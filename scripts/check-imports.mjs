@@ -13,7 +13,8 @@ import {
 
 /** A folder of the core may import from itself and from any earlier layer. */
 const LAYERS = [
-  ["stats", "page", "ports"],
+  ["stats", "ports"],
+  ["page"],
   ["judge", "formats", "web"],
   ["settings"],
   ["store"],

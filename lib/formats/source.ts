@@ -2,20 +2,12 @@
 import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { bufferOf } from "../page/charset.ts";
+import { bytesSource, partOf, type Range, type Source } from "../page/files/source.ts";
 import type { Blobs } from "../ports/blobs.ts";
 import { messageOf, RefusalError } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
 
-/** In bytes, leaving out its end. */
-export type Range = Readonly<{ start: number; end: number }>;
-
-export type Source = Readonly<{
-  /** For messages. */
-  name: string;
-  sizeBytes: number;
-  /** The range is not empty and lies within the size. */
-  stream(range: Range): AsyncIterable<Uint8Array>;
-}>;
+export { bytesSource, partOf, type Range, type Source };
 
 /** Up to this size a blocking read is over sooner than a trip through the thread pool. */
 const SMALL_READ_BYTES = 256 * 1024;
@@ -57,21 +49,6 @@ export async function blobSource(blobs: Blobs, key: string, name: string = key):
     yield* bytes;
   }
   return { name, sizeBytes, stream };
-}
-
-export function bytesSource(name: string, bytes: Uint8Array): Source {
-  async function* stream({ start, end }: Range): AsyncGenerator<Uint8Array> {
-    yield bytes.subarray(start, end);
-  }
-  return { name, sizeBytes: bytes.length, stream };
-}
-
-export function partOf(whole: Source, name: string, part: Range): Source {
-  return {
-    name,
-    sizeBytes: part.end - part.start,
-    stream: ({ start, end }) => whole.stream({ start: part.start + start, end: part.start + end }),
-  };
 }
 
 /** As much of the range as the source has. */

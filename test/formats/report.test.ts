@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { csvLine, readTable } from "../../lib/formats/csv.ts";
+import { csvLine } from "../../lib/formats/csv.ts";
 import { readLinks } from "../../lib/formats/links/read.ts";
 import { writeTable } from "../../lib/formats/report.ts";
+import { readTable } from "../../lib/page/files/csv.ts";
 import { collect } from "../../lib/ports/many.ts";
 
 test.each([

@@ -1,7 +1,7 @@
 // Reads owners' names and addresses as people have them: a staff list, cells from a spreadsheet, or a mail's "To" line.
 import { oneLine } from "../../alerts/wording/inert.ts";
-import { readTable, type TableRow } from "../../formats/csv.ts";
 import { decode } from "../../page/charset.ts";
+import { readTable, type TableRow } from "../../page/files/csv.ts";
 import { shorten, squeeze } from "../../page/text.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { groupBy } from "../../ports/many.ts";

@@ -1,10 +1,11 @@
 // What a page or document cites: each link with its words and the sentence around it.
+
+import type { Paragraph, Span } from "../../page/files/paragraph.ts";
 import { shorten, squeeze } from "../../page/text.ts";
 import { type Address, readAddress, readReference } from "../links/address.ts";
 import type { LinkEntry } from "../links/entry.ts";
 import { isInternal } from "../links/html.ts";
 import { addressesIn } from "../links/prose.ts";
-import type { Paragraph, Span } from "./paragraph.ts";
 
 /** `citedBy` names one record of a file, such as a BibTeX entry. */
 export type DocumentLink = Address &

@@ -1,12 +1,12 @@
 // What a web page, or a fragment of one, cites.
 import { normalizeUrl } from "../../page/address.ts";
+import type { Span } from "../../page/files/paragraph.ts";
 import { type Attributes, BLOCK_ELEMENTS, regionOf, SILENT_ELEMENTS } from "../../page/html/elements.ts";
 import { parseMarkup } from "../../page/html/parse.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { MOST_LINKS, tooManyLinks } from "../links/gatherer.ts";
 import { Authorship } from "./authorship.ts";
 import { type CitingDocument, type DocumentLink, linkAt, wordsOf, writtenLinksIn } from "./citing.ts";
-import type { Span } from "./paragraph.ts";
 
 /** What an element inherits from those around it. */
 type Scope = Readonly<{

@@ -1,5 +1,6 @@
 // What a page or document cites, whatever its format. Each parser is loaded when it is needed.
 import { bufferOf } from "../../page/charset.ts";
+import { isZip } from "../../page/files/zip.ts";
 import { sniffKind } from "../../page/sniff.ts";
 import { squeeze } from "../../page/text.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -7,7 +8,6 @@ import { readBibtex } from "../links/bibtex.ts";
 import { Gatherer } from "../links/gatherer.ts";
 import { unbrokenPage } from "../links/line-breaks.ts";
 import { type ListOptions, textOf } from "../links/read.ts";
-import { isZip } from "../zip.ts";
 import { type CitingDocument, isMeantForTheWeb, linkAt, sentenceAround, wordsOf, writtenLinksIn } from "./citing.ts";
 import { readCitingHtml } from "./html.ts";
 
@@ -42,7 +42,7 @@ export function documentFormatOf(
 }
 
 async function readOffice(bytes: Uint8Array, baseUrl?: string): Promise<CitingDocument> {
-  const document = await (await import("./office.ts")).readOfficeDocument(bytes);
+  const document = await (await import("../../page/files/office.ts")).readOfficeDocument(bytes);
   if (!document) throw new RefusalError("invalid", "This ZIP file is not a DOCX or ODT document.");
   const { title, paragraphs } = document;
   const links = paragraphs.flatMap((paragraph) => [

@@ -1,6 +1,7 @@
 // Catalogue records in XML: MARCXML in any envelope, and OAI-PMH harvests of Dublin Core, MODS or MARC.
+
+import { childrenOf, descendantsOf, readXml, textIn, type XmlElement } from "../../page/files/xml.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { childrenOf, descendantsOf, readXml, textIn, type XmlElement } from "../xml.ts";
 import { readAddress } from "./address.ts";
 import type { Gatherer } from "./gatherer.ts";
 import { addMarcXml } from "./marc.ts";

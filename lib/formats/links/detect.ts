@@ -1,6 +1,7 @@
 // What kind of list a text is. Names and extensions are too often wrong to decide it.
+
+import { rootOf } from "../../page/files/xml.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { rootOf } from "../xml.ts";
 import type { LinkFormat } from "./entry.ts";
 import { systemExportIn } from "./system-exports.ts";
 import { delimiterByHeader, delimiterByShape } from "./table.ts";

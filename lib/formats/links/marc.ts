@@ -1,6 +1,6 @@
 // Field 856 of catalogue records: binary (ISO 2709), MARCXML, and MarcEdit's text form.
 import { isUtf8 } from "node:buffer";
-import { childrenOf, type XmlElement } from "../xml.ts";
+import { childrenOf, type XmlElement } from "../../page/files/xml.ts";
 import { readAddress } from "./address.ts";
 import { type Gatherer, linesOf } from "./gatherer.ts";
 import { parseRecord, RECORD_END, SUBFIELD_MARK, writeRecord } from "./iso2709.ts";

@@ -1,7 +1,7 @@
 // Reads the next part of a long list. A part ends between two records, so that the usual reader can take it by itself.
 import { bufferOf, namedEncodingOf } from "../../page/charset.ts";
+import { readTable } from "../../page/files/csv.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { readTable } from "../csv.ts";
 import { readCatalogue } from "./catalogue.ts";
 import { detect } from "./detect.ts";
 import type { LinkList } from "./entry.ts";

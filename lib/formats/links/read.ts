@@ -2,11 +2,11 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { bufferOf, type Decoded, decode, type Labels } from "../../page/charset.ts";
+import { readTable } from "../../page/files/csv.ts";
+import { isZip, listZip } from "../../page/files/zip.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { readTable } from "../csv.ts";
 import { bytesSource } from "../source.ts";
 import { isGzip } from "../warc/segments.ts";
-import { isZip, listZip } from "../zip.ts";
 import { readBibtex } from "./bibtex.ts";
 import { readCatalogue } from "./catalogue.ts";
 import { type Detected, detect } from "./detect.ts";
@@ -141,6 +141,6 @@ async function readXlsx(bytes: Buffer, found: Gatherer): Promise<void> {
   const members = await listZip(bytesSource("The workbook", bytes));
   const parts = members.filter(({ name }) => /\.(xml|rels)$/i.test(name));
   if (parts.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) > MOST_LIST_BYTES) throw tooManyBytes();
-  const sheets = await (await import("../xlsx-read.ts")).readWorkbook(parts);
+  const sheets = await (await import("../../page/files/xlsx.ts")).readWorkbook(parts);
   for (const { name, rows } of sheets) readRows(rows, found, sheets.length > 1 ? name : undefined);
 }

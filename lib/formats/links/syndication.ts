@@ -1,5 +1,5 @@
 // Sitemaps, RSS, Atom and OPML.
-import { childrenOf, readXml, textIn, type XmlElement } from "../xml.ts";
+import { childrenOf, readXml, textIn, type XmlElement } from "../../page/files/xml.ts";
 import { readAddress, readReference } from "./address.ts";
 import { dateIn, type Gatherer, MOST_LINKS, tooManyLinks } from "./gatherer.ts";
 

@@ -1,8 +1,8 @@
 // Links in the rows of a CSV file or a worksheet.
 
-import { layoutsOf } from "../csv.ts";
-import { hyperlinkIn } from "../hyperlink-formula.ts";
-import type { SheetRow } from "../xlsx-read.ts";
+import { layoutsOf } from "../../page/files/csv.ts";
+import { hyperlinkIn } from "../../page/files/hyperlink-formula.ts";
+import type { SheetRow } from "../../page/files/xlsx.ts";
 import { type Address, isSpacedAddress, MOST_ADDRESS_CHARS, readAddress } from "./address.ts";
 import { type Role, roleOf } from "./columns.ts";
 import { detailsBy } from "./details.ts";

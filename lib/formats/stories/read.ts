@@ -2,13 +2,13 @@
 import { promisify } from "node:util";
 import { gunzip, gunzipSync, constants as zlib } from "node:zlib";
 import { decodeText } from "../../page/charset.ts";
+import { isZip, listZip, type ZipMember } from "../../page/files/zip.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
 import { MOST_LINKS, tooManyLinks } from "../links/gatherer.ts";
 import { readRange, type Source } from "../source.ts";
 import { readCaptures } from "../warc/read.ts";
 import { isGzip } from "../warc/segments.ts";
-import { isZip, listZip, type ZipMember } from "../zip.ts";
 import { readStoryPage, storySourceAt } from "./page.ts";
 import { readStorify } from "./storify.ts";
 import { MOST_STORY_BYTES, originalOf, type StoryLink, tooLargeAStory } from "./story.ts";

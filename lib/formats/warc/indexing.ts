@@ -1,9 +1,9 @@
 // Which responses a set of WARC files holds, and which of them each revisit repeats.
 import { normalizeUrl } from "../../page/address.ts";
+import { isZip, listZip } from "../../page/files/zip.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { MOST_ADDRESS_CHARS } from "../links/address.ts";
 import { readRange, type Source } from "../source.ts";
-import { isZip, listZip } from "../zip.ts";
 import type { Headers } from "./http.ts";
 import { type Place, type Scanned, scanRecords } from "./scan.ts";
 import type { Spool } from "./spool.ts";

@@ -1,8 +1,9 @@
 // Reads a table of `url,time,label`, and finds the captures that its rows speak of.
-import { readTable, type TableRow } from "../../formats/csv.ts";
+
 import { readAddress } from "../../formats/links/address.ts";
 import { LABELS, meansFine } from "../../judge/terms.ts";
 import { decodeText } from "../../page/charset.ts";
+import { readTable, type TableRow } from "../../page/files/csv.ts";
 import { shorten } from "../../page/text.ts";
 import { iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";

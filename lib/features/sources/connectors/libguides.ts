@@ -2,7 +2,7 @@
 import { isMeantForTheWeb } from "../../../formats/documents/citing.ts";
 import { readReference } from "../../../formats/links/address.ts";
 import { systemExportIn } from "../../../formats/links/system-exports.ts";
-import { childrenOf, descendantsOf, textIn, type XmlElement } from "../../../formats/xml.ts";
+import { childrenOf, descendantsOf, textIn, type XmlElement } from "../../../page/files/xml.ts";
 import { linksInFragment, plainTitle } from "../systems/rich-text.ts";
 import { type ExportCursor, readExport, reportOfContent } from "../systems/xml-export.ts";
 import type { CitingPage, Connector, FoundLink, PageReport, Scan } from "./connector.ts";

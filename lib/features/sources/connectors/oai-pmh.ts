@@ -1,7 +1,7 @@
 // A repository, by OAI-PMH: what its records cite, and what the files of its items do.
 import { MOST_LIST_BYTES, tooManyBytes } from "../../../formats/links/gatherer.ts";
 import { readRange } from "../../../formats/source.ts";
-import { rootOf, textIn } from "../../../formats/xml.ts";
+import { rootOf, textIn } from "../../../page/files/xml.ts";
 import { DAY_MS, isoDay } from "../../../ports/clock.ts";
 import { groupBy } from "../../../ports/many.ts";
 import { ServiceError } from "../../../web/contract.ts";

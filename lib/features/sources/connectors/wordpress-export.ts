@@ -1,7 +1,7 @@
 // The WXR file that WordPress writes under Tools, Export.
 import { dateIn } from "../../../formats/links/gatherer.ts";
 import { systemExportIn } from "../../../formats/links/system-exports.ts";
-import { textIn, type XmlElement } from "../../../formats/xml.ts";
+import { textIn, type XmlElement } from "../../../page/files/xml.ts";
 import { linksInFragment, plainTitle } from "../systems/rich-text.ts";
 import { editUrlOf, isContentType } from "../systems/wordpress-api.ts";
 import { type ExportCursor, readExport, reportOfContent } from "../systems/xml-export.ts";

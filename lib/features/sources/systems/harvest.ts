@@ -1,6 +1,7 @@
 // The requests and answers of OAI-PMH 2.0.
-import { childrenOf, readXml, rootOf, textIn, type XmlElement } from "../../../formats/xml.ts";
+
 import { decodeText } from "../../../page/charset.ts";
+import { childrenOf, readXml, rootOf, textIn, type XmlElement } from "../../../page/files/xml.ts";
 import { MINUTE_MS, SECOND_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { idFrom } from "../../../ports/ids.ts";

@@ -1,7 +1,7 @@
 // Reads an XML export of any length, one record at a time.
 import { bytesAfter } from "../../../formats/links/parts.ts";
-import { type XmlElement, type XmlHandlers, xmlParser } from "../../../formats/xml.ts";
 import { namedEncodingOf } from "../../../page/charset.ts";
+import { type XmlElement, type XmlHandlers, xmlParser } from "../../../page/files/xml.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { idFrom } from "../../../ports/ids.ts";
 import type { CitingPage, PageReport, Scan, Step } from "../connectors/connector.ts";

@@ -1,12 +1,12 @@
 // The paragraphs and links of a DOCX (ECMA-376) or ODT (OpenDocument) file, with its notes, headers and footers.
 import { Parser } from "htmlparser2";
-import { decodeText } from "../../page/charset.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
-import { bytesSource } from "../source.ts";
-import { readXml } from "../xml.ts";
-import { listZip, type ZipMember } from "../zip.ts";
+import { decodeText } from "../charset.ts";
 import type { Paragraph, Span } from "./paragraph.ts";
+import { bytesSource } from "./source.ts";
+import { readXml } from "./xml.ts";
+import { listZip, type ZipMember } from "./zip.ts";
 
 export type OfficeDocument = Readonly<{ format: "docx" | "odt"; title: string; paragraphs: readonly Paragraph[] }>;
 

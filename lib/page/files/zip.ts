@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { messageOf, RefusalError } from "../ports/errors.ts";
+import { messageOf, RefusalError } from "../../ports/errors.ts";
 import { partOf, type Source } from "./source.ts";
 
 export type ZipMember = Readonly<{

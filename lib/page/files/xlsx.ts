@@ -1,8 +1,8 @@
 // The text and hyperlinks of a workbook's cells (ECMA-376). Styles and the values of dates are not needed.
 import { posix } from "node:path";
-import { decodeText } from "../page/charset.ts";
-import { RefusalError } from "../ports/errors.ts";
-import { collect } from "../ports/many.ts";
+import { RefusalError } from "../../ports/errors.ts";
+import { collect } from "../../ports/many.ts";
+import { decodeText } from "../charset.ts";
 import { MOST_CELLS, MOST_ROWS, type TableRow, tableTooLarge } from "./csv.ts";
 import { hyperlinkIn, type Reference, referenceOf } from "./hyperlink-formula.ts";
 import { childrenOf, readXml, textIn, type XmlElement } from "./xml.ts";

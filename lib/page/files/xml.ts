@@ -1,6 +1,6 @@
 // XML as it is really published, which is often not well-formed. Declared entities are never expanded.
 import { Parser } from "htmlparser2";
-import { RefusalError } from "../ports/errors.ts";
+import { RefusalError } from "../../ports/errors.ts";
 
 /** Names are in lower case. An element's has no prefix; an attribute's keeps it. */
 export type XmlElement = {
