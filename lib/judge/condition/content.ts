@@ -2,6 +2,7 @@
 import type { Page } from "../../page/page.ts";
 import { shorten } from "../../page/text.ts";
 import type { Assessment, Condition } from "../terms.ts";
+import { bareRefusalIn } from "./bare-refusal.ts";
 import { likeliest, type Model, SHIPPED } from "./classifier.ts";
 import { consentRequestIn } from "./consent.ts";
 import { type Outline, outlineOf } from "./outline.ts";
@@ -65,6 +66,9 @@ export function assessContent(page: Page, url: string, model: Model = SHIPPED): 
   const found = likeliest(candidatesOf(page, outline, url, model.vocabulary), model.weights);
   const request = !found || found.kind === "shell" ? consentRequestIn(page, outline) : undefined;
   if (request) return assessmentOf("consent", quoting(request));
-  if (!found) return assessEmptiness(page, outline);
+  if (!found) {
+    const refusal = bareRefusalIn(page, outline);
+    return refusal ? assessmentOf(refusal.kind, quoting(refusal.text)) : assessEmptiness(page, outline);
+  }
   return assessmentOf(found.kind, found.evidence, found.kind === "redirect" ? destinationOf(page) : undefined);
 }

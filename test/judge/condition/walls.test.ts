@@ -170,3 +170,33 @@ test("a casino's link planted in an old page is named by its host", async () => 
   );
   expect([condition, reasons[1]]).toEqual(["spam", expect.stringContaining("lucky-casino.example")]);
 });
+
+describe("a refusal in words of its own", () => {
+  const ROWS = [
+    ["login-wall", "Your account is not entitled to see this title."],
+    ["login-wall", "This content is not included in your library's subscription."],
+    ["login-wall", "The requested topic is not visible to guests."],
+    ["blocked", "This programme cannot be played in your territory."],
+    ["blocked", "You've made a lot of requests. Please wait a few minutes."],
+    ["soft-404", "The full text has been taken out of the repository."],
+    ["error-page", "We are unable to display this page right now."],
+  ];
+
+  test.each(ROWS)("is %s on a bare page: %s", async (condition, text) => {
+    const { condition: found, reasons } = await assessed(noticeOf(`Portal | Notice | ${text}`));
+    expect([found, reasons[1]]).toEqual([condition, `It says "${text}".`]);
+  });
+
+  test.each(ROWS)("is no %s above a page's own text: %s", async (_, text) => {
+    expect(await conditionOf(pageOf("Clocks", `<h1>Clocks</h1><p>${text}</p>${LONG}`))).toBe("ok");
+  });
+
+  test.each([
+    "The lift is not available on Sundays.",
+    "You must be a member of the society to borrow books.",
+    "I am no longer at the university, and now work at the county archive.",
+    "This download is available until 3 May.",
+  ])("is not seen in: %s", async (text) => {
+    expect(await conditionOf(noticeOf(`Visiting | Visiting | ${text}`))).toBe("ok");
+  });
+});
