@@ -45,10 +45,10 @@ const afterOddEdition = ({ track, ...turn }: StepInput): StepInput => ({
   track: track.odd && mayBeAnOddEdition(track, track.odd) ? { ...track, hadOddEdition: true } : track,
 });
 
-function isAbnormal({ track, observation, rules }: StepInput, { cause, score }: Finding): boolean {
+function isAbnormal({ track, observation, rules }: StepInput, { cause, score, gutted }: Finding): boolean {
   if (observation.upheld) return true;
   if (cause === "opinion") return observation.opinion?.abnormal ?? true;
-  const limit = (rules.threshold ?? 1) * toleranceOf(rules);
+  const limit = (rules.threshold ?? 1) * (gutted ? 1 : toleranceOf(rules));
   return score > (track.odd && track.incident ? TO_RECOVER * Math.min(limit, track.odd.score) : limit);
 }
 

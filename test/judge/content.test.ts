@@ -113,6 +113,17 @@ describe("an abnormal change", () => {
     expect((await play([...times(50, before), after])).at(-1).verdict).toBe("topic-shift");
   });
 
+  test("other prose that still mentions the old words once is a topic shift", async () => {
+    const before = paragraphs(1, 60);
+    const after = [...paragraphs(2, 60), ...before.slice(0, 6)];
+    expect((await play([...times(30, site(before)), site(after)])).at(-1).verdict).toBe("topic-shift");
+  });
+
+  test("a file whose change is upheld has a reason", async () => {
+    const last = (await play([FILE, { body: `${FILE}1`, upheld: true }])).at(-1);
+    expect(last.reasons).toEqual(["It differs from the last good version."]);
+  });
+
   test("a drift over a month is one topic shift, and not a rush", async () => {
     const drifted = (day) => site([...paragraphs(2, day + 1), ...paragraphs(1, 30).slice(day + 1)]);
     const outcomes = await play([...times(50, site(paragraphs(1, 30))), ...times(30, drifted)]);
@@ -127,6 +138,7 @@ describe("a normal change", () => {
     { name: "an edit on the second visit", visits: [ARTICLE, site([sentence(1, 99), ...PROSE.slice(1)])] },
     { name: "a whole new edition on the second visit", visits: times(2, edition) },
     { name: "a whole new edition a week later", visits: [edition(0), { body: edition(1), day: 7 }] },
+    { name: "a feed whose second edition is on another subject", visits: [edition(0), edition(1, { topic: 2 })] },
     { name: "a page that doubles", visits: [...HABITS.still, grown(10)] },
     { name: "a third of a page cut", visits: [...HABITS.still, site(PROSE.slice(7))] },
     {
@@ -190,7 +202,7 @@ describe("the same resource in a new shape", () => {
     const still = (await play([...times(40, edition(0)), edition(1)])).at(-1);
     const lively = (await play(times(41, edition))).at(-1);
     expect([still.notable, lively.notable]).toEqual([true, undefined]);
-    expect(still.surprise).toBeGreaterThan(lively.surprise + 2);
+    expect(lively.surprise).toBeLessThan(1);
     expect(still.chance).toBeGreaterThanOrEqual(lively.chance);
   });
 
@@ -265,7 +277,12 @@ describe("what is known besides the page", () => {
     },
     { name: "which a normal one does not", last: { body: site(PROSE.slice(18)) }, verdict: "abnormal-content" },
     {
-      name: "but not a takeover",
+      name: "nor does a quiet link pass the loss of nineteen twentieths",
+      last: { body: site(PROSE.slice(19)), rules: { sensitivity: "quiet" } },
+      verdict: "abnormal-content",
+    },
+    {
+      name: "or a takeover",
       last: { body: OTHER_SITE, rules: { sensitivity: "quiet" } },
       verdict: "abnormal-content",
     },

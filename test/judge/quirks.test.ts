@@ -4,7 +4,7 @@ import { readPage } from "../../lib/page/read.ts";
 import { DAY_MS } from "../../lib/ports/clock.ts";
 import { guide } from "../support/pages.ts";
 
-const thin = (day) => guide(day).replace(/((?:<h2>.*?<\/p>){2}).*<\/main>/, "$1</main>");
+const thin = (day) => guide(day).replace(/(<h2>.*?<\/p>).*<\/main>/, "$1</main>");
 
 test("a thin edition that a curator calls fine joins the habit: neither usual days nor thin ones alarm again", async () => {
   let state = {};

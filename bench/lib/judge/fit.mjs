@@ -1,24 +1,34 @@
 // Fits the filter's priors and the weights of lib/judge/content/chance.ts to examples.
 import { Matrix, solve } from "ml-matrix";
 import { inputsOf, LIMIT_ODDS } from "../../../dist/lib/judge/content/chance.js";
-import { bySignal, firstHabit, habitAfter, innovationsOf } from "../../../dist/lib/judge/content/habit.js";
+import { bySignal, firstHabit, habitAfter } from "../../../dist/lib/judge/content/habit.js";
 import { groupBy } from "../../../dist/lib/ports/many.js";
 import { mean, quantile, range, standardDeviation, sum, variance } from "../../../dist/lib/stats/descriptive.js";
 import { dot } from "../../../dist/lib/stats/vectors.js";
 
 /** The inputs of each cause. */
 export const INPUTS = {
-  replaced: ["termsLost", "termsGained", "title", "name", "labels", "addresses", "deep"],
-  topic: ["unusual-departure", "unusual-drift", "termsLost", "labelsIntact", "addressesIntact", "plain", "usualSize"],
-  emptied: ["textLost", "unusual-shrinkage", "deep", "nothingNew", "bareness", "addressesIntact"],
+  replaced: ["termsLost", "termsGained", "title", "name", "labels", "addresses", "feed", "deep"],
+  topic: [
+    "unusual-subject",
+    "unusual-drift",
+    "termsLost",
+    "termsGained",
+    "addressesKept",
+    "addressesGained",
+    "feed",
+    "plain",
+    "usualSize",
+  ],
+  emptied: ["textLost", "unusual-shrinkage", "deep", "nothingNew", "bareness", "addressesKept"],
 };
 
 /** The groups of inputs that the ablation leaves out in turn. */
 export const GROUPS = {
-  innovations: ["unusual-departure", "unusual-drift", "unusual-shrinkage"],
+  innovations: ["unusual-subject", "unusual-drift", "unusual-shrinkage"],
   terms: ["termsLost", "termsGained"],
   name: ["title", "name"],
-  "menus and addresses": ["labels", "addresses", "labelsIntact", "addressesIntact"],
+  "menus and addresses": ["labels", "addresses", "addressesKept", "addressesGained", "feed"],
   "what is left": ["textLost", "nothingNew", "bareness", "usualSize"],
   "kind of page": ["deep", "plain"],
   "grave signs": ["sign"],
@@ -71,7 +81,7 @@ export function inputsOfAll(examples, priors, frozen = false) {
   return examples.map((example) => {
     const habit = habits.get(example.before) ?? firstHabit(priors);
     if (!frozen) habits.set(example, habitAfter(habit, example.readings, priors));
-    return inputsOf(example.readings, innovationsOf(habit, example.readings), example.sign);
+    return inputsOf(example.readings, habit, example.sign);
   });
 }
 

@@ -3,12 +3,14 @@
 // scripts/train-judge.mjs fits it, and docs/researchers/judging.md says how.
 import { sum } from "../../stats/descriptive.ts";
 import shipped from "./chance.weights.json" with { type: "json" };
-import type { Innovations, Priors } from "./habit.ts";
+import { type Habit, type Innovations, innovationsOf, type Priors, priorShareOf } from "./habit.ts";
 import type { Readings } from "./identity.ts";
 
 export type Inputs = Readings &
   Readonly<Record<`unusual-${keyof Innovations}`, number>> &
   Readonly<{
+    /** Until the filter has learnt whether a page is a feed, a crop of new links is the sign that it is one. */
+    feed: number;
     /** The log odds that the strongest grave sign is grave. */
     sign: number;
   }>;
@@ -31,11 +33,12 @@ export const FITTED: Fitted = shipped;
 /** No sign at all counts as a very weak one. */
 const WEAKEST_SIGN = 1e-6;
 
-export function inputsOf(readings: Readings, innovations: Innovations, signStrength = 0): Inputs {
+export function inputsOf(readings: Readings, habit: Habit, signStrength = 0): Inputs {
+  const innovations = innovationsOf(habit, readings);
   // Innovations have heavy tails, which asinh draws in.
   const unusual = Object.entries(innovations).map(([signal, value]) => [`unusual-${signal}`, Math.asinh(value)]);
   const sign = Math.log((signStrength + WEAKEST_SIGN) / (1 - signStrength + WEAKEST_SIGN));
-  return { ...readings, ...Object.fromEntries(unusual), sign };
+  return { ...readings, ...Object.fromEntries(unusual), feed: priorShareOf(habit) * readings.addressesGained, sign };
 }
 
 /** What each of a cause's inputs adds to its log odds. */

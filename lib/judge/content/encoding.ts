@@ -5,7 +5,7 @@ import { type Memory, PART_NAMES } from "./memory.ts";
 import type { Model } from "./model.ts";
 
 /** Goes up with any change to the features, the hashes or this layout. Links learnt under another version are relearnt. */
-export const FEATURES_VERSION = 5;
+export const FEATURES_VERSION = 6;
 const PREFIX_BYTES = 3;
 
 const BYTE_ARRAYS = ["wording", "terms", "domains"] as const;

@@ -5,7 +5,7 @@ import type { Judgement, Observation } from "../contract.ts";
 import type { ChangeSize } from "../rhythm.ts";
 import { type GraveSign, graveSigns } from "../signs/index.ts";
 import { CAUSES, type Cause, inputsOf, LIMIT_ODDS, oddsOf, scoreOf } from "./chance.ts";
-import { causeReason, FORMAT_REASON, type NamedCause, translationReason } from "./explain.ts";
+import { causeReason, FORMAT_REASON, type NamedCause, translationReason, UNMEASURED_REASON } from "./explain.ts";
 import { bandOf } from "./habit.ts";
 import { isEroding, knownTerms, type Readings } from "./identity.ts";
 import { mayHave } from "./key-set.ts";
@@ -20,6 +20,8 @@ export type Finding = Readonly<{
   score: number;
   reason: string;
   retitled?: true;
+  /** Nine tenths of its text are gone, which even a quiet link must not pass. */
+  gutted?: true;
   /** The language that the page has turned to, where it has kept its links. */
   language?: string;
 }>;
@@ -102,10 +104,10 @@ function weigh(
   comparison: Comparison,
   observation: Observation,
 ): Pick<Examination, "finding" | "chance"> {
-  const { page, sketch, readings, innovations } = comparison;
+  const { page, sketch, readings } = comparison;
   if ((page.kind === "other") !== model.isFile) return OTHER_FORMAT;
   const sign = strongestSign(model, comparison, observation);
-  const inputs = inputsOf(readings, innovations, sign?.strength);
+  const inputs = inputsOf(readings, model.habit, sign?.strength);
   const fitted = oddsOf(inputs);
   const hasText = !sketch.partial && !model.isFile;
   const factor = hasText ? outsideEvidence(model, observation) : 0;
@@ -117,10 +119,12 @@ function weigh(
   const language = likeliest === "sign" ? undefined : otherLanguage(model, comparison);
   if (language)
     return { finding: { cause: "translated", score, reason: translationReason(language), language }, chance };
-  if (likeliest === "sign") return { finding: { cause: "sign", score, reason: sign?.reason ?? "" }, chance };
+  if (likeliest === "sign")
+    return { finding: { cause: "sign", score, reason: sign?.reason ?? UNMEASURED_REASON }, chance };
   const cause = namedCause(likeliest, readings, observation);
   const retitled = readings.title > 0 || undefined;
-  return { finding: { cause, score, reason: causeReason(cause, likeliest, inputs), retitled }, chance };
+  const gutted = readings.textLost >= Math.LN10 || undefined;
+  return { finding: { cause, score, reason: causeReason(cause, likeliest, inputs), retitled, gutted }, chance };
 }
 
 /** `untilMs` is when the last good version stopped being served. */

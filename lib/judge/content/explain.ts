@@ -3,6 +3,8 @@ import { type Cause, contributionsTo, type Input, type Inputs } from "./chance.t
 
 export const FORMAT_REASON = "A file has taken the place of a readable page, or a page that of a file.";
 
+export const UNMEASURED_REASON = "It differs from the last good version.";
+
 export function translationReason(language: string): string {
   const name = language === "und" ? "another language" : new Intl.DisplayNames("en", { type: "language" }).of(language);
   return `Its text has turned into ${name}, while its links have stayed.`;
@@ -24,7 +26,7 @@ const textGone: Clause = ({ textLost }) =>
 
 const CLAUSES: Readonly<Partial<Record<Input, Clause>>> = {
   termsLost: termsGone,
-  "unusual-departure": termsGone,
+  "unusual-subject": ({ subject }) => lostOf(subject) >= 0.5 && "it seldom uses the words that it used most",
   "unusual-drift": termsGone,
   termsGained: ({ termsGained }) => termsGained >= 0.3 && `${percent(termsGained)} of its key words are new to it`,
   textLost: textGone,

@@ -3,7 +3,7 @@ import { type Estimate, innovationOf, predict, spreadOf, update } from "../../st
 import type { Readings } from "./identity.ts";
 
 /** The readings that are followed. They are taken to be independent, so each has a filter of its own. */
-export const SIGNALS = ["wording", "departure", "shrinkage", "labels"] as const;
+export const SIGNALS = ["wording", "departure", "subject", "shrinkage", "labels"] as const;
 export type Signal = (typeof SIGNALS)[number];
 
 /** What is expected of one signal: x and P, the learnt R, and the last reading. */
@@ -56,6 +56,9 @@ const NOISE_MEMORY = 30;
 const PRIOR_CHANGES = 3;
 /** A page that has never varied may still do so, by a third as much as most pages. */
 const LEAST_NOISE_SHARE = 1 / 9;
+
+/** The share of a page's habit that is still what pages in general do, and not what it has done itself. */
+export const priorShareOf = ({ changes }: Habit): number => PRIOR_CHANGES / (PRIOR_CHANGES + changes);
 
 /** Half the squared step between readings estimates R, and unlike the squared error it does not grow with a slow drift. */
 function noiseAfter({ noise, last }: Belief, reading: number, changes: number, priorNoise: number): number {

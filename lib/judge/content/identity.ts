@@ -1,11 +1,11 @@
 // Asks whether a changed page is still the same resource, by the things that outlast a redesign.
 import { clamp } from "../../stats/descriptive.ts";
 import { errorRateOf, mayHave } from "./key-set.ts";
-import { type Memory, type Past, sizeOf, weightedPart } from "./memory.ts";
-import { cosine, type Usual, type Weighted } from "./profile.ts";
+import { byFrequency, type Memory, PARTS, type Past, sizeOf, weightsOf } from "./memory.ts";
+import { cosine, type Usual, usualOf, type Weighted } from "./profile.ts";
 import { rarityOf } from "./rarity.ts";
 import { type Sketch, turnover } from "./sketch.ts";
-import { includes, type Terms } from "./terms.ts";
+import { countOf, includes, type Terms } from "./terms.ts";
 
 export type Readings = Readonly<{
   /** The share of the last version's 3-grams that differ. */
@@ -16,7 +16,9 @@ export type Readings = Readonly<{
   termsLost: number;
   /** The share of the prose's weightiest terms that are new to the page. */
   termsGained: number;
-  /** Both at once: the standing terms are lost, and the theme has turned. */
+  /** −ln of how often the prose uses its most repeated terms, as a share of how often it usually does. */
+  subject: number;
+  /** The standing terms are lost, and the theme has turned too. */
   departure: number;
   /** The log of how many times more there usually is to read. */
   shrinkage: number;
@@ -33,9 +35,10 @@ export type Readings = Readonly<{
   name: number;
   labels: number;
   addresses: number;
-  /** High where hardly any is lost. An author who rewrites a page changes its links and headings too; an intruder or a fault does not. */
-  labelsIntact: number;
-  addressesIntact: number;
+  /** Near 1 where hardly any is lost. An author who rewrites a page changes its links too; an intruder or a fault does not. */
+  addressesKept: number;
+  /** The log of the number of addresses that are new. New stories come with links of their own. */
+  addressesGained: number;
   /** 1 for a plain text, which has neither a title nor links to be known by. */
   plain: number;
   /** 1 unless the link is to a site's front page, which may be rewritten at will and still be what was cited. */
@@ -67,6 +70,30 @@ function termsLostOf(usual: readonly Usual[], shareKept: (term: Usual) => number
     kept += weight * shareKept(term);
   }
   return Math.log(standing / kept);
+}
+
+/** Keeps the reading finite when nothing is kept. */
+const LEAST_SUBJECT_KEPT = 0.03;
+
+/** Other prose may still mention the old subject once, in a link or a caption, so the counts are compared. */
+function subjectLostOf(usual: readonly Usual[], sketch: Sketch): number {
+  const scale = weightsOf(sketch).subject.scale || 1;
+  let [expected, found] = [0, 0];
+  for (const { key, weight, presence } of usual) {
+    expected += presence * weight;
+    found += presence * Math.min(weight, byFrequency(key, countOf(sketch.prose, key)) / scale);
+  }
+  const floor = LEAST_SUBJECT_KEPT * expected + 0.01;
+  return Math.log((expected + floor) / (found + floor));
+}
+
+/** Only the addresses with the lowest keys are remembered, so the new ones are counted among those and scaled up. */
+function newAddresses(memory: Memory, past: Past, { keys }: Terms): number {
+  const last = usualOf(memory.addresses, 1).filter(({ weight }) => weight > 0);
+  const highest = last[PARTS.addresses.taken - 1]?.key ?? Infinity;
+  const known = new Set(past.addresses.map(({ key }) => key));
+  const sample = keys.filter((key) => key <= highest);
+  return sample.length && (keys.length * sample.filter((key) => !known.has(key)).length) / sample.length;
 }
 
 /** The page lacks several times as many of its standing terms as its versions usually do. */
@@ -105,18 +132,18 @@ const AMPLE_SIZE = 5.3;
 const MOST_SHRINKAGE = 4;
 
 export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation: Citation): Readings {
-  const prose = weightedPart(sketch, "prose");
+  const { prose } = weightsOf(sketch);
   const isKnown = knownTerms(memory, past);
   const similarity = clamp(cosine(past.prose, prose), LEAST_COSINE, 1);
   const termsLost = termsLostOf(past.prose, ({ key }) => Number(includes(sketch.prose, key)));
   const shrinkage = clamp(past.size - sizeOf(sketch), -MOST_SHRINKAGE, MOST_SHRINKAGE);
-  const labels = evidenceOf(past.labels, (key) => includes(sketch.labels, key), 5);
   const addresses = evidenceOf(past.addresses, (key) => includes(sketch.addresses, key), 3);
   return {
     wording: turnover(memory.wording, sketch.wording),
     theme: 1 - similarity,
     termsLost,
     termsGained: shareGained(prose, isKnown, Math.min(0.5, errorRateOf(memory.terms))),
+    subject: subjectLostOf(past.subject, sketch),
     // A list whose items roll over loses its terms but keeps its theme, and a news page does the reverse. A shorter
     // text lacks more terms merely by being shorter.
     departure: Math.sqrt(termsLost * Math.exp(-clamp(shrinkage, -1, 1)) * -Math.log(similarity)),
@@ -127,10 +154,10 @@ export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation:
     nothingNew: -Math.log1p(newWords(sketch.prose, isKnown)),
     title: evidenceOf(past.title, (key) => includes(sketch.title, key), 0.5),
     name: nameEvidence(past, sketch, citation.titleKeys.filter(isKnown)),
-    labels,
+    labels: evidenceOf(past.labels, (key) => includes(sketch.labels, key), 5),
     addresses,
-    labelsIntact: -Math.log((labels + 1) / 2),
-    addressesIntact: -Math.log((addresses + 1) / 2),
+    addressesKept: Math.max(0, -addresses),
+    addressesGained: Math.log1p(newAddresses(memory, past, sketch.addresses)),
     plain: Number(past.title.length + past.addresses.length === 0),
     deep: FRONT_PAGE.test(citation.url ?? "") ? 0 : 1,
   };

@@ -29,6 +29,6 @@ export function withKeys(set: KeySet, keys: Iterable<number>): KeySet {
 /** The chance that a key which was never added passes for known. */
 export function errorRateOf(set: KeySet): number {
   let count = 0;
-  for (let bit = 0; bit < 8 * set.length; bit++) if (isSet(set, bit)) count++;
+  for (const byte of set) for (let bits = byte; bits !== 0; bits &= bits - 1) count++;
   return (count / (8 * set.length)) ** PROBES;
 }

@@ -7,11 +7,14 @@ import { rarityOf } from "./rarity.ts";
 import type { Sketch } from "./sketch.ts";
 
 const byRarity = (key: number, count: number): number => (1 + Math.log(count)) * rarityOf(key);
+/** What a text is mostly about shows in the words that it repeats, even if many other pages use them. */
+export const byFrequency = (key: number, count: number): number => count * Math.sqrt(rarityOf(key));
 const alike = (): number => 1;
 
 /** How many keys are taken from one version, how many are remembered from all, and what each weighs. */
-const PARTS = {
-  prose: { taken: 150, remembered: 192, weigh: byRarity },
+export const PARTS = {
+  prose: { taken: 120, remembered: 160, weigh: byRarity },
+  subject: { taken: 24, remembered: 32, weigh: byFrequency },
   labels: { taken: 32, remembered: 40, weigh: alike },
   addresses: { taken: 32, remembered: 40, weigh: alike },
   title: { taken: 8, remembered: 10, weigh: byRarity },
@@ -53,8 +56,18 @@ const MOST_ERROR_RATE = 0.03;
 /** A few words more or less on a tiny page are nothing. */
 export const sizeOf = ({ length }: Sketch): number => Math.log(10 + length);
 
-export const weightedPart = (sketch: Sketch, part: Part): Weighted =>
-  weighted(sketch[part], PARTS[part].taken, PARTS[part].weigh);
+type Weights = Readonly<Record<Part, Weighted>>;
+
+const weighed = new WeakMap<Sketch, Weights>();
+
+/** A version is weighed once, to be compared and then remembered. */
+export function weightsOf(sketch: Sketch): Weights {
+  const weights =
+    weighed.get(sketch) ??
+    byPart((part) => weighted(sketch[part === "subject" ? "prose" : part], PARTS[part].taken, PARTS[part].weigh));
+  weighed.set(sketch, weights);
+  return weights;
+}
 
 /** `untilMs` is when the last good version stopped being served. */
 export function pastOf(memory: Memory, untilMs: number): Past {
@@ -74,13 +87,16 @@ const NO_PAST: Past = { ...byPart(() => []), days: 0, size: 0 };
 export function memoryOf(sketch: Sketch, timeMs: number, past: Past = NO_PAST, domains?: KeySet): Memory {
   const known = domains && errorRateOf(domains) < MOST_ERROR_RATE ? domains : new Uint8Array(DOMAIN_BYTES);
   return {
-    ...byPart((part) => profileOf(past[part], weightedPart(sketch, part), PARTS[part].remembered)),
+    ...byPart((part) => profileOf(past[part], weightsOf(sketch)[part], PARTS[part].remembered)),
     pastDays: Math.fround(past.days),
     pastSize: Math.fround(past.size),
     sinceMs: timeMs,
     size: Math.fround(sizeOf(sketch)),
     wording: sketch.wording,
-    terms: withKeys(new Uint8Array(TERM_BYTES), [...sketch.prose.keys, ...sketch.labels.keys, ...sketch.title.keys]),
+    terms: [sketch.prose, sketch.labels, sketch.title].reduce<KeySet>(
+      (set, { keys }) => withKeys(set, keys),
+      new Uint8Array(TERM_BYTES),
+    ),
     domains: withKeys(known, sketch.domains),
   };
 }

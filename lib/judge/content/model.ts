@@ -56,9 +56,12 @@ export function compare(model: Model, page: Page, { url, citedTitle = "" }: Obse
   return { page, sketch, past, readings, innovations: innovationsOf(habit, readings) };
 }
 
+/** The subject moves with the departure, and counting both would make more changes stand out by chance. */
+const SURPRISES = SIGNALS.filter((signal) => signal !== "subject");
+
 /** How unusual the change is for this page: the most standard deviations by which a signal passed its prediction. */
 export const surpriseOf = ({ innovations }: Comparison): number =>
-  Math.max(0, ...SIGNALS.map((signal) => innovations[signal]));
+  Math.max(0, ...SURPRISES.map((signal) => innovations[signal]));
 
 const NOTABLE_DEVIATIONS = 2;
 

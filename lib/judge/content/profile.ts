@@ -1,8 +1,8 @@
 // What a page has usually had of one kind of thing, such as terms or addresses: a mean over time of its versions.
 import { TERM_BITS, type Terms } from "./terms.ts";
 
-/** One version's weightiest keys, in rising order of key. The weights make a vector of length 1. */
-export type Weighted = Readonly<{ keys: Uint32Array; weights: Float32Array }>;
+/** One version's weightiest keys, in rising order of key. The weights were divided by `scale`, to make a vector of length 1. */
+export type Weighted = Readonly<{ keys: Uint32Array; weights: Float32Array; scale: number }>;
 
 /** A key's mean weight, and the share of the time for which the page had it. */
 export type Usual = Readonly<{ key: number; weight: number; presence: number }>;
@@ -39,10 +39,11 @@ export function weighted(
   for (let at = 0; at < keys.length; at++) all[at] = weigh(keys[at] as number, counts[at] as number);
   const places = heaviest(all, most);
   const weights = places.map((place) => all[place] as number);
-  const length = Math.hypot(...weights);
+  const scale = Math.hypot(...weights);
   return {
     keys: new Uint32Array(places.map((place) => keys[place] as number)),
-    weights: new Float32Array(weights.map((weight) => weight / length)),
+    weights: new Float32Array(weights.map((weight) => weight / scale)),
+    scale,
   };
 }
 

@@ -1,8 +1,8 @@
 // What the judge reads from one version of a page: its terms, names and addresses, as hashes and a few counts.
-import { domainOf } from "../../page/address.ts";
 import type { Block, Page } from "../../page/page.ts";
 import { grammarOf } from "../../page/stems.ts";
 import { hashOfPair } from "../../page/tokens.ts";
+import { linkDomainsOf } from "../link-domains.ts";
 import { keyOf, keysIn, scanTerms, type Terms, tally } from "./terms.ts";
 
 /** About 5,000 words. A page that is taken over or emptied shows it well before that. */
@@ -78,12 +78,11 @@ export function turnover(before: Uint8Array, after: Uint8Array): number {
 /** What a redesign often changes in an address that still leads to the same thing. */
 const ADDRESS_ENDING = /(?:\/index)?(?:\.html?)?\/?$/;
 
-function addressesOf({ links, markup }: Page): Pick<Sketch, "addresses" | "domains"> {
+function addressesOf(page: Page): Pick<Sketch, "addresses" | "domains"> {
+  const { links, markup } = page;
   const urls = [...links.slice(0, MOST_ADDRESSES).map(({ url }) => url), ...markup.embeds];
   const keys = urls.map((url) => keyOf(url.slice(url.indexOf("//") + 2).replace(ADDRESS_ENDING, "")));
-  // A link's address is normalized, so this is its host, found much sooner than by parsing it again.
-  const hosts = new Set(links.map(({ url }) => url.split("/", 3)[2] ?? ""));
-  return { addresses: tally(keys), domains: [...hosts].map((host) => keyOf(domainOf(host))) };
+  return { addresses: tally(keys), domains: [...new Set(linkDomainsOf(page))].map(keyOf) };
 }
 
 const isHeading = ({ tag }: Block): boolean => tag === "h1" || tag === "h2" || tag === "h3";

@@ -57,12 +57,14 @@ export function tally(occurrences: readonly number[]): Terms {
   return { keys, counts };
 }
 
-export function includes({ keys }: Pick<Terms, "keys">, key: number): boolean {
+export function countOf({ keys, counts }: Terms, key: number): number {
   let [low, high] = [0, keys.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((keys[middle] as number) < key) low = middle + 1;
     else high = middle;
   }
-  return keys[low] === key;
+  return keys[low] === key ? (counts[low] as number) : 0;
 }
+
+export const includes = (terms: Terms, key: number): boolean => countOf(terms, key) > 0;

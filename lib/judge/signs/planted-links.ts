@@ -5,6 +5,7 @@ import type { Page, PageLink } from "../../page/page.ts";
 import { isStopWord } from "../../page/stems.ts";
 import { fold } from "../condition/phrases/notation.ts";
 import { SPAM } from "../condition/phrases/spam.ts";
+import { hostIn, linkDomainsOf } from "../link-domains.ts";
 import { CREDITS, PLATFORM, SELLING, TRADE_IN_A_NAME, WARES } from "./commerce-phrases.ts";
 import { chanceOf, type GraveSign, quoted, type SignContext } from "./sign.ts";
 
@@ -36,19 +37,6 @@ const PUBLIC_BODY = /\.(?:edu|gov|int|mil|org)$|\.(?:ac|edu|go|gov|gouv|org)\.[a
 const OTHER_SCRIPT = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Cyrillic}\p{sc=Arabic}]{2}/u;
 
 type Outward = Readonly<{ link: PageLink; site: string }>;
-
-/** A link's address is normalized, so this is its host, found much sooner than by parsing it again. */
-const hostIn = (url: string): string => url.split("/", 3)[2] ?? "";
-
-function withSites(links: readonly PageLink[]): Outward[] {
-  const sites = new Map<string, string>();
-  return links.map((link) => {
-    const host = hostIn(link.url);
-    const site = sites.get(host) ?? domainOf(host);
-    sites.set(host, site);
-    return { link, site };
-  });
-}
 
 const atEnds = <T>(items: readonly T[]): readonly T[] =>
   items.length > 2 * LINKS_AT_EACH_END
@@ -128,7 +116,12 @@ export function plantedLinksSign(memory: LinkMemory, page: Page, context: SignCo
   // A site that takes a new name links to that name everywhere, and declares it.
   const { canonical, meta } = page.markup;
   const own = [context.url, canonical, meta["og:url"]].map((url) => domainOf(hostIn(url ?? "")));
-  const strange = withSites(page.links).filter(({ site }) => !own.includes(site) && !context.knowsDomain(site));
+  const sites = linkDomainsOf(page);
+  const newSites = new Set([...new Set(sites)].filter((site) => !own.includes(site) && !context.knowsDomain(site)));
+  if (newSites.size === 0) return undefined;
+  const strange = page.links
+    .map((link, at) => ({ link, site: sites[at] ?? "" }))
+    .filter(({ site }) => newSites.has(site));
   // Words that are repeated, as on a row of "Order now" buttons, count once for each site.
   const distinct = new Map(atEnds(strange).map((one) => [`${one.site} ${one.link.text}`, one]));
   const links = [...distinct.values()];

@@ -2,7 +2,8 @@
 // A "~" stands for a few words within one sentence.
 
 const PLAIN_LETTERS: Readonly<Record<string, string>> = { ł: "l", ø: "o", ı: "i", đ: "d", ß: "ss", "’": "'", "´": "'" };
-const BEYOND_ASCII = /[\x80-\uffff]/;
+/** Normalizing is slow, and leaves ASCII and the usual marks of typography as they are. */
+const NEEDS_NORMALIZING = /[^\t\n -~–—‘’“”«»·•©]/;
 const GAP = "[^.!?。\\n]{0,45}?";
 /** Not in the middle of a Latin word. Other scripts join their words or inflect them, so they match anywhere. */
 const EDGE = "(?!(?<=[a-z\\d])[a-z\\d])";
@@ -10,7 +11,7 @@ const EDGE = "(?!(?<=[a-z\\d])[a-z\\d])";
 /** Lower case without accents, which many pages have lost or never had. */
 export function fold(text: string): string {
   const lower = text.toLowerCase();
-  if (!BEYOND_ASCII.test(lower)) return lower;
+  if (!NEEDS_NORMALIZING.test(lower)) return lower.replaceAll("’", "'");
   return lower
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
