@@ -13,16 +13,7 @@ import { intervalMsOf } from "../store/schedule.ts";
 import { ROLES, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
 import { announce, COLLECTION_MADE } from "./events.ts";
-import {
-  changedSettings,
-  checkSelectors,
-  indexingProgress,
-  line,
-  patched,
-  time,
-  watching,
-  watchingChange,
-} from "./fields.ts";
+import { changedSettings, indexingProgress, line, patched, time, watching, watchingChange } from "./fields.ts";
 import { defineJob, type JobView, jobView, startJob } from "./jobs/job.ts";
 import { removeJobsOf } from "./jobs/removal.ts";
 import { runJobBriefly } from "./jobs/run.ts";
@@ -30,6 +21,7 @@ import { checkAllJob } from "./links.ts";
 import { type Context, type InCollection, onCollection, onInstallation, onOwn } from "./operation.ts";
 import { pageInput, pageOf, slice } from "./paging.ts";
 import { reschedule } from "./schedule.ts";
+import { checkSelectors, forceSelectors, requireMatchesInCollection } from "./selectors.ts";
 
 const name = line(100).refine((text) => !/^\.{1,2}$/.test(text), "must be more than dots");
 const description = z.string().trim().max(2000);
@@ -150,10 +142,12 @@ export const updateCollection = onCollection({
     ignoreRobots: z.boolean().optional(),
     watching: watchingChange.optional(),
     terms: terms.optional(),
+    force: forceSelectors,
   },
   output: collectionView,
-  async run(context, { id: _, watching, ...fields }) {
+  async run(context, { id: _, force, watching, ...fields }) {
     await checkSelectors(watching);
+    if (!force) await requireMatchesInCollection(context, watching);
     const collection = await editCollection(context.home.table, context.collection.id, (before) => ({
       ...patched(before, fields),
       watching: patched(before.watching, watching),

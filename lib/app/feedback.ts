@@ -1,8 +1,10 @@
 // Labels on visits and incidents, which the judge learns from.
+
 import { z } from "zod";
 import { LABELS, type Label, meansFine } from "../judge/terms.ts";
 import { decide, showSamePage, undoDecision } from "../pipeline/curation/decisions.ts";
 import { labelVisit as setLabel } from "../pipeline/curation/labels.ts";
+import { spelledOut } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
 import { requireLinkState, visitAt } from "../store/link-state.ts";
@@ -54,7 +56,7 @@ async function relabelVisit(context: OnLink, id: string, label: Label | undefine
   const incident = label && (await incidentDecidedBy(context, visit, label));
   if (incident) await decide(home, incident, { ...decisionFor(label), visitAt: visit.dueAt }, { by });
   else await setLabel(home, visit, { label, by });
-  await recordLabel(context, `the visit of ${visit.time.slice(0, 10)} to ${link.url}`, label, incident?.id);
+  await recordLabel(context, `the visit of ${spelledOut(visit.time)} to ${link.url}`, label, incident?.id);
   return visitViewOf(await requireVisit(context, id));
 }
 

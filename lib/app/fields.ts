@@ -4,7 +4,7 @@ import { z } from "zod";
 import { readAddress } from "../formats/links/address.ts";
 import { PROBLEMS } from "../judge/problems.ts";
 import { CONDITIONS, SENSITIVITIES, VERDICTS } from "../judge/terms.ts";
-import { messageOf, RefusalError } from "../ports/errors.ts";
+import { RefusalError } from "../ports/errors.ts";
 import { LINK_LIMITS } from "../store/links.ts";
 import type { Watching } from "../store/records/collection.ts";
 
@@ -76,18 +76,6 @@ export function changedSettings(before: Settable, after: Settable): string[] {
   });
   const [old, now] = [settingsOf(before), settingsOf(after)];
   return Object.keys({ ...old, ...now }).filter((name) => !isDeepStrictEqual(old[name], now[name]));
-}
-
-export async function checkSelectors(change: Cleared<Watching> = {}): Promise<void> {
-  for (const selector of [change.watch, change.ignore]) {
-    if (!selector) continue;
-    const { checkSelector } = await import("../page/selector.ts");
-    try {
-      checkSelector(selector);
-    } catch (cause) {
-      throw new RefusalError("invalid", messageOf(cause), { cause });
-    }
-  }
 }
 
 /** The address to check, from one as a person typed it. */

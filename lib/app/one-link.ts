@@ -14,11 +14,12 @@ import { statusOf } from "../store/status.ts";
 import { reasonsFor } from "../store/unvisited.ts";
 import { recordActivity } from "./activity.ts";
 import { citationFields, citationFieldsOf } from "./citations.ts";
-import { changedSettings, checkSelectors, line, patched, sentences, time, watching, watchingChange } from "./fields.ts";
+import { changedSettings, line, patched, sentences, time, watching, watchingChange } from "./fields.ts";
 import { linkStatusView, statusViewOf } from "./links.ts";
 import { force, typedAddress, vetAddress, warning } from "./new-address.ts";
 import { type OnLink, onLink } from "./operation.ts";
 import { DONE, done } from "./paging.ts";
+import { checkSelectors, requireMatchesOnLink } from "./selectors.ts";
 
 const optionalText = z.string().optional();
 
@@ -85,7 +86,7 @@ export const updateResource = onLink({
   needs: "curator",
   input: {
     url: z.string().max(20_000).optional().describe("A new address, or a new anchor. The link keeps its history."),
-    force,
+    force: force.describe("Take a new address without looking at it, and a selector although it matches nothing."),
     title: line(LINK_LIMITS.titleChars).nullish(),
     notes: z.string().trim().max(LINK_LIMITS.notesChars).nullish(),
     tags: z.array(line(LINK_LIMITS.tagChars)).max(LINK_LIMITS.tags).optional(),
@@ -100,7 +101,8 @@ export const updateResource = onLink({
     const address = typed === undefined ? link : typedAddress(typed);
     const { url, anchor } = address;
     await checkSelectors(watching);
-    let warning: string | undefined;
+    // The copies of the old address say nothing of the page at the new one.
+    let warning = force || url !== link.url ? undefined : await requireMatchesOnLink(context, watching);
     if (!isPresentAddress(link, address)) {
       if (!force) warning = await vetAddress(context, address);
       await replaceUrl(home, link.id, address, { by: actor.name });

@@ -24,6 +24,7 @@ import * as moves from "./moves.ts";
 import * as oneLink from "./one-link.ts";
 import type { Context, Operation } from "./operation.ts";
 import * as schedule from "./schedule.ts";
+import * as selectors from "./selectors.ts";
 import * as subscriptions from "./subscriptions.ts";
 import * as tokens from "./tokens.ts";
 import * as visits from "./visits.ts";
@@ -38,6 +39,7 @@ const core = {
   ...citations,
   ...visits,
   ...comparisons,
+  ...selectors,
   ...incidents,
   ...decisions,
   ...batches,

@@ -1,8 +1,10 @@
 // A link's history: its visits, and what the page said at each.
+
 import { z } from "zod";
 import { LABELS } from "../judge/terms.ts";
 import type { Page } from "../page/page.ts";
 import { visitRowOf } from "../pipeline/rows.ts";
+import { spelledOut } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { parsePublicId, publicIdOf, type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { describeDamage, loadPage } from "../store/snapshots.ts";
@@ -64,7 +66,10 @@ export async function requirePage(context: OnLink, visit: Visit): Promise<Page> 
   const page = visit.fleeting ? undefined : await loadPage(context.home.blobs, visit);
   if (page) return page;
   const damage = await describeDamage(context.home.blobs, visit);
-  throw new RefusalError("not-found", damage ?? `No copy of the page is kept from the visit of ${visit.time}.`);
+  throw new RefusalError(
+    "not-found",
+    damage ?? `No copy of the page is kept from the visit of ${spelledOut(visit.time)}.`,
+  );
 }
 
 export const listVisits = onLink({

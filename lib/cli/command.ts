@@ -5,6 +5,20 @@ import type { CommonOptions, Session } from "./session.ts";
 
 export const EXIT = { done: 0, found: 1, failed: 2 } as const;
 
+/** The jobs that commands are grouped by in the help, in their order there. */
+export const HELP_GROUPS = [
+  "Every day",
+  "Bringing links in",
+  "Watching links",
+  "Problems and repairs",
+  "Telling people",
+  "Archives and exports",
+  "Knowing a collection",
+  "Finding more links",
+  "Running an installation",
+  "Research",
+] as const;
+
 type Action = (session: Session) => Promise<number | undefined>;
 
 /** The program, or a group of commands such as `token`, and the way to run one of its actions. */
@@ -15,7 +29,7 @@ export type Declaration<Args extends unknown[], Options> = Readonly<{
   usage: string;
   summary: string;
   /** The heading that it stands under in the help. */
-  group?: "Watching links" | "Problems and repairs" | "Knowing a collection" | "Running an installation" | "Research";
+  group?: (typeof HELP_GROUPS)[number];
   /** Without the leading `linkdrift`. */
   examples: readonly string[];
   options?: readonly Option[];

@@ -1,7 +1,7 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Help } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { loadParts } from "../features/list.ts";
-import { type Cli, EXIT } from "./command.ts";
+import { type Cli, EXIT, HELP_GROUPS } from "./command.ts";
 import { declareAdd } from "./commands/add.ts";
 import { declareBackup } from "./commands/backup.ts";
 import { declareCheck } from "./commands/check.ts";
@@ -46,8 +46,10 @@ const EXAMPLES = `
 Examples:
   linkdrift check https://example.org/guide    look at a page once
   linkdrift add guides links.csv               put a file's links in a collection
+  linkdrift scan guides https://example.org/   watch the links that a site cites
   linkdrift run                                visit what is due, and send alerts
   linkdrift status guides                      see where each link stands
+  linkdrift changes guides                     read what changed this week
   linkdrift serve                              keep visiting, and open the console
 
 "linkdrift <command> --help" has each command's options and examples.`;
@@ -62,7 +64,18 @@ export function buildProgram(terminal: Terminal, perform: Cli["perform"]): Comma
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
     })
-    .configureHelp({ subcommandTerm: (sub) => sub.name() })
+    .configureHelp({
+      subcommandTerm: (sub) => sub.name(),
+      groupItems(all, visible, groupOf) {
+        const rankOf = (item: (typeof all)[number]): number =>
+          HELP_GROUPS.findIndex((it) => `${it}:` === groupOf(item));
+        return new Help().groupItems(
+          all.toSorted((a, b) => rankOf(a) - rankOf(b)),
+          visible,
+          groupOf,
+        );
+      },
+    })
     .addHelpText("after", EXAMPLES);
   for (const declare of DECLARATIONS) declare({ parent, perform });
   return parent;

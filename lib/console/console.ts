@@ -23,10 +23,12 @@ import { collectionSettingsRoutes } from "./collections/settings.tsx";
 import type { ConsoleDeps, ConsoleEnv } from "./env.ts";
 import { showError } from "./frame/errors.tsx";
 import { safeHeaders } from "./frame/headers.ts";
+import { inReadersZone } from "./frame/zone.ts";
 import { batchRoutes } from "./incidents/batches.tsx";
 import { inboxRoutes } from "./incidents/inbox.tsx";
 import { incidentRoutes } from "./incidents/incident.tsx";
 import { linkOverviewRoutes } from "./link/overview.tsx";
+import { partRoutes } from "./link/parts.tsx";
 import { linkSettingsRoutes } from "./link/settings.tsx";
 import { visitRoutes } from "./link/visit.tsx";
 import { exportRoutes } from "./transfer/export.tsx";
@@ -53,6 +55,7 @@ const SCREENS = [
   collectionSettingsRoutes,
   linkOverviewRoutes,
   visitRoutes,
+  partRoutes,
   linkSettingsRoutes,
   ...features.flatMap(({ routes }) => routes),
   hostRoutes,
@@ -75,7 +78,7 @@ function refuseLargeForm(): never {
 export function createConsole(deps: ConsoleDeps): Hono<ConsoleEnv> {
   const app = new Hono<ConsoleEnv>();
   app.onError(showError);
-  app.use(safeHeaders, (c, next) => {
+  app.use(safeHeaders, inReadersZone, (c, next) => {
     c.set("deps", deps);
     c.set("features", features);
     return next();

@@ -1,6 +1,7 @@
 import { decodeText } from "./charset.ts";
 import { fileFingerprint } from "./file-fingerprint.ts";
 import { fingerprintOf, hashOf } from "./fingerprint.ts";
+import { syntaxOf } from "./html/elements.ts";
 import { parseMarkup } from "./html/parse.ts";
 import { HtmlReader } from "./html/reader.ts";
 import { type Content, type Focus, NO_MARKUP, type Page } from "./page.ts";
@@ -19,8 +20,7 @@ export type ReadOptions = Readonly<{
 export type ReadPage = typeof readPage;
 
 async function readHtml(html: string, { url, focus, contentType }: ReadOptions): Promise<Content> {
-  // In XHTML, <script/> is closed. In HTML it swallows the rest of the page.
-  const syntax = { recognizeSelfClosing: contentType?.includes("xml") };
+  const syntax = syntaxOf(contentType);
   if (focus?.watch || focus?.ignore) return (await import("./html/focus.ts")).readFocused(html, url, focus, syntax);
   const reader = new HtmlReader(url);
   return reader.finish(await parseMarkup(html, reader, syntax));

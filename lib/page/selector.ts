@@ -1,6 +1,6 @@
 // Which CSS selectors a curator may set.
 import { compile } from "css-select";
-import { isTraversal, parse, type Selector } from "css-what";
+import { isTraversal, parse, type Selector, stringify } from "css-what";
 
 const MAX_SELECTOR_CHARS = 500;
 const MAX_COMBINATORS = 12;
@@ -34,4 +34,13 @@ export function checkSelector(selector: string): void {
   }
   const slowPart = alternatives.map(slowPartOf).find(Boolean);
   if (slowPart) throw new Error(`The selector uses ${slowPart}, which is too slow on large pages. ${remedy}`);
+}
+
+/** Those of a list of selectors that an earlier list did not have. It is empty if there are none. */
+export function addedTo(before: string | undefined, selector: string): string {
+  const listOf = (text = ""): string[] => parse(text).map((one) => stringify([one]));
+  const known = new Set(listOf(before));
+  return listOf(selector)
+    .filter((one) => !known.has(one))
+    .join(", ");
 }

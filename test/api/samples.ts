@@ -28,6 +28,10 @@ export const SAMPLES = {
   addResources: ({ site }) => ({ urls: [`${site.origin}/added`] }),
   changeResources: ({ link }) => ({ action: "check", ids: [link] }),
   updateResource: () => ({ notes: "Cited in week 2" }),
+  async findParts({ call, link }) {
+    const { passages } = await call("previewWatching", { id: link });
+    return { passage: passages[0].text.slice(0, 20), near: 0 };
+  },
   decideIncident: () => ({ action: "problem" }),
   decideIncidents: ({ incident }) => ({ ids: [incident], action: "problem" }),
   startIncidentBatch: ({ incident }) => ({ ids: [incident], action: "problem" }),

@@ -9,7 +9,7 @@ async function watched(watching = {}) {
   const world = testHome();
   world.pages.set(URL, guide());
   const { id, ids } = await world.collect([URL]);
-  const set = (changes) => world.call("updateCollection", { id, watching: changes });
+  const set = (changes) => world.call("updateCollection", { id, watching: changes, force: true });
   await set(watching);
   await world.run();
   return {

@@ -139,7 +139,7 @@ describe("what is stored", () => {
 
   test("a selector that matches nothing is pointed out", async () => {
     const { call, resourceId, run } = await watching();
-    await call("updateResource", { id: resourceId, watching: { watch: "#hours" } });
+    await call("updateResource", { id: resourceId, watching: { watch: "#hours" }, force: true });
     expect(await run()).toMatchObject([{ reasons: [expect.stringContaining("matches nothing")] }]);
   });
 

@@ -1,7 +1,9 @@
 // What each kind of batch does to one link, and how that is undone. Doing a step a second time changes nothing more.
+
 import { changedSince, type Decision, decide, undoDecision } from "../../pipeline/curation/decisions.ts";
 import { setPaused } from "../../pipeline/curation/triage.ts";
 import { stopVouching, vouch } from "../../pipeline/curation/vouching.ts";
+import { spelledOut } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import type { Home } from "../../settings/home.ts";
 import { requireLinkState, visitAt } from "../../store/link-state.ts";
@@ -76,7 +78,7 @@ export const STEPS: Readonly<Record<Action, Steps>> = {
   fine: { did: (what) => `called ${what} fine`, ...deciding(() => ({ action: "fine" })), inTurn: true },
   problem: { did: (what) => `called ${what} a real problem`, ...deciding(() => ({ action: "problem" })), inTurn: true },
   snooze: {
-    did: (what, { until = "" }) => `snoozed ${what} until ${until.slice(0, 10)}`,
+    did: (what, { until = "" }) => `snoozed ${what} until ${spelledOut(until)}`,
     ...deciding(({ until = "" }) => ({ action: "snooze", until })),
   },
   stop: { did: (what) => `stopped watching ${what}`, ...deciding(() => ({ action: "stop" })) },
@@ -106,7 +108,7 @@ export const STEPS: Readonly<Record<Action, Steps>> = {
     },
   },
   vouch: {
-    did: (what, { until = "" }) => `looked at ${what} and found all well, which holds until ${until.slice(0, 10)}`,
+    did: (what, { until = "" }) => `looked at ${what} and found all well, which holds until ${spelledOut(until)}`,
     act: (home, { id, by, until = "" }, target) => vouch(home, target.id, { id, by, until }),
     undo: (home, batch, { id }) => stopVouching(home, id, batch.id),
   },

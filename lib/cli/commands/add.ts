@@ -58,7 +58,7 @@ export function declareAdd(cli: Cli): void {
   command<[string, string[]], { dryRun?: boolean; encoding?: string }>(cli, {
     usage: "add <collection> <url-or-file...>",
     summary: "add links to a collection, making it if need be",
-    group: "Watching links",
+    group: "Every day",
     examples: [
       "add guides https://example.org/guide",
       "add guides bookmarks.html links.csv --dry-run",

@@ -105,7 +105,7 @@ export function declareCheck(cli: Cli): void {
   command<[string[]], { ignoreRobots?: boolean; encoding?: string }>(cli, {
     usage: "check <url-or-file...>",
     summary: "look at links once, and store nothing",
-    group: "Watching links",
+    group: "Every day",
     examples: ["check https://example.org/guide", "check links.csv --format csv > checked.csv"],
     options: [option("--ignore-robots", "visit even where robots.txt forbids it"), encodingOption()],
     fetches: true,

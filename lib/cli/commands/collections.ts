@@ -1,6 +1,7 @@
 import type { Option } from "commander";
-import type { InputOf } from "../../app/registry.ts";
-import { type Cli, command, forceOption, listOption, numberOption, option } from "../command.ts";
+import type { InputOf, OutputOf } from "../../app/registry.ts";
+import type { Focus } from "../../page/page.ts";
+import { type Cli, command, listOption, numberOption, option } from "../command.ts";
 import type { Session } from "../session.ts";
 
 type Switch = "on" | "off" | "default";
@@ -22,16 +23,20 @@ type SetOptions = Readonly<{
   notes?: string;
   owner?: string;
   tag?: string[];
+  watchPassage?: string;
+  ignorePassage?: string;
 }>;
 
 const OF_A_COLLECTION = ["name", "description", "robots", "term"] as const;
-const OF_A_LINK = ["url", "title", "notes", "owner", "tag"] as const;
+const OF_A_LINK = ["url", "title", "notes", "owner", "tag", "watchPassage", "ignorePassage"] as const;
 
 const setOptions = (): Option[] => [
   numberOption("--every <hours>", "the time between visits; 0 for the default"),
   option("--sensitivity <level>", "how readily to alert").choices(["quiet", "normal", "every-change", "default"]),
   option("--watch <selector>", "watch only this part of the page (CSS)"),
   option("--ignore <selector>", "ignore these parts of the page (CSS)"),
+  option("--watch-passage <words>", "watch only the part of a link's page that has these words").conflicts("watch"),
+  option("--ignore-passage <words>", "also ignore the part of a link's page that has these words").conflicts("ignore"),
   listOption("--phrase <text>", "a phrase that must stay; repeat for more"),
   listOption("--term <text>", "a term whose coming or going matters in a collection; repeat for more"),
   option("--silence-alerts <switch>", "alert when a lively page goes quiet").choices(["on", "off", "default"]),
@@ -39,7 +44,7 @@ const setOptions = (): Option[] => [
   option("--description <text>", "a collection's description"),
   option("--robots <rule>", "what a collection does about robots.txt").choices(["obey", "ignore"]),
   option("--url <url>", "a link's new address"),
-  forceOption(),
+  option("--force", "take a new address without looking at it, or a selector that matches nothing"),
   option("--title <text>", "what a link should lead to"),
   option("--notes <text>", "a link's notes"),
   option("--owner <owner>", "a link's owner"),
@@ -77,11 +82,23 @@ async function awaitRescheduling(session: Session, id: string): Promise<void> {
   if (job && !job.endedAt) await (await import("../jobs.ts")).followJob(session, job, "links rescheduled");
 }
 
+/** Finds the selectors for the passages that were quoted, and says what each covers. */
+async function selectorsFor(session: Session, id: string, options: SetOptions): Promise<Focus> {
+  async function partWith(passage: string | undefined): Promise<OutputOf<"findParts">["items"][number] | undefined> {
+    const [part] = passage === undefined ? [] : (await session.call("findParts", { id, passage })).items;
+    if (part)
+      session.say(`That is "${part.selector}", which holds ${Math.round(part.share * 100)}% of the page's text.`);
+    return part;
+  }
+  const [watched, ignored] = [await partWith(options.watchPassage), await partWith(options.ignorePassage)];
+  return { ...(watched && { watch: watched.selector }), ...(ignored && { ignore: ignored.ignore }) };
+}
+
 async function change(session: Session, id: string, link: string | undefined, options: SetOptions): Promise<object> {
   const misplaced = (link === undefined ? OF_A_LINK : OF_A_COLLECTION).find((name) => options[name] !== undefined);
   if (misplaced)
     throw new Error(
-      `--${misplaced} is a setting of ${link === undefined ? "one link: name it after the collection" : "the collection: leave out the link"}.`,
+      `--${misplaced.replace("Passage", "-passage")} is a setting of ${link === undefined ? "one link: name it after the collection" : "the collection: leave out the link"}.`,
     );
   const watching = watchingOf(options);
   if (link === undefined) {
@@ -93,7 +110,7 @@ async function change(session: Session, id: string, link: string | undefined, op
     };
     const now = await (changesNothing(changes, watching)
       ? session.call("getCollection", { id })
-      : session.call("updateCollection", { id, ...changes, watching }));
+      : session.call("updateCollection", { id, ...changes, watching, force: options.force }));
     if (options.every !== undefined) await awaitRescheduling(session, now.id);
     const { name, description, paused, ignoreRobots, terms } = now;
     return {
@@ -106,6 +123,7 @@ async function change(session: Session, id: string, link: string | undefined, op
     };
   }
   const found = await (await import("../find.ts")).findLink(session, id, link);
+  Object.assign(watching, await selectorsFor(session, found.id, options));
   const changes = {
     url: options.url,
     title: orCleared(options.title),
@@ -148,6 +166,7 @@ export function declareCollections(cli: Cli): void {
       "set guides --every 168 --sensitivity quiet",
       'set guides --term "climate change" --term equity',
       'set guides https://example.org/guide --watch main --phrase "Opening hours"',
+      'set guides https://example.org/guide --ignore-passage "Latest news"',
       'set guides https://example.org/guide --watch ""',
     ],
     options: setOptions(),

@@ -11,7 +11,7 @@ export function declareDiff(cli: Cli): void {
   command<[string, string], { before?: string; after?: string }>(cli, {
     usage: "diff <collection> <url>",
     summary: "show what changed on a page, at its latest change or between two visits",
-    group: "Problems and repairs",
+    group: "Watching links",
     examples: ["diff guides https://example.org/guide"],
     options: [
       option("--before <visit>", "a visit's id, from history (default: the one that saw the version before)"),

@@ -22,7 +22,7 @@ function declareExport(cli: Cli): void {
   command<[string, string], SearchOptions & Pick<Export, "health"> & { changes?: boolean }>(cli, {
     usage: "export <collection> <file>",
     summary: "save a report, the old and new addresses, or the snapshots",
-    group: "Problems and repairs",
+    group: "Archives and exports",
     examples: [
       "export guides report.xlsx --health problem",
       "export guides fixes.csv --changes",

@@ -27,7 +27,7 @@ export function declareFeedback(cli: Cli): void {
   command<[Label | "undo", string[]]>(cli, {
     usage: "label <label> <visit-or-incident...>",
     summary: `teach the judge what a visit or incident really was: ${CHOICES.join(", ")}`,
-    group: "Problems and repairs",
+    group: "Watching links",
     examples: ["label fine INCIDENT", "label topic-shift VISIT", "label undo VISIT"],
     async run(session, [label, ids]) {
       if (!CHOICES.includes(label)) throw new Error(`The label must be one of ${CHOICES.join(", ")}.`);

@@ -37,7 +37,7 @@ function declareImport(cli: Cli): void {
   command<[string, string], ImportOptions>(cli, {
     usage: "import <collection> <file-or-url>",
     summary: "bring a collection into line with a list, page, feed, sitemap or repository",
-    group: "Watching links",
+    group: "Bringing links in",
     examples: [
       "import catalogue records.mrc --dry-run",
       "import catalogue records-may.mrc --replaces records.mrc --retire",
@@ -80,7 +80,7 @@ function declareFollow(cli: Cli): void {
   command<[string, string | undefined], { every?: number; retire?: boolean; encoding?: string }>(cli, {
     usage: "follow <collection> [url]",
     summary: "import a feed or sitemap now and at an interval, or list those that are followed",
-    group: "Watching links",
+    group: "Bringing links in",
     examples: ["follow news https://example.org/feed.xml --every 6", "follow news"],
     options: [
       numberOption("--every <hours>", "how often to read it (default: 24)", 1),
@@ -113,7 +113,7 @@ function declareFollow(cli: Cli): void {
   command<[string, string]>(cli, {
     usage: "unfollow <collection> <url>",
     summary: "stop following a feed or sitemap; its links stay",
-    group: "Watching links",
+    group: "Bringing links in",
     examples: ["unfollow news https://example.org/feed.xml"],
     async run(session, [id, url]) {
       await session.call("unfollowList", { id, url });

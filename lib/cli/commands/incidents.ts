@@ -72,7 +72,7 @@ export function declareIncidents(cli: Cli): void {
   command<[string | undefined], ListOptions>(cli, {
     usage: "incidents [collection]",
     summary: "list open incidents, worst first",
-    group: "Problems and repairs",
+    group: "Every day",
     examples: ["incidents", "incidents guides --state new --host example.org", "incidents guides --state closed"],
     options: [
       option("--state <state>", "only incidents in this state").choices([...OPEN_STATES, "closed"]),
@@ -107,7 +107,7 @@ export function declareIncidents(cli: Cli): void {
   command<[TriageAction, string[]], TriageOptions>(cli, {
     usage: "triage <action> [incident...]",
     summary: `decide on incidents: ${ACTIONS.join(", ")}`,
-    group: "Problems and repairs",
+    group: "Every day",
     examples: [
       "triage fine INCIDENT",
       "triage snooze INCIDENT --until 2030-09-01",

@@ -46,7 +46,7 @@ function declareStatus(cli: Cli): void {
   command<[string], SearchOptions & Pick<InputOf<"listResources">, "health">>(cli, {
     usage: "status <collection>",
     summary: "list a collection's links, and where each stands",
-    group: "Watching links",
+    group: "Every day",
     examples: ["status guides", "status guides --health problem --format csv"],
     options: [
       option("--health <health>", "only links that stand so").choices([

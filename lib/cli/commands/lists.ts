@@ -29,7 +29,7 @@ export function declareLists(cli: Cli): void {
   command<[string]>(cli, {
     usage: "lists <collection>",
     summary: "list the imported lists, and the links that they share",
-    group: "Watching links",
+    group: "Bringing links in",
     examples: ["lists guides"],
     async run(session, [id]) {
       const { followJob, rowsOfJob } = await import("../jobs.ts");
@@ -41,7 +41,7 @@ export function declareLists(cli: Cli): void {
   command<[string, string, string], { retire?: boolean; dryRun?: boolean }>(cli, {
     usage: "replace-list <collection> <earlier> <later>",
     summary: "have a list take the place of one that was imported under another name",
-    group: "Watching links",
+    group: "Bringing links in",
     examples: ["replace-list guides list.csv 'list (1).csv' --retire"],
     options: [
       option("--retire", "pause the links that only the earlier list cited"),

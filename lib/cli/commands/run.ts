@@ -130,7 +130,7 @@ export function declareRun(cli: Cli): void {
   command<[string | undefined], RunChoices>(cli, {
     usage: "run [collection]",
     summary: "visit the links that are due, judge them, and send alerts",
-    group: "Watching links",
+    group: "Every day",
     examples: ["run", "run guides --all", "run --format jsonl >> visits.jsonl"],
     options: [
       option("--all", "visit every link, due or not"),

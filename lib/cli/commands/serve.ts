@@ -41,7 +41,7 @@ export function declareServe(cli: Cli): void {
   command<[], Address>(cli, {
     usage: "serve",
     summary: "keep visiting on schedule, and serve the console and the API",
-    group: "Watching links",
+    group: "Every day",
     examples: ["serve", "serve --port 8080 --data /srv/linkdrift"],
     options: addressOptions(LOCAL_ADDRESS.port),
     fetches: true,
@@ -51,7 +51,7 @@ export function declareServe(cli: Cli): void {
   command<[], Address>(cli, {
     usage: "demo",
     summary: "try the console on months of generated history; nothing is fetched or kept",
-    group: "Watching links",
+    group: "Every day",
     examples: ["demo"],
     options: addressOptions(DEMO_PORT),
     local: true,

@@ -5,7 +5,7 @@ import { type Cli, command, EXIT, option } from "../command.ts";
 import type { Columns } from "../output/rows.ts";
 import type { Session } from "../session.ts";
 
-const GROUP = "Problems and repairs";
+const GROUP = "Telling people";
 const COLUMNS: Columns<SubscriptionView> = [
   "id",
   "channel",

@@ -10,7 +10,7 @@ import { Named } from "../ui/address.tsx";
 import { Card, Pager } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
 import { ProblemBadge } from "../ui/terms.tsx";
-import { Ago } from "../ui/time.tsx";
+import { Ago, withLocalTimes } from "../ui/time.tsx";
 import { collectionOf, collectionPath, mayCurate, showCollection } from "./frame.tsx";
 
 const PER_PAGE = 50;
@@ -49,7 +49,7 @@ async function activity(c: Ctx): Promise<Response> {
           {
             head: "What",
             kind: "main",
-            cell: ({ did }) => shorten(did.charAt(0).toUpperCase() + did.slice(1), MOST_DEED_CHARS),
+            cell: ({ did }) => shorten(withLocalTimes(did.charAt(0).toUpperCase() + did.slice(1)), MOST_DEED_CHARS),
           },
           { head: "Who", cell: ({ by }) => by },
           { head: "When", cell: ({ at }) => <Ago at={at} /> },

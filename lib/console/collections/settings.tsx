@@ -77,6 +77,7 @@ async function save(c: Ctx, posted: Posted): Promise<Response> {
       ignoreRobots: form.ticked("ignoreRobots"),
     }),
     watching: watchingIn(form),
+    force: posted.ticked("force"),
   });
   return goTo(c, collectionPath(collection, "/settings"), "The settings are saved.");
 }

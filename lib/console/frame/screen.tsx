@@ -1,12 +1,15 @@
 // The page around every screen.
+
 import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { Actor } from "../../app/access.ts";
 import { ASSETS } from "../assets/assets.ts";
 import type { Ctx } from "../env.ts";
 import { PostButton, splitRefusal } from "../ui/form.tsx";
+import { withLocalTimes } from "../ui/time.tsx";
 import { type Notice, takeNotice } from "./notice.ts";
 import { useViewing, ViewingContext } from "./viewing.ts";
+import { readersZone } from "./zone.ts";
 
 const SECTIONS = {
   inbox: { label: "Inbox", href: "/" },
@@ -53,7 +56,7 @@ function Notices({ notice }: { notice: Notice | undefined }): Child {
     return (
       <div class="notice bad" role="alert" tabindex={-1} data-announce>
         <p>
-          <strong>That did not go through.</strong> {splitRefusal(refused).message}
+          <strong>That did not go through.</strong> {withLocalTimes(splitRefusal(refused).message)}
         </p>
       </div>
     );
@@ -75,6 +78,9 @@ function Notices({ notice }: { notice: Notice | undefined }): Child {
 function respond(c: Ctx, title: string, top: Child, kind: "wide" | "bare", content: Child): Response {
   const { deps, refused } = c.var;
   const viewing = { nowMs: deps.home.clock.nowMs(), url: new URL(c.req.url), refused };
+  const notice = takeNotice(c);
+  // The script loads a screen again if it names the wrong zone. That would lose a notice, or send a form twice.
+  const zone = c.req.method === "GET" && kind === "wide" && !notice ? (readersZone().name ?? "UTC") : undefined;
   const page = (
     <ViewingContext.Provider value={viewing}>
       {raw("<!doctype html>")}
@@ -87,7 +93,7 @@ function respond(c: Ctx, title: string, top: Child, kind: "wide" | "bare", conte
           <link rel="stylesheet" href={ASSETS.styles.path} />
           <script src={ASSETS.script.path} defer />
         </head>
-        <body class={kind}>
+        <body class={kind} data-zone={zone}>
           <header>
             <a class="skip" href="#main">
               Skip to the content
@@ -96,7 +102,7 @@ function respond(c: Ctx, title: string, top: Child, kind: "wide" | "bare", conte
             {top}
           </header>
           <main id="main">
-            <Notices notice={takeNotice(c)} />
+            <Notices notice={notice} />
             {content}
           </main>
         </body>

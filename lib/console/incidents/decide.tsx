@@ -1,4 +1,5 @@
 // Deciding on one incident: the buttons, what has been decided, and where the curator goes next.
+
 import type { Child } from "hono/jsx";
 import type { IncidentView } from "../../app/incidents.ts";
 import type { InputOf } from "../../app/registry.ts";
@@ -7,6 +8,7 @@ import { asked, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import type { Posted } from "../frame/submit.ts";
 import { useViewing } from "../frame/viewing.ts";
+import { startOfDay } from "../frame/zone.ts";
 import { nameOf } from "../ui/address.tsx";
 import { Button, Field, Form, Key, PostButton } from "../ui/form.tsx";
 import { Callout } from "../ui/page.tsx";
@@ -88,7 +90,7 @@ export async function decide(c: Ctx, form: Posted): Promise<Response> {
     action,
     url: form.optional("url"),
     force: form.ticked("force"),
-    until: form.optional("until"),
+    until: startOfDay(form.optional("until")),
     version: form.optional("version") ?? asked(c, "version"),
   });
   const { id, decision, version } = incident;

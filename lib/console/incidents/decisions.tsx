@@ -1,8 +1,10 @@
 // The decisions that a curator can make, in words.
+
 import type { Child } from "hono/jsx";
 import type { IncidentView } from "../../app/incidents.ts";
-import { DAY_MS, isoDay } from "../../ports/clock.ts";
+import { DAY_MS } from "../../ports/clock.ts";
 import { useViewing } from "../frame/viewing.ts";
+import { localDay } from "../frame/zone.ts";
 import { Button, Checkbox, Field, splitRefusal } from "../ui/form.tsx";
 
 type Decision = NonNullable<IncidentView["decision"]>;
@@ -44,7 +46,7 @@ export function DecisionButtons(): Child {
 
 /** The day on which a snooze ends. */
 export function SnoozeField({ required }: { required?: boolean }): Child {
-  const tomorrow = isoDay(useViewing().nowMs + DAY_MS);
+  const tomorrow = localDay(useViewing().nowMs + DAY_MS);
   return <Field name="until" label="Snooze until" type="date" min={tomorrow} required={required} />;
 }
 

@@ -1,4 +1,5 @@
 // The inbox: open incidents, worst first, with those that share a host and a problem together.
+
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
@@ -15,6 +16,7 @@ import { asked, type ConsoleEnv, type Ctx } from "../env.ts";
 import { show } from "../frame/screen.tsx";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
+import { startOfDay } from "../frame/zone.ts";
 import { INBOX_NOTES } from "../slots.ts";
 import { Named, nameOf } from "../ui/address.tsx";
 import { Button, Checkbox, Field, Form, Select } from "../ui/form.tsx";
@@ -218,7 +220,7 @@ async function decideMany(c: Ctx, form: Posted): Promise<Response> {
   const job = await c.var.call("startIncidentBatch", {
     ...searchOf(c),
     ...(form.text("action") === "snooze-until"
-      ? { action: "snooze", until: form.text("until") }
+      ? { action: "snooze", until: startOfDay(form.text("until")) }
       : { action: form.choice<InputOf<"startIncidentBatch">["action"]>("action") }),
     seenAt: form.optional("seenAt"),
     ids: (all || groups.length > 0) && !form.ticked("ids") ? [] : form.picked(),

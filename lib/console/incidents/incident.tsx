@@ -21,7 +21,7 @@ import { Key, PostButton } from "../ui/form.tsx";
 import { KeysHelp } from "../ui/keys.tsx";
 import { Badge, Callout, Card, Facts, PageHeader } from "../ui/page.tsx";
 import { ProblemBadge } from "../ui/terms.tsx";
-import { Moment } from "../ui/time.tsx";
+import { Moment, withLocalTimes } from "../ui/time.tsx";
 import { Decide, Decided, decide } from "./decide.tsx";
 import { filtered, inboxPath, searchOf } from "./filters.ts";
 import { Unconfirmed } from "./first-check.tsx";
@@ -65,7 +65,7 @@ type Shown = Readonly<{ incident: IncidentView; comparison: ComparisonView }>;
 
 /** The reasons say what the problem's general description says, and more exactly, so only one of the two is given. */
 function Reason({ incident: { reasons, summary, unconfirmed, closedAt } }: Pick<Shown, "incident">): Child {
-  const [first = summary, ...others] = reasons;
+  const [first = summary, ...others] = reasons.map(withLocalTimes);
   return (
     <>
       <p class="sentence">{first}</p>

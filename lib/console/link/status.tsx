@@ -9,7 +9,7 @@ import { Outside } from "../ui/address.tsx";
 import { PostButton } from "../ui/form.tsx";
 import { Callout } from "../ui/page.tsx";
 import { toneOf } from "../ui/terms.tsx";
-import { Moment } from "../ui/time.tsx";
+import { Moment, withLocalTimes } from "../ui/time.tsx";
 import { linkPath } from "./frame.tsx";
 
 export function StatusCallout({ link, collection }: LinkInCollection): Child {
@@ -36,14 +36,14 @@ export function StatusCallout({ link, collection }: LinkInCollection): Child {
   if (health === "suspect") {
     return (
       <Callout tone="warn" action={open}>
-        {reasons.join(" ")} A later visit will confirm or clear this.
+        {withLocalTimes(reasons.join(" "))} A later visit will confirm or clear this.
       </Callout>
     );
   }
   if (health === "unchecked") {
     return (
       <Callout action={button(VOUCH, "/links/actions", "vouch")}>
-        {reasons.join(" ")} Open the link to check it by eye.
+        {withLocalTimes(reasons.join(" "))} Open the link to check it by eye.
       </Callout>
     );
   }

@@ -7,7 +7,7 @@ import { runsBy } from "../../ports/many.ts";
 import { counted } from "../../stats/figures.ts";
 import { Badge, type Tone } from "../ui/page.tsx";
 import { wordsFor } from "../ui/terms.tsx";
-import { dayOf, Moment } from "../ui/time.tsx";
+import { dayOf, Moment, withLocalTimes } from "../ui/time.tsx";
 
 export const isTroubled = ({ condition, verdict }: VisitView): boolean =>
   !["fine", "cannot-tell"].includes(groupOf(condition)) || ABNORMAL_VERDICTS.some((one) => one === verdict);
@@ -59,7 +59,7 @@ function One({ visit }: { visit: VisitView }): Child {
         </span>
       </div>
       <p class="hint">
-        {reasons.join(" ")} {label && `${label.by} labelled it “${wordsFor(label.label)}”.`}{" "}
+        {withLocalTimes(reasons.join(" "))} {label && `${label.by} labelled it “${wordsFor(label.label)}”.`}{" "}
         {event === "opened" && <a href={`/incidents/${id}`}>See the incident</a>}
       </p>
     </>

@@ -1,4 +1,5 @@
 // One visit: its page against any other, its label, and its snapshot in a sandbox.
+
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import { MOST_ITEMS } from "../../app/paging.ts";
@@ -14,8 +15,9 @@ import { Comparison } from "../ui/comparison.tsx";
 import { Button, Form, type Options, Select } from "../ui/form.tsx";
 import { Callout, Card, Empty, Facts } from "../ui/page.tsx";
 import { wordsFor } from "../ui/terms.tsx";
-import { Ago, Moment, momentOf } from "../ui/time.tsx";
+import { Ago, Moment, momentOf, withLocalTimes } from "../ui/time.tsx";
 import { linkOf, linkPath, showLink } from "./frame.tsx";
+import { PassageChoices } from "./parts.tsx";
 import { outcomeOf } from "./timeline.tsx";
 
 /** A visit that saw no change has the snapshot of the one before it, so it is offered only if it is `chosen`. */
@@ -29,7 +31,7 @@ function choicesOf(visits: readonly VisitView[], chosen: readonly (VisitView | u
 
 function Judged({ visit }: { visit: VisitView }): Child {
   const facts = {
-    Judged: `${outcomeOf(visit)}. ${visit.reasons.join(" ")}`,
+    Judged: `${outcomeOf(visit)}. ${withLocalTimes(visit.reasons.join(" "))}`,
     "The page's title": visit.title,
     "HTTP status": visit.status,
     "Led to": visit.finalUrl !== visit.url && <Outside url={visit.finalUrl} />,
@@ -75,18 +77,25 @@ async function compare(c: Ctx, afterId: string | undefined): Promise<Response> {
   const comparison = await call("compareVisits", { id, before: asked(c, "before") });
   const { before, after } = comparison;
   const choices = choicesOf(visits, [before, after]);
+  const mayChoose = comparison.hasParts && mayCurate(subject.collection);
+  const watched = comparison.hasParts && (
+    <a href={linkPath(subject.link, `/watched?visit=${after.id}`)}>What is watched</a>
+  );
   return showLink(
     c,
     subject,
     "Compare",
     <>
-      <Card title="What changed">
+      <Card title="What changed" actions={watched}>
         <Form action={linkPath(subject.link, "/compare")} method="get" class="filters">
           <Select name="before" label="Before" value={before?.id} options={[["", "The version before"], ...choices]} />
           <Select name="after" label="After" value={after.id} options={choices} />
           <Button>Compare</Button>
         </Form>
-        <Comparison comparison={comparison} />
+        <Comparison
+          comparison={comparison}
+          choices={mayChoose ? (pointed) => <PassageChoices link={subject.link} pointed={pointed} /> : undefined}
+        />
       </Card>
       <div class="halves">
         <Judged visit={after} />

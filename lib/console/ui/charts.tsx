@@ -1,7 +1,8 @@
 // Charts as the screens show them.
 import type { Child } from "hono/jsx";
 import { Plot, type PlotProps, type Tick } from "../../formats/charts.tsx";
-import type { Iso } from "../../ports/clock.ts";
+import { type Iso, isoDay } from "../../ports/clock.ts";
+import { isDay } from "../frame/zone.ts";
 import { Disclosure } from "./page.tsx";
 import { dayOf } from "./time.tsx";
 
@@ -11,7 +12,8 @@ export { Dot, type Point, Rule, type Series, Shape, ShareBar, type Tick } from "
 export function timeAxis(from: Iso, to: Iso): Readonly<{ placeOf(at: Iso): number; ticks: Tick[] }> {
   const startMs = Date.parse(from);
   const spanMs = Math.max(1, Date.parse(to) - startMs);
-  const ticks = [0, 0.5, 1].map((place): Tick => [place, dayOf(startMs + place * spanMs)]);
+  const labelAt = (timeMs: number): string => dayOf(isDay(from) ? isoDay(timeMs) : timeMs);
+  const ticks = [0, 0.5, 1].map((place): Tick => [place, labelAt(startMs + place * spanMs)]);
   return {
     placeOf: (at) => Math.min(1, Math.max(0, (Date.parse(at) - startMs) / spanMs)),
     ticks: ticks.filter(([, label], i) => label !== ticks[i - 1]?.[1]),

@@ -4,16 +4,28 @@ import type { ComparedRow, ComparisonView } from "../../app/comparisons.ts";
 import type { VisitView } from "../../app/visits.ts";
 import { counted } from "../../stats/figures.ts";
 import { Badge, Callout, Disclosure } from "./page.tsx";
-import { Moment } from "./time.tsx";
+import { Moment, withLocalTimes } from "./time.tsx";
 
 /** One side shows the words that were removed, and the other those that were added. */
 type Side = "removed" | "added";
-type Run = { changed: boolean; skipped: number; rows: ComparedRow[] };
+/** `near` is about where a row stands among the passages of each side's page. */
+type PlacedRow = ComparedRow & Readonly<{ near: Readonly<Record<Side, number>> }>;
+type Run = { changed: boolean; skipped: number; rows: PlacedRow[] };
+
+/** A passage of one visit's page. */
+export type Pointed = Readonly<{ visitId: string; text: string; near: number }>;
+/** Draws what can be done about a passage that has changed. */
+type Choices = (pointed: Pointed) => Child;
 
 /** Changes that follow one another share a line of the grid, so that what went faces what came. */
 function runsOf(rows: readonly ComparedRow[]): Run[] {
   const runs: Run[] = [];
-  for (const row of rows) {
+  const passed = { removed: 0, added: 0 };
+  for (const unplaced of rows) {
+    const { change, skipped } = unplaced;
+    const row = { ...unplaced, near: { removed: passed.removed + skipped, added: passed.added + skipped } };
+    passed.removed += skipped + Number(change !== "added");
+    passed.added += skipped + Number(change !== "removed");
     const changed = row.change !== "same" && row.change !== "moved";
     const last = runs.at(-1);
     if (last?.changed === changed && row.skipped === 0) last.rows.push(row);
@@ -34,13 +46,24 @@ function Passage({ row, side }: { row: ComparedRow; side: Side }): Child {
   );
 }
 
-function Cell({ run, side }: { run: Run; side: Side }): Child {
+type CellProps = Readonly<{ run: Run; side: Side; visit?: VisitView; choices?: Choices }>;
+
+function Cell({ run, side, visit, choices }: CellProps): Child {
+  const choicesFor = ({ change, spans, near }: PlacedRow): Child => {
+    // An edited passage is offered once, on the side where it stands now.
+    const isOffered = change === side || (change === "edited" && side === "added");
+    const text = spans.flatMap((span) => (span.change === "same" || span.change === side ? span.text : [])).join("");
+    return isOffered && visit && choices?.({ visitId: visit.id, text, near: near[side] });
+  };
   const shows = run.rows.some(({ spans }) => spans.some(({ change }) => change === "same" || change === side));
   return (
     <div class={`${side} ${run.changed ? "changed" : "same"}`} aria-hidden={!run.changed && side === "added"}>
       {run.changed && shows && <span class="unseen">{side === "added" ? "After" : "Before"}</span>}
       {run.rows.map((row) => (
-        <Passage row={row} side={side} />
+        <>
+          <Passage row={row} side={side} />
+          {choicesFor(row)}
+        </>
       ))}
     </div>
   );
@@ -89,14 +112,14 @@ function Addresses({ urls, did }: { urls: readonly string[]; did: string }): Chi
   );
 }
 
-export function Comparison({ comparison }: { comparison: ComparisonView }): Child {
+export function Comparison({ comparison, choices }: { comparison: ComparisonView; choices?: Choices }): Child {
   const { before, after, rows, cutShort, damage, linksAdded, linksRemoved } = comparison;
   const both = before?.hasSnapshot && after.hasSnapshot;
   // With only one side, every word would be marked as changed, so no marks are shown.
   const shown = both ? "diff-body" : "diff-body unmarked";
   return (
     <>
-      {damage && <Callout tone="warn">{damage}</Callout>}
+      {damage && <Callout tone="warn">{withLocalTimes(damage)}</Callout>}
       <div class="diff">
         <div class="diff-head">
           <Heading name="Before" visit={before} />
@@ -107,8 +130,8 @@ export function Comparison({ comparison }: { comparison: ComparisonView }): Chil
             {runsOf(rows).map((run) => (
               <>
                 {run.skipped > 0 && <div class="fold">{counted(run.skipped, "unchanged passage")}</div>}
-                <Cell run={run} side="removed" />
-                <Cell run={run} side="added" />
+                <Cell run={run} side="removed" visit={before} choices={choices} />
+                <Cell run={run} side="added" visit={after} choices={choices} />
               </>
             ))}
             {cutShort && <div class="fold">More changed than is shown here.</div>}

@@ -1,9 +1,9 @@
 import type { Child } from "hono/jsx";
 import { DAY_MS, HOUR_MS, type Iso, MINUTE_MS } from "../../ports/clock.ts";
 import { useViewing } from "../frame/viewing.ts";
+import { isDay, readersZone, UTC } from "../frame/zone.ts";
 
 const RELATIVE = new Intl.RelativeTimeFormat("en");
-const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 
 /** A unit is used only from two of it upwards, since "1 month ago" could mean anything up to 59 days. */
 const UNITS = [
@@ -21,9 +21,23 @@ export function relativeTime(at: Iso, nowMs: number): string {
   return RELATIVE.format(Math.round(aheadMs / unitMs), unit);
 }
 
-export const dayOf = (at: Iso | number): string => DAY.format(new Date(at));
+/** A date with no time is the same day for every reader. */
+export const dayOf = (at: Iso | number): string => (isDay(String(at)) ? UTC : readersZone()).day.format(new Date(at));
 
-export const momentOf = (at: Iso): string => `${dayOf(at)}, ${at.slice(11, 16)} UTC`;
+export function momentOf(at: Iso | number): string {
+  const { name, moment } = readersZone();
+  return `${moment.format(new Date(at))}${name ? "" : " UTC"}`;
+}
+
+const WRITTEN_TIME =
+  /\b\d\d? [A-Z][a-z]+ \d{4}, \d\d:\d\d UTC\b|(?<=\b(?:on|since|by|between|and|until|of) )\d{4}-\d\d-\d\d(?![\w-])/g;
+
+/** Reasons and the activity log are stored as sentences, which also go into mail, so their times are written in UTC. */
+export const withLocalTimes = (sentence: string): string =>
+  sentence.replace(WRITTEN_TIME, (written) => {
+    if (Number.isNaN(Date.parse(written))) return written;
+    return isDay(written) ? dayOf(written) : momentOf(Date.parse(written));
+  });
 
 /** "3 days ago", or "in 5 hours". */
 export function Ago({ at }: { at: Iso }): Child {
@@ -34,13 +48,8 @@ export function Ago({ at }: { at: Iso }): Child {
   );
 }
 
-/** A date and time, which the script turns from UTC into the reader's own zone. */
 export function Moment({ at }: { at: Iso }): Child {
-  return (
-    <time datetime={at} data-local>
-      {momentOf(at)}
-    </time>
-  );
+  return <time datetime={at}>{momentOf(at)}</time>;
 }
 
 /** When something is to happen. One that is overdue is only waiting its turn. */

@@ -1,4 +1,5 @@
 // The fields for how links are watched, which a collection and a single link both have.
+
 import type { Child } from "hono/jsx";
 import type { InputOf } from "../../app/registry.ts";
 import type { Sensitivity } from "../../judge/terms.ts";
@@ -6,7 +7,8 @@ import type { Watching } from "../../store/records/collection.ts";
 import { DEFAULT_EVERY_HOURS } from "../../store/schedule.ts";
 import type { Saved } from "../frame/edits.ts";
 import type { Edits } from "../frame/submit.ts";
-import { Field, Select } from "./form.tsx";
+import { useViewing } from "../frame/viewing.ts";
+import { Checkbox, Field, Select, splitRefusal } from "./form.tsx";
 
 const SENSITIVITY_WORDS: Readonly<Record<Sensitivity, string>> = {
   quiet: "Only the clearest breaks of habit",
@@ -17,6 +19,8 @@ const SILENCE_WORDS = { true: "Raise an alert", false: "Say nothing" } as const;
 
 /** For a link, `inherited` is its collection's settings. */
 export function WatchingFields({ own, inherited }: { own: Watching; inherited?: Watching }): Child {
+  const { refused } = useViewing();
+  const isUnmatched = refused && ["watch", "ignore"].includes(splitRefusal(refused).field ?? "");
   const usual = inherited ? "As the collection" : "Default";
   const { everyHours = DEFAULT_EVERY_HOURS, sensitivity = "normal", silence = true } = inherited ?? {};
   return (
@@ -57,15 +61,16 @@ export function WatchingFields({ own, inherited }: { own: Watching; inherited?: 
         label="Watch only this part"
         value={own.watch}
         placeholder={inherited?.watch}
-        hint="A CSS selector, such as main or #holdings. After a change here or below, healthy pages are learnt afresh."
+        hint="A click on a link's Compare tab fills this in. It is a CSS selector, such as main or #holdings."
       />
       <Field
         name="ignore"
         label="Ignore these parts"
         value={own.ignore}
         placeholder={inherited?.ignore}
-        hint="A CSS selector, such as .adverts, aside."
+        hint="Likewise. After a change here or above, healthy pages are learnt afresh."
       />
+      {isUnmatched && <Checkbox name="force" label="Force" hint="The part is yet to come, or is on other pages." />}
     </>
   );
 }

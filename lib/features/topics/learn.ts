@@ -10,7 +10,7 @@ import { linksOf, SAMPLE_SIZE } from "../../store/catalogue/read.ts";
 import type { Collection } from "../../store/records/collection.ts";
 import { linkKeyOf, listQueue, type MemberKeys, memberKeysOf, offerLinks } from "../suggestions/index.ts";
 import { relevanceOf, type Topic } from "./classifier/model.ts";
-import { type Terms, termsOf } from "./classifier/terms.ts";
+import { scanTerms, type Terms, termsOf } from "./classifier/terms.ts";
 import { FEWEST_PAGES, TRAINING_STEPS, type Trained, type TrainingPages, trainInSteps } from "./classifier/train.ts";
 import { keepTerms, keptTerms, nextRound, sample } from "./samples.ts";
 import { type LearntTopic, lastGoodPage, noteRelevance } from "./store.ts";
@@ -26,9 +26,11 @@ const MOST_FETCHING_MS = MINUTE_MS;
 const MOST_RESCORED = 1000;
 const AT_ONCE = 32;
 const SHOWN_TERMS = 20;
+const PAGES_TO_SPELL_BY = 3;
 
 type Step = Readonly<{ note: string; done?: number; total?: number }>;
 type Read = Readonly<{ url: string; terms: Terms }>;
+type Member = Read & Readonly<{ id: string }>;
 
 async function memberTerms(home: Home, { id }: Entry): Promise<Terms | undefined> {
   const page = await lastGoodPage(home, id);
@@ -40,17 +42,17 @@ async function memberTerms(home: Home, { id }: Entry): Promise<Terms | undefined
  * Reads a collection's pages in an order that does not depend on their hosts, so that the first of them are a fair
  * sample.
  */
-async function* readPages(home: Home, { id, name }: Collection, excluded?: MemberKeys): AsyncGenerator<Step, Read[]> {
+async function* readPages(home: Home, { id, name }: Collection, excluded?: MemberKeys): AsyncGenerator<Step, Member[]> {
   const seen = await lowest(linksOf(home, id), SAMPLE_SIZE, ({ url, standing }) =>
     standing?.condition === undefined || excluded?.has(linkKeyOf(url)) ? undefined : hashOf(url),
   );
-  const pages: Read[] = [];
+  const pages: Member[] = [];
   for (const some of chunks(seen, AT_ONCE)) {
     if (pages.length >= MOST_TRAINING_PAGES) break;
     const read = await Promise.all(
-      some.map(async (entry) => ({ url: entry.url, terms: await memberTerms(home, entry) })),
+      some.map(async (entry) => ({ id: entry.id, url: entry.url, terms: await memberTerms(home, entry) })),
     );
-    pages.push(...read.flatMap(({ url, terms }) => (terms ? { url, terms } : [])));
+    pages.push(...read.flatMap(({ id, url, terms }) => (terms ? { id, url, terms } : [])));
     yield { note: `Reading "${name}"`, done: pages.length, total: Math.min(seen.length, MOST_TRAINING_PAGES) };
   }
   return pages.slice(0, MOST_TRAINING_PAGES);
@@ -111,6 +113,18 @@ const weightiest = ({ weights }: Topic): string[] =>
     .slice(0, SHOWN_TERMS)
     .flatMap(([term, weight]) => (weight > 0 ? term : []));
 
+/** Each stem as the word that it most often is, on a few of the pages that have it. */
+async function asWords(home: Home, stems: readonly string[], members: readonly Member[]): Promise<string[]> {
+  const having = (stem: string): Member[] =>
+    members.filter(({ terms }) => terms.counts.some(([term]) => term === stem)).slice(0, PAGES_TO_SPELL_BY);
+  const uses = new Map(stems.map((stem) => [stem, new Map<string, number>()]));
+  for (const { id } of new Set(stems.flatMap(having))) {
+    const page = await lastGoodPage(home, id);
+    if (page) scanTerms(page, (term, word) => uses.get(term)?.set(word, (uses.get(term)?.get(word) ?? 0) + 1));
+  }
+  return [...uses.values()].flatMap((counts) => [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? []);
+}
+
 /** A link that is in both collections counts only for the first. */
 export async function* learnTopic(
   home: Home,
@@ -142,7 +156,7 @@ export async function* learnTopic(
     accepted: accepted.length,
     rejected: rejected.length,
   };
-  return { topic, f1, pages, againstId: against?.id, terms: weightiest(topic) };
+  return { topic, f1, pages, againstId: against?.id, terms: await asWords(home, weightiest(topic), own) };
 }
 
 /** Flags those that are off the topic, clears the others' flags, and answers with how many it flagged. */

@@ -102,6 +102,6 @@ export async function noteRelevance(
 export async function requireTopic(ports: Ports, collection: Collection): Promise<LearntTopic> {
   const learnt = await loadTopic(ports, collection);
   if (learnt) return learnt;
-  const remedy = 'Learn it first, on its Topic tab or with "linkdrift topic train".';
+  const remedy = 'Learn it first, under Insight in the console, or with "linkdrift topic train".';
   throw new RefusalError("conflict", `"${collection.name}" has no topic yet. ${remedy}`);
 }

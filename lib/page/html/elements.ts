@@ -15,6 +15,11 @@ export const SILENT_ELEMENTS = setOf("script style template svg title textarea i
 /** Inline, but drawn as boxes: two in a row are two words even with no space between them. */
 export const BOX_ELEMENTS = setOf("a button label img input");
 
+/** In XHTML, <script/> is closed. In HTML it swallows the rest of the page. */
+export const syntaxOf = (contentType: string | undefined): Readonly<{ recognizeSelfClosing?: boolean }> => ({
+  recognizeSelfClosing: contentType?.includes("xml"),
+});
+
 const REGION_OF_NAME = new Map<string, Region>([
   ["main", "main"],
   ["nav", "nav"],

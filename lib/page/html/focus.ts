@@ -32,20 +32,26 @@ function select(selector: string | undefined, nodes: ChildNode[]): ReadonlySet<E
   return new Set(DomUtils.findAll(compile<AnyNode, Element>(selector, { adapter: meteredAdapter() }), nodes));
 }
 
+/** Undefined if matching takes too long. */
+export function matchesOf(selector: string | undefined, nodes: ChildNode[]): ReadonlySet<Element> | undefined {
+  try {
+    return select(selector, nodes);
+  } catch (error) {
+    if (error instanceof TooSlowError) return undefined;
+    throw error;
+  }
+}
+
 type Choice = Readonly<{
   outcome: NonNullable<Content["focus"]>;
   keeps: (element: Element, outer: boolean) => boolean;
 }>;
 
 function choose({ watch, ignore }: Focus, nodes: ChildNode[]): Choice & { ignored?: ReadonlySet<Element> } {
-  try {
-    const [watched, ignored] = [select(watch, nodes), select(ignore, nodes)];
-    if (watch && watched.size === 0) return { outcome: "no-match", keeps: () => true };
-    return { outcome: "applied", keeps: (element, outer) => outer || watched.has(element), ignored };
-  } catch (error) {
-    if (error instanceof TooSlowError) return { outcome: "too-slow", keeps: () => true };
-    throw error;
-  }
+  const [watched, ignored] = [matchesOf(watch, nodes), matchesOf(ignore, nodes)];
+  if (!watched || !ignored) return { outcome: "too-slow", keeps: () => true };
+  if (watch && watched.size === 0) return { outcome: "no-match", keeps: () => true };
+  return { outcome: "applied", keeps: (element, outer) => outer || watched.has(element), ignored };
 }
 
 export async function readFocused(html: string, url: string, focus: Focus, syntax: ParserOptions): Promise<Content> {

@@ -60,6 +60,10 @@ export class HtmlReader {
     return this.#found.full;
   }
 
+  get blockCount(): number {
+    return this.#found.blocks.length;
+  }
+
   onopentag(name: string, attributes: Attributes): void {
     const outer = this.#scope;
     this.#outerScopes.push(outer);

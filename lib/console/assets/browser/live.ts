@@ -1,6 +1,5 @@
 // Parts of a screen that show work under way. They are fetched again, ever more slowly, until the work has ended.
 import { all } from "./dom.ts";
-import { showLocalTimes } from "./times.ts";
 
 const WAIT = { firstMs: 500, growth: 1.4, mostMs: 15_000 } as const;
 
@@ -21,7 +20,6 @@ async function refresh(waitMs: number): Promise<void> {
       for (const fallback of all("noscript", next)) fallback.remove();
       if (!part.contains(document.activeElement)) part.replaceWith(next);
     }
-    showLocalTimes();
   }
   void refresh(Math.min(waitMs * WAIT.growth, WAIT.mostMs));
 }

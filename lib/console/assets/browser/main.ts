@@ -4,12 +4,12 @@ import { watchForms } from "./forms.ts";
 import { watchKeys } from "./keys.ts";
 import { keepLivePartsFresh } from "./live.ts";
 import { watchSelection } from "./selection.ts";
-import { showLocalTimes } from "./times.ts";
+import { tellZone } from "./times.ts";
 
+tellZone();
 watchSelection();
 watchForms();
 watchCopying();
-showLocalTimes();
 keepLivePartsFresh();
 document.querySelector<HTMLElement>("[data-announce]")?.focus();
 watchKeys();

@@ -1,9 +1,11 @@
-import { all } from "./dom.ts";
-
-/** Shows each time in the reader's own zone: as its text if it is marked `data-local`, and otherwise as its tooltip. */
-export function showLocalTimes(): void {
-  const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
-  for (const time of all<HTMLTimeElement>("time[datetime]")) {
-    time["local" in time.dataset ? "textContent" : "title"] = format.format(new Date(time.dateTime));
-  }
+/** Tells the server the reader's time zone. A screen that was drawn in another is loaded again, where that loses nothing. */
+export function tellZone(): void {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const pair = `linkdrift-zone=${encodeURIComponent(zone)}`;
+  const isTold = (): boolean => document.cookie.split("; ").includes(pair);
+  if (isTold()) return;
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store is missing from pages that are served over plain HTTP
+  document.cookie = `${pair}; path=/; max-age=31536000; samesite=lax`;
+  const drawnIn = document.body.dataset.zone;
+  if (drawnIn && drawnIn !== zone && isTold()) location.reload();
 }

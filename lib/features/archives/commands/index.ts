@@ -18,7 +18,7 @@ export function declareCommands(cli: Cli): void {
   command<[string], BackfillOptions>(cli, {
     usage: "backfill <collection>",
     summary: "learn each page's habit from a web archive's copies; no mail is sent",
-    group: "Problems and repairs",
+    group: "Archives and exports",
     examples: [
       "backfill guides",
       "backfill guides --archive-it 3308 --cited-at 2019-05-01",
@@ -38,7 +38,7 @@ export function declareCommands(cli: Cli): void {
   command<[string, string]>(cli, {
     usage: "copies <collection> <url>",
     summary: "show a link's last good snapshot and its best archived copy, with a Robust Link to paste",
-    group: "Problems and repairs",
+    group: "Archives and exports",
     examples: ["copies guides https://example.org/lost"],
     fetches: true,
     run: async (session, [collection, url]) => (await import("./copies.ts")).copies(session, collection, url),
@@ -46,14 +46,14 @@ export function declareCommands(cli: Cli): void {
   command<[string, string | undefined]>(cli, {
     usage: "save-pages <collection> [on-or-off]",
     summary: "have a collection's healthy pages saved in the Wayback Machine, or show whether they are",
-    group: "Problems and repairs",
+    group: "Archives and exports",
     examples: ["save-pages guides on", "save-pages guides"],
     run: async (session, args) => (await import("./saving.ts")).savePages(session, ...args),
   });
   command<[string[]], ReplayOptions>(cli, {
     usage: "replay <warc-or-wacz...>",
     summary: "judge archived captures as if they were visits; nothing is fetched or sent",
-    group: "Problems and repairs",
+    group: "Archives and exports",
     examples: [
       "replay crawl-*.warc.gz",
       "replay site.wacz --pages-only --into guides",

@@ -1,4 +1,5 @@
 // Learning links' habits from their archived copies: the forms that start it, and what came of it.
+
 import type { Child } from "hono/jsx";
 import type { JobView } from "../../../app/jobs/job.ts";
 import { collectionPath } from "../../../console/collections/frame.tsx";
@@ -6,6 +7,7 @@ import type { Ctx } from "../../../console/env.ts";
 import { isSet } from "../../../console/env.ts";
 import type { Posted } from "../../../console/frame/submit.ts";
 import { uploadIn } from "../../../console/frame/uploads.ts";
+import { startOfDay } from "../../../console/frame/zone.ts";
 import { Button, Field, Form } from "../../../console/ui/form.tsx";
 import { Callout, Disclosure } from "../../../console/ui/page.tsx";
 import { RefusalError } from "../../../ports/errors.ts";
@@ -65,7 +67,14 @@ export async function startBackfill(c: Ctx, form: Posted, id: string, url?: stri
   const file = await uploadIn(c, form, id, "captures");
   if (!(file ?? archiveIt ?? timemap ?? usualArchive(c)))
     throw new RefusalError("invalid", "Choose a file, or name a TimeMap service.");
-  return c.var.call("startBackfill", { id, url, archiveIt, timemap, citedAt, uploads: file && [file] });
+  return c.var.call("startBackfill", {
+    id,
+    url,
+    archiveIt,
+    timemap,
+    citedAt: startOfDay(citedAt),
+    uploads: file && [file],
+  });
 }
 
 export const tallyOf = ({ result }: JobView): BackfillTally | undefined => result as BackfillTally | undefined;

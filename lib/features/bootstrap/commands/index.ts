@@ -35,7 +35,7 @@ export function declareCommands(cli: Cli): void {
     usage: "bootstrap <collection> <source> <query-or-file...>",
     summary:
       "suggest links from wikipedia, search, reddit, bluesky, mastodon, x, or a file (Storify, Moment, X archive)",
-    group: "Knowing a collection",
+    group: "Finding more links",
     examples: [
       "bootstrap ebola wikipedia Ebola virus",
       "bootstrap ebola reddit r/ebola vaccine --limit 50",

@@ -1,10 +1,13 @@
 import { type Cli, command, commandGroup, option } from "../../../cli/command.ts";
 import type { ChangesOptions, MarkOptions } from "./changes.ts";
 
-const GROUP = "Problems and repairs";
-
 function declareFeeds(cli: Cli): void {
-  const feed = commandGroup(cli, "feed", "make, list and revoke the Atom feeds of a collection's changes", GROUP);
+  const feed = commandGroup(
+    cli,
+    "feed",
+    "make, list and revoke the Atom feeds of a collection's changes",
+    "Telling people",
+  );
   command<[string]>(feed, {
     usage: "create <collection>",
     summary: "make a secret address for a feed reader",
@@ -40,7 +43,7 @@ export function declareCommands(cli: Cli): void {
   command<[string], ChangesOptions>(cli, {
     usage: "changes <collection>",
     summary: "list what has changed on a collection's pages, the most notable first",
-    group: GROUP,
+    group: "Every day",
     examples: [
       "changes guides",
       "changes guides --since 2026-01-01 --term equity",
@@ -61,7 +64,7 @@ export function declareCommands(cli: Cli): void {
   command<[string, string[]], MarkOptions>(cli, {
     usage: "mark <collection> <id...>",
     summary: "mark changes as seen or important, note something on them, or make them incidents",
-    group: GROUP,
+    group: "Watching links",
     examples: ["mark guides CHANGE_ID --seen", 'mark guides CHANGE_ID --important --note "Asked the agency"'],
     options: [
       option("--seen", "they have been read"),

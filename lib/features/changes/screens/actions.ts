@@ -6,7 +6,7 @@ import { goTo } from "../../../console/frame/notice.ts";
 import { type Posted, submit } from "../../../console/frame/submit.ts";
 import { withQuery } from "../../../console/frame/viewing.ts";
 import { counted } from "../../../stats/figures.ts";
-import { filterOf, listPath } from "./filter.ts";
+import { filterOf, listPath, withTimes } from "./filter.ts";
 import { changesScreen } from "./list.tsx";
 
 /** The row shows what was done, and a notice would take the reader to the top of a long list. */
@@ -47,7 +47,11 @@ async function saveTerms(c: Ctx, posted: Posted): Promise<Response> {
 }
 
 async function startFile(c: Ctx, form: Posted): Promise<Response> {
-  const job = await c.var.call("exportChanges", { id: idOf(c), ...filterOf(c), format: form.choice<"xlsx">("format") });
+  const job = await c.var.call("exportChanges", {
+    id: idOf(c),
+    ...withTimes(filterOf(c)),
+    format: form.choice<"xlsx">("format"),
+  });
   return goTo(c, listPath(c, `/exports/${job.id}`));
 }
 

@@ -1,4 +1,5 @@
 // The Changes tab.
+
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../../app/collections.ts";
@@ -7,15 +8,16 @@ import { collectionOf, collectionPath, mayCurate, showCollection } from "../../.
 import { jobOf } from "../../../console/collections/jobs.ts";
 import { asked, type ConsoleEnv, type Ctx } from "../../../console/env.ts";
 import { withQuery } from "../../../console/frame/viewing.ts";
+import { localDay } from "../../../console/frame/zone.ts";
 import { Button, Field, Form, PostButton, Select } from "../../../console/ui/form.tsx";
 import { JobProgress } from "../../../console/ui/job.tsx";
 import { Callout, Card, Columns, Empty, Live, Pager } from "../../../console/ui/page.tsx";
 import { dayOf } from "../../../console/ui/time.tsx";
-import { DAY_MS, isoDay } from "../../../ports/clock.ts";
+import { DAY_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { counted } from "../../../stats/figures.ts";
 import { exportChangesJob } from "../operations/spreadsheet.ts";
-import { type Filter, filterOf, listPath } from "./filter.ts";
+import { type Filter, filterOf, listPath, withTimes } from "./filter.ts";
 import { CHANGE_ACTIONS, Row } from "./row.tsx";
 
 type Listing = OutputOf<"listChanges">;
@@ -49,7 +51,7 @@ function Spans({ c }: Pick<Props, "c">): Child {
   const nowMs = c.var.deps.home.clock.nowMs();
   const starts = Object.entries(SPAN_DAYS).map(([label, days]) => [
     label,
-    days === 7 ? undefined : isoDay(nowMs - days * DAY_MS),
+    days === 7 ? undefined : localDay(nowMs - days * DAY_MS),
   ]);
   return (
     <nav class="row hint" aria-label="Span">
@@ -124,7 +126,7 @@ function Notices({
 
 async function listed({ c, collection }: Props, filter: Filter): Promise<Child> {
   const isInGroup = filter.group !== undefined;
-  const input = { id: collection.id, ...filter, limit: ROWS_PER_PAGE, cursor: asked(c, "cursor") };
+  const input = { id: collection.id, ...withTimes(filter), limit: ROWS_PER_PAGE, cursor: asked(c, "cursor") };
   const listing = await c.var.call(isInGroup ? "listChanges" : "listChangeGroups", input);
   const { items, cursor } = listing;
   const extras = await Promise.all(items.map((change) => CHANGE_ACTIONS.draw(c, { change, collection })));

@@ -5,7 +5,7 @@ export function declareCommands(cli: Cli): void {
   command<[string], DiscoverOptions>(cli, {
     usage: "discover <collection>",
     summary: "fetch the new links on a collection's pages, and suggest those that are on its topic",
-    group: "Knowing a collection",
+    group: "Finding more links",
     examples: ["discover ebola", "discover ebola --all-links --per-day 500", "discover ebola --daily on"],
     options: [
       option("--all-links", "also follow the links that the pages have had all along"),

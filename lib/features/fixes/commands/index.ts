@@ -6,7 +6,7 @@ export function declareCommands(cli: Cli): void {
   command<[string], FixOptions>(cli, {
     usage: "fix <collection>",
     summary: "write accepted addresses into WordPress, MediaWiki, Koha and folders",
-    group: "Problems and repairs",
+    group: "Every day",
     examples: ["fix guides --dry-run", "fix guides", "fix guides --undo"],
     options: [
       option("--dry-run", "show what would be written, and write nothing"),

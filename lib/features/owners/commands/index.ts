@@ -5,7 +5,7 @@ export function declareCommands(cli: Cli): void {
   command<[string], OwnersOptions>(cli, {
     usage: "owners <collection>",
     summary: "list who looks after the citing pages, give them addresses, and switch their digests on",
-    group: "Problems and repairs",
+    group: "Telling people",
     examples: [
       "owners guides",
       "owners guides --addresses staff.csv --digest weekly",
@@ -22,7 +22,7 @@ export function declareCommands(cli: Cli): void {
   command<[string], WorklistOptions>(cli, {
     usage: "worklist <collection>",
     summary: "list the citations that need mending, by owner and page",
-    group: "Problems and repairs",
+    group: "Telling people",
     examples: ["worklist guides", 'worklist guides --owner "Ann Reed" --format csv', "worklist guides --unowned"],
     options: [
       option("--owner <name>", "only this owner's"),

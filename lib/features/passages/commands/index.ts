@@ -6,7 +6,7 @@ export function declareCommands(cli: Cli): void {
   command<[string], DateOptions>(cli, {
     usage: "date <url>",
     summary: "say when each passage of a page first appeared",
-    group: "Problems and repairs",
+    group: "Archives and exports",
     examples: ["date https://example.org/policy", "date https://example.org/policy --from crawl.warc.gz"],
     options: [
       ...archiveOptions(),

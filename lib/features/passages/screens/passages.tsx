@@ -4,6 +4,7 @@ import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { OutputOf } from "../../../app/registry.ts";
 import { asked, type ConsoleEnv, type Ctx } from "../../../console/env.ts";
+import { localDay, startOfDay } from "../../../console/frame/zone.ts";
 import { linkOf, linkPath, showLink } from "../../../console/link/frame.tsx";
 import type { LinkInCollection } from "../../../console/slots.ts";
 import { Button, Checkbox, Field, Form } from "../../../console/ui/form.tsx";
@@ -120,7 +121,7 @@ function News({
         <p class="hint">For {counted(unsure, "passage")}, there is no copy near enough to that day to tell.</p>
       )}
       <Form action={path} method="get" class="filters since">
-        <Field name="since" type="date" label="New since" value={since.slice(0, 10)} />
+        <Field name="since" type="date" label="New since" value={localDay(Date.parse(since))} />
         <Checkbox name="only" label="Only what is new" checked={only} />
         <Button>Show</Button>
       </Form>
@@ -162,7 +163,7 @@ function Dated({
 
 async function passagesScreen(c: Ctx): Promise<Response> {
   const subject = await linkOf(c);
-  const dating = await c.var.call("getPassages", { id: subject.link.id, since: asked(c, "since") });
+  const dating = await c.var.call("getPassages", { id: subject.link.id, since: startOfDay(asked(c, "since")) });
   const { seenAt, items } = dating;
   const content =
     seenAt && items.length > 0 ? (

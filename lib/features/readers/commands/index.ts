@@ -5,7 +5,7 @@ export function declareCommands(cli: Cli): void {
   command<[string], ReadersOptions>(cli, {
     usage: "readers <collection>",
     summary: "publish a script that sends your pages' readers to replacements and archived copies",
-    group: "Problems and repairs",
+    group: "Telling people",
     examples: ["readers guides --on", "readers guides --on --out site/linkdrift.js", "readers guides --off"],
     options: [
       option("--on", "publish it, or bring it up to date now"),

@@ -9,7 +9,7 @@ export function declareCommands(cli: Cli): void {
   command<[string, string], Omit<ScanWishes, "everyHours"> & { every?: number }>(cli, {
     usage: "scan <collection> <url-file-or-folder>",
     summary: "read a site, repository, export or folder, and watch the links that it cites",
-    group: "Watching links",
+    group: "Every day",
     examples: [
       "scan guides https://guides.example.edu/ --every 24",
       "scan theses ./theses --dry-run",
@@ -41,7 +41,7 @@ export function declareCommands(cli: Cli): void {
   command<[string, string | undefined], SourceChanges>(cli, {
     usage: "sources <collection> [source]",
     summary: "list the sources with their last readings, or rename, reschedule, rescan or remove one",
-    group: "Watching links",
+    group: "Bringing links in",
     examples: [
       "sources guides",
       'sources guides "Research guides" --every 168',

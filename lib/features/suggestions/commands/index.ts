@@ -9,7 +9,7 @@ export function declareCommands(cli: Cli): void {
   command<[string], { state: "waiting" | "accepted" | "rejected" }>(cli, {
     usage: "suggestions <collection>",
     summary: "list the links that are suggested for a collection, best first",
-    group: "Knowing a collection",
+    group: "Finding more links",
     examples: ["suggestions ebola", "suggestions ebola --state rejected"],
     options: [
       option("--state <state>", "which to list").choices(["waiting", "accepted", "rejected"]).default("waiting"),
@@ -20,7 +20,7 @@ export function declareCommands(cli: Cli): void {
     command<[string, string[]], { all?: boolean; undo?: boolean }>(cli, {
       usage: `${action} <collection> [url...]`,
       summary: DECISIONS[action],
-      group: "Knowing a collection",
+      group: "Finding more links",
       examples: [`${action} ebola https://example.org/outbreak`, `${action} ebola --all`],
       options: [
         option("--all", "every suggestion that waits"),

@@ -29,21 +29,27 @@ function partsOf(page: Page): Record<keyof typeof WORTH, string> {
   };
 }
 
-export function termsOf(page: Page): Terms {
+/** Tells `onTerm` of each word that carries meaning, and answers with the page's language. */
+export function scanTerms(page: Page, onTerm: (term: string, word: string, worth: number) => void): string {
   const parts = partsOf(page);
   const text = `${parts.head}\n${parts.main}\n${parts.frame}`;
   // Stop words alone would take Polish for Portuguese, and leave its own in.
   const language = languageOf(text) ?? grammarOf(text);
   const isUnknown = !hasGrammar(language);
-  const counts = new Map<string, number>();
   for (const part of ["head", "main", "frame"] as const) {
     for (const word of words(parts[part])) {
       if (word.length > LONGEST_TERM || (isUnknown && SHORT_WORD.test(word))) continue;
       // An English page of headlines has too few stop words to be known by, and must still get the same stems.
       const term = termOf(word, isUnknown ? "en" : language);
-      if (term) counts.set(term, (counts.get(term) ?? 0) + WORTH[part]);
+      if (term) onTerm(term, word, WORTH[part]);
     }
   }
+  return language;
+}
+
+export function termsOf(page: Page): Terms {
+  const counts = new Map<string, number>();
+  const language = scanTerms(page, (term, _, worth) => counts.set(term, (counts.get(term) ?? 0) + worth));
   return { language, counts: [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_TERMS) };
 }
 

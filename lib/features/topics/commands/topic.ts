@@ -22,7 +22,7 @@ async function describe(session: Session, id: string): Promise<boolean> {
   const rejected = pages.rejected > 0 ? ` and ${counted(pages.rejected, "rejected link")}` : "";
   session.say(`Learnt from ${counted(pages.members + pages.accepted, "page")}, against ${others}${rejected}.`);
   if (f1 !== undefined) session.say(`In cross-validation it told them apart with an F-measure of ${f1.toFixed(2)}.`);
-  session.say(`Its weightiest stems: ${terms.join(", ")}.`);
+  session.say(`Its weightiest words: ${terms.join(", ")}.`);
   return true;
 }
 

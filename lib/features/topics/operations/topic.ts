@@ -94,7 +94,7 @@ const topicView = z.object({
     .describe("Absent for pages in general."),
   pages: z.object({ members: z.int(), others: z.int(), accepted: z.int(), rejected: z.int() }),
   f1: z.number().optional().describe("How well the two collections were told apart, in cross-validation."),
-  terms: z.array(z.string()).readonly().describe("The stems that speak most for the topic."),
+  terms: z.array(z.string()).readonly().describe("The words that speak most for the topic."),
 });
 export type TopicView = z.infer<typeof topicView>;
 

@@ -38,7 +38,7 @@ function Learnt({ topic: { trainedAt, against, pages, f1, terms } }: { topic: To
     ? `${counted(pages.others, "page")} of ${against.name ?? "another collection"}`
     : "Pages in general";
   return (
-    <Card title="What it is about" hint="The stems of the words that speak most for the topic.">
+    <Card title="What it is about" hint="The words that speak most for the topic.">
       <p dir="auto">{terms.join(" · ")}</p>
       <Facts
         facts={{
