@@ -43,7 +43,7 @@ test.each([
   { name: "page 150 of a PDF", type: "application/pdf", before: long, after: Buffer.from(lastPageTurned, "latin1") },
   { name: "a PDF's picture", type: "application/pdf", before: pdf(), after: pdf({ drawing: "0 0 50 50 re f" }) },
   { name: "the end of a long text", type: "text/plain", before: table("3"), after: table("4") },
-  { name: "the order of a table", type: "text/csv", before: "ants,1\nBees,2\n", after: "Bees,2\nants,1\n" },
+  { name: "a time in a table", type: "text/csv", before: "ants,1 May 9:41:01\n", after: "ants,1 May 9:41:02\n" },
 ])("a change in $name is noticed, and the new file kept", async ({ type, before, after }) => {
   const { visit, visits, home } = await watching();
   await visit(typed(type, before));
