@@ -9,7 +9,12 @@ import { textModulesForEsbuild } from "./lib/text-modules.mjs";
 const REQUIRE = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
 
 /** The parts of the features that a function loads, beside the advisers that any stage may. */
-const FEATURE_PARTS = { api: ["operations", "screens", "styles"], jobs: ["operations"], notify: ["upkeep"] };
+const FEATURE_PARTS = {
+  api: ["operations", "screens", "styles"],
+  jobs: ["operations"],
+  fetch: ["afterFetch"],
+  notify: ["upkeep"],
+};
 const sources = readSources();
 
 /**

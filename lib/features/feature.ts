@@ -2,11 +2,13 @@
 import type { Cli } from "../cli/command.ts";
 import type { Screens } from "../console/slots.ts";
 import type { Adviser } from "../pipeline/advice.ts";
+import type { AfterFetch } from "../pipeline/fetch.ts";
 import type { Upkeep } from "../pipeline/sweep.ts";
 
 /** What each part's module exports. */
 export type Parts = Readonly<{
   adviser: { adviser: Adviser };
+  afterFetch: { afterFetch: AfterFetch };
   upkeep: { upkeep: Upkeep };
   /** The registry finds the operations, jobs and listeners among its exports. */
   operations: object;

@@ -1,5 +1,6 @@
 // The second stage: visits a page, and stores the visit and, if the page is new, its snapshot.
 
+import { loadParts } from "../features/list.ts";
 import { ASSESSOR_VERSION } from "../judge/condition/assess.ts";
 import { fingerprintToCompare } from "../judge/observing.ts";
 import type { Page } from "../page/page.ts";
@@ -10,12 +11,12 @@ import { rowAbsent, type Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { parseOrders, type VisitOrder, visitAgain } from "../store/schedule.ts";
-import { storeSnapshot } from "../store/snapshots.ts";
 import { isShutOut, markUnvisited } from "../store/unvisited.ts";
 import { type CollectionReader, collectionReader, loadWatched, type Watched } from "../store/watched.ts";
 import type { Deferred } from "../web/contract.ts";
 import { withSteadyMove } from "../web/visit/new-address.ts";
 import { anchorsSeen, citedFragments } from "./anchors.ts";
+import { storeCopy, withCopy } from "./copies.ts";
 import { denialSeen } from "./denial.ts";
 import { type Look, type LookRequest, look, titleOf } from "./look.ts";
 import { type NetworkTally, newTally, saveTally, tallyVisit, unlessIntercepted } from "./outage.ts";
@@ -79,7 +80,7 @@ export type FetchOptions = Readonly<{
 }>;
 
 export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOptions): Promise<Fetched> {
-  const { table, blobs, clock } = home;
+  const { table, clock } = home;
   const [watched, last] = await Promise.all([
     loadWatched(table, order.resourceId, options.readCollection),
     latestVisit(table, order.resourceId),
@@ -107,17 +108,30 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
     anchors: await anchorsSeen(seen, link, last),
     denied: await denialSeen(home, seen, last, { ignoreRobots: collection.ignoreRobots, patienceMs, signal }),
   });
-  const visit = withPresumedVerdict(made, last);
-  const { page, body } = seen;
-  if (page && isNewSnapshot(visit, last))
-    await home.web.whileStoring(body, () => storeSnapshot(blobs, visit, page, body));
+  const visit = withPresumedVerdict(withCopy(made, last, seen), last);
+  await storeCopy(home, visit, last, seen);
   if (!(await guardPassed(table.put(visits.toRow(visit), rowAbsent)))) return { outcome: "unwanted" };
   tallyVisit(options.tally, visit, last);
-  return { outcome: "visited", visit, page };
+  await followUp(home, { watched, visit, seen, patienceMs, signal });
+  return { outcome: "visited", visit, page: seen.page };
 }
 
-const isNewSnapshot = (visit: Visit, last: Visit | undefined): boolean =>
-  Boolean(visit.fleeting || last?.fleeting) || visit.fingerprint !== last?.fingerprint;
+export type StoredVisit = Readonly<{ watched: Watched; visit: Visit; seen: Look }> &
+  Pick<FetchOptions, "patienceMs" | "signal">;
+
+/** A feature's work on a visit that has just been stored. It has no bearing on the verdict, and is not tried again. */
+export type AfterFetch = (home: Home, stored: StoredVisit) => Promise<void>;
+
+let followers: Promise<Readonly<{ afterFetch: AfterFetch }>[]> | undefined;
+
+async function followUp(home: Home, stored: StoredVisit): Promise<void> {
+  followers ??= loadParts("afterFetch");
+  for (const { afterFetch } of await followers) {
+    await afterFetch(home, stored).catch((error) =>
+      home.log.warn(`The work that follows a visit to ${stored.visit.exchange.url} failed: ${messageOf(error)}`),
+    );
+  }
+}
 
 /** The link becomes due again. A message is never sent from here, since Lambda would take that for a loop. */
 async function defer(home: Home, order: VisitOrder, deferred: Deferred): Promise<Fetched> {

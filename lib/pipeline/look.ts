@@ -5,6 +5,7 @@ import type { Assessment, Expectation } from "../judge/terms.ts";
 import { hostOf } from "../page/address.ts";
 import { echoMaskOf, hasCredential, masked } from "../page/credentials.ts";
 import type { Page } from "../page/page.ts";
+import { withBody } from "../page/served.ts";
 import { MINUTE_MS } from "../ports/clock.ts";
 import type { Deferred, Visited, VisitRequest, Web } from "../web/contract.ts";
 import { secondLook } from "./second-look.ts";
@@ -62,7 +63,10 @@ export async function look(web: Web, request: LookRequest): Promise<Look | Defer
   if (seen.assessment.condition !== "needs-browser") return seen;
 
   const drawn = await web.render(request.url, request);
-  return drawn?.outcome === "visited" ? { ...(await assessed(web, drawn, request)), rendered: true } : seen;
+  if (drawn?.outcome !== "visited") return seen;
+  // The drawn page takes the place of the body, so the one that was served is kept with its answer.
+  const answers = seen.answers?.map((answer, at, all) => (at < all.length - 1 ? answer : withBody(answer, seen.body)));
+  return { ...(await assessed(web, drawn, request)), answers, rendered: true };
 }
 
 export const titleOf = (page: Page | undefined): string | undefined =>

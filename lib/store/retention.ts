@@ -9,7 +9,7 @@ import { models } from "./records/head.ts";
 import { INCIDENT_PREFIX, incidents } from "./records/incident.ts";
 import { linkPk } from "./records/link.ts";
 import { type Visit, visits, visitsOf } from "./records/visit.ts";
-import { outcomesKey, snapshotKey } from "./snapshots.ts";
+import { copyKey, outcomesKey, pictureKey } from "./snapshots.ts";
 
 /** Looking costs a read, so it is done at every so many visits. */
 const VISITS_BETWEEN_LOOKS = 30;
@@ -58,10 +58,13 @@ async function thin(home: Home, linkState: LinkState, checkpoint: Checkpoint, no
   const all = await collect(visits.all(table, visitsOf(checkpoint.resourceId)));
   const old = all.filter(({ dueAt }) => dueAt <= checkpoint.through);
   const surplus = new Set(surplusOf(old, await referredTo(home, linkState, checkpoint), nowMs));
-  const needed = new Set(all.filter((visit) => !surplus.has(visit)).map(snapshotKey));
-  const unneeded = new Set([...surplus].flatMap((visit) => snapshotKey(visit) ?? []).filter((key) => !needed.has(key)));
+  const needed = new Set(all.filter((visit) => !surplus.has(visit)).map(copyKey));
+  const unneeded = new Set([...surplus].flatMap((visit) => copyKey(visit) ?? []).filter((key) => !needed.has(key)));
   // Blobs first: once its rows are gone, nothing would name one that was left behind.
-  await blobs.deleteMany([...unneeded, ...[...surplus].filter(({ fleeting }) => fleeting).map(outcomesKey)]);
+  await blobs.deleteMany([
+    ...[...unneeded].flatMap((key) => [key, pictureKey(key)]),
+    ...[...surplus].filter(({ fleeting }) => fleeting).map(outcomesKey),
+  ]);
   await table.deleteMany([...surplus].map(visits.key));
 }
 

@@ -2,6 +2,8 @@
 import type { Cut } from "../page/decompress.ts";
 import type { Exchange } from "../page/exchange.ts";
 import type { Focus, Page } from "../page/page.ts";
+import type { Answer } from "../page/served.ts";
+import type { Photograph, Place } from "./browser/messages.ts";
 import type { ServiceName } from "./services.ts";
 
 export type WebSettings = Readonly<{
@@ -34,6 +36,23 @@ export type VisitRequest = Readonly<{
 
 export type RenderRequest = Pick<VisitRequest, "ignoreRobots" | "focus" | "patienceMs" | "signal">;
 
+export type PictureRequest = Omit<RenderRequest, "focus"> &
+  Readonly<{
+    /** The page as a visit has just fetched it from this address, so that the picture is of that very version. */
+    fetched?: Readonly<{ status: number; headers: Readonly<Record<string, string>>; body: Uint8Array }>;
+  }>;
+
+export type Pictured = Omit<Photograph, "boxes"> &
+  Readonly<{
+    outcome: "pictured";
+    /** Where each passage and image stands. Those with one digest have the same content. */
+    boxes: readonly Readonly<{ digest: string; place: Place }>[];
+    /** How many of the styles, images, fonts and scripts that the page asked for it did not get. */
+    partsMissing: number;
+  }>;
+
+export type Unpictured = Readonly<{ outcome: "no-browser" | "failed" }>;
+
 export type Visited = Readonly<{
   outcome: "visited";
   /** After a 304 this has the status, type and validators of `previous`. */
@@ -44,6 +63,8 @@ export type Visited = Readonly<{
   unchanged: boolean;
   body?: Uint8Array;
   page?: Page;
+  /** Each answer on the way, with all its headers. The last is the page's own, unless the visit failed before that. */
+  answers?: readonly Answer[];
   /** False when the host's rule is "keep no copies". */
   mayKeepCopy: boolean;
 }>;
@@ -120,6 +141,8 @@ export interface Web {
    * page could not be given what it asked for. It takes seconds, so keep it for pages that need it.
    */
   render(url: string, request: RenderRequest): Promise<Visited | Deferred | undefined>;
+  /** Takes a picture of a page in a browser, with its styles, images and fonts. It takes seconds. */
+  picture(url: string, request: PictureRequest): Promise<Pictured | Unpictured | Deferred>;
   /**
    * Records whether the judge found that a host refused a visit. After enough refusals in a row, the host is left alone
    * for a while.

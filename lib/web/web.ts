@@ -97,6 +97,7 @@ export function createWeb(
     visit: (request) => visit(core, call, request),
     download: (request) => download(core, request),
     render: (url, request) => renderer.render(url, request),
+    picture: (url, request) => renderer.picture(url, request),
     whileStoring: (body, store) => ((body?.length ?? 0) > LARGE_BODY_BYTES ? core.largeBodies.crowdIn(store) : store()),
     noteBlocked: (host, blocked) => lines.noteBlocked(host, blocked),
     async release() {

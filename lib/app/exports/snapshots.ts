@@ -7,7 +7,7 @@ import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { hasCopy } from "../../store/history.ts";
 import { type Visit, visits, visitsOf } from "../../store/records/visit.ts";
-import { loadBody, snapshotFault } from "../../store/snapshots.ts";
+import { loadBody, snapshotFault, snapshotKey } from "../../store/snapshots.ts";
 import { endsProperly, wasCutOff } from "../../web/visit/body.ts";
 
 /** Visits that read the same share one copy, which holds the bytes that were served to only some of them. */
@@ -49,7 +49,7 @@ export async function* capturesOf(
 ): AsyncGenerator<Exchanged> {
   for (const { id } of entries) {
     const kept = (await collect(visits.all(table, visitsOf(id)))).filter(hasCopy);
-    for (const alike of groupBy(kept, ({ exchange, fingerprint }) => `${exchange.url} ${fingerprint}`).values()) {
+    for (const alike of groupBy(kept, (visit) => `${visit.exchange.url} ${snapshotKey(visit)}`).values()) {
       const [first] = alike;
       const body = first && (await loadBody(blobs, first));
       if (body) yield* capturesWith(body, alike);

@@ -21,27 +21,31 @@ export type Exchanged = Readonly<{
   kinship?: "not-modified" | "similar";
 }>;
 
-type Fields = Readonly<Record<string, string | number | undefined>>;
+export type Fields = Readonly<Record<string, string | number | undefined>>;
 
-const PROFILES = {
+export const PROFILES = {
   identical: "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest",
   "not-modified": "http://netpreserve.org/warc/1.1/revisit/server-not-modified",
   // The standard has no profile for this, and lets a program name its own.
   similar: "urn:linkdrift:revisit:same-content",
 };
-const DESCRIBES_TRANSFER = /^(content-length|content-encoding|transfer-encoding)$/i;
+export const DESCRIBES_TRANSFER = /^(content-length|content-encoding|transfer-encoding)$/i;
 
 const oneLine = (text: string | number): string => String(text).replace(/[\r\n]+/g, " ");
-const digestOf = (bytes: Uint8Array): string => `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
+export const digestOf = (bytes: Uint8Array): string => `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
 
-const newRecordId = (): string => `<urn:uuid:${randomUUID()}>`;
+export const newRecordId = (): string => `<urn:uuid:${randomUUID()}>`;
 
 const linesOf = (fields: Fields): string =>
   Object.entries(fields)
     .map(([name, value]) => (value === undefined ? "" : `${oneLine(name)}: ${oneLine(value)}\r\n`))
     .join("");
 
-function record(fields: Fields, block: Buffer): Buffer {
+/** Values that came off the wire were read as Latin-1, so that encoding writes them back as the bytes that they were. */
+export const httpHead = (status: number, headers: Fields, encoding: "utf8" | "latin1" = "utf8"): Buffer =>
+  Buffer.from(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? "Unknown"}\r\n${linesOf(headers)}\r\n`, encoding);
+
+export function record(fields: Fields, block: Uint8Array): Buffer {
   const head = linesOf({
     "WARC-Record-ID": newRecordId(),
     ...fields,
@@ -69,8 +73,10 @@ export async function* writeWarc(captures: Iterable<Exchanged> | AsyncIterable<E
     const digest = digestOf(payload);
     const isExact = !kinship && !cutShort;
     const kept = Object.entries(headers).filter(([name]) => !DESCRIBES_TRANSFER.test(name));
-    const lines = linesOf({ ...Object.fromEntries(kept), "Content-Length": kinship ? undefined : payload.length });
-    const head = Buffer.from(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? "Unknown"}\r\n${lines}\r\n`);
+    const head = httpHead(status, {
+      ...Object.fromEntries(kept),
+      "Content-Length": kinship ? undefined : payload.length,
+    });
     const fields = {
       "WARC-Record-ID": newRecordId(),
       "WARC-Target-URI": url,

@@ -42,6 +42,8 @@ export type Collection = Readonly<{
   topicAt?: Iso;
   /** Whether healthy pages are sent to Save Page Now. */
   savePages?: boolean;
+  /** Whether a picture is kept of each version of its pages. */
+  pictures?: boolean;
   /** How many new links discovery may fetch in a day. */
   discoverPerDay?: number;
 }>;

@@ -37,6 +37,8 @@ export type Visit = Readonly<{
   bodyHash?: string;
   /** Present when there is a snapshot, which it names. */
   fingerprint?: string;
+  /** Names the stored copy of the answer, a snapshot or an error page. An older snapshot is named by its fingerprint alone. */
+  copy?: string;
   /** The host's rule forbids copies, so the snapshot lasts only until the visit is judged. */
   fleeting?: boolean;
   cutShort?: boolean;

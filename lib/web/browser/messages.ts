@@ -1,10 +1,25 @@
 // What passes between this process and the browser's driver.
 import type { HeaderMap } from "../wire/transport.ts";
 
-export type Drawing = Readonly<{ url: string; userAgent: string; mostBytes: number }>;
+/** Left, top, width and height, in pixels. */
+export type Place = readonly [x: number, y: number, width: number, height: number];
+/** A passage with its text, or an image with its address. */
+export type Box = Readonly<{ kind: "text" | "image"; content: string; place: Place }>;
+export type Photograph = Readonly<{
+  jpeg: Uint8Array;
+  width: number;
+  height: number;
+  /** The page goes on below the picture. */
+  isCropped: boolean;
+  boxes: readonly Box[];
+}>;
+
+/** A picture needs the page's styles, images and fonts too, and gives a photograph in place of the HTML. */
+export type Drawing = Readonly<{ url: string; userAgent: string; mostBytes: number; isPicture?: boolean }>;
 export type Drawn = Readonly<{
   html: string;
   url: string;
+  photograph?: Photograph;
   /** The page was denied a request that the relay never heard of. */
   wasHindered?: boolean;
 }>;
@@ -15,7 +30,7 @@ export type Asked = Readonly<{
   method: string;
   headers: HeaderMap;
   body?: Uint8Array | "too large";
-  purpose: "page" | "frame" | "script" | "data";
+  purpose: "page" | "frame" | "script" | "data" | "appearance";
 }>;
 
 /** An `ignored` request is dropped without an error page. A `held` one waits for ever, and the page is given up. */

@@ -2,6 +2,7 @@
 
 import { domainOf, hostOf, normalizeUrl } from "../../page/address.ts";
 import { type EchoMask, echoMaskOf } from "../../page/credentials.ts";
+import type { PictureRequest } from "../contract.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import { follow, type Trail } from "../visit/follow.ts";
 import { obeyRobots } from "../visit/robots.ts";
@@ -10,9 +11,17 @@ import { headersWhere, isFetchable } from "../wire/headers.ts";
 import type { HeaderMap, WireResponse } from "../wire/transport.ts";
 import type { Answer, Asked } from "./messages.ts";
 
-const MOST_REQUESTS = 50;
-/** All of a page's parts together may be this many times the limit for one body. */
-const BODIES_PER_PAGE = 3;
+/** What one page may be given in all. */
+export type Allowance = Readonly<{
+  requests: number;
+  bytes: number;
+  /** For each part but the page itself. */
+  partBytes: number;
+  /** After this long, further requests are denied. */
+  ms?: number;
+  /** What is drawn will be kept, so nothing is taken from a host whose rule forbids copies. */
+  isKept?: boolean;
+}>;
 
 const OURS_TO_SET = /^(:|host$|user-agent$|accept-encoding$|content-length$|connection$|upgrade|sec-|proxy-)/;
 const OF_THE_WIRE = /^(content-encoding|content-length|transfer-encoding|connection|link|alt-svc|nel|report)/;
@@ -45,21 +54,26 @@ export class Relay {
   readonly #ignoreRobots: boolean;
   /** Pages that were fetched in following a redirect, and that the browser is about to ask for. */
   readonly #ready = new Map<string, Trail>();
-  #requestsLeft = MOST_REQUESTS;
+  readonly #allowance: Allowance;
+  #deadlineMs = Infinity;
+  #requestsLeft: number;
   #bytesLeft: number;
   #link?: Readonly<{ origin: string; mask?: EchoMask }>;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(session: VisitSession, ignoreRobots: boolean) {
+  constructor(session: VisitSession, ignoreRobots: boolean, allowance: Allowance) {
     this.#session = session;
     this.#ignoreRobots = ignoreRobots;
-    this.#bytesLeft = BODIES_PER_PAGE * session.core.limits.bodyBytes;
+    this.#allowance = allowance;
+    this.#requestsLeft = allowance.requests;
+    this.#bytesLeft = allowance.bytes;
   }
 
-  /** Fetches the first page. */
-  async open(url: string): Promise<Trail> {
+  /** Fetches the first page, unless it is at hand. */
+  async open(url: string, fetched?: PictureRequest["fetched"]): Promise<Trail> {
     this.#link = { origin: originOf(url), mask: echoMaskOf(url) };
-    this.document = await this.#fetch(url, {});
+    this.document = fetched ? { finalUrl: url, redirects: 0, response: fetched } : await this.#fetch(url, {});
+    this.#deadlineMs = performance.now() + (this.#allowance.ms ?? Infinity);
     this.#ready.set(withoutFragment(this.document.finalUrl), this.document);
     return this.document;
   }
@@ -101,6 +115,7 @@ export class Relay {
     const url = normalizeUrl(asked.url);
     if (!url || !isFetchable(url) || !this.#mayRelay(asked, url)) return "ignored";
     if (this.#requestsLeft-- <= 0 || this.#bytesLeft <= 0 || asked.body === "too large") return this.#deny(asked);
+    if (performance.now() > this.#deadlineMs && !this.#ready.has(withoutFragment(url))) return this.#deny(asked);
     const ask = { method: asked.method, headers: without(asked.headers, OURS_TO_SET), body: asked.body };
     // Counters and advertisements are told the page's address, in their own query or as the referrer.
     const mask = originOf(url) === this.#link?.origin ? undefined : this.#link?.mask;
@@ -108,10 +123,10 @@ export class Relay {
     if (mask) ask.headers = without(ask.headers, /^referer$/);
     if (asked.purpose === "page") return this.#navigate(url, ask);
 
-    const { response, finalUrl } = await this.#fetch(url, ask);
+    const { response, finalUrl } = await this.#fetch(url, ask, this.#allowance.partBytes);
     if (!response || response.cut) return this.#deny(asked);
     // The browser cannot see that the answer came from another origin, so it cannot keep a script from reading it.
-    const foreign = originOf(finalUrl) !== originOf(url) && asked.purpose !== "script";
+    const foreign = originOf(finalUrl) !== originOf(url) && asked.purpose === "data";
     if (foreign && response.headers["access-control-allow-origin"] !== "*") return this.#deny(asked);
     return answerOf(response);
   }
@@ -128,7 +143,7 @@ export class Relay {
   }
 
   /** The browser's method, headers and body go with the first request only. */
-  #fetch(start: string, first: Partial<Ask>): Promise<Trail> {
+  #fetch(start: string, first: Partial<Ask>, mostBytes = Infinity): Promise<Trail> {
     const session = this.#session;
     const { limits, clock } = session.core;
     let hops = 0;
@@ -137,9 +152,10 @@ export class Relay {
       ask: async (url) => {
         if (!this.#ignoreRobots) await obeyRobots(session, url);
         const { terms } = await session.at(url);
-        if (terms.statusOnly) throw new Deferral(hostOf(url), "left-alone", clock.nowMs());
+        if (terms.statusOnly || (terms.keepNoCopies && this.#allowance.isKept))
+          throw new Deferral(hostOf(url), "left-alone", clock.nowMs());
         this.mayKeepCopy &&= !terms.keepNoCopies;
-        return { ...(hops++ === 0 && first), maxBytes: Math.min(limits.bodyBytes, this.#bytesLeft) };
+        return { ...(hops++ === 0 && first), maxBytes: Math.min(limits.bodyBytes, mostBytes, this.#bytesLeft) };
       },
       onward: async (url, response) => {
         this.#bytesLeft -= response.body.length;

@@ -6,11 +6,14 @@ import { textOf } from "../../page/text.ts";
 import type { RenderRequest, Visited } from "../contract.ts";
 import type { Core } from "../core.ts";
 import { titleDigestOf } from "../visit/fetch-page.ts";
-import { VisitSession } from "../visit/session.ts";
+import { drawRelayed } from "./drawing.ts";
 import type { AnyDriver } from "./driver.ts";
 import type { Drawn } from "./messages.ts";
-import { Relay } from "./relay.ts";
+import type { Relay } from "./relay.ts";
 
+const MOST_REQUESTS = 50;
+/** All of a page's parts together may be this many times the limit for one body. */
+const BODIES_PER_PAGE = 3;
 /** A page that was denied a part counts only if it shows this much text. */
 const ENOUGH_CHARS = 1000;
 const RENDERED_TYPE = "text/html; charset=utf-8";
@@ -52,24 +55,8 @@ export async function renderPage(
   url: string,
   request: RenderRequest,
 ): Promise<Visited | undefined> {
-  const ending = new AbortController();
-  const end = (): void => ending.abort();
-  request.signal?.addEventListener("abort", end);
-  const session = new VisitSession(core, { patienceMs: request.patienceMs, signal: ending.signal });
-  const relay = new Relay(session, request.ignoreRobots === true);
-  let timer: NodeJS.Timeout | undefined;
-  try {
-    const { response, finalUrl } = await relay.open(url);
-    if (!response) return undefined;
-    timer = setTimeout(end, core.limits.renderMs);
-    const drawing = { url: finalUrl, userAgent: core.userAgent, mostBytes: core.limits.bodyBytes };
-    const drawn = await driver.draw(drawing, (asked) => relay.answer(asked), ending.signal);
-    return await visitedOf(core, url, drawn, relay, request);
-  } finally {
-    clearTimeout(timer);
-    request.signal?.removeEventListener("abort", end);
-    end();
-    await relay.ended();
-    session.end();
-  }
+  const { bodyBytes } = core.limits;
+  const allowance = { requests: MOST_REQUESTS, bytes: BODIES_PER_PAGE * bodyBytes, partBytes: bodyBytes };
+  const outcome = await drawRelayed(core, driver, url, request, { allowance });
+  return outcome && visitedOf(core, url, outcome.drawn, outcome.relay, request);
 }

@@ -2,13 +2,14 @@
 import { normalizeUrl } from "../../page/address.ts";
 import { MINUTE_MS } from "../../ports/clock.ts";
 import { messageOf } from "../../ports/errors.ts";
-import type { Deferred, RenderRequest, Visited } from "../contract.ts";
+import type { Deferred, Pictured, PictureRequest, RenderRequest, Unpictured, Visited } from "../contract.ts";
 import type { Core } from "../core.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import { TurnQueue } from "../pacing/queue.ts";
 import { isFetchable } from "../wire/headers.ts";
 import type { AnyDriver } from "./driver.ts";
 import { chromiumOnPath } from "./find.ts";
+import { picturePage } from "./picture.ts";
 import { renderPage } from "./render.ts";
 import { driverInRounds, type RenderFunction } from "./rounds.ts";
 
@@ -26,28 +27,49 @@ type Fallbacks = Readonly<{ findBrowser?: boolean; renderFunction?: RenderFuncti
 export class Renderer {
   readonly #core: Core;
   readonly #fallbacks: Fallbacks;
-  readonly #lanes: Lane[];
+  /** Pictures have browsers of their own, so that no verdict waits for one, or is lost with one. */
+  readonly #lanes: Readonly<Record<"reading" | "pictures", Lane[]>>;
   #absentUntilMs = 0;
 
   constructor(core: Core, fallbacks: Fallbacks) {
     this.#core = core;
     this.#fallbacks = fallbacks;
-    this.#lanes = Array.from({ length: PAGES_AT_ONCE }, () => ({ queue: new TurnQueue(core.clock.sleep) }));
+    const lanes = (): Lane[] =>
+      Array.from({ length: PAGES_AT_ONCE }, () => ({ queue: new TurnQueue(core.clock.sleep) }));
+    this.#lanes = { reading: lanes(), pictures: lanes() };
   }
 
-  async render(address: string, request: RenderRequest): Promise<Visited | Deferred | undefined> {
+  render(address: string, request: RenderRequest): Promise<Visited | Deferred | undefined> {
+    return this.#inLane(
+      this.#lanes.reading,
+      address,
+      request,
+      async (driver, url) => driver && renderPage(this.#core, driver, url, request),
+    );
+  }
+
+  async picture(address: string, request: PictureRequest): Promise<Pictured | Unpictured | Deferred> {
+    const take = async (driver: AnyDriver | undefined, url: string): Promise<Pictured | Unpictured | undefined> =>
+      driver ? picturePage(this.#core, driver, url, request) : { outcome: "no-browser" };
+    return (await this.#inLane(this.#lanes.pictures, address, request, take)) ?? { outcome: "failed" };
+  }
+
+  async #inLane<T>(
+    lanes: readonly Lane[],
+    address: string,
+    request: Pick<RenderRequest, "signal">,
+    work: (driver: AnyDriver | undefined, url: string) => Promise<T | undefined>,
+  ): Promise<T | Deferred | undefined> {
     const { clock, log } = this.#core;
     const url = normalizeUrl(address);
     if (!url || !isFetchable(url)) return undefined;
     const stopped = (): Deferred => ({ outcome: "deferred", cause: "busy", untilMs: clock.nowMs() });
-    const lane = this.#lanes.reduce((shortest, other) =>
-      other.queue.length < shortest.queue.length ? other : shortest,
-    );
+    const lane = lanes.reduce((shortest, other) => (other.queue.length < shortest.queue.length ? other : shortest));
     if (!(await lane.queue.enter(Number.POSITIVE_INFINITY, request.signal))) return stopped();
     try {
       if (!lane.driver?.isOpen) lane.driver = await this.#start();
       request.signal?.throwIfAborted();
-      return lane.driver && (await renderPage(this.#core, lane.driver, url, request));
+      return await work(lane.driver, url);
     } catch (error) {
       if (request.signal?.aborted) return stopped();
       if (error instanceof Deferral) return error.deferred.cause === "left-alone" ? undefined : error.deferred;
@@ -60,7 +82,11 @@ export class Renderer {
 
   /** Leaves a browser open if a page is in it. */
   async close(): Promise<void> {
-    await Promise.all(this.#lanes.map(({ queue, driver }) => queue.length === 0 && driver?.close()));
+    await Promise.all(
+      Object.values(this.#lanes)
+        .flat()
+        .map(({ queue, driver }) => queue.length === 0 && driver?.close()),
+    );
   }
 
   async #start(): Promise<AnyDriver | undefined> {

@@ -5,6 +5,7 @@ import { withUserOf } from "../../page/credentials.ts";
 import { type Exchange, headerFacts } from "../../page/exchange.ts";
 import { hashOf } from "../../page/fingerprint.ts";
 import type { Page } from "../../page/page.ts";
+import { type Answer, withBody } from "../../page/served.ts";
 import { textOf } from "../../page/text.ts";
 import type { Visited, VisitRequest } from "../contract.ts";
 import { addressInHeader, isFetchable, isSuccess } from "../wire/headers.ts";
@@ -128,12 +129,20 @@ async function fetchDocument(
     return target === undefined || passed.has(target) ? undefined : target;
   }
 
-  const { finalUrl, redirects, movedTo, failure } = await follow(session, request.url, { totalMs, ask, onward });
+  const answers: Answer[] = [];
+  function onAnswer(url: string, { status, headers, body, cut }: WireResponse): void {
+    const answer = { url, timeMs: session.core.clock.nowMs(), status, headers };
+    answers.push(withBody(answer, cut || statusOnly ? undefined : body));
+  }
+
+  const plan = { totalMs, ask, onward, onAnswer };
+  const { finalUrl, redirects, movedTo, failure } = await follow(session, request.url, plan);
   const route = { url: request.url, finalUrl, redirects: redirects || undefined };
   if (failure) {
     const { kind, message: reason } = failure;
     return {
       exchange: { ...route, status: reading.facts.status, failure: { kind, reason } },
+      answers,
       unchanged: false,
       mayKeepCopy,
     };
@@ -142,6 +151,7 @@ async function fetchDocument(
   return {
     exchange: { ...route, movedTo: movedTo && withUserOf(request.url, movedTo), ...facts },
     ...content,
+    answers: answers.map((answer, at) => (at < answers.length - 1 ? answer : { ...answer, body: undefined })),
     mayKeepCopy,
   };
 }

@@ -27,6 +27,8 @@ export type Plan = Readonly<{
   ask(url: string): Ask | Promise<Ask>;
   /** Where an answer that is no HTTP redirect sends its reader all the same. */
   onward?(url: string, response: WireResponse): Promise<string | undefined>;
+  /** Hears of each answer, before anything is made of it. */
+  onAnswer?(url: string, response: WireResponse): void;
   /** A longer Retry-After is neither waited for nor noted. */
   heedUpToMs?: number;
 }>;
@@ -121,6 +123,7 @@ export async function follow(session: VisitSession, start: string, plan: Plan): 
       const planned = await plan.ask(url);
       const ask = { ...planned, headers: { ...planned.headers, ...credentials.headersFor(address) } };
       const response = await sendWithRetries(session, url, ask, plan, time);
+      plan.onAnswer?.(url, response);
       const next = isRedirect(response) ? redirectTarget(url, response) : await plan.onward?.(url, response);
       if (next === undefined)
         return {

@@ -3,6 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Browser, Request, Route, Page as Tab } from "playwright-core";
 import type { Answer, Asked, Drawing, Drawn } from "../messages.ts";
 import { sealedContext } from "./launch.ts";
+import { LOAD_LAZY_IMAGES, photograph, WINDOW } from "./photograph.ts";
 
 const TICK_MS = 250;
 /** A page with text has finished when it is still for this long. One without is given longer. */
@@ -11,33 +12,39 @@ const STILL_TICKS = { withText: 3, without: 12 };
 const MOST_IDLE_TICKS = 20;
 const THIN_CHARS = 200;
 const NEEDED_FOR_TEXT = ["document", "script", "xhr", "fetch"];
+const NEEDED_FOR_APPEARANCE = ["stylesheet", "image", "font"];
 
 type Ask = (asked: Asked) => Promise<Answer>;
 
 function purposeOf(request: Request): Asked["purpose"] {
   if (request.isNavigationRequest()) return request.frame().parentFrame() ? "frame" : "page";
+  if (NEEDED_FOR_APPEARANCE.includes(request.resourceType())) return "appearance";
   return request.resourceType() === "script" ? "script" : "data";
 }
 
-/** Passes on the requests that text needs. A session makes one at a time, so they wait in line. */
+/** Passes on the requests that the text or the picture needs. A session makes one at a time, so they wait in line. */
 class Requests {
   pending = 0;
   ended = false;
   #held = 0;
   readonly #ask: Ask;
   readonly #mostBytes: number;
+  readonly #needed: readonly string[];
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(ask: Ask, mostBytes: number) {
+  constructor(ask: Ask, { mostBytes, isPicture }: Drawing) {
     this.#ask = ask;
     this.#mostBytes = mostBytes;
+    this.#needed = isPicture ? [...NEEDED_FOR_TEXT, ...NEEDED_FOR_APPEARANCE] : NEEDED_FOR_TEXT;
   }
 
   take(route: Route): Promise<unknown> {
     const type = route.request().resourceType();
-    // Applications give up when a style sheet fails to load, though it adds no text.
-    if (type === "stylesheet") return route.fulfill({ contentType: "text/css", body: "" }).catch(() => {});
-    if (!NEEDED_FOR_TEXT.includes(type)) return route.abort().catch(() => {});
+    if (!this.#needed.includes(type)) {
+      // Applications give up when a style sheet fails to load, though it adds no text.
+      const refusing = type === "stylesheet" ? route.fulfill({ contentType: "text/css", body: "" }) : route.abort();
+      return refusing.catch(() => {});
+    }
     this.pending++;
     this.#last = this.#last
       .then(() => this.#pass(route))
@@ -81,20 +88,27 @@ async function untilFinished(tab: Tab, requests: Requests): Promise<void> {
   }
 }
 
-async function load(tab: Tab, { url, mostBytes }: Drawing, requests: Requests): Promise<Drawn> {
+async function load(tab: Tab, { url, mostBytes, isPicture }: Drawing, requests: Requests): Promise<Drawn> {
   await tab.goto(url, { waitUntil: "commit", timeout: 0 });
   await untilFinished(tab, requests);
+  if (isPicture) {
+    await tab.evaluate(LOAD_LAZY_IMAGES);
+    do await delay(TICK_MS);
+    while (requests.pending > 0);
+    return { html: "", url: tab.url(), photograph: await photograph(tab) };
+  }
   const html = await tab.evaluate(`document.documentElement.outerHTML.slice(0, ${mostBytes + 1})`);
   // The page can redefine `slice`.
   return { html: `<!doctype html>${String(html).slice(0, mostBytes + 1)}`, url: tab.url() };
 }
 
 export async function draw(browser: Browser, drawing: Drawing, ask: Ask): Promise<Drawn> {
-  const { url, userAgent, mostBytes } = drawing;
+  const { url, userAgent, isPicture } = drawing;
   const context = await sealedContext(browser, userAgent);
-  const requests = new Requests(ask, mostBytes);
+  const requests = new Requests(ask, drawing);
   try {
     const tab = await context.newPage();
+    if (isPicture) await tab.setViewportSize(WINDOW);
     context.on("page", (popup) => void popup.close().catch(() => {}));
     await tab.route(
       () => true,
