@@ -32,6 +32,7 @@ const REGISTRY = "lib/app/registry.ts";
 /** Each loads one part of every feature. */
 const READ_THE_LIST = [
   "lib/pipeline/advice.ts",
+  "lib/pipeline/fetch.ts",
   "lib/pipeline/sweep.ts",
   REGISTRY,
   "lib/console/console.ts",
