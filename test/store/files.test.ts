@@ -104,11 +104,16 @@ test("an export gives a digest only to bytes that were served, and still replays
   await world.visit({ status: 304, body: "" });
   const { records, captures } = await exported(world);
   expect(records.map((record) => record.warcHeader("WARC-Profile")?.split(/[:/]/).at(-1) ?? record.warcType)).toEqual([
-    ...["same-content", "same-content", "response", "response", "identical-payload-digest", "server-not-modified"],
+    ...["response", "same-content", "response", "response", "identical-payload-digest", "server-not-modified"],
   ]);
-  expect(records.map((record) => record.warcPayloadDigest)).toEqual([null, null, ...served.slice(2).map(sha256), null]);
+  expect(records.map((record) => record.warcPayloadDigest)).toEqual([
+    sha256(served[0]),
+    null,
+    ...served.slice(2).map(sha256),
+    null,
+  ]);
   const bodies = await Promise.all(captures.map(async ({ body }) => String(await body())));
-  expect(bodies).toEqual([clock(4), clock(4), served[2], clock(4), clock(4), clock(4)]);
+  expect(bodies).toEqual([clock(1), clock(1), served[2], clock(4), clock(4), clock(4)]);
 });
 
 test("a copy that no visit is known to have been served is no response", async () => {
