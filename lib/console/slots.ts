@@ -5,6 +5,7 @@ import type { Role } from "../app/access.ts";
 import type { CollectionView } from "../app/collections.ts";
 import type { IncidentView } from "../app/incidents.ts";
 import type { LinkView } from "../app/one-link.ts";
+import type { VisitView } from "../app/visits.ts";
 import type { ConsoleEnv, Ctx } from "./env.ts";
 
 export type LinkInCollection = Readonly<{ link: LinkView; collection: CollectionView }>;
@@ -47,6 +48,8 @@ export class Slot<About> {
 }
 
 export type AboutIncident = LinkInCollection & Readonly<{ incident: IncidentView }>;
+export type AboutVisit = LinkInCollection & Readonly<{ visit: VisitView }>;
+export type AboutComparison = LinkInCollection & Readonly<{ before?: VisitView; after: VisitView }>;
 
 /** The card that offers a new address, with which an incident's screen leads. */
 export const INCIDENT_REPLACEMENT = new Slot<AboutIncident>();
@@ -58,6 +61,12 @@ export const INCIDENT_CARDS = new Slot<AboutIncident>();
 export const LINK_NOTICES = new Slot<LinkInCollection>();
 /** Cards under the timeline of a link's overview. */
 export const LINK_CARDS = new Slot<LinkInCollection>();
+/** Cards under the comparison of two visits. */
+export const COMPARISON_CARDS = new Slot<AboutComparison>();
+/** Cards above a snapshot. */
+export const SNAPSHOT_CARDS = new Slot<AboutVisit>();
+/** Cards beside those that export a collection. A job whose kind starts with `export` is shown like theirs. */
+export const EXPORT_CARDS = new Slot<CollectionView>();
 /** Buttons beside "Import links", on the overview of a collection that has none. */
 export const FIRST_LINKS_BUTTONS = new Slot<CollectionView>();
 /** Cards beside the form that imports a file. */

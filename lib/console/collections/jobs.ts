@@ -7,10 +7,11 @@ import { asked, type Ctx } from "../env.ts";
 import { collectionOf } from "./frame.tsx";
 
 /** The job that the route's `:job` names, which must be of this kind and in the route's collection. */
-export async function jobOf(c: Ctx, kind: string): Promise<{ collection: CollectionView; job: JobView }> {
+export async function jobOf(c: Ctx, kind: string | RegExp): Promise<{ collection: CollectionView; job: JobView }> {
   const collection = await collectionOf(c);
   const job = await c.var.call("getJob", { id: c.req.param("job") ?? "" });
-  if (job.kind !== kind || job.collectionId !== collection.id)
+  const isOfKind = typeof kind === "string" ? job.kind === kind : kind.test(job.kind);
+  if (!isOfKind || job.collectionId !== collection.id)
     throw new RefusalError("not-found", "There is no job with that id.");
   return { collection, job };
 }

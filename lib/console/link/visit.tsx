@@ -10,6 +10,7 @@ import { mayCurate } from "../collections/frame.tsx";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
+import { COMPARISON_CARDS, SNAPSHOT_CARDS } from "../slots.ts";
 import { Outside } from "../ui/address.tsx";
 import { Comparison } from "../ui/comparison.tsx";
 import { Button, Form, type Options, Select } from "../ui/form.tsx";
@@ -97,6 +98,7 @@ async function compare(c: Ctx, afterId: string | undefined): Promise<Response> {
           choices={mayChoose ? (pointed) => <PassageChoices link={subject.link} pointed={pointed} /> : undefined}
         />
       </Card>
+      {await COMPARISON_CARDS.draw(c, { ...subject, before, after })}
       <div class="halves">
         <Judged visit={after} />
         <Labelling visit={after} curates={mayCurate(subject.collection)} />
@@ -132,6 +134,7 @@ async function snapshotScreen(c: Ctx): Promise<Response> {
     subject,
     "Compare",
     <>
+      {await SNAPSHOT_CARDS.draw(c, { ...subject, visit })}
       <Callout action={back}>
         The page as it was on <Moment at={visit.time} />. Its scripts, links, images and style sheets are switched off.
       </Callout>

@@ -13,6 +13,7 @@ import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
+import { EXPORT_CARDS } from "../slots.ts";
 import { Button, Form } from "../ui/form.tsx";
 import { JobProgress } from "../ui/job.tsx";
 import { Callout, Card } from "../ui/page.tsx";
@@ -32,6 +33,9 @@ const EXPORTS = {
   snapshots: { title: "Snapshots", hint: "The stored pages, for a web archive's tools.", formats: { warc: "WARC" } },
 } as const;
 
+/** The kinds of the core's exports and of the features'. */
+const ANY_EXPORT = new RegExp(`^${exportJob.kind}`);
+
 /** How many of the latest jobs are searched for files. */
 const RECENT_JOBS = 50;
 
@@ -50,7 +54,7 @@ function Recent({ collection, jobs }: { collection: CollectionView; jobs: readon
     <Card title="Recent files" hint="They are kept for a week.">
       <Table
         caption="Recent exports"
-        rows={jobs.filter(({ kind, state }) => kind === exportJob.kind && state === "done")}
+        rows={jobs.filter(({ kind, state }) => ANY_EXPORT.test(kind) && state === "done")}
         empty="There are none."
         columns={[
           {
@@ -100,6 +104,7 @@ async function exportScreen(c: Ctx): Promise<Response> {
             </Form>
           </Card>
         ))}
+        {await EXPORT_CARDS.draw(c, collection)}
       </div>
       <div class="halves">
         {mayCurate(collection) && <RewriteForm collection={collection} />}
@@ -134,7 +139,7 @@ function Ready({ collection, job }: { collection: CollectionView; job: JobView }
 }
 
 async function jobScreen(c: Ctx): Promise<Response> {
-  const { collection, job } = await jobOf(c, exportJob.kind);
+  const { collection, job } = await jobOf(c, ANY_EXPORT);
   const content =
     job.state === "done" ? (
       <Ready collection={collection} job={job} />
@@ -146,7 +151,7 @@ async function jobScreen(c: Ctx): Promise<Response> {
 
 /** The one redirect that may leave the console: to the address that our own store has just signed. */
 async function download(c: Ctx): Promise<Response> {
-  const { job } = await jobOf(c, exportJob.kind);
+  const { job } = await jobOf(c, ANY_EXPORT);
   return c.redirect((await c.var.call("getDownload", { id: job.id })).url);
 }
 
