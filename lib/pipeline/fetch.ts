@@ -9,6 +9,7 @@ import { guardPassed, messageOf } from "../ports/errors.ts";
 import type { Received } from "../ports/queue.ts";
 import { rowAbsent, type Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
+import { heads } from "../store/records/head.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { parseOrders, type VisitOrder, visitAgain } from "../store/schedule.ts";
 import { isShutOut, markUnvisited } from "../store/unvisited.ts";
@@ -46,6 +47,16 @@ function shortcutFrom(last: Visit | undefined, { watchKey, link }: Watched): Par
   if (last.fleeting || last.rendered || last.exchange.registry) return {};
   if (!last.anchors && citedFragments(link).length > 0) return {};
   return { previous: { exchange: last.exchange, bodyHash: last.bodyHash }, previousAssessment: last.assessment };
+}
+
+/**
+ * A visit to such a link can do no more than raise a suspicion. Every later one is made for real until the link is well
+ * again, so what is inferred from its host neither confirms an incident nor hides a recovery.
+ */
+async function hasNoProblem(table: Table, last: Visit | undefined): Promise<boolean> {
+  if (!last) return true;
+  const { cursor, track } = (await heads.get(table, last)) ?? {};
+  return !last.exchange.failure && cursor === last.dueAt && !track?.suspicion && !track?.incident;
 }
 
 function visitOf(seen: Look, watched: Watched, times: Pick<Visit, "dueAt" | "time">, last: Visit | undefined): Visit {
@@ -98,6 +109,7 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
     signal: options.signal,
     // Another process may have made this visit while we waited for the host.
     stillWanted: async () => !satisfies(await latestVisit(table, link.id), order),
+    mayInferTimeout: () => hasNoProblem(table, last),
   });
   if (seen.outcome === "deferred") return defer(home, order, seen);
 

@@ -31,6 +31,8 @@ export type VisitRequest = Readonly<{
   patienceMs: number;
   /** Asked once the turn has come. False gives `deferred` with the cause `unwanted`. */
   stillWanted?: () => Promise<boolean>;
+  /** Asked when the host has stopped answering altogether. True gives a time-out without a request for this address. */
+  mayInferTimeout?: () => Promise<boolean>;
   signal?: AbortSignal;
 }>;
 

@@ -29,6 +29,9 @@ export type HostNotes = Readonly<{
   day?: number;
   visits?: number;
   sites?: readonly Site[];
+  answeredAtMs?: number;
+  /** The time-outs in a row at one of its sites, with the times of the last one and of the front page's. */
+  silence?: Readonly<{ site: string; timeouts: number; atMs: number; frontAtMs?: number }>;
 }>;
 
 export type Host = HostNotes &

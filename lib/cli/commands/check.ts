@@ -24,7 +24,8 @@ async function checkOne(
   const unseen = { url: url ?? cited, finalUrl: null, status: null, title: null };
   if (url === undefined) return { ...unseen, condition: "invalid", reasons: [problem ?? "This is not a web address."] };
   const { look, PATIENCE_MS } = await import("../../pipeline/look.ts");
-  const seen = await look(web, { url, ...options, expectation: { title }, patienceMs: PATIENCE_MS });
+  const mayInferTimeout = async (): Promise<boolean> => true;
+  const seen = await look(web, { url, ...options, expectation: { title }, patienceMs: PATIENCE_MS, mayInferTimeout });
   if (seen.outcome === "deferred") {
     const isByRule = seen.cause === "left-alone" || seen.cause === "budget";
     const why = isByRule ? "A rule for its host forbids the visit" : "The site has been turning our requests away";
@@ -92,7 +93,7 @@ async function checkAll(
     if (signal.aborted) return lanes.clear();
     ended.set(place, row);
     writeWhile(() => ended.has(written));
-    session.progress.show("links checked", ended.size, entries.length);
+    session.progress.show("links checked", ended.size, entries.length, () => lanes.leastMsLeft());
   });
   for (const [host, lane] of groupBy(entries.entries(), ([, { url }]) => (url ? hostOf(url) : "")))
     lanes.add(host, lane);

@@ -15,6 +15,7 @@ import { follow } from "./follow.ts";
 import { frameToRead, withFrame } from "./frame.ts";
 import { obeyRobots } from "./robots.ts";
 import type { Ask, VisitSession } from "./session.ts";
+import { failIfSilent } from "./silent-host.ts";
 
 /** A page that waits longer than this means to be read: it is a notice, a slide show or a session's time-out. */
 const LONGEST_REFRESH_SECONDS = 10;
@@ -25,7 +26,7 @@ const MOST_NESTED_FRAMES = 2;
 const CHAIN_WARNING =
   "The site does not send its intermediate certificate. Most browsers cope, but some programs will not.";
 
-type PageRequest = Pick<VisitRequest, "url" | "ignoreRobots" | "focus" | "previous">;
+type PageRequest = Pick<VisitRequest, "url" | "ignoreRobots" | "focus" | "previous" | "mayInferTimeout">;
 type Previous = VisitRequest["previous"];
 export type Fetched = Omit<Visited, "outcome">;
 
@@ -113,6 +114,7 @@ async function fetchDocument(
   async function ask(url: string): Promise<Ask> {
     reading = { facts: {}, unchanged: false };
     if (!request.ignoreRobots) await obeyRobots(session, url);
+    await failIfSilent(session, url, request);
     const { terms } = await session.at(url);
     passed.add(url);
     statusOnly ||= terms.statusOnly === true;

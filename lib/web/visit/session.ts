@@ -9,7 +9,8 @@ import { type Site, withVisit } from "../hosts.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import type { Wait } from "../pacing/lease.ts";
 import type { Line } from "../pacing/line.ts";
-import type { WireRequest, WireResponse } from "../wire/transport.ts";
+import { silenceOf, withAnswer, withTimeout } from "../silence.ts";
+import { FetchFailure, type WireRequest, type WireResponse } from "../wire/transport.ts";
 
 /**
  * A visit that has already made a request waits at least this long for its next host, so that its work so far is not
@@ -74,7 +75,7 @@ export class VisitSession {
 
   /** One request, in its turn, with the visit's cookies. */
   async send(url: string, ask: Ask, time: TimeLeft): Promise<WireResponse> {
-    const { send, limits, userAgent } = this.core;
+    const { send, limits, userAgent, clock } = this.core;
     this.leavePlace();
     const { line } = await this.at(url);
     await line.untilReady(this.#wait(false), true);
@@ -89,10 +90,20 @@ export class VisitSession {
     };
     const startMs = performance.now();
     try {
-      return await line.use(
+      const response = await line.use(
         (signal) => send({ ...request, signal, beforeLargeBody: () => this.#makeRoom(time, signal) }),
         this.signal,
       );
+      line.note(withAnswer(clock.nowMs()));
+      return response;
+    } catch (error) {
+      if (!(error instanceof FetchFailure)) throw error;
+      const isFrontPage = url === `${new URL(url).origin}/`;
+      if (error.kind !== "timeout") line.note({ silence: undefined });
+      // A request that was left less than the full time shows nothing of its host.
+      else if (time.ms >= limits.answerMs)
+        line.note(withTimeout(line.record, siteIdOf(url), isFrontPage, clock.nowMs()));
+      throw error;
     } finally {
       time.ms -= performance.now() - startMs;
     }
@@ -108,6 +119,11 @@ export class VisitSession {
 
   cookiesFor(url: string): string {
     return this.#jar?.getCookieStringSync(url) ?? "";
+  }
+
+  async silence(url: string): Promise<ReturnType<typeof silenceOf>> {
+    const { record } = (await this.at(url)).line;
+    return record.silence && silenceOf(record, siteIdOf(url), this.core.clock.nowMs());
   }
 
   async site(url: string): Promise<Site> {
