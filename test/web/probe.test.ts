@@ -71,6 +71,19 @@ test.each([
   expect([exchange.status, exchange.probe]).toEqual([200, probe]);
 });
 
+const repeatsItsName = (response, { url }) => reply(article(`No ${url.split("/").at(-1)} here`))(response);
+
+test.each([
+  { name: "its title has the address's words", page: article("Royal ferns | Museum"), probes: 0 },
+  { name: "it has too little text to compare", page: html("Museum", "<p>Loading</p><script></script>"), probes: 0 },
+  { name: "its title has only some of the words", page: article("Ferns"), probes: 1, probe: "same-page" },
+  { name: "its title repeats the address", page: repeatsItsName, probes: 1, probe: "same-page" },
+])("a page costs $probes probes when $name", async ({ page, probes, probe }) => {
+  const site = await startSite({ "/robots.txt": notFound, "*": page });
+  const { exchange } = await openWeb().visit(`${site.origin}/plants/royal-ferns`);
+  expect([probesOf(site).length, exchange.probe]).toEqual([probes, probe]);
+});
+
 test("a directory is probed once for all processes, and an unchanged page keeps its finding", async () => {
   const site = await startSite({ "*": home });
   const first = openWeb();

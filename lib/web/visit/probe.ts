@@ -9,7 +9,15 @@ import type { Site } from "../hosts.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import { fetchPage } from "./fetch-page.ts";
 import type { VisitSession } from "./session.ts";
-import { compareWithMadeUp, directoryToProbe, endingOf, type Landing, type Likeness, likenessOf } from "./soft-404.ts";
+import {
+  compareWithMadeUp,
+  directoryToProbe,
+  endingOf,
+  type Landing,
+  type Likeness,
+  likenessOf,
+  needsNoProbe,
+} from "./soft-404.ts";
 
 const FRESH_MS = { honest: 7 * DAY_MS, soft: DAY_MS, unknown: HOUR_MS } as const;
 /** A site that gives a proper 404 in this many directories, and a page in none, is trusted in the rest. */
@@ -100,6 +108,7 @@ export async function probe(session: VisitSession, suspect: Suspect): Promise<Ex
   const known = await recall(session, place, !sentHome && !suspect.isFile);
   const verdict = known && (await compare(known));
   if (verdict || (known && (!upset || known.found === "unknown"))) return verdict;
+  if (needsNoProbe({ url, finalUrl, page: await suspect.page() })) return undefined;
   const finding = await askMadeUp(session, directoryUrl + madeUpName() + ending, suspect.ignoreRobots);
   await keep(session, place, finding, suspect.isFile);
   return compare(finding);

@@ -10,6 +10,8 @@ import { words } from "../../page/tokens.ts";
 const SAME_PAGE_RESEMBLANCE = 0.9;
 /** A page with scripts and fewer shingles than this is an application's shell, the same for every address. */
 const FEWEST_SHINGLES = { withScripts: 40, without: 3 };
+/** A longer text is not worth counting the shingles of, only to learn that it has enough. */
+const MOST_SHELL_CHARS = 1000;
 const MOST_COMPARED_CHARS = 200_000;
 const MOST_PLACEHOLDER_BYTES = 64_000;
 
@@ -78,30 +80,52 @@ function withoutEcho(text: string, url: string): string {
   return echoes.reduce((rest, echo) => rest.replaceAll(echo, " "), text);
 }
 
+const titleWordsOf = (title: string): string => words(title).join(" ").slice(0, 100);
+
+const hasEnoughText = ({ markup }: Page, shingles: ReadonlySet<number>): boolean =>
+  shingles.size >= (markup.tags.script ? FEWEST_SHINGLES.withScripts : FEWEST_SHINGLES.without);
+
 /** `echoes` says whether this site repeats the address on its page, which is then left out. */
 export function likenessOf({ url, finalUrl, page }: Landing, echoes?: boolean): Likeness {
   const [prose, whole] = textsOf(page);
   const repeats = echoes ?? `${page.title} ${whole}`.includes(lastSegment(url));
   const plain = (said: string): string => (repeats ? withoutEcho(said, url) : said);
   const shingles = shinglesOf(plain(prose));
-  const enough = shingles.size >= (page.markup.tags.script ? FEWEST_SHINGLES.withScripts : FEWEST_SHINGLES.without);
   const canonical = URL.parse(page.markup.canonical ?? "", finalUrl)?.href;
   return {
     ledTo: placeOf(finalUrl) === placeOf(url) ? undefined : finalUrl,
     echoes: repeats,
-    title: words(plain(page.title)).join(" ").slice(0, 100),
+    title: titleWordsOf(plain(page.title)),
     canonical: page.markup.canonical && canonical && placeOf(canonical),
     file: page.kind === "html" ? undefined : page.fingerprint,
-    sketches: enough ? [sketchOf(shingles), sketchOf(shinglesOf(plain(whole)))] : [],
+    sketches: hasEnoughText(page, shingles) ? [sketchOf(shingles), sketchOf(shinglesOf(plain(whole)))] : [],
   };
+}
+
+function hasWordsOf(url: string, titleWords: string): boolean {
+  const named = words(percentDecode(lastSegment(url)).replace(/\.\w{2,5}$/, "")).filter((word) => word.length > 2);
+  const title = new Set(titleWords.split(" "));
+  return named.length >= 2 && named.every((word) => title.has(word));
 }
 
 /** A site that falls back on this very page names it as canonical, or has the address's words in its title. */
 function isTheFallbackItself(url: string, madeUp: Likeness): boolean {
   if (madeUp.canonical === placeOf(url) || (madeUp.ledTo && placeOf(madeUp.ledTo) === placeOf(url))) return true;
-  const named = words(percentDecode(lastSegment(url)).replace(/\.\w{2,5}$/, "")).filter((word) => word.length > 2);
-  const title = new Set(madeUp.title.split(" "));
-  return !madeUp.ledTo && named.length >= 2 && named.every((word) => title.has(word));
+  return !madeUp.ledTo && hasWordsOf(url, madeUp.title);
+}
+
+/**
+ * Whether `compareWithMadeUp` would clear the page whatever a made-up address brought. A page that was not redirected
+ * must have the same title and text as that answer. So it is cleared if it has too little text to compare, or if its
+ * title has the address's words without merely repeating the address.
+ */
+export function needsNoProbe(landing: Landing): boolean {
+  const { url, finalUrl, page } = landing;
+  if (page.kind !== "html" || placeOf(finalUrl) !== placeOf(url)) return false;
+  const titles = [page.title, withoutEcho(page.title, url)];
+  if (titles.every((title) => hasWordsOf(url, titleWordsOf(title)))) return true;
+  const [prose] = textsOf(page);
+  return prose.length < MOST_SHELL_CHARS && !hasEnoughText(page, shinglesOf(prose));
 }
 
 /** How the page compares with the answer for a made-up address, when that shows a soft 404. */
