@@ -94,6 +94,7 @@ async function runHere(
   const tally = { total: 0, done: 0, visited: 0, alerts: 0, errors: 0 };
   const putOff = new Map<string, number>();
   const visitedCollections = new Set<string>();
+  let showProgress = (): void => {};
 
   function onDone({ order, visit, deferred, error }: Done): void {
     const row = visit && visitRowOf(visit);
@@ -104,12 +105,14 @@ async function runHere(
     tally.visited += row ? 1 : 0;
     tally.alerts += row?.alert ? 1 : 0;
     tally.errors += error ? 1 : 0;
-    session.progress.show("links visited", ++tally.done, tally.total);
+    tally.done++;
+    showProgress();
   }
-  const onStart = (total: number): void => {
+  const onStart = (total: number, leastMsLeft: () => number): void => {
     tally.total = total;
     if (total >= MANY_VISITS) tuning.tuneForManyVisits();
-    session.progress.show("links visited", 0, total);
+    showProgress = () => session.progress.show("links visited", tally.done, total, leastMsLeft);
+    showProgress();
   };
   const swept = await runOnce(home, { collectionId: chosen?.id, all, signal, onDone, onStart });
   rows.end();

@@ -1,4 +1,5 @@
 import { type Output, printable } from "../terminal.ts";
+import { TimeLeft } from "./time-left.ts";
 
 const BAR_CELLS = 24;
 const REDRAW_MS = 100;
@@ -7,6 +8,7 @@ const ERASE_LINE = "\r\u001b[2K";
 /** One line at the foot of a terminal. Anywhere else it draws nothing. */
 export class ProgressBar {
   readonly #output: Output;
+  readonly #timeLeft = new TimeLeft();
   #drawnAtMs = -Infinity;
   #shown = false;
 
@@ -14,11 +16,14 @@ export class ProgressBar {
     this.#output = output;
   }
 
-  show(label: string, done?: number, total?: number): void {
+  /** With `leastMsLeft`, which gives the time that the work is known to need, the line also says how long is left. */
+  show(label: string, done?: number, total?: number, leastMsLeft?: () => number): void {
     if (!this.#output.isTTY || (this.#shown && performance.now() - this.#drawnAtMs < REDRAW_MS)) return;
     const filled = total ? Math.round(BAR_CELLS * Math.min(1, (done ?? 0) / total)) : 0;
     const bar = total ? `${"█".repeat(filled)}${"░".repeat(BAR_CELLS - filled)} ${done ?? 0}/${total}` : (done ?? "");
-    this.#output.write(ERASE_LINE + `${bar} ${printable(label)}`.trim().slice(0, (this.#output.columns || 80) - 1));
+    const left = leastMsLeft && this.#timeLeft.describe(performance.now(), done ?? 0, total ?? 0, leastMsLeft());
+    const line = `${bar} ${printable(label)}${left ? `, ${left}` : ""}`;
+    this.#output.write(ERASE_LINE + line.trim().slice(0, (this.#output.columns || 80) - 1));
     this.#drawnAtMs = performance.now();
     this.#shown = true;
   }

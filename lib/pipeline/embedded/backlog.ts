@@ -67,6 +67,12 @@ export class Backlog {
     return this.#lanes.size === 0;
   }
 
+  countFor(host: string): number {
+    let count = 0;
+    for (let lane = this.#lanes.get(checksumOf(host)); lane; lane = lane.later) count += lane.end - lane.at;
+    return count;
+  }
+
   /** Adds what has been queued since the last reading, but for the messages in `held`. Answers with how many those are. */
   async read(held: ReadonlySet<string>): Promise<number> {
     // Starting over finds a message that another process stored out of order, and costs little when nothing is left.

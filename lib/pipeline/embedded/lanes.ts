@@ -1,13 +1,21 @@
 /** Most lanes are only waiting for a server. More would let parsing delay their answers until they timed out. */
 export const HOSTS_AT_ONCE = 128;
 
-/** Works through items one at a time within a lane, and many lanes side by side. Lanes take turns, so a long or slow one holds up no other. */
+/** Since when a lane has kept its place, and how many items it has finished in that time. */
+type Stint = { readonly sinceMs: number; done: number };
+
+/**
+ * Works through items one at a time within a lane, and many lanes side by side. Half of the places go to lanes that
+ * keep them until they are empty, so add the longest first: they decide when the work ends. The other lanes take
+ * turns in the other half, so a long or slow one holds up no other.
+ */
 export class Lanes<T> {
   readonly #limit: number;
   readonly #work: (item: T) => Promise<void>;
   /** Each lane's items, last first. A lane stays here while its last item is being worked on. */
   readonly #lanes = new Map<string, T[]>();
   readonly #ready = new Set<string>();
+  readonly #keeping = new Map<string, Stint>();
   readonly #running = new Set<Promise<void>>();
 
   /** `work` must not throw. */
@@ -32,20 +40,37 @@ export class Lanes<T> {
     while (this.#running.size > 0) await Promise.all(this.#running);
   }
 
+  /** How long the slowest lane still needs at its pace so far. `stillToAdd` counts a lane's items that are yet to come. */
+  leastMsLeft(stillToAdd: (lane: string) => number = () => 0): number {
+    const leftMs = [...this.#keeping].map(([lane, { sinceMs, done }]) => {
+      const left = (this.#lanes.get(lane)?.length ?? 0) + stillToAdd(lane);
+      // A lane's first items are slow, since they wait for robots.txt, a probe and any time-outs.
+      return done < 3 ? 0 : (left * (performance.now() - sinceMs)) / done;
+    });
+    return Math.max(0, ...leftMs);
+  }
+
   #fill(): void {
     for (const lane of this.#ready) {
       if (this.#running.size >= this.#limit) return;
       this.#ready.delete(lane);
-      const item = this.#lanes.get(lane)?.pop();
-      if (item === undefined) this.#lanes.delete(lane);
-      else this.#start(lane, item);
+      this.#startNext(lane);
     }
   }
 
-  #start(lane: string, item: T): void {
+  #startNext(lane: string): void {
+    const items = this.#lanes.get(lane) ?? [];
+    const item = items.pop();
+    if (items.length === 0) this.#keeping.delete(lane);
+    else if (!this.#keeping.has(lane) && this.#keeping.size + 1 <= this.#limit / 2)
+      this.#keeping.set(lane, { sinceMs: performance.now(), done: 0 });
+    if (item === undefined) return void this.#lanes.delete(lane);
     const running: Promise<void> = this.#work(item).finally(() => {
       this.#running.delete(running);
-      this.#ready.add(lane);
+      const stint = this.#keeping.get(lane);
+      if (stint) stint.done++;
+      else this.#ready.add(lane);
+      if (stint) this.#startNext(lane);
       this.#fill();
     });
     this.#running.add(running);

@@ -32,14 +32,15 @@ async function sweepUntilIdle({ log }: EmbeddedHome, worker: Worker): Promise<Sw
   return swept;
 }
 
-export type RunOptions = WorkerOptions & Readonly<{ all?: boolean; onStart?: (visits: number) => void }>;
+export type RunOptions = WorkerOptions &
+  Readonly<{ all?: boolean; onStart?: (visits: number, leastMsLeft: () => number) => void }>;
 
 export async function runOnce(home: EmbeddedHome, options: RunOptions = {}): ReturnType<typeof sweep> {
   const worker = new Worker(home, options);
   await drainFeed(home);
   await queueDue(home, { ...options, aheadMs: AHEAD_MS });
   const taken = await worker.take();
-  options.onStart?.(taken);
+  options.onStart?.(taken, () => worker.leastMsLeft());
   const swept = await sweepUntilIdle(home, worker);
   await drainFeed(home);
   const last = await worker.sweep({ final: true });

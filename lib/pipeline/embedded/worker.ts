@@ -93,6 +93,11 @@ export class Worker {
     this.throwIfBroken();
   }
 
+  /** How long the slowest host's visits will still take, however soon the others are done. */
+  leastMsLeft(): number {
+    return this.#lanes.leastMsLeft((host) => this.#backlog.countFor(host));
+  }
+
   throwIfBroken(): void {
     const broken = this.#broken;
     this.#broken = undefined;
