@@ -25,6 +25,7 @@ import { sumOf } from "../store/catalogue/sorted-list.ts";
 import { HEALTHS, healthOf } from "../store/health.ts";
 import { addLinks } from "../store/links.ts";
 import { type Head, heads } from "../store/records/head.ts";
+import { noteList } from "../store/records/list.ts";
 import { makeDue } from "../store/schedule.ts";
 import { atLeast, roleIn } from "./access.ts";
 import { recordActivity } from "./activity.ts";
@@ -207,6 +208,8 @@ export const addResources = onCollection({
   async run(context, { urls, source, dryRun }) {
     const added = await addLinks(context.home, context.collection.id, urls.map(entryOf), { source, dryRun });
     const count = added.filter(({ outcome }) => outcome === "added").length;
+    if (source !== undefined && added.some(({ id }) => id) && !dryRun)
+      await noteList(context.home.table, context.collection.id, source);
     if (count > 0 && !dryRun)
       await recordActivity(
         context,

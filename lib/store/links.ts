@@ -52,6 +52,7 @@ const clip = (text: string | undefined, chars: number): string | undefined => (t
 
 export const citationOf = (entry: LinkEntry, source: string | undefined): Citation => ({
   cited: entry.cited,
+  baseUrl: entry.baseUrl,
   source,
   ...entry.citedBy,
   title: clip(entry.citedBy?.title, LINK_LIMITS.titleChars),

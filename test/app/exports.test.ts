@@ -68,6 +68,10 @@ test("changes list moves and replacements as they should be cited, and leave per
     { oldUrl: at("replaced"), newUrl: at("bees"), change: "replaced" },
     { oldUrl: cited.url, newUrl: `${proxy}${at("ants")}#part`, change: "moved", recordId: "b1" },
   ]);
+  const wanted = async () => (await call("listResourceCitations", { id: ids[3] })).items.map(({ newUrl }) => newUrl);
+  expect(await wanted()).toEqual([undefined]);
+  await call("updateResource", { id: ids[3], url: at("wasps"), force: true });
+  expect(await wanted()).toEqual([at("wasps")]);
 });
 
 test("snapshots are read back as they were fetched", async () => {

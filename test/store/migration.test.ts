@@ -115,3 +115,13 @@ test("a step waits for the earlier version to stop, goes on from its checkpoint,
   for (const _ of [1, 2]) expect(await migrate(home, options)).toBe(true);
   expect(starts).toEqual([undefined, "half"]);
 });
+
+test("the lists that the release imported are listed", async () => {
+  const { home, call } = await formatOne();
+  await migrate(home);
+  const names = new Set(
+    storedRows.flatMap((row) => (row.collectionId === id && row.citations) || []).flatMap(({ source }) => source ?? []),
+  );
+  expect(names.size).toBeGreaterThan(0);
+  expect(new Set((await call("listImportedLists", { id })).items.map(({ name }) => name))).toEqual(names);
+});

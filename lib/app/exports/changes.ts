@@ -1,16 +1,13 @@
 // Old and new addresses, one row to each place that cites an old one, for correcting a catalogue or guide.
-import { isPermalink } from "../../formats/links/readdress.ts";
 import type { Columns } from "../../formats/report.ts";
-import { normalizeUrl } from "../../page/address.ts";
 import { chunks, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { citationPages } from "../../store/citations/read.ts";
-import { citedUrlsOf, newAddressFor } from "../../store/citations/state.ts";
+import { newAddressFor } from "../../store/citations/state.ts";
 import { moveOf } from "../../store/health.ts";
 import type { Citation } from "../../store/records/citation.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
-import { visits, visitsOf } from "../../store/records/visit.ts";
 
 export type ChangeRow = Readonly<
   Record<"oldUrl" | "newUrl" | "id", string> &
@@ -54,27 +51,13 @@ async function* changesOf(ports: Ports, entry: Entry, link: Link | undefined): A
   if (!movedTo && formerUrls.length === 0 && !link.proxyChanges) return;
   // A move that nobody has accepted is listed as it would be if someone had.
   const moved = movedTo ? { ...link, url: movedTo, formerUrls: [...formerUrls, link.url] } : link;
-  const permalinks = formerUrls.filter(isPermalink);
-  const resolving = permalinks.length > 0 && !isPermalink(moved.url) ? await leadingTo(ports, link, permalinks) : [];
 
   const rowsFor = (citation: Citation): ChangeRow[] => {
     const newUrl = newAddressFor(moved, citation);
-    if (newUrl === undefined || citedUrlsOf(citation).some((old) => resolving.includes(old))) return [];
+    if (newUrl === undefined) return [];
     return [rowOf(link, citation, newUrl, newAddressFor(link, citation) === undefined ? "moved" : "replaced")];
   };
   for await (const page of citationPages(ports.table, link)) yield page.flatMap(rowsFor);
-}
-
-/** Those of a link's former addresses that, when last visited, led well to its present one. */
-async function leadingTo({ table }: Ports, link: Link, formerUrls: readonly string[]): Promise<string[]> {
-  const leads = new Map<string, boolean>();
-  for await (const { exchange, assessment } of visits.all(table, visitsOf(link.id))) {
-    leads.set(
-      exchange.url,
-      assessment.condition === "ok" && [exchange.finalUrl, normalizeUrl(exchange.movedTo ?? "")].includes(link.url),
-    );
-  }
-  return formerUrls.filter((url) => leads.get(url));
 }
 
 const rowOf = (link: Link, citation: Citation, newUrl: string, change: ChangeRow["change"]): ChangeRow => ({

@@ -6,6 +6,7 @@ import { take } from "../../ports/many.ts";
 import type { Table } from "../../ports/table.ts";
 import { citationsOf } from "../../store/citations/read.ts";
 import { summaryOf } from "../../store/citations/summary.ts";
+import { isScanned } from "../../store/records/citation.ts";
 import type { Link } from "../../store/records/link.ts";
 
 /** By `sourceIdOf`. A scanned source has no name here, since no list can take its place. */
@@ -24,8 +25,7 @@ const MOST_NAMED = 10;
 async function listNameOf(table: Table, link: Link, sourceId: string): Promise<string | undefined> {
   // A citation's id begins with its source's.
   const [citation] = await take(citationsOf(table, link, { after: sourceId, withDropped: true }), 1);
-  // Only a scan knows whether a citing page is public.
-  return citation?.isPublic === undefined ? citation?.source : undefined;
+  return citation && !isScanned(citation) ? citation.source : undefined;
 }
 
 export async function countLink(table: Table, census: Census, link: Link, isIncoming: boolean): Promise<void> {

@@ -1,23 +1,10 @@
-// When each named list was last imported, so that the lists can be shown without going through the links.
+// The named lists that a collection's links have come from.
 import { z } from "zod";
-import type { Iso } from "../../ports/clock.ts";
-import { idFrom } from "../../ports/ids.ts";
-import { recordType } from "../../ports/records.ts";
 import { collectionPk } from "../../store/records/collection.ts";
+import { importedLists, LIST_PREFIX } from "../../store/records/list.ts";
 import { time } from "../fields.ts";
 import { onCollection } from "../operation.ts";
 import { pageInput, pageOf } from "../paging.ts";
-
-type ImportedList = Readonly<{ collectionId: string; name: string; importedAt: Iso; links: number }>;
-
-const PREFIX = "list#";
-
-export const importedLists = recordType<ImportedList, Pick<ImportedList, "collectionId" | "name">>(
-  ({ collectionId, name }) => ({
-    pk: collectionPk(collectionId),
-    sk: PREFIX + idFrom(name),
-  }),
-);
 
 export const listImportedLists = onCollection({
   method: "GET",
@@ -26,12 +13,16 @@ export const listImportedLists = onCollection({
   needs: "viewer",
   input: pageInput,
   output: pageOf(
-    z.object({ name: z.string(), importedAt: time, links: z.int().describe("Its rows that gave a link.") }),
+    z.object({
+      name: z.string(),
+      importedAt: time.optional().describe("Absent for a list that was added, or imported by 0.1.0."),
+      links: z.int().optional().describe("Its rows that gave a link."),
+    }),
   ),
   async run({ home, collection }, { limit, cursor }) {
     const page = await importedLists.query(home.table, {
       pk: collectionPk(collection.id),
-      prefix: PREFIX,
+      prefix: LIST_PREFIX,
       limit,
       cursor,
     });

@@ -10,10 +10,10 @@ import { citationOf } from "../../store/links.ts";
 import { forgetRecords } from "../../store/marc-records.ts";
 import { citationIdOf } from "../../store/records/citation.ts";
 import type { Link } from "../../store/records/link.ts";
+import { importedLists } from "../../store/records/list.ts";
 import { defineJob, type Progress, tallied } from "../jobs/job.ts";
 import { INCOMING, isLikelyReplaced, type Overlap, overlapsWith, requireList } from "./census.ts";
 import { entriesOf, type Gathered, gather, type Origin, type Staged } from "./gather.ts";
-import { importedLists } from "./imported.ts";
 import { KEEPING_NOTE, keepRecords } from "./keeping.ts";
 import {
   distinctIds,

@@ -7,7 +7,7 @@ import type { Ports } from "../../ports/ports.ts";
 import { forgetRecords } from "../../store/marc-records.ts";
 import { packPages, unpackPages } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
-import { importedLists } from "./imported.ts";
+import { importedLists } from "../../store/records/list.ts";
 
 export type Remembered = readonly [url: string, linkId: string];
 /** A page at a time, since a list may have millions of addresses. */

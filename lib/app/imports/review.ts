@@ -5,7 +5,7 @@ import { citationsOf } from "../../store/citations/read.ts";
 import { summaryOf } from "../../store/citations/summary.ts";
 import { dropCitations } from "../../store/citations/write.ts";
 import { addLinks } from "../../store/links.ts";
-import type { StoredCitation } from "../../store/records/citation.ts";
+import { isScanned, type StoredCitation } from "../../store/records/citation.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
 import type { Importing, ImportRow } from "./reconcile.ts";
 
@@ -33,7 +33,7 @@ async function handOver({ ports, collectionId, source }: Reviewing, link: Link, 
 async function reviewLink(reviewing: Reviewing, link: Link, listed?: Listed): Promise<ReviewRow[]> {
   const { ports, source, replaced, dryRun, retire, by } = reviewing;
   const isStale = (citation: StoredCitation): boolean =>
-    citation.source === replaced || !listed?.hasCitation(citation.id);
+    !isScanned(citation) && (citation.source === replaced || !listed?.hasCitation(citation.id));
   const sources = [listed ? source : [], replaced ?? []].flat();
   let stale = 0;
   for (const one of sources)

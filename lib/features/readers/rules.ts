@@ -19,8 +19,12 @@ function noticeOf({ harm, problem }: Mending): NoticeKind | undefined {
 
 const mayBePublished = (address: string): boolean => webAddress(address) !== undefined && !hasCredential(address);
 
-function ruleFor({ cited, url: page }: Citation, mending: Mending, copy?: ArchivedCopy): AddressRule | undefined {
-  const from = webAddress(cited, page) ?? webAddress(cited);
+function ruleFor(
+  { cited, url, baseUrl = url }: Citation,
+  mending: Mending,
+  copy?: ArchivedCopy,
+): AddressRule | undefined {
+  const from = webAddress(cited, baseUrl) ?? webAddress(cited);
   if (!from || !mayBePublished(from.href)) return undefined;
   const to = mending.newUrl === undefined ? undefined : webAddress(mending.newUrl);
   if (to && mayBePublished(to.href)) {

@@ -9,7 +9,7 @@ import { addressesIn } from "../links/prose.ts";
 
 /** `citedBy` names one record of a file, such as a BibTeX entry. */
 export type DocumentLink = Address &
-  Pick<LinkEntry, "text" | "sentence" | "title" | "tags" | "citedAt" | "citedBy"> &
+  Pick<LinkEntry, "baseUrl" | "text" | "sentence" | "title" | "tags" | "citedAt" | "citedBy"> &
   Readonly<{
     /** It stands in a menu, header, footer or sidebar; or else on a page that does not say where its content is. */
     place?: "frame" | "unmarked";

@@ -153,6 +153,7 @@ class CitingReader {
       return;
     this.links.push({
       ...link,
+      baseUrl: this.#hasBase && !URL.canParse(link.cited) ? this.baseUrl : undefined,
       text: link.text ?? wordsOf(attributes["aria-label"] ?? attributes.title ?? attributes.alt ?? ""),
       place: scope.isFrame ? "frame" : scope.isContent ? undefined : "unmarked",
       isNofollow: /\bnofollow\b/i.test(rel) || undefined,

@@ -11,6 +11,8 @@ export type LinkEntry = Readonly<{
   cited: string;
   /** The address to check: normalized and unwrapped. Absent when there is a `problem`. */
   url?: string;
+  /** What a relative address is relative to, if its page names a base. */
+  baseUrl?: string;
   /** A sentence that says why this entry is left out. */
   problem?: string;
   title?: string;

@@ -5,6 +5,7 @@ import { RefusalError, untilUncontested } from "../../ports/errors.ts";
 import { newId } from "../../ports/ids.ts";
 import { collect } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
+import { permalinksLeadingTo } from "../../store/citations/permalinks.ts";
 import { commit, type Entries, type LinkState, requireLinkState, visitAt } from "../../store/link-state.ts";
 import { editLink } from "../../store/links.ts";
 import {
@@ -125,17 +126,21 @@ export async function replaceUrl(
   const linkState = await storeUnconfirmed(ports, resourceId);
   const isSamePage = isAddress(linkState.link.url, address.url);
   const keptAnchors = isSamePage ? await anchorsToKeep(ports, linkState) : undefined;
+  const left = [...(linkState.link.formerUrls ?? []), linkState.link.url];
+  const keptPermalinks = await permalinksLeadingTo(ports.table, { id: resourceId, url: address.url, formerUrls: left });
   const link = await editLink(ports, resourceId, (before) => {
     if (isPresentAddress(before, address))
       throw new RefusalError("invalid", "That is the address that the link has already.");
     const { anchor, reregisteredAt } = before;
+    const details = { anchor, keptAnchors: before.keptAnchors, keptPermalinks: before.keptPermalinks, reregisteredAt };
     return {
       ...before,
       url: address.url,
       anchor: address.anchor,
       keptAnchors,
+      keptPermalinks,
       formerUrls: [...(before.formerUrls ?? []), before.url],
-      formerDetails: [...(before.formerDetails ?? []), { anchor, keptAnchors: before.keptAnchors, reregisteredAt }],
+      formerDetails: [...(before.formerDetails ?? []), details],
       reregisteredAt: isSamePage ? reregisteredAt : undefined,
     };
   });
@@ -160,9 +165,9 @@ export async function restoreUrl(
       throw new RefusalError("conflict", "The link has its old address already.");
     if (formerUrls.at(-1) !== url || before.url !== (newUrl ?? before.url))
       throw new RefusalError("conflict", `The link has been given another address since: ${before.url}`);
-    const { anchor, keptAnchors, reregisteredAt } = formerDetails.at(-1) ?? {};
+    const { anchor, keptAnchors, keptPermalinks, reregisteredAt } = formerDetails.at(-1) ?? {};
     const former = { formerUrls: allButLast(formerUrls), formerDetails: allButLast(formerDetails) };
-    return { ...before, ...former, url, anchor, keptAnchors, reregisteredAt };
+    return { ...before, ...former, url, anchor, keptAnchors, keptPermalinks, reregisteredAt };
   });
   await leaveAddress(ports, link, decider);
   const { head, watchKey } = await revise(ports, resourceId, async (linkState) => {

@@ -12,10 +12,10 @@ export type CitationState = (typeof CITATION_STATES)[number];
  * The addresses that a citation may name, without proxy and fragment. One with no scheme is relative in a page's markup,
  * but whole in its text, as "www.example.org" is.
  */
-export const citedUrlsOf = ({ cited, url }: Pick<Citation, "cited" | "url">): string[] =>
-  [readReference(cited, url), readReference(cited, undefined)].flatMap((address) => address.url ?? []);
+export const citedUrlsOf = ({ cited, url, baseUrl = url }: Pick<Citation, "cited" | "url" | "baseUrl">): string[] =>
+  [readReference(cited, baseUrl), readReference(cited, undefined)].flatMap((address) => address.url ?? []);
 
-type Addressed = Pick<Link, "url" | "formerUrls" | "anchor" | "keptAnchors" | "proxyChanges">;
+type Addressed = Pick<Link, "url" | "formerUrls" | "keptPermalinks" | "anchor" | "keptAnchors" | "proxyChanges">;
 
 /** The fragment that a curator has given in place of this citation's own. */
 function newAnchorFor({ anchor, keptAnchors }: Addressed, { cited }: Citation): string | undefined {
@@ -24,12 +24,12 @@ function newAnchorFor({ anchor, keptAnchors }: Addressed, { cited }: Citation): 
 }
 
 function isOutdated(link: Addressed, citation: Citation): boolean {
-  const { url, formerUrls = [] } = link;
+  const { url, formerUrls = [], keptPermalinks = [] } = link;
   if (formerUrls.length === 0) return false;
   const found = citedUrlsOf(citation);
   // A relative address whose page is not known stands for the link as it was added.
   const cited = found.length > 0 ? found : formerUrls.slice(0, 1);
-  if (!cited.some((address) => formerUrls.includes(address))) return false;
+  if (!cited.some((address) => formerUrls.includes(address) && !keptPermalinks.includes(address))) return false;
   const anchor = newAnchorFor(link, citation);
   return !cited.includes(url) || (anchor !== undefined && anchor !== anchorOf(citation.cited));
 }

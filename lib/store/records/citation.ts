@@ -7,6 +7,8 @@ import { linkPk } from "./link.ts";
 export type Citation = Readonly<{
   /** The address exactly as cited, with any proxy and fragment. */
   cited: string;
+  /** What a relative address is relative to, if its page names a base. */
+  baseUrl?: string;
   /** The file, feed, site or folder that it was read from. */
   source?: string;
   /** The citing record, guide or page. `recordId` is its own system's name for it, such as a post's id or a file's path. */
@@ -50,8 +52,14 @@ export const CITATION_PREFIX = "cite#";
 export const sourceIdOf = (source = ""): string => idFrom(source).slice(0, 8);
 
 /** It begins with the source's id, so that one source's citations of a link are read without the others. */
-export const citationIdOf = ({ source = "", cited, recordId = "", title = "", url = "" }: Citation): string =>
-  sourceIdOf(source) + idFrom(source, cited, recordId, title, url);
+export const citationIdOf = ({ source = "", cited, baseUrl, recordId = "", title = "", url = "" }: Citation): string =>
+  sourceIdOf(source) + idFrom(source, cited, recordId, title, url, ...(baseUrl ? [baseUrl] : []));
+
+/**
+ * Only a scan knows whether a citing page is public. One address can be both imported and scanned, as a sitemap is, and
+ * each must then leave the other's citations alone.
+ */
+export const isScanned = ({ isPublic }: Citation): boolean => isPublic !== undefined;
 
 export const citations = recordType<StoredCitation, Pick<StoredCitation, "resourceId" | "id">>(
   ({ resourceId, id }) => ({ pk: linkPk(resourceId), sk: CITATION_PREFIX + id }),

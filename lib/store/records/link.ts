@@ -34,6 +34,8 @@ export type Link = Readonly<{
   citedAt?: Iso;
   /** The addresses that it had before, oldest first. */
   formerUrls?: readonly string[];
+  /** Those of them that are permalinks and led to the present one, so that sources may go on citing them. */
+  keptPermalinks?: readonly string[];
   /** The fragment, with its "#", that a curator gave with the present address. It replaces the cited ones. */
   anchor?: string;
   /** The cited fragments that `anchor` leaves alone, because only others had gone. A citation without one has "". */
@@ -41,7 +43,7 @@ export type Link = Readonly<{
   /** The proxies that its citations are to change, oldest first, each as `proxyOf` gives it. `id` is the rewrite's. */
   proxyChanges?: readonly Readonly<{ id: string; from: string; to: string }>[];
   /** What belonged to each former address, oldest first, as far back as that is known, for undoing a replacement. */
-  formerDetails?: readonly Pick<Link, "anchor" | "keptAnchors" | "reregisteredAt">[];
+  formerDetails?: readonly Pick<Link, "anchor" | "keptAnchors" | "keptPermalinks" | "reregisteredAt">[];
   watching?: Watching;
   paused?: boolean;
   /** The batch that last paused or resumed it, if a batch did. Undoing any other leaves it alone. */

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runJob } from "../../../lib/app/jobs/run.ts";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "../../../lib/ports/clock.ts";
 import { html, redirect, reply, startSite } from "../../support/server.ts";
-import { a, guide, scanning } from "./scanning.ts";
+import { a, guide, scanning, sitemapOf } from "./scanning.ts";
 
 const [A, B, C] = ["a", "b", "c"].map((name) => `https://${name}.example.org/`);
 const PROSE = `<p>${"The reading room opens at nine, and its staff will fetch any volume. ".repeat(9)}</p>`;
@@ -168,4 +168,35 @@ test("citations come a page at a time, also within one link", async () => {
   const all = await citations();
   expect(all).toHaveLength(7);
   for (const limit of [1, 2, 3]) expect(await citations({ limit })).toEqual(all);
+});
+
+test("an address that is relative to a page's base is to be fixed once its link is replaced", async () => {
+  const based = (base) => guide("Home", `<base href="${base}">${PROSE}${a("tides")}`);
+  const { site, scan, citations, replace } = await scanning({ "/": based(A) });
+  await scan();
+  await replace(`${A}tides`, B);
+  expect(await citations()).toMatchObject([{ url: B, citedAs: "tides", state: "to-fix" }]);
+  site.routes["/"] = based(C);
+  expect(await scan()).toMatchObject({ added: 1, retired: 1 });
+  expect(await citations({ state: "current" })).toMatchObject([{ url: `${C}tides` }]);
+});
+
+test("a sitemap that is both imported and scanned keeps the citations of each", async () => {
+  const { site, scan, call, id, ended, urls, linkAt } = await scanning({ "/maps": home(A) });
+  site.routes["/sitemap.xml"] = sitemapOf(site, { "/maps": undefined });
+  const [url, page] = [`${site.origin}/sitemap.xml`, `${site.origin}/maps`];
+  await scan("/sitemap.xml");
+  expect(await ended(await call("startImport", { id, url, retire: true }))).toMatchObject({ added: 1, retired: 0 });
+  expect(await scan("/sitemap.xml", { afresh: true })).toMatchObject({ retired: 0 });
+  expect((await urls("current")).sort()).toEqual([page, A]);
+  await ended(await call("deleteSource", { id, source: url, retire: true }));
+  expect([await urls(), (await linkAt(page)).paused]).toEqual([[page], undefined]);
+});
+
+test("a link that a list has retired is watched again when a page cites it", async () => {
+  const { scan, call, id, ended, linkAt } = await scanning({ "/": home(A) });
+  for (const text of [A, B]) await ended(await call("startImport", { id, text, source: "list.txt", retire: true }));
+  expect((await linkAt(A)).paused).toBe(true);
+  await scan();
+  expect((await linkAt(A)).paused).toBeUndefined();
 });

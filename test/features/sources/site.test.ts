@@ -231,3 +231,19 @@ test.each(["document", "list"])("a %s behind a password is fetched with it", asy
   expect(await scan(site.origin.replace("//", "//ann:s3cret@"), { kind })).toMatchObject({ added: 1 });
   expect(await stored(A)).toMatchObject([{ isPublic: false }]);
 });
+
+test("a page that only the sitemap lists is reported when it is not there", async () => {
+  const { site, scan, urls } = await scanning({ "/": guide("Home", a(A)) });
+  site.routes["/sitemap.xml"] = sitemapOf(site, { "/": undefined, "/lost": undefined });
+  expect((await scan()).problems).toEqual([{ page: `${site.origin}/lost`, reason: expect.stringMatching(/sitemap/) }]);
+  expect(await urls()).toEqual([A]);
+});
+
+test("an error page keeps its citations though it has a footer that the markup does not name", async () => {
+  const framed = (title, content) => html(title, `<h1>${title}</h1>${content}<div>${a(C, "Follow us")}</div>`);
+  const { site, scan, urls } = await scanning({ "/": guide("Home", a("/maps")), "/maps": framed("Maps", a(A) + a(B)) });
+  await scan();
+  site.routes["/maps"] = framed("Database Error", "<p>Error establishing a database connection</p>");
+  expect(await scan()).toMatchObject({ retired: 0, failedPages: 1 });
+  expect(await urls("current")).toEqual([A, B, C]);
+});

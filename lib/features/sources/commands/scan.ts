@@ -77,7 +77,7 @@ export async function showScan(session: Session, started: JobView, dryRun?: bool
   for (const { page, reason } of problems) session.say(`${page}: ${reason}`);
   if (failedPages > problems.length)
     session.say(`${counted(failedPages - problems.length, "more page")} could not be read.`);
-  if (failedPages > 0) session.say("What could not be read keeps the citations that it had.");
+  if (failedPages > 0) session.say("A page that fails keeps its citations, unless it is no longer there.");
   session.say(
     `Found ${counted(links, "link")} on ${counted(pages, "page")} (${grouped(changedPages)} changed). ${dryRun ? "Would add" : "Added"} ${grouped(added)}.`,
   );

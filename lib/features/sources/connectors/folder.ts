@@ -58,7 +58,7 @@ export async function* readFolder(
 const text = z.string().max(10_000).optional();
 const listedLink = z
   .object({
-    ...{ cited: z.string().max(10_000), url: text, text, sentence: text, title: text },
+    ...{ cited: z.string().max(10_000), url: text, baseUrl: text, text, sentence: text, title: text },
     tags: z.array(z.string()).optional(),
     citedAt: z.iso.datetime().optional(),
     citedBy: z.object({ title: text }).optional(),

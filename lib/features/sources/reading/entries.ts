@@ -23,7 +23,7 @@ const EMPTY_WORDS =
   /^\P{L}*(?:(?:click |see |go |available )?here|(?:this |the )?(?:link|page|site|website|source|url|pdf|online)|(?:read |learn |see |find out )?more(?: info\w*)?|download|view)?\P{L}*$|^\W?(?:https?:|www\.|doi:|10\.\d{4})/iu;
 
 function entryOf(page: CitingPage, link: FoundLink): LinkEntry {
-  const { cited, url, problem, notes, tags, citedAt = page.citedAt, editUrl = page.editUrl } = link;
+  const { cited, url, baseUrl, problem, notes, tags, citedAt = page.citedAt, editUrl = page.editUrl } = link;
   const { owner, ownerEmail } = link.owner || link.ownerEmail ? link : page;
   const text = wordsOf(link.text ?? "");
   // A link that a wiki's template puts on the page is cited, and mended, in that template.
@@ -31,7 +31,7 @@ function entryOf(page: CitingPage, link: FoundLink): LinkEntry {
   const title = wordsOf(link.citedBy?.title ?? page.title ?? "");
   return {
     where: title ?? page.url ?? page.recordId ?? "",
-    ...{ cited, url, problem, notes, tags, citedAt, text, ownerEmail, sentence: link.sentence },
+    ...{ cited, url, baseUrl, problem, notes, tags, citedAt, text, ownerEmail, sentence: link.sentence },
     title: wordsOf(link.title ?? "") ?? (EMPTY_WORDS.test(text ?? "") ? undefined : text),
     owner: wordsOf(owner ?? ""),
     editUrl: editUrl && normalizeUrl(editUrl) ? editUrl : undefined,
@@ -98,7 +98,7 @@ export async function entriesOf(
         if (cited === undefined) own.push({ ...entryOf(page, link), isBroken });
         else if (!shared.has(cited) || isNearerTheTop(page.url, shared.get(cited)?.citedBy?.url)) {
           const frame = { title: SHARED_TITLE, url: page.url, isPublic: page.isPublic, links: [] };
-          shared.set(cited, { ...entryOf(frame, { ...link, cited }), isBroken });
+          shared.set(cited, { ...entryOf(frame, { ...link, cited, baseUrl: undefined }), isBroken });
         }
       }
       // Of a picture and a caption that lead to one place, the caption says more.

@@ -71,7 +71,7 @@ function Reading({ collection, source, reading }: Props & Readonly<{ reading: La
       )}
       {failedPages > 0 && (
         <Disclosure summary={`${counted(failedPages, "page")} could not be read`}>
-          <p class="hint">Such a page keeps the citations that it had.</p>
+          <p class="hint">A page that fails keeps its citations, unless it is no longer there.</p>
           <ul class="list">
             {problems.map(({ page, reason }) => (
               <li>

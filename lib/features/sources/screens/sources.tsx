@@ -65,9 +65,9 @@ function listRow(collection: CollectionView, name: string, list?: List, follow?:
     schedule: follow ? scheduleOf(follow.everyHours) : "When it is imported",
     reading: (
       <div>
-        {list ? <Ago at={list.importedAt} /> : "Not yet"}{" "}
+        {list?.importedAt ? <Ago at={list.importedAt} /> : list ? "Not recorded" : "Not yet"}{" "}
         {follow?.job.error && <Badge tone="bad">The last reading failed</Badge>}
-        {list && <div class="hint">{counted(list.links, "link")}</div>}
+        {list?.links !== undefined && <div class="hint">{counted(list.links, "link")}</div>}
       </div>
     ),
   };

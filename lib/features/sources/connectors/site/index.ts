@@ -18,6 +18,9 @@ import { isSitemap, readSitemaps } from "./sitemaps.ts";
 const MOST_SILENCES = 20;
 /** A sitemap's dates are believed for this long, since some sites forget to change them. */
 const TRUSTED_DAYS = 30;
+/** They are kept in the job's checkpoint. */
+const MOST_NOTES = 20;
+const DEAD_ENTRY = "The sitemap lists this page, but it is not there.";
 
 /** A change to the menu or footer changes every page, and no date in the sitemap. */
 const frameOf = ({ page }: PageReport): string | undefined =>
@@ -65,7 +68,9 @@ export const connector: Connector = {
       if (scope.keyOf(key) === key) frontier.add(key);
 
     const frames = { before: scan.memo?.frame, now: scan.memo?.frame };
+    const deadEntries: Problem[] = [];
     function finish(report: PageReport, from?: readonly string[]): void {
+      if (report.gone && lastmods.has(report.key)) deadEntries.push({ page: report.key, reason: DEAD_ENTRY });
       frontier.finish({ key: report.key, from }, report.page?.links);
       if (report.key === startKey) frames.now = frameOf(report) ?? frames.now;
     }
@@ -86,12 +91,16 @@ export const connector: Connector = {
       if (!isTrusted) silences = isSilent ? silences + 1 : 0;
       if (silences === MOST_SILENCES) break;
     }
-    const problems = [...listing.problems, ...notesOn(frontier, withoutCredentials(startUrl))];
+    const problems = [...listing.problems, ...notesOn(frontier, withoutCredentials(startUrl)), ...deadEntries];
     if (silences === MOST_SILENCES)
       problems.unshift({ page: scan.key, reason: "The site stopped answering, so the scan ended early." });
     if (isSitemapGiven && lastmods.size === 0 && problems.length === 0)
       problems.push({ page: scan.key, reason: "The sitemap lists no page of its own site." });
     const isPartial = silences === MOST_SILENCES || frontier.isFull;
-    return { isPartial, problems: problems.slice(0, 20), memo: { frame: isPartial ? frames.before : frames.now } };
+    return {
+      isPartial,
+      problems: problems.slice(0, MOST_NOTES),
+      memo: { frame: isPartial ? frames.before : frames.now },
+    };
   },
 };

@@ -6,7 +6,7 @@ import { RefusalError } from "../../../../ports/errors.ts";
 import { idFrom } from "../../../../ports/ids.ts";
 import { fileNameIn, readCitingDocument } from "../../reading/document.ts";
 import { type Fetched, fetchIfChanged, type Validators } from "../../reading/fetch.ts";
-import type { CitingPage, PageReport, Scan } from "../connector.ts";
+import type { CitingPage, FoundLink, PageReport, Scan } from "../connector.ts";
 import type { Scope } from "./scope.ts";
 
 /** What a page's version holds. */
@@ -68,7 +68,7 @@ function unanswered(key: string, seen: Seen, { exchange, problem = "" }: Fetched
   return { reports: [failure(key, seen, problem, isLinkAtFault)], isSilent };
 }
 
-/** Why a page that has lost all its links is not to be believed: it may be an error or a sign-in page that answers 200. */
+/** Why a page that has lost links is not to be believed: it may be an error or a sign-in page that answers 200. */
 async function doubtAbout({
   exchange,
   body,
@@ -108,11 +108,16 @@ async function read(crawl: Crawl, key: string, fetched: Fetched, lastmod?: strin
   const document = format && (await readCitingDocument(body, { url, contentType }));
   if (!document) return failure(key, seen, "It answered with something other than its content.");
   const { title = format === "html" ? undefined : name, owner, ownerEmail, editUrl, refreshUrl } = document;
-  const found = refreshUrl ? [...document.links, { cited: refreshUrl, url: refreshUrl }] : document.links;
+  const found: readonly FoundLink[] = refreshUrl
+    ? [...document.links, { cited: refreshUrl, url: refreshUrl }]
+    : document.links;
   const links = found.map((link) => ({ ...link, toPage: link.url && scope.keyOf(link.url) }));
-  const ownCount = links.filter((link) => !link.toPage && !("place" in link && link.place === "frame")).length;
-  const doubt = seen.links && ownCount === 0 && format === "html" ? await doubtAbout(fetched) : undefined;
-  if (doubt) return doubt.isGone ? { key, gone: true } : failure(key, seen, doubt.reason);
+  const own = links.filter(({ toPage, place }) => !toPage && place !== "frame");
+  const ownCount = own.length;
+  // An error page still has the site's footer, which the markup may not tell from the content.
+  const mayBeError = format === "html" && ownCount < (seen.links ?? 0) && own.every(({ place }) => place);
+  const doubt = mayBeError ? await doubtAbout(fetched) : undefined;
+  if (doubt) return doubt.isGone && ownCount === 0 ? { key, gone: true } : failure(key, seen, doubt.reason);
   const page = { title, url: key, owner, ownerEmail, editUrl, isPublic, links };
   // A copy's own links within the site may still lead somewhere new, as those of a list's second page do.
   const kept = isCopy(crawl, key, page) ? links.filter(({ toPage }) => toPage) : links;

@@ -1,12 +1,13 @@
 // Deletes the citations of a source that has been removed.
 import { defineJob } from "../../../../app/jobs/job.ts";
-import { collect, mapLimited } from "../../../../ports/many.ts";
+import { mapLimited } from "../../../../ports/many.ts";
 import { batchesOf } from "../../../../store/catalogue/read.ts";
-import { citationsOf } from "../../../../store/citations/read.ts";
 import { mayBeCitedBy, summaryOf } from "../../../../store/citations/summary.ts";
 import { dropCitations } from "../../../../store/citations/write.ts";
+import { isScanned } from "../../../../store/records/citation.ts";
 import { linkRecords } from "../../../../store/records/link.ts";
 import { retire } from "./review.ts";
+import { scannedCitationsOf } from "./survey.ts";
 
 type Reached = Readonly<{ after?: string; retired: number }>;
 
@@ -18,12 +19,14 @@ export const sourceRemovalJob = defineJob<Readonly<{ key: string; retire?: boole
     for await (const { some, last, progress } of batchesOf(home, collectionId, 500, { after })) {
       await mapLimited(await linkRecords.getMany(table, some), 16, async (link) => {
         if (!link || !mayBeCitedBy(link, source)) return;
-        const { length: count } = input.retire ? await collect(citationsOf(table, link, { source })) : [];
+        const { length: count } = input.retire
+          ? (await scannedCitationsOf(table, link, source)).filter(({ droppedAt }) => !droppedAt)
+          : [];
         if (count > 0 && count >= summaryOf(link).count) {
           await retire(home, link.id, by);
           retired++;
         }
-        await dropCitations(table, link.id, source, () => true);
+        await dropCitations(table, link.id, source, isScanned);
       });
       yield { checkpoint: { after: last, retired }, ...progress, note: "Deleting the source's citations" };
     }

@@ -1,17 +1,15 @@
 // Deals with the citations that a source no longer has, and with the links that are left with none.
 import { setPaused } from "../../../../pipeline/curation/triage.ts";
 import { DAY_MS, iso } from "../../../../ports/clock.ts";
-import { collect } from "../../../../ports/many.ts";
 import type { Ports } from "../../../../ports/ports.ts";
-import { citationsOf } from "../../../../store/citations/read.ts";
 import { citationStateOf } from "../../../../store/citations/state.ts";
 import { summaryOf } from "../../../../store/citations/summary.ts";
 import { reviseCitations } from "../../../../store/citations/write.ts";
-import type { Citation, StoredCitation } from "../../../../store/records/citation.ts";
+import { type Citation, isScanned, type StoredCitation } from "../../../../store/records/citation.ts";
 import { type Link, linkRecords } from "../../../../store/records/link.ts";
 import { SHARED_TITLE } from "../../reading/entries.ts";
 import type { Run, ScanRow } from "./run.ts";
-import { RETIREMENT, type SurveyedLink } from "./survey.ts";
+import { RETIREMENT, type SurveyedLink, scannedCitationsOf } from "./survey.ts";
 
 /** A dropped citation is the only sign that a broken link was taken off its page, and reports look back five years. */
 const DROPPED_KEPT_MS = 5 * 366 * DAY_MS;
@@ -41,6 +39,7 @@ function reviserOf(
   const mendedPages = new Set(mended.map(pageOf));
   return (citation) => {
     const { id, droppedAt, mendedAt } = citation;
+    if (!isScanned(citation)) return citation;
     if (cited.ids.has(id)) {
       const isMended = !mendedAt && mendedPages.has(pageOf(citation)) && citationStateOf(link, citation) === "current";
       return isMended ? { ...citation, mendedAt: iso(nowMs) } : citation;
@@ -66,7 +65,7 @@ export async function review(run: Run, surveyed: SurveyedLink, cited: Cited): Pr
   );
   const link = needsWork ? await linkRecords.get(table, surveyed) : undefined;
   if (!link) return [];
-  const stored = await collect(citationsOf(table, link, { source, withDropped: true }));
+  const stored = await scannedCitationsOf(table, link, source);
   const staleCount = stored.filter(({ id, droppedAt }) => !droppedAt && !cited.ids.has(id)).length;
   const isUncited = staleCount > 0 && summaryOf(link).count <= staleCount && !isStillCited;
   // The pause comes first, because once the citations are dropped a second try would see nothing to do.

@@ -5,14 +5,15 @@ import type { Progress } from "../../../../app/jobs/job.ts";
 import type { Iso } from "../../../../ports/clock.ts";
 import { idFrom } from "../../../../ports/ids.ts";
 import { collect, mapLimited } from "../../../../ports/many.ts";
+import type { Table } from "../../../../ports/table.ts";
 import { batchesOf } from "../../../../store/catalogue/read.ts";
 import { citationsOf } from "../../../../store/citations/read.ts";
-import { mayBeCitedBy } from "../../../../store/citations/summary.ts";
-import type { Citation } from "../../../../store/records/citation.ts";
-import { linkRecords } from "../../../../store/records/link.ts";
+import { mayBeCitedBy, summaryOf } from "../../../../store/citations/summary.ts";
+import { type Citation, isScanned, type StoredCitation } from "../../../../store/records/citation.ts";
+import { type Link, linkRecords } from "../../../../store/records/link.ts";
 import type { Run } from "./run.ts";
 
-/** The `pauseId` of a link that was paused because nothing cited it. No other pause is ended by a scan. */
+/** The `pauseId` of a link that was paused because nothing cited it. A scan ends no pause of a curator's. */
 export const RETIREMENT = "uncited";
 
 export type SurveyedLink = Readonly<{
@@ -33,6 +34,12 @@ const LINKS_PER_PART = 1000;
 export const digestOf = (id: string, { owner, ownerEmail, text, sentence, editUrl, isPublic }: Citation): string =>
   idFrom(JSON.stringify([id, owner, ownerEmail, text, sentence, editUrl, isPublic])).slice(0, 16);
 
+/** With those that have been dropped. */
+export async function scannedCitationsOf(table: Table, link: Link, source: string): Promise<StoredCitation[]> {
+  if (!mayBeCitedBy(link, source)) return [];
+  return (await collect(citationsOf(table, link, { source, withDropped: true }))).filter(isScanned);
+}
+
 export const surveyedParts = ({ home, jobId }: Run, { parts }: Surveyed): AsyncGenerator<SurveyedLink[]> =>
   stagingOf<SurveyedLink[]>(home, jobId, "survey").first(parts);
 
@@ -46,11 +53,10 @@ export async function* survey(run: Run, from: Surveyed = { parts: 0 }): AsyncGen
     const surveyed = await mapLimited(links, 16, async (link): Promise<SurveyedLink[]> => {
       if (!link) return [];
       const { id, url, formerUrls = [], addedAt, paused, pauseId } = link;
-      const stored = mayBeCitedBy(link, source)
-        ? await collect(citationsOf(home.table, link, { source, withDropped: true }))
-        : [];
+      const stored = await scannedCitationsOf(home.table, link, source);
       const citations = stored.map((one) => ({ id: one.id, digest: digestOf(one.id, one), droppedAt: one.droppedAt }));
-      const isRetired = paused && pauseId === RETIREMENT;
+      // A list leaves a link that it retires with no citation.
+      const isRetired = paused && (pauseId === RETIREMENT || (!pauseId && summaryOf(link).count === 0));
       return [{ id, urls: [url, ...formerUrls], addedAt, isRetired, citations }];
     });
     await stagingOf<SurveyedLink[]>(home, jobId, "survey").put(parts++, surveyed.flat());
