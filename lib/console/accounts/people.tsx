@@ -44,7 +44,7 @@ async function screen(c: Ctx, link?: OutputOf<"createSignInLink">): Promise<Resp
   const { items, cursor } = await c.var.call("listPeople", { cursor: c.req.query("cursor") });
   const links = !c.var.deps.home.settings.oidc?.only;
   const adding = (
-    <Card title="A role in every collection" hint="For a role in one collection, use its Members tab.">
+    <Card title="A role in every collection" hint="For a role in one collection, use Members, under its Settings tab.">
       <Form action={PATH}>
         <Field name="email" type="email" label="Mail address" autocomplete="off" required />
         <Select name="role" label="Role" options={[...ROLE_OPTIONS, ["none", "None: only their collections"]]} />
