@@ -35,6 +35,7 @@ const READ_THE_LIST = [
   "lib/pipeline/fetch.ts",
   "lib/pipeline/sweep.ts",
   REGISTRY,
+  "lib/app/demo/demo.ts",
   "lib/console/console.ts",
   "lib/console/assets/assets.ts",
   "lib/cli/program.ts",

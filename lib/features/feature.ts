@@ -1,4 +1,5 @@
 // What a feature can add to the core. docs/programmers/architecture.md shows how to write one.
+import type { DemoPart } from "../app/demo/part.ts";
 import type { Cli } from "../cli/command.ts";
 import type { Screens } from "../console/slots.ts";
 import type { Adviser } from "../pipeline/advice.ts";
@@ -12,6 +13,8 @@ export type Parts = Readonly<{
   upkeep: { upkeep: Upkeep };
   /** The registry finds the operations, jobs and listeners among its exports. */
   operations: object;
+  /** It is called once for each demonstration, so it may keep state. */
+  demo: { demo(): DemoPart };
   commands: { declareCommands(cli: Cli): void };
   screens: { screens: Screens };
   /** The text of a CSS file, imported as `NAME.css.text.js`. */

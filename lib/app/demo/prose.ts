@@ -1,4 +1,4 @@
-// Makes up the text of the demonstration's pages. The same seed always gives the same words.
+// Makes up any amount of text on a subject, for tests and benchmarks. The same seed always gives the same words.
 import { randomBelow, seededRandom } from "../../stats/random.ts";
 
 export type Subject = Readonly<{ things: readonly string[]; places: readonly string[]; people: readonly string[] }>;

@@ -32,7 +32,7 @@ async function serveStore(session: Session, { host, port }: Address): Promise<vo
 
 async function serveDemo(session: Session, { host, port }: Address): Promise<void> {
   const [{ serve }, { openDemo, DEMO_BANNER }] = await Promise.all([import("../serving.ts"), import("../demo.ts")]);
-  session.say("Generating four months of history, and judging it.");
+  session.say("Generating three months of history, and judging it.");
   const about = "with made-up links that are kept only in memory";
   await serve(session, { host, port, about, banner: DEMO_BANNER, open: (origin) => openDemo(session, origin) });
 }

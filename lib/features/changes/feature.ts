@@ -7,6 +7,7 @@ export const changes: Feature = {
     adviser: () => import("./adviser.ts"),
     upkeep: () => import("./upkeep.ts"),
     operations: () => import("./operations/index.ts"),
+    demo: () => import("./operations/demo.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
     styles: () => import("./screens/changes.css.text.js"),

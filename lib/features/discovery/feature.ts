@@ -5,6 +5,7 @@ export const discovery: Feature = {
   needs: ["suggestions", "topics"],
   parts: {
     operations: () => import("./operations/index.ts"),
+    demo: () => import("./operations/demo.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
   },

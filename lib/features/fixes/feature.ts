@@ -5,6 +5,7 @@ export const fixes: Feature = {
   needs: ["sources"],
   parts: {
     operations: () => import("./operations/index.ts"),
+    demo: () => import("./operations/demo.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
     styles: () => import("./screens/fixes.css.text.js"),

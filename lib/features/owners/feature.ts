@@ -5,6 +5,7 @@ export const owners: Feature = {
   needs: ["archives"],
   parts: {
     operations: () => import("./operations/index.ts"),
+    demo: () => import("./operations/demo.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
     styles: () => import("./screens/owners.css.text.js"),

@@ -5,6 +5,7 @@ export const profiles: Feature = {
   needs: ["archives", "passages"],
   parts: {
     operations: () => import("./operations/index.ts"),
+    demo: () => import("./operations/demo.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
     styles: () => import("./sections.css.text.js"),

@@ -5,6 +5,7 @@ export const replacements: Feature = {
   needs: ["archives"],
   parts: {
     operations: () => import("./operations/index.ts"),
+    demo: () => import("./operations/demo.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
   },

@@ -6,6 +6,7 @@ export const topics: Feature = {
   parts: {
     adviser: () => import("./adviser.ts"),
     operations: () => import("./operations/index.ts"),
+    demo: () => import("./operations/demo.ts"),
     commands: () => import("./commands/index.ts"),
     screens: () => import("./screens/index.ts"),
   },
