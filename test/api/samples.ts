@@ -63,6 +63,7 @@ export const SAMPLES = {
   unfollowList: ({ site }) => ({ url: `${site.origin}/list.txt` }),
   recognizeSource: ({ site }) => ({ url: `${site.origin}/list.txt` }),
   startScan: ({ site }) => ({ url: `${site.origin}/list.txt`, dryRun: true }),
+  setLinkedFiles: () => ({ enabled: false }),
   getSource: scanned,
   rescanSource: scanned,
   updateSource: async (world) => ({ ...(await scanned(world)), everyHours: 24 }),

@@ -1,4 +1,5 @@
 // A source is a site, system, file or folder whose pages cite links.
+
 import type { Iso } from "../../ports/clock.ts";
 import { untilUncontested } from "../../ports/errors.ts";
 import { idFrom } from "../../ports/ids.ts";
@@ -6,6 +7,7 @@ import { collect } from "../../ports/many.ts";
 import { recordType } from "../../ports/records.ts";
 import { type Fields, fieldIs, type Table } from "../../ports/table.ts";
 import { collectionPk } from "../../store/records/collection.ts";
+import { LINKED_FILES } from "./linked-files.ts";
 
 /** A page or record that could not be read. Its citations stay as they were. */
 export type Problem = Readonly<{ page: string; reason: string }>;
@@ -51,6 +53,9 @@ export type Source = Readonly<{
   /** Goes up with each write, which is guarded by it. */
   revision: number;
 }>;
+
+/** It can be read again without an upload or the command line. */
+export const isFetchable = ({ url, kind }: Source): boolean => url !== undefined || kind === LINKED_FILES;
 
 const PREFIX = "source#";
 

@@ -1,6 +1,7 @@
 import { type Cli, command, numberOption, option } from "../../../cli/command.ts";
 import { CONNECTORS } from "../connectors/index.ts";
 import type { ScanWishes } from "../operations/start.ts";
+import type { Switch } from "./linked-files.ts";
 import type { CitationFilter, SourceChanges } from "./sources.ts";
 
 const MOST_HOURS = 366 * 24;
@@ -25,6 +26,17 @@ export function declareCommands(cli: Cli): void {
     fetches: true,
     run: async (session, [collection, place], { every: everyHours, dryRun, kind, name, afresh }) =>
       (await import("./scan.ts")).scan(session, collection, place, { everyHours, dryRun, kind, name, afresh }),
+  });
+  command<[string], Switch>(cli, {
+    usage: "linked-files <collection>",
+    summary: "also watch the documents and data files that a collection's pages link to",
+    group: "Watching links",
+    examples: ["linked-files guides --on"],
+    options: [
+      option("--on", "add the files now, and follow the pages' edits").conflicts("off"),
+      option("--off", "stop, and pause the files that nothing else cites"),
+    ],
+    run: async (session, [id], wanted) => (await import("./linked-files.ts")).linkedFiles(session, id, wanted),
   });
   command<[string, string | undefined], CitationFilter>(cli, {
     usage: "citations <collection> [url]",

@@ -1,4 +1,5 @@
 // The one list of connectors. The first that recognizes a candidate reads it, so the particular come before the general.
+import { LINKED_FILES } from "../linked-files.ts";
 import type { Connector } from "./connector.ts";
 
 type Listed = Readonly<{
@@ -21,3 +22,7 @@ export const CONNECTORS: Readonly<Record<string, Listed>> = {
   site: { label: "Web site", load: () => import("./site/index.ts") },
   list: { label: "List", load: () => import("./list.ts") },
 };
+
+/** Those above are what a user can ask to have scanned. This also knows the source that a setting makes. */
+export const connectorNamed = (kind: string): Listed | undefined =>
+  kind === LINKED_FILES ? { label: "Linked files", load: () => import("./linked-files.ts") } : CONNECTORS[kind];

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { recordActivity } from "../../../app/activity.ts";
 import { time } from "../../../app/fields.ts";
-import { jobView, jobViewOf, startJob, stopJob } from "../../../app/jobs/job.ts";
+import { type JobView, jobView, jobViewOf, startJob, stopJob } from "../../../app/jobs/job.ts";
 import { type Job, jobs } from "../../../app/jobs/record.ts";
 import { type InCollection, onCollection } from "../../../app/operation.ts";
 import { normalizeUrl } from "../../../page/address.ts";
@@ -10,10 +10,10 @@ import { isAddress } from "../../../page/credentials.ts";
 import { HOUR_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { forgetRecords } from "../../../store/marc-records.ts";
-import { CONNECTORS } from "../connectors/index.ts";
+import { connectorNamed } from "../connectors/index.ts";
 import { credentials } from "../credentials.ts";
 import { memoryOf } from "../memory.ts";
-import { editSource, type Source, sourceRecords, sourcesOf } from "../record.ts";
+import { editSource, isFetchable, type Source, sourceRecords, sourcesOf } from "../record.ts";
 import { scanJob } from "./scan/job.ts";
 import { sourceRemovalJob } from "./scan/removal.ts";
 import {
@@ -60,15 +60,12 @@ const sourceView = z
   .meta({ id: "Source" });
 export type SourceView = z.infer<typeof sourceView>;
 
-function viewOf(
-  { id, name, kind, key, url, path, everyHours, lastReading }: Source,
-  job: Job | undefined,
-  nowMs: number,
-): SourceView {
+function viewOf(source: Source, job: Job | undefined, nowMs: number): SourceView {
+  const { id, name, kind, key, path, everyHours, lastReading } = source;
   const scanning: boolean = isScanning(job, nowMs);
   return {
-    ...{ id, name, kind, kindLabel: CONNECTORS[kind]?.label ?? kind, location: key, everyHours, lastReading },
-    origin: url !== undefined ? "address" : path !== undefined ? "machine" : "upload",
+    ...{ id, name, kind, kindLabel: connectorNamed(kind)?.label ?? kind, location: key, everyHours, lastReading },
+    origin: isFetchable(source) ? "address" : path !== undefined ? "machine" : "upload",
     isScanning: scanning,
     nextScanAt: scanning ? undefined : job?.runAt,
     job: job && jobViewOf(job),
@@ -185,7 +182,7 @@ export const updateSource = onCollection({
     const before = await requireSource(context, wanted);
     if (everyHours && everyHours !== before.everyHours) {
       refuseIfOnMachine(before);
-      if (before.url === undefined) throw new RefusalError("invalid", NO_SCHEDULE);
+      if (!isFetchable(before)) throw new RefusalError("invalid", NO_SCHEDULE);
     }
     const schedule = everyHours === undefined ? {} : { everyHours: everyHours ?? undefined };
     const after =
@@ -194,11 +191,22 @@ export const updateSource = onCollection({
         before,
         (stored) => stored && { ...stored, name: name ?? stored.name, ...schedule },
       )) ?? before;
-    if (everyHours === null || (everyHours && after.url !== undefined)) await reschedule(context, after);
+    if (everyHours === null || (everyHours && isFetchable(after))) await reschedule(context, after);
     await recordActivity(context, `changed the source "${after.name}"`);
     return viewOfOne(context, after);
   },
 });
+
+export async function removeSource(context: InCollection, source: Source, retire?: boolean): Promise<JobView> {
+  const { home } = context;
+  await stopJob(home, scanJobIdOf(source));
+  const job = await startJob(context, sourceRemovalJob, { key: source.key, retire }, { key: source.id });
+  await Promise.all(Object.values(memoryOf(home, source)).map((list) => list.forget()));
+  await forgetRecords(home.blobs, source.collectionId, source.key);
+  await home.table.deleteMany([credentials.key({ ...source, source: source.key }), sourceRecords.key(source)]);
+  await recordActivity(context, `removed the source "${source.name}"`);
+  return job;
+}
 
 export const deleteSource = onCollection({
   method: "DELETE",
@@ -208,15 +216,5 @@ export const deleteSource = onCollection({
   needs: "curator",
   input: { source: sourceField, retire: z.boolean().optional().describe("Pause the links that nothing else cites.") },
   output: jobView,
-  async run(context, { source: wanted, retire }) {
-    const { home } = context;
-    const source = await requireSource(context, wanted);
-    await stopJob(home, scanJobIdOf(source));
-    const job = await startJob(context, sourceRemovalJob, { key: source.key, retire }, { key: source.id });
-    await Promise.all(Object.values(memoryOf(home, source)).map((list) => list.forget()));
-    await forgetRecords(home.blobs, source.collectionId, source.key);
-    await home.table.deleteMany([credentials.key({ ...source, source: source.key }), sourceRecords.key(source)]);
-    await recordActivity(context, `removed the source "${source.name}"`);
-    return job;
-  },
+  run: async (context, { source, retire }) => removeSource(context, await requireSource(context, source), retire),
 });

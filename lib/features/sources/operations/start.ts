@@ -20,7 +20,7 @@ import { CONNECTORS } from "../connectors/index.ts";
 import { credentials } from "../credentials.ts";
 import { memoryOf } from "../memory.ts";
 import type { Given } from "../recognize.ts";
-import { editSource, type Source, sourceIdFor, sourcesOf } from "../record.ts";
+import { editSource, isFetchable, type Source, sourceIdFor, sourcesOf } from "../record.ts";
 import { scanJob } from "./scan/job.ts";
 import { sourceRemovalJob } from "./scan/removal.ts";
 import type { ScanInput } from "./scan/run.ts";
@@ -81,7 +81,7 @@ async function beginScan(context: InCollection, source: Source, input: ScanInput
 
 /** It opens the source's `path`, so an operation must not call it for a source that has one. */
 export async function startRescan(context: InCollection, source: Source, afresh?: boolean): Promise<JobView> {
-  if (source.url === undefined && source.path === undefined)
+  if (!isFetchable(source) && source.path === undefined)
     throw new RefusalError(
       "conflict",
       `"${source.name}" was uploaded, so it cannot be fetched. Scan its newest version instead.`,

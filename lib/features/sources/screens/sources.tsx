@@ -1,4 +1,5 @@
 // Everything that a collection's links come from: what it scans, what it follows, and what was imported.
+
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../../app/collections.ts";
@@ -13,8 +14,10 @@ import { Badge, Card, Columns, Empty, Facts, Live, Pager } from "../../../consol
 import { Table } from "../../../console/ui/table.tsx";
 import { Ago } from "../../../console/ui/time.tsx";
 import { counted } from "../../../stats/figures.ts";
+import { LINKED_FILES } from "../linked-files.ts";
 import type { SourceView } from "../operations/sources.ts";
 import { AddSource } from "./form.tsx";
+import { LinkedFiles, linkedFilesRoutes } from "./linked-files.tsx";
 import { scheduleOf, sourcePath } from "./wording.ts";
 
 type Row = Readonly<{ name: string; href: string; about: string; schedule: string; reading: Child }>;
@@ -51,7 +54,7 @@ function scannedRow(collection: CollectionView, source: SourceView): Row {
   return {
     name,
     href: sourcePath(collection, id),
-    about: name === location ? kindLabel : `${kindLabel} · ${shortAddress(location)}`,
+    about: name === location || location === LINKED_FILES ? kindLabel : `${kindLabel} · ${shortAddress(location)}`,
     schedule: origin === "upload" ? "When it is uploaded" : scheduleOf(everyHours),
     reading: readingOf(source),
   };
@@ -127,6 +130,7 @@ export async function sourcesScreen(c: Ctx): Promise<Response> {
     );
   await allowUploads(c, collection);
   const form = <AddSource collection={collection} />;
+  const files = <LinkedFiles collection={collection} enabled={sources.some(({ kind }) => kind === LINKED_FILES)} />;
   const kinds = (
     <Card title="What it can read">
       <Facts facts={KINDS} />
@@ -136,8 +140,14 @@ export async function sourcesScreen(c: Ctx): Promise<Response> {
     c,
     collection,
     "Sources",
-    rows.length > 0 ? <Columns aside={[form, kinds]}>{table}</Columns> : <Columns aside={kinds}>{form}</Columns>,
+    rows.length > 0 ? (
+      <Columns aside={[form, files, kinds]}>{table}</Columns>
+    ) : (
+      <Columns aside={[kinds, files]}>{form}</Columns>
+    ),
   );
 }
 
-export const sourcesRoutes = new Hono<ConsoleEnv>().get("/collections/:id/sources", sourcesScreen);
+export const sourcesRoutes = new Hono<ConsoleEnv>()
+  .get("/collections/:id/sources", sourcesScreen)
+  .route("/", linkedFilesRoutes(sourcesScreen));

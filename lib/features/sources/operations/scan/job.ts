@@ -1,10 +1,12 @@
 // A scan has its connector report the source's pages, and then settles the collection's citations to match.
+
 import { defineJob, type Progress } from "../../../../app/jobs/job.ts";
 import { type Iso, iso, SECOND_MS } from "../../../../ports/clock.ts";
 import { RefusalError } from "../../../../ports/errors.ts";
 import { batches } from "../../../../ports/many.ts";
 import { updateSteps } from "../../../../store/catalogue/update.ts";
-import { CONNECTORS } from "../../connectors/index.ts";
+import { connectorNamed } from "../../connectors/index.ts";
+import { LINKED_FILES } from "../../linked-files.ts";
 import { memoryOf } from "../../memory.ts";
 import { mergeReports, type Reading } from "../../reading/merge.ts";
 import { editSource, type LastReading, type Problem, sourceRecords } from "../../record.ts";
@@ -76,7 +78,7 @@ export const scanJob = defineJob<ScanInput, Checkpoint>({
     const { memo, lastReading: last } = (await sourceRecords.get(table, id)) ?? {};
     const isAfresh = input.afreshAt !== undefined && input.afreshAt >= (last?.at ?? "");
     const run: Run = { home, jobId, collectionId, by, input, isAfresh, signal };
-    const connector = (await CONNECTORS[input.kind]?.load())?.connector;
+    const connector = (await connectorNamed(input.kind)?.load())?.connector;
     if (!connector)
       throw new RefusalError("invalid", `This version of linkdrift cannot read a source of the kind "${input.kind}".`);
     const sharesFrames = connector.sharesFrames === true;
@@ -104,7 +106,8 @@ export const scanJob = defineJob<ScanInput, Checkpoint>({
 
     const reading = await readingOf(run, reached.read);
     const problems = [...(reached.read.ending?.problems ?? []), ...reading.problems];
-    refuseIfEmpty(input, reading, problems);
+    // A collection's own pages are never out of reach.
+    if (input.kind !== LINKED_FILES) refuseIfEmpty(input, reading, problems);
     const { changedPages = reading.changedCount, settled = UNSETTLED, startedAt, interims } = reached;
     reached = { ...reached, changedPages };
     const placed = (progress: Progress<Settled>): Progress<Checkpoint>[] => [
