@@ -1,9 +1,13 @@
 // Looking at snapshots: two compared, or one as it was laid out.
+
 import { z } from "zod";
 import type { Row } from "../page/diff.ts";
+import { ONLY_THE_START } from "../page/limits.ts";
+import type { Page } from "../page/page.ts";
 import { shorten } from "../page/text.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
-import { describeDamage, loadBody, loadPage } from "../store/snapshots.ts";
+import { loadCurrentPage } from "../store/rereading.ts";
+import { describeDamage, loadBody } from "../store/snapshots.ts";
 import { type OnLink, onLink } from "./operation.ts";
 import { requirePage, requireVisit, visitView, visitViewOf } from "./visits.ts";
 
@@ -28,6 +32,8 @@ const comparisonView = z
     before: visitView.optional().describe("Absent when no earlier visit saw another page."),
     after: visitView,
     rows: z.array(rowView).describe("The blocks that changed, each with the block on either side."),
+    summary: z.array(z.string()).describe("What became of a data file's sheets, columns, keys and rows, in sentences."),
+    unread: z.string().optional().describe("Says what lay past a limit, and so may differ though no row shows it."),
     cutShort: z.boolean().describe("More changed than is listed."),
     hasParts: z.boolean().describe("The later page is HTML, so parts of it can be ignored or watched alone."),
     damage: z.string().optional().describe("Says which of the two snapshots is damaged, if one is."),
@@ -57,6 +63,11 @@ function aroundChanges(all: readonly Row[]): Pick<ComparisonView, "rows" | "cutS
   return { rows, cutShort: false };
 }
 
+const NOT_TEXT = "The two files differ, but one is not of a kind whose content can be compared.";
+
+const unreadOf = ({ unread, cutShort, kind }: Page): string | undefined =>
+  unread ?? (kind === "other" ? NOT_TEXT : cutShort && ONLY_THE_START);
+
 async function versionBefore({ home }: OnLink, after: Visit): Promise<Visit | undefined> {
   const earlier = { ...visitsOf(after.resourceId), to: visits.key(after).sk, reverse: true };
   let looked = 0;
@@ -84,7 +95,9 @@ export const compareVisits = onLink({
     const after = await requireVisit(context, input.id);
     const before = await (input.before ? requireVisit(context, input.before) : versionBefore(context, after));
     const [old, now] = await Promise.all(
-      [before, after].map((visit) => (visit && !visit.fleeting ? loadPage(context.home.blobs, visit) : undefined)),
+      [before, after].map((visit) =>
+        visit && !visit.fleeting ? loadCurrentPage(context.home.blobs, visit) : undefined,
+      ),
     );
     const { blobs } = context.home;
     const damage = [
@@ -93,13 +106,15 @@ export const compareVisits = onLink({
     ];
     const nothing = { blocks: [], links: [] };
     const { comparePages } = await import("../page/diff.ts");
-    const { rows, linksAdded, linksRemoved } = comparePages(old ?? nothing, now ?? nothing);
+    const { rows, summary = [], linksAdded, linksRemoved } = comparePages(old ?? nothing, now ?? nothing);
     return {
       // A snapshot may have been pruned since its visit.
       before: before && { ...visitViewOf(before), hasSnapshot: old !== undefined },
       after: { ...visitViewOf(after), hasSnapshot: now !== undefined },
       ...aroundChanges(rows),
       hasParts: now?.kind === "html" && !after.rendered && after.assessment.condition === "ok",
+      summary: [...summary],
+      unread: old && now && old.fingerprint !== now.fingerprint ? (unreadOf(now) ?? unreadOf(old)) : undefined,
       damage: damage.filter(Boolean).join(" ") || undefined,
       linksAdded: linksAdded.slice(0, COMPARISON_LIMITS.links),
       linksRemoved: linksRemoved.slice(0, COMPARISON_LIMITS.links),

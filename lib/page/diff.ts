@@ -1,5 +1,8 @@
 // Two versions of a page side by side, for a curator to see what changed.
+
 import { diffArrays } from "diff";
+import { compareData, notesOf } from "./files/compare.ts";
+import { dataRows, dataSummary } from "./files/diff.ts";
 import { steadyAddress } from "./link-noise.ts";
 import type { Block, Page } from "./page.ts";
 import { words } from "./tokens.ts";
@@ -17,6 +20,8 @@ export type Row = Readonly<{
 
 export type Comparison = Readonly<{
   rows: readonly Row[];
+  /** Sentences on what became of a data file's sheets, columns, keys and rows. */
+  summary?: readonly string[];
   linksAdded: readonly string[];
   linksRemoved: readonly string[];
 }>;
@@ -94,11 +99,16 @@ function spansOf(before: string, after: string): Span[] {
   }));
 }
 
-/** Clocks and counters count as the same, and a block that only changed its place is `moved`. */
-export function comparePages(
-  before: Pick<Page, "blocks" | "links">,
-  after: Pick<Page, "blocks" | "links">,
-): Comparison {
+type Version = Pick<Page, "blocks" | "links" | "data" | "format">;
+
+/** Clocks and counters count as the same, and a block that only changed its place is `moved`. Data is compared as data. */
+export function comparePages(before: Version, after: Version): Comparison {
+  if (!before.data || !after.data) return compareTexts(before, after);
+  const [notes, changes] = [compareTexts(notesOf(before), notesOf(after)), compareData(before, after)];
+  return { ...notes, rows: [...notes.rows, ...dataRows(changes)], summary: dataSummary(changes) };
+}
+
+function compareTexts(before: Version, after: Version): Comparison {
   const hunks = hunksOf(keyed(before), keyed(after));
   const cameFromElsewhere = drawFrom(hunks.flatMap(({ gone }) => gone));
   const wentElsewhere = drawFrom(hunks.flatMap(({ come }) => come));

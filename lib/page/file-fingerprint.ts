@@ -1,9 +1,11 @@
-// A file is known by its bytes, since its text says nothing of its pictures, or of the pages past those that are read.
+// A file is known by its content where all of that is read. Otherwise it is known by its bytes, since its text says
+// nothing of its pictures, or of what lies past a limit.
 import { bufferOf } from "./charset.ts";
 import { hashOf } from "./fingerprint.ts";
 
 /** This suffix tells a fingerprint of a file's bytes from one of its text, which stored visits may have. */
 const MARK = ".file";
+const CONTENT_MARK = ".content";
 
 /** A server that makes a PDF afresh for each reader gives it new dates and ids, and nothing else. */
 const PDF_STAMP =
@@ -16,3 +18,8 @@ export function fileFingerprint(body: Uint8Array): string {
 }
 
 export const isFileFingerprint = (fingerprint: string | undefined): boolean => fingerprint?.endsWith(MARK) ?? false;
+
+export const contentFingerprint = (parts: readonly string[]): string => hashOf(parts.join("\n")) + CONTENT_MARK;
+
+export const isContentFingerprint = (fingerprint: string | undefined): boolean =>
+  fingerprint?.endsWith(CONTENT_MARK) ?? false;

@@ -9,3 +9,14 @@ export const MAX_URL_CHARS = 2048;
 export const MAX_LABEL_CHARS = 300;
 /** Elements nested deeper are read as if they stood side by side, as browsers do. */
 export const MAX_DEPTH = 256;
+
+/** What a DOCX, ODT or XLSX file may unpack to, apart from its pictures. */
+export const MAX_XML_BYTES = 64 * 1024 * 1024;
+/** Past either of these, a data file's rows are only counted. */
+export const MAX_DATA_CELLS = 5_000_000;
+export const MAX_DATA_CHARS = 16_000_000;
+/** Sheets in a workbook, or lists in JSON. */
+export const MAX_TABLES = 200;
+export const MAX_JSON_KEYS = 5000;
+
+export const ONLY_THE_START = "It is too long to be read whole, so only the words of its start are compared.";

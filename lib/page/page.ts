@@ -47,9 +47,36 @@ export type Markup = Readonly<{
   script?: string;
 }>;
 
+export type FileFormat = "pdf" | "docx" | "odt" | "csv" | "xlsx" | "json";
+
+/** A CSV file, a workbook's sheet, or a list in JSON. */
+export type Table = Readonly<{
+  /** A sheet's name, or the path to a list. It is empty for a table that is the whole file. */
+  name: string;
+  columns: readonly string[];
+  /** For each column, the percentage of rows that have a value in it, rounded up. */
+  filled: readonly number[];
+  rowCount: number;
+  /** The download was stopped, so there are more rows than were counted. */
+  hasMoreRows?: boolean;
+  /** Each row's cells, parted by tabs. Absent when the file is too large. */
+  rows?: readonly string[];
+}>;
+
+/** `keys` are the paths to the values that JSON has outside its lists. */
+export type Data = Readonly<{ tables: readonly Table[]; keys?: readonly string[] }>;
+
+/** The tag of the blocks that repeat a data file's tables as text. */
+export const ROW_TAG = "row";
+
 export type Page = Readonly<{
   /** A PDF that yields no text (scanned, encrypted, broken) is `other`. */
   kind: "html" | "pdf" | "text" | "other";
+  /** The kind of document or data file that it was read as. A snapshot from format 1 has none. */
+  format?: FileFormat;
+  data?: Data;
+  /** Says, in a sentence, what of a file lay past a limit. */
+  unread?: string;
   title: string;
   /** The language that the page declares, which may be wrong. */
   language?: string;
@@ -65,7 +92,7 @@ export type Page = Readonly<{
   omittedChars?: number;
   /**
    * Equal for two pages that differ only in clocks, tokens, markup or the order of their blocks.
-   * For a PDF or another file, a hash of the bytes.
+   * For a PDF, or a file that is not read whole, a hash of the bytes.
    */
   fingerprint: string;
 }>;

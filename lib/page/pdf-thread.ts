@@ -21,28 +21,43 @@ function wordsIn([left = 0, bottom = 0, right = 0, top = 0]: readonly number[], 
   return words.join(" ");
 }
 
-async function extract({ bytes, maxPages, maxChars }: PdfJob): Promise<PdfPages> {
+type Pdf = Awaited<ReturnType<typeof unpdf.getDocumentProxy>>;
+
+async function pageOf(pdf: Pdf, number: number): Promise<PdfPages["pages"][number]> {
+  const page = await pdf.getPage(number);
+  const { items } = await page.getTextContent();
+  const text = items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
+  const notes = await page.getAnnotations().catch(() => []);
+  const linked = notes.filter((note) => note.unsafeUrl ?? note.url);
+  const runs = items.length * linked.length > MOST_COMPARISONS ? [] : items.filter((item) => "str" in item);
+  return {
+    text,
+    links: linked.map((note) => note.unsafeUrl ?? note.url),
+    linkWords: linked.map((note) => wordsIn(note.rect, runs)),
+  };
+}
+
+/** Within this many pages, a file is read to their end or not at all. Past them, what has been read is worth keeping. */
+const LEAST_PAGES = 100;
+
+async function extract({ bytes, maxPages, maxChars, maxMs, maxResidentBytes }: PdfJob): Promise<PdfPages> {
+  const deadlineMs = performance.now() + maxMs;
   const options = { verbosity: 0, isEvalSupported: false };
   const pdf = await unpdf.getDocumentProxy(bytes, options);
   try {
     const { info, metadata } = await pdf.getMetadata();
     const pages: PdfPages["pages"][number][] = [];
     for (let chars = 0; pages.length < Math.min(pdf.numPages, maxPages) && chars < maxChars; ) {
-      const page = await pdf.getPage(pages.length + 1);
-      const { items } = await page.getTextContent();
-      const text = items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
-      const notes = await page.getAnnotations().catch(() => []);
-      const linked = notes.filter((note) => note.unsafeUrl ?? note.url);
-      const runs = items.length * linked.length > MOST_COMPARISONS ? [] : items.filter((item) => "str" in item);
-      pages.push({
-        text,
-        links: linked.map((note) => note.unsafeUrl ?? note.url),
-        linkWords: linked.map((note) => wordsIn(note.rect, runs)),
-      });
-      chars += text.length;
+      const mayStop = pages.length >= LEAST_PAGES;
+      if (mayStop && (performance.now() > deadlineMs || process.memoryUsage.rss() > maxResidentBytes)) break;
+      const reading = pageOf(pdf, pages.length + 1);
+      const page = await (mayStop ? reading.catch(() => undefined) : reading);
+      if (!page) break;
+      pages.push(page);
+      chars += page.text.length;
     }
     const title = (info as { Title?: unknown } | undefined)?.Title || metadata?.get("dc:title") || "";
-    return { title: String(title), pages, cutShort: pages.length < pdf.numPages };
+    return { title: String(title), pages, pageCount: pdf.numPages, cutShort: pages.length < pdf.numPages };
   } finally {
     await pdf.loadingTask.destroy();
   }

@@ -2,6 +2,7 @@
 // that can be ended.
 import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
+import { counted, grouped } from "../stats/figures.ts";
 import { atMost } from "./at-most.ts";
 import { labelOf } from "./html/head.ts";
 import { MAX_TEXT_CHARS } from "./limits.ts";
@@ -10,19 +11,29 @@ import threadScript from "./pdf-thread.ts.text.js";
 import { readLines } from "./plain.ts";
 
 export type PdfLimits = Readonly<{ pages: number; timeMs: number; memoryMb: number }>;
-const PDF_LIMITS: PdfLimits = { pages: 100, timeMs: 20_000, memoryMb: 384 };
+const PDF_LIMITS: PdfLimits = { pages: 5000, timeMs: 20_000, memoryMb: 384 };
 /** Two files are read at a time, so that one slow or hostile file does not hold up the others. */
 const inTurn = atMost(2);
 const WATCH_EVERY_MS = 25;
 /** Loading pdf.js costs more than reading most files, so a thread waits a while for the next. */
 const IDLE_MS = 5000;
 
-export type PdfJob = Readonly<{ bytes: Uint8Array; maxPages: number; maxChars: number }>;
+/** A long file is put down once it has had this share of its time or memory, so that what was read of it is not lost. */
+const SHARE_TO_USE = 0.75;
+
+export type PdfJob = Readonly<{
+  bytes: Uint8Array;
+  maxPages: number;
+  maxChars: number;
+  maxMs: number;
+  maxResidentBytes: number;
+}>;
 
 /** `links` are the addresses of a page's link annotations, as written, and `linkWords` is the text under each. */
 export type PdfPages = Readonly<{
   title: string;
   pages: readonly Readonly<{ text: string; links: readonly string[]; linkWords: readonly string[] }>[];
+  pageCount: number;
   cutShort: boolean;
 }>;
 
@@ -82,6 +93,8 @@ function extract(bytes: Uint8Array, limits: PdfLimits): Promise<PdfPages | undef
       bytes: new Uint8Array(bytes),
       maxPages: limits.pages,
       maxChars: MAX_TEXT_CHARS,
+      maxMs: SHARE_TO_USE * limits.timeMs,
+      maxResidentBytes: maxResidentBytes - (1 - SHARE_TO_USE) * limits.memoryMb * 2 ** 20,
     } satisfies PdfJob);
   });
 }
@@ -96,5 +109,6 @@ export async function readPdf(bytes: Uint8Array, limits?: Partial<PdfLimits>): P
   const text = found.pages.map((page) => page.text).join("\n\n");
   const addresses = found.pages.flatMap((page) => page.links);
   const content = readLines(text, { title: labelOf(found.title), addresses });
-  return { ...content, ...(found.cutShort && { cutShort: true }) };
+  const unread = `Only ${grouped(found.pages.length)} of its ${counted(found.pageCount, "page")} could be read, so the words of the rest are not compared.`;
+  return { ...content, format: "pdf", ...(found.cutShort && { cutShort: true, unread }) };
 }

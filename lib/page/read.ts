@@ -1,9 +1,11 @@
-import { decodeText } from "./charset.ts";
+import { bufferOf, decodeText } from "./charset.ts";
 import { fileFingerprint } from "./file-fingerprint.ts";
+import type { readDataText } from "./files/read.ts";
 import { fingerprintOf, hashOf } from "./fingerprint.ts";
 import { syntaxOf } from "./html/elements.ts";
 import { parseMarkup } from "./html/parse.ts";
 import { HtmlReader } from "./html/reader.ts";
+import { ONLY_THE_START } from "./limits.ts";
 import { type Content, type Focus, NO_MARKUP, type Page } from "./page.ts";
 import { readPlain } from "./plain.ts";
 import { SNIFF_BYTES, sniffKind } from "./sniff.ts";
@@ -18,6 +20,8 @@ export type ReadOptions = Readonly<{
 }>;
 
 export type ReadPage = typeof readPage;
+
+const JSON_AS_LINES = "The JSON is too large to be read by its keys, so it is compared as lines of text.";
 
 async function readHtml(html: string, { url, focus, contentType }: ReadOptions): Promise<Content> {
   const syntax = syntaxOf(contentType);
@@ -44,14 +48,28 @@ const isFile = (kind: Page["kind"], { cutShort }: Content, options: ReadOptions)
     !options.cutShort &&
     (cutShort === true || /csv|tab-separated|octet-stream/i.test(options.contentType ?? "")));
 
+/** A script that serves a table often leaves the label at its default, which is HTML. */
+const mayBeData = (kind: Page["kind"], body: Uint8Array): boolean =>
+  kind === "text" || (kind === "html" && !body.subarray(0, SNIFF_BYTES).includes(0x3c));
+
+async function readFile(kind: Page["kind"], body: Uint8Array, options: ReadOptions): ReturnType<typeof readDataText> {
+  if (bufferOf(body).toString("latin1", 0, 4) === "PK\x03\x04")
+    return options.cutShort ? undefined : (await import("./files/read.ts")).readZipped(body);
+  if (!mayBeData(kind, body)) return undefined;
+  return (await import("./files/read.ts")).readDataText(textOf(body, options), body, options);
+}
+
 /** Reads any body into a page. No body makes it throw: what cannot be read is watched by its hash. */
 export async function readPage(body: Uint8Array, options: ReadOptions): Promise<Page> {
   const kind = sniffKind(body, options.contentType);
-  const content = await readContent(kind, body, options);
   const size = { bodyBytes: body.length, ...(options.cutShort && { cutShort: true as const }) };
+  const file = await readFile(kind, body, options);
+  if (typeof file === "object") return { ...file, ...size };
+  const content = await readContent(kind, body, options);
   if (content && (kind !== "pdf" || content.blocks.length > 0)) {
     const fingerprint = isFile(kind, content, options) ? fileFingerprint(body) : fingerprintOf(content);
-    return { kind, ...content, ...size, fingerprint };
+    const unread = file ? JSON_AS_LINES : kind !== "html" && content.cutShort && ONLY_THE_START;
+    return { kind, ...(unread && { unread }), ...content, ...size, fingerprint };
   }
   // Where a download was stopped varies from visit to visit, so only its start can be compared.
   const compared = options.cutShort ? body.subarray(0, SNIFF_BYTES) : body;

@@ -20,6 +20,7 @@ import { alertOf, reviseIncident } from "./incidents.ts";
 import { judgedOf, observationOf } from "./observe.ts";
 import { stepAndStore } from "./outcomes.ts";
 import { replayHistory, upgradeModel } from "./relearn.ts";
+import { readAlike } from "./reread.ts";
 import { saveVerdict } from "./verdict.ts";
 
 type Stepped = Readonly<{ linkState: LinkState; outcome: Omit<Outcome, "model">; advice?: Advice; stamp?: string }>;
@@ -41,8 +42,10 @@ async function stepOver(home: Home, linkState: LinkState, visit: Visit, known: P
   const advice = await adviceOn(home, linkState, visit, page);
   if (loaded.state === "stepped") return { linkState, advice, stamp, outcome: loaded.outcome };
 
-  const observation = { ...observe(advice), page, fingerprint: page && visit.fingerprint };
-  const state = { track: head.track, model: loaded.model };
+  const lastGood = (): Promise<Visit | undefined> => visitAt(table, link.id, head.goodAt);
+  const alike = await readAlike(blobs, visit, { model: loaded.model, page }, lastGood);
+  const observation = { ...observe(advice), page: alike.page, fingerprint: page && visit.fingerprint };
+  const state = { track: head.track, model: alike.model };
   const { model, ...outcome } =
     visit.fleeting && page
       ? await stepAndStore(blobs, visit, state, observation, rules)

@@ -50,7 +50,8 @@ async function assessed(web: Web, fetched: Visited, { expectation, thorough }: L
   let assessment = assess(exchange, page, expectation);
   if (thorough !== false) assessment = await secondLook(web, exchange, page, assessment, expectation);
   const fault = page?.focus && page.focus !== "applied" ? [FOCUS_FAULTS[page.focus]] : [];
-  return { ...visited, assessment: { ...assessment, reasons: [...assessment.reasons, ...fault] } };
+  const unread = page?.unread ? [page.unread] : [];
+  return { ...visited, assessment: { ...assessment, reasons: [...assessment.reasons, ...fault, ...unread] } };
 }
 
 export async function look(web: Web, request: LookRequest): Promise<Look | Deferred> {

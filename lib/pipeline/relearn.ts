@@ -1,4 +1,5 @@
 // Rebuilds a link's model by replaying its stored visits through the same step that judged them.
+
 import { isDeepStrictEqual } from "node:util";
 import { isOtherContent } from "../judge/incident.ts";
 import { raisesAlert } from "../judge/observing.ts";
@@ -18,6 +19,7 @@ import { advisers } from "./advice.ts";
 import { alertOf, type Finding, reviseIncident } from "./incidents.ts";
 import { judgedOf, observationOf } from "./observe.ts";
 import { stepWithoutPage } from "./outcomes.ts";
+import { readAlike } from "./reread.ts";
 
 type Replayed = {
   state: State;
@@ -70,10 +72,11 @@ async function replay(
     const observation = { ...seen, beforeAdding, accepted, upheld: upheld.has(stored) };
     const wanted = needsPage(state.track, observation, rules);
     const page = wanted ? await loadPage(blobs, stored) : undefined;
+    const alike = await readAlike(blobs, stored, { model: state.model, page }, () => replayed.good);
     const outcome =
       wanted && !page
         ? await stepWithoutPage(blobs, stored, state, observation, rules)
-        : step(state, { ...observation, page }, rules);
+        : step({ ...state, model: alike.model }, { ...observation, page: alike.page }, rules);
     const visit = { ...stored, judged: judgedOf(outcome, advice) };
     replayed.state = { track: outcome.track, model: outcome.model ?? state.model };
     replayed.confirmAtMs = outcome.confirmAtMs;

@@ -1,6 +1,7 @@
-// A stored visit may know a file by a fingerprint of its text. While the file stays the same it keeps that fingerprint,
-// so that it is not reported as changed.
-import { fileFingerprint, isFileFingerprint } from "../page/file-fingerprint.ts";
+// A stored visit may know a file by another kind of fingerprint than it would get today. While the file stays the same it
+// keeps that fingerprint, so that it is not reported as changed.
+import { fileFingerprint, isContentFingerprint, isFileFingerprint } from "../page/file-fingerprint.ts";
+import { readHere } from "../page/reader-thread.ts";
 import type { Ports } from "../ports/ports.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { loadBody } from "../store/snapshots.ts";
@@ -20,13 +21,20 @@ async function lastWithPage(
 }
 
 export async function withKnownFingerprint(ports: Ports, visit: Visit, last: Visit | undefined): Promise<Visit> {
-  const earlier = last && isFileFingerprint(visit.fingerprint) ? await lastWithPage(ports, visit, last) : undefined;
-  if (!earlier || isFileFingerprint(earlier.fingerprint)) return visit;
+  const isOfItsKind = [isFileFingerprint, isContentFingerprint].find((isKind) => isKind(visit.fingerprint));
+  const earlier = last && isOfItsKind ? await lastWithPage(ports, visit, last) : undefined;
+  if (!earlier || isOfItsKind?.(earlier.fingerprint)) return visit;
+  const known = { ...visit, fingerprint: earlier.fingerprint };
+  if (isSameBody(earlier.bodyHash, visit.bodyHash)) return known;
   // A copy that cannot be read must not stop the visit that would replace it.
   const kept =
     earlier.fleeting || wasCutOff(earlier.exchange)
       ? undefined
       : await loadBody(ports.blobs, earlier).catch(() => undefined);
-  const isSame = kept ? fileFingerprint(kept) === visit.fingerprint : isSameBody(earlier.bodyHash, visit.bodyHash);
-  return isSame ? { ...visit, fingerprint: earlier.fingerprint } : visit;
+  if (!kept) return visit;
+  const { finalUrl: url, contentType } = earlier.exchange;
+  const today = isFileFingerprint(visit.fingerprint)
+    ? fileFingerprint(kept)
+    : (await readHere(kept, { url, contentType })).fingerprint;
+  return today === visit.fingerprint ? known : visit;
 }

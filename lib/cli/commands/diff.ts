@@ -22,7 +22,7 @@ export function declareDiff(cli: Cli): void {
       const id = options.after ?? (await session.call("listVisits", { id: link.id, limit: 1 })).items[0]?.id;
       if (id === undefined) return session.say("It has not been visited yet.");
       if (!id.startsWith(`${link.id}-`)) throw new Error(`${link.url} has no visit with the id "${id}".`);
-      const { before, after, rows, cutShort, damage, ...links } = await session.call("compareVisits", {
+      const { before, after, rows, cutShort, damage, summary, unread, ...links } = await session.call("compareVisits", {
         id,
         before: options.before,
       });
@@ -35,7 +35,9 @@ export function declareDiff(cli: Cli): void {
         ...links.linksAdded.map((text) => ({ change: "link-added", text, hidden: false })),
         ...links.linksRemoved.map((text) => ({ change: "link-removed", text, hidden: false })),
       ];
-      await session.print(["change", "text", { name: "hidden", csvOnly: true }], changes, "The text is the same.");
+      const nothing = unread ? "No difference shows in what could be compared." : "The text is the same.";
+      await session.print(["change", "text", { name: "hidden", csvOnly: true }], changes, nothing);
+      for (const sentence of [...summary, ...(unread ? [unread] : [])]) session.say(sentence);
       for (const { time, hasSnapshot } of [before, after])
         if (!hasSnapshot) session.say(`No page is kept from the visit of ${time}.`);
       session.say(`Compared ${before.time} with ${after.time}.${cutShort ? " More changed than is listed." : ""}`);

@@ -113,13 +113,15 @@ function Addresses({ urls, did }: { urls: readonly string[]; did: string }): Chi
 }
 
 export function Comparison({ comparison, choices }: { comparison: ComparisonView; choices?: Choices }): Child {
-  const { before, after, rows, cutShort, damage, linksAdded, linksRemoved } = comparison;
+  const { before, after, rows, cutShort, damage, summary, unread, linksAdded, linksRemoved } = comparison;
   const both = before?.hasSnapshot && after.hasSnapshot;
   // With only one side, every word would be marked as changed, so no marks are shown.
   const shown = both ? "diff-body" : "diff-body unmarked";
   return (
     <>
       {damage && <Callout tone="warn">{withLocalTimes(damage)}</Callout>}
+      {summary.length > 0 && <p dir="auto">{summary.join(" ")}</p>}
+      {unread && <Callout tone="warn">{unread}</Callout>}
       <div class="diff">
         <div class="diff-head">
           <Heading name="Before" visit={before} />
@@ -138,7 +140,7 @@ export function Comparison({ comparison, choices }: { comparison: ComparisonView
           </section>
         )}
       </div>
-      {both && rows.length === 0 && <p class="hint">The text is the same in both.</p>}
+      {both && rows.length === 0 && !unread && <p class="hint">The text is the same in both.</p>}
       {both && <Addresses urls={linksAdded} did="added" />}
       {both && <Addresses urls={linksRemoved} did="removed" />}
     </>

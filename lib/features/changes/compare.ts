@@ -7,7 +7,7 @@ import { hasCopy } from "../../store/history.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
 import { linkRecords } from "../../store/records/link.ts";
 import { type Visit, type VisitId, visits, visitsOf } from "../../store/records/visit.ts";
-import { loadPage } from "../../store/snapshots.ts";
+import { loadCurrentPage } from "../../store/rereading.ts";
 import { type Contents, contentsOf, withTerms } from "./contents.ts";
 import { type Entry, flagsOf } from "./days.ts";
 import { editsBetween } from "./edits/find.ts";
@@ -47,7 +47,7 @@ function entryOf(change: Change, measures: readonly Measure[]): Entry {
 /** Stores the change, unless a snapshot is lost or there is no edit in it. */
 async function compare({ table, blobs }: Home, step: Step, terms: Terms): Promise<Entry | undefined> {
   const [after, before, earlier] = step;
-  const [old, now] = await Promise.all([loadPage(blobs, before), loadPage(blobs, after)]);
+  const [old, now] = await Promise.all([loadCurrentPage(blobs, before), loadCurrentPage(blobs, after)]);
   const found = old && now ? editsBetween(old, now, after.exchange.finalUrl) : [];
   if (!old || found.length === 0) return undefined;
   const languages = languagesOf(old);

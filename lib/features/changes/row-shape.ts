@@ -4,9 +4,12 @@ import { z } from "zod";
 const time = z.iso.datetime();
 
 const shownEdit = z.object({
-  kind: z.enum(["text", "link", "file"]),
+  kind: z.enum(["text", "link", "file", "data"]),
   change: z.enum(["removed", "added", "edited"]),
-  label: z.string().optional().describe("A link's words, or what stands before a very short passage."),
+  label: z
+    .string()
+    .optional()
+    .describe("A link's words, what stands before a very short passage, or what was done to data."),
   place: z.enum(["title", "frame", "hidden"]).optional().describe("`frame` is a menu, header, footer or side column."),
   file: z.enum(["data", "document"]).optional().describe("What a link leads to."),
   spans: z.array(z.object({ text: z.string(), change: z.enum(["same", "added", "removed"]) })),

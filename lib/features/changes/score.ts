@@ -27,7 +27,8 @@ export type Measure = readonly [
 const WEIGHT = { wordAdded: 0.5, rewording: 5, slight: 0.2, linkRemoved: 3, linkChanged: 1, linkAdded: 0.3, file: 10 };
 const PLACE_SHARE = { title: 1, hidden: 0.4, frame: 0.25 };
 
-function fullWeightOf({ kind, before, after, isSlight, wordsRemoved, wordsAdded }: FoundEdit): number {
+function fullWeightOf({ kind, before, after, isSlight, wordsRemoved, wordsAdded, amount }: FoundEdit): number {
+  if (amount !== undefined) return amount;
   if (kind === "file") return WEIGHT.file;
   if (isSlight) return WEIGHT.slight;
   if (kind === "link") return before ? (after ? WEIGHT.linkChanged : WEIGHT.linkRemoved) : WEIGHT.linkAdded;

@@ -86,7 +86,7 @@ export function termFinder(
     return counters.map((count) => count(text, (language) => stems.get(language) ?? []));
   }
   return ({ kind, before, after }) => {
-    if (kind !== "text" || terms.length === 0) return undefined;
+    if (kind === "link" || kind === "file" || terms.length === 0) return undefined;
     const [old, now] = [countsIn(before), countsIn(after)];
     const moves = distinct
       .map((term, at) => [term, (now[at] ?? 0) - (old[at] ?? 0)] as const)

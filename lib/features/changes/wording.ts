@@ -74,6 +74,7 @@ const FILE_WORDS = { data: "data file", document: "document" } as const;
 /** What an edit is about, as a heading for it. Plain text needs none. */
 export function subjectOf({ kind, change, place, file }: ShownEdit): string | undefined {
   if (kind === "file") return "File replaced";
+  if (kind === "data") return undefined;
   if (kind === "text") return place && { title: "Title", frame: "Menu or margin", hidden: "Hidden text" }[place];
   return `Link ${file ? `to a ${FILE_WORDS[file]} ` : ""}${change === "edited" ? "changed" : change}`;
 }
@@ -95,6 +96,7 @@ function sentenceOf(edit: ShownEdit): string {
   const [before, after] = [textsOf(spans, "added"), textsOf(spans, "removed")];
   const did = { removed: "Removed", added: "Added", edited: "Changed" }[change];
   if (kind === "file") return `The file was replaced. It had ${before}, and has ${after}.`;
+  if (kind === "data") return `${label}.`;
   if (kind === "text") return change === "edited" ? rewordingOf(edit) : `${did} ${quoted(before || after)}.`;
   if (file)
     return `${did} the link to the ${FILE_WORDS[file]} ${label ? `${quoted(label)} (${fileNameOf(before || after)})` : fileNameOf(before || after)}.`;

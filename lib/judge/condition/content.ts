@@ -60,9 +60,12 @@ function assessEmptiness(page: Page, { visibleChars }: Outline): Assessment | un
 /** Undefined when nothing is wrong. `model` replaces the shipped one, for cross-validation. */
 export function assessContent(page: Page, url: string, model: Model = SHIPPED): Assessment | undefined {
   if (page.markup.serviceError !== undefined) return assessServiceError(page.markup.serviceError);
-  if (page.kind === "other" || (page.kind === "pdf" && page.blocks.length > 10)) return undefined;
+  const isFile = page.kind === "pdf" || page.format !== undefined;
+  // A cell may say anything, such as "not found". A notice has no rows.
+  const hasRows = page.data?.tables.some(({ rowCount }) => rowCount > 0);
+  if (page.kind === "other" || hasRows || (isFile && page.blocks.length > 10)) return undefined;
   const outline = outlineOf(page);
-  if (page.kind === "pdf" && outline.visibleChars > MOST_NOTICE_CHARS) return undefined;
+  if (isFile && outline.visibleChars > MOST_NOTICE_CHARS) return undefined;
   const found = likeliest(candidatesOf(page, outline, url, model.vocabulary), model.weights);
   const request = !found || found.kind === "shell" ? consentRequestIn(page, outline) : undefined;
   if (request) return assessmentOf("consent", quoting(request));

@@ -1,7 +1,9 @@
 // Judges a page that differs from the last good one.
+
 import type { Page } from "../../page/page.ts";
 import { clamp, indexOfMax, sum, twoPlaces } from "../../stats/descriptive.ts";
 import type { Judgement, Observation } from "../contract.ts";
+import { fileFinding } from "../files.ts";
 import type { ChangeSize } from "../rhythm.ts";
 import { type GraveSign, graveSigns } from "../signs/index.ts";
 import { CAUSES, type Cause, inputsOf, LIMIT_ODDS, oddsOf, scoreOf } from "./chance.ts";
@@ -16,7 +18,7 @@ import { keyOf, keysIn } from "./terms.ts";
 
 /** What would be wrong with a page, if its score is too high. It is enough to judge a repeat of the page without reading it. */
 export type Finding = Readonly<{
-  cause: Cause | "rewritten" | "translated" | "format" | "opinion";
+  cause: Cause | "rewritten" | "translated" | "format" | "data" | "opinion";
   score: number;
   reason: string;
   retitled?: true;
@@ -105,6 +107,8 @@ function weigh(
   observation: Observation,
 ): Pick<Examination, "finding" | "chance"> {
   const { page, sketch, readings } = comparison;
+  const file = fileFinding(model, page);
+  if (file) return { finding: file, chance: Number(file.score > 0) };
   if ((page.kind === "other") !== model.isFile) return OTHER_FORMAT;
   const sign = strongestSign(model, comparison, observation);
   const inputs = inputsOf(readings, model.habit, sign?.strength);

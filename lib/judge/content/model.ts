@@ -1,6 +1,8 @@
 // All that has been learnt of one page's content, how a new version compares with it, and learning from that version.
+
 import type { Page } from "../../page/page.ts";
 import type { Observation } from "../contract.ts";
+import { type FileMemory, hasOutgrown, isFirstReading, rememberFile } from "../files.ts";
 import { remember, type SignMemory } from "../signs/index.ts";
 import { FITTED } from "./chance.ts";
 import { firstHabit, type Habit, habitAfter, type Innovations, innovationsOf, SIGNALS } from "./habit.ts";
@@ -18,6 +20,8 @@ export type Model = Readonly<{
   memory: Memory;
   habit: Habit;
   signs: SignMemory;
+  /** For a document or a data file. */
+  file?: FileMemory;
   /** A second form that the page may have, as it was when the page left it. It has no `other` of its own. */
   other?: Readonly<{ model: Model; leftMs: number }>;
 }>;
@@ -44,6 +48,7 @@ export function firstModel(page: Page, observation: Observation): Model {
     memory: memoryOf(sketchOf(page, reading), observation.timeMs),
     habit: firstHabit(FITTED.priors),
     signs: remember(page),
+    ...(page.format && { file: rememberFile(page) }),
   };
 }
 
@@ -75,7 +80,8 @@ const LEAST_WORDING_OF_A_REDESIGN = 0.5;
 /** The model after a harmless change. */
 export function learn(model: Model, comparison: Comparison, observation: Observation): Model {
   const { page, sketch, past, readings, innovations } = comparison;
-  if (sketch.partial) return model;
+  if (isFirstReading(model, page)) return firstModel(page, observation);
+  if ((sketch.partial && !page.data) || hasOutgrown(model, page)) return model;
   // A drift is notable too, but comes in small steps, and must not shorten the memory that shows it.
   const isRedesign = readings.wording >= LEAST_WORDING_OF_A_REDESIGN && innovations.wording >= 2;
   const days = isRedesign ? Math.min(past.days, DAYS_BEFORE_A_REDESIGN) : past.days;
@@ -85,6 +91,7 @@ export function learn(model: Model, comparison: Comparison, observation: Observa
     memory: memoryOf(sketch, observation.timeMs, { ...past, days }, model.memory.domains),
     habit: habitAfter(model.habit, readings, FITTED.priors),
     signs: remember(page, model.signs),
+    ...((page.format || model.file) && { file: rememberFile(page, model.file) }),
   };
 }
 

@@ -3,14 +3,14 @@ import { Parser } from "htmlparser2";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
 import { decodeText } from "../charset.ts";
+import { MAX_XML_BYTES } from "../limits.ts";
 import type { Paragraph, Span } from "./paragraph.ts";
 import { bytesSource } from "./source.ts";
-import { readXml } from "./xml.ts";
+import { feed, readXml } from "./xml.ts";
 import { listZip, type ZipMember } from "./zip.ts";
 
 export type OfficeDocument = Readonly<{ format: "docx" | "odt"; title: string; paragraphs: readonly Paragraph[] }>;
 
-const MOST_XML_BYTES = 64 * 1024 * 1024;
 const MOST_DEPTH = 200;
 const WORD_PART = /^word\/(document\d?|footnotes|endnotes|header\d*|footer\d*)\.xml$/i;
 const CODE_STYLE = /code|verbatim|preformatted|source_(20_)?text/i;
@@ -65,10 +65,10 @@ class Paragraphs {
   }
 }
 
-function walk(xml: string, open: Opener, ontext: (text: string, within?: string) => void): void {
+function walk(xml: string, open: Opener, ontext: (text: string, within?: string) => void): Promise<void> {
   const stack: Readonly<{ name: string; close?: () => void }>[] = [];
   let unseenDepth = 0;
-  new Parser(
+  const parser = new Parser(
     {
       onopentag(tag, given) {
         if (stack.length === MOST_DEPTH)
@@ -85,7 +85,8 @@ function walk(xml: string, open: Opener, ontext: (text: string, within?: string)
       ontext: (text) => unseenDepth === 0 && ontext(text, stack.at(-1)?.name),
     },
     { xmlMode: true },
-  ).end(xml);
+  );
+  return feed(parser, xml);
 }
 
 const withBookmark = (href = "", bookmark?: string): string => (href && bookmark ? `${href}#${bookmark}` : href);
@@ -96,7 +97,7 @@ function hrefInField(field: string): string {
   return withBookmark(quoted ?? bare, /\\l\s+"([^"]*)"/.exec(field)?.[1]);
 }
 
-function readWordPart(xml: string, targets: ReadonlyMap<string, string>, into: Paragraphs): void {
+function readWordPart(xml: string, targets: ReadonlyMap<string, string>, into: Paragraphs): Promise<void> {
   const fields: { instruction: string; end?: () => void }[] = [];
   let endCode: (() => void) | undefined;
   function endRun(): void {
@@ -118,14 +119,14 @@ function readWordPart(xml: string, targets: ReadonlyMap<string, string>, into: P
     if (fldchartype === "separate" && field) field.end = into.mark(hrefInField(field.instruction));
     if (fldchartype === "end") fields.pop()?.end?.();
   };
-  walk(xml, open, (text, within) => {
+  return walk(xml, open, (text, within) => {
     const field = fields.at(-1);
     if (within === "t") into.write(text);
     else if (within === "instrtext" && field) field.instruction += text;
   });
 }
 
-function readOpenDocumentPart(xml: string, into: Paragraphs): void {
+function readOpenDocumentPart(xml: string, into: Paragraphs): Promise<void> {
   const parents = new Map<string | undefined, string | undefined>();
   const open: Opener = (name, attributes) => {
     const style = attributes["style-name"];
@@ -136,18 +137,18 @@ function readOpenDocumentPart(xml: string, into: Paragraphs): void {
     if (name === "span" && isCode) return into.mark();
     if (name === "s" || name === "tab" || name === "line-break") into.write(" ");
   };
-  walk(xml, open, (text) => into.write(text));
+  return walk(xml, open, (text) => into.write(text));
 }
 
 function readerOf(members: readonly ZipMember[]): (name: string) => Promise<string> {
-  let leftBytes = MOST_XML_BYTES;
+  let leftBytes = MAX_XML_BYTES;
   return async (name) => {
     const member = members.find((each) => each.name.toLowerCase() === name.toLowerCase());
     leftBytes -= member?.sizeBytes ?? 0;
     if (leftBytes < 0)
       throw new RefusalError(
         "too-large",
-        `The document's text is larger than ${MOST_XML_BYTES / 2 ** 20} MB. Split it.`,
+        `The document's text is larger than ${MAX_XML_BYTES / 2 ** 20} MB. Split it.`,
       );
     return member ? decodeText(Buffer.concat(await collect(member.stream()))) : "";
   };
@@ -171,7 +172,7 @@ export async function readOfficeDocument(bytes: Uint8Array): Promise<OfficeDocum
   if ((await part("mimetype")).startsWith("application/vnd.oasis.opendocument.text")) {
     if ((await part("META-INF/manifest.xml")).includes("encryption-data"))
       throw new RefusalError("invalid", "The document has a password. Save a copy without one.");
-    for (const name of ["content.xml", "styles.xml"]) readOpenDocumentPart(await part(name), into);
+    for (const name of ["content.xml", "styles.xml"]) await readOpenDocumentPart(await part(name), into);
     return { format: "odt", title: titleIn(await part("meta.xml")), paragraphs: into.done };
   }
   // The body sorts before its notes, headers and footers.
@@ -182,7 +183,7 @@ export async function readOfficeDocument(bytes: Uint8Array): Promise<OfficeDocum
     readXml(await part(`word/_rels/${name.slice("word/".length)}.rels`), {
       relationship: ({ attributes: { id = "", target = "" } }) => targets.set(id, target),
     });
-    readWordPart(await part(name), targets, into);
+    await readWordPart(await part(name), targets, into);
   }
   return { format: "docx", title: titleIn(await part("docProps/core.xml")), paragraphs: into.done };
 }

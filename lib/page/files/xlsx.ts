@@ -1,11 +1,12 @@
-// The text and hyperlinks of a workbook's cells (ECMA-376). Styles and the values of dates are not needed.
+// The text and hyperlinks of a workbook's cells (ECMA-376).
 import { posix } from "node:path";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
 import { decodeText } from "../charset.ts";
 import { MOST_CELLS, MOST_ROWS, type TableRow, tableTooLarge } from "./csv.ts";
+import { dateFormatter, type Formatter } from "./dates.ts";
 import { hyperlinkIn, type Reference, referenceOf } from "./hyperlink-formula.ts";
-import { childrenOf, readXml, textIn, type XmlElement } from "./xml.ts";
+import { childrenOf, feed, readXml, textIn, type XmlElement, xmlParser } from "./xml.ts";
 import type { ZipMember } from "./zip.ts";
 
 /** `hyperlinks` are the targets of linked cells, by column. One is empty where a formula's target is unknown. */
@@ -22,7 +23,8 @@ type Budget = { rows: number; cells: number; chars: number };
 type Formula = Readonly<{ text: string; from: Pick<Reference, "row" | "column"> }>;
 type Cells = Readonly<{ rows: Map<number, SheetRow>; formulas: (readonly [SheetRow, column: number, Formula])[] }>;
 
-export async function readWorkbook(members: readonly ZipMember[]): Promise<Sheet[]> {
+/** A date is its day's number, unless `withDates` asks for it as in ISO 8601. */
+export async function readWorkbook(members: readonly ZipMember[], withDates = false): Promise<Sheet[]> {
   const unread = new Map(members.map((member) => [member.name.toLowerCase(), member]));
   /** Each part is given once, so that sheets which name the same one cannot multiply the work. */
   async function part(path: string): Promise<string> {
@@ -40,7 +42,8 @@ export async function readWorkbook(members: readonly ZipMember[]): Promise<Sheet
   const pathOf = (related: Relationship | undefined): string => posix.resolve("/xl", related?.target ?? "").slice(1);
 
   const listed: XmlElement[] = [];
-  readXml(await part("xl/workbook.xml"), { sheet: (sheet) => listed.push(sheet), definedname() {} });
+  const workbook = await part("xl/workbook.xml");
+  readXml(workbook, { sheet: (sheet) => listed.push(sheet), definedname() {} });
   if (listed.length === 0) {
     throw new RefusalError(
       "invalid",
@@ -50,14 +53,18 @@ export async function readWorkbook(members: readonly ZipMember[]): Promise<Sheet
   const related = await relationshipsOf("xl/workbook.xml");
   const strings: string[] = [];
   const stringsPath = pathOf([...related.values()].find(({ type }) => type.endsWith("/sharedStrings")));
-  readXml(await part(stringsPath), { si: (item) => strings.push(richText(item)) });
+  await feed(xmlParser({ si: (item) => strings.push(richText(item)) }), await part(stringsPath));
+  const format: Formatter = withDates
+    ? dateFormatter(await part("xl/styles.xml"), /date1904="(?:1|true)"/.test(workbook))
+    : (value) => value;
+  const textOfCell = (cell: XmlElement): string => textOf(cell, strings, format);
 
   const budget: Budget = { rows: MOST_ROWS, cells: MOST_CELLS, chars: MOST_TEXT_CHARS };
   const sheets = new Map<string, Cells>();
   for (const [index, sheet] of listed.slice(0, members.length).entries()) {
     const path = pathOf(related.get(relationshipId(sheet)));
     const name = sheet.attributes.name?.slice(0, 60) ?? `Sheet ${index + 1}`;
-    sheets.set(name, cellsOf(await part(path), strings, await relationshipsOf(path), budget));
+    sheets.set(name, await cellsOf(await part(path), textOfCell, await relationshipsOf(path), budget));
   }
   for (const cells of sheets.values()) runFormulas(cells, sheets, budget);
   return [...sheets].flatMap(([name, { rows }]) => (rows.size > 0 ? { name, rows: [...rows.values()] } : []));
@@ -100,13 +107,21 @@ function richText(item: XmlElement): string {
   return text.replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16))).trim();
 }
 
-function textOf(cell: XmlElement, strings: readonly string[]): string {
+function textOf(cell: XmlElement, strings: readonly string[], format: Formatter): string {
   const [inline] = childrenOf(cell, "is");
   const value = textIn(cell, "v") ?? "";
-  return inline ? richText(inline) : cell.attributes.t === "s" && value ? (strings[Number(value)] ?? "") : value;
+  const { t: type = "n", s: style } = cell.attributes;
+  if (inline) return richText(inline);
+  if (type === "n") return format(value, style);
+  return type === "s" && value ? (strings[Number(value)] ?? "") : value;
 }
 
-function cellsOf(xml: string, strings: readonly string[], related: Map<string, Relationship>, budget: Budget): Cells {
+async function cellsOf(
+  xml: string,
+  textOfCell: (cell: XmlElement) => string,
+  related: Map<string, Relationship>,
+  budget: Budget,
+): Promise<Cells> {
   const { rows, formulas }: Cells = { rows: new Map(), formulas: [] };
   const shared = new Map<string, Formula>();
   let number = 0;
@@ -117,14 +132,14 @@ function cellsOf(xml: string, strings: readonly string[], related: Map<string, R
     if (si !== undefined) shared.set(si, formula);
     return formula;
   }
-  readXml(xml, {
+  const parser = xmlParser({
     row(element) {
       number = Number(element.attributes.r) || number + 1;
       const row: SheetRow = { number, cells: [] };
       let column = -1;
       for (const cell of childrenOf(element, "c")) {
         column = referenceOf(cell.attributes.r)?.column ?? column + 1;
-        const [text, formula] = [textOf(cell, strings), formulaOf(cell, column)];
+        const [text, formula] = [textOfCell(cell), formulaOf(cell, column)];
         if ((!text && !formula) || column >= MOST_COLUMNS) continue;
         spend(budget, "chars", text.length + (formula?.text.length ?? 0));
         spend(budget, "cells", Math.max(1, column + 1 - row.cells.length));
@@ -146,5 +161,6 @@ function cellsOf(xml: string, strings: readonly string[], related: Map<string, R
       }
     },
   });
+  await feed(parser, xml);
   return { rows, formulas };
 }

@@ -21,6 +21,17 @@ export type XmlHandlers = Readonly<Record<string, (element: XmlElement, ancestor
 /** An element that has a handler is dropped once handled, so that only one record is held at a time. */
 export const readXml = (xml: string, handlers: XmlHandlers): void => xmlParser(handlers).end(xml);
 
+const SLICE_CHARS = 256 * 1024;
+
+/** Parses a slice at a time, so that a long text does not hold up other work. */
+export async function feed(parser: Pick<Parser, "write" | "end">, xml: string): Promise<void> {
+  for (let at = 0; at < xml.length; at += SLICE_CHARS) {
+    if (at > 0) await new Promise(setImmediate);
+    parser.write(xml.slice(at, at + SLICE_CHARS));
+  }
+  parser.end();
+}
+
 /** For XML that comes in pieces. `end` closes the elements that are still open. */
 export function xmlParser(handlers: XmlHandlers): Pick<Parser, "write" | "end"> {
   const handlerFor = new Map(Object.entries(handlers));

@@ -6,6 +6,7 @@ export type ZipMember = Readonly<{
   name: string;
   /** Unpacked. A member that turns out longer fails as it is read, so this can be trusted. */
   sizeBytes: number;
+  crc32: number;
   stream(): AsyncIterable<Uint8Array>;
   /** Absent when the member is compressed. */
   inPlace?: () => Promise<Source>;
@@ -52,6 +53,7 @@ export async function listZip(source: Source): Promise<ZipMember[]> {
       members.push({
         name: entry.fileName,
         sizeBytes: entry.uncompressedSize,
+        crc32: entry.crc32,
         stream,
         inPlace: entry.compressionMethod === 0 ? inPlace : undefined,
       });

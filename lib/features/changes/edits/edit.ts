@@ -4,7 +4,8 @@ export type FileKind = "data" | "document";
 
 /** One passage, link or file that differs between two versions. With no `before` it was added, and with no `after` removed. */
 export type Edit = Readonly<{
-  kind: "text" | "link" | "file";
+  /** `data` is a part of a data file, or some of its rows. Its `label` says what was done to them. */
+  kind: "text" | "link" | "file" | "data";
   /** Equal for the same edit on any page. */
   key: number;
   /** A passage, an address, or a file's size. */
@@ -14,7 +15,7 @@ export type Edit = Readonly<{
   label?: string;
   /** Where it is, unless that is in the visible main text. */
   place?: "title" | "frame" | "hidden";
-  /** What a link leads to. */
+  /** What a link leads to. For an edit of data, it marks a loss. */
   file?: FileKind;
 }>;
 
@@ -23,6 +24,8 @@ export type FoundEdit = Edit &
   Readonly<{
     wordsRemoved: number;
     wordsAdded: number;
+    /** The weight of an edit of data, which is not counted in words. */
+    amount?: number;
     /** Only punctuation, spelling or the way to the same file has changed. */
     isSlight?: boolean;
     /** Only figures have changed. This is the key of the words around them. */

@@ -1,6 +1,8 @@
 // All the edits between two versions of a page.
+import { compareData, notesOf } from "../../../page/files/compare.ts";
 import type { Page } from "../../../page/page.ts";
 import { counted } from "../../../stats/figures.ts";
+import { dataEdits } from "./data.ts";
 import { type FoundEdit, keyOf } from "./edit.ts";
 import { linkEdits } from "./links.ts";
 import { textEdits } from "./text.ts";
@@ -25,14 +27,24 @@ function joined(texts: readonly FoundEdit[], links: readonly FoundEdit[]): Found
 
 const positionOf = ({ blockBefore, blockAfter }: FoundEdit): number => blockAfter ?? blockBefore ?? 1e9;
 
+function replacement(before: Page, after: Page): FoundEdit {
+  const [old, now] = [before, after].map(({ bodyBytes }) => counted(bodyBytes, "byte"));
+  const key = keyOf(before.fingerprint, after.fingerprint);
+  return { kind: "file", key, before: old, after: now, wordsRemoved: 0, wordsAdded: 0 };
+}
+
 /** In the page's order. There are none if only clocks, counters or tokens differ. */
 export function editsBetween(before: Page, after: Page, url: string): FoundEdit[] {
-  if (before.kind === "other" || after.kind === "other") {
-    const [old, now] = [before, after].map(({ bodyBytes }) => counted(bodyBytes, "byte"));
-    const key = keyOf(before.fingerprint, after.fingerprint);
-    return [{ kind: "file", key, before: old, after: now, wordsRemoved: 0, wordsAdded: 0 }];
-  }
+  if (before.kind === "other" || after.kind === "other") return [replacement(before, after)];
   const { origin, hostname } = new URL(url);
-  const edits = joined(textEdits(before, after, hostname), linkEdits(before, after, origin));
+  const edits =
+    before.data && after.data
+      ? [
+          ...dataEdits(compareData(before, after), before.fingerprint + after.fingerprint),
+          ...textEdits(notesOf(before), notesOf(after), hostname),
+        ]
+      : joined(textEdits(before, after, hostname), linkEdits(before, after, origin));
+  // The change lies in the part of a file that was not read.
+  if (edits.length === 0 && (before.unread || after.unread)) return [replacement(before, after)];
   return edits.sort((a, b) => positionOf(a) - positionOf(b));
 }

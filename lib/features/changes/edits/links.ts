@@ -1,22 +1,14 @@
 // The links that went, came or now lead elsewhere, and which of them lead to data or documents.
+import { DATA_ADDRESS, DOCUMENT_ADDRESS } from "../../../page/files/addresses.ts";
 import { steadyAddress } from "../../../page/link-noise.ts";
 import type { Page, PageLink } from "../../../page/page.ts";
 import { groupBy } from "../../../ports/many.ts";
 import { type FileKind, type FoundEdit, keyOf, withoutTokens } from "./edit.ts";
 
-const DATA =
-  "csv|tsv|xls[xmb]?|ods|(?:geo)?json|jsonl|zip|parquet|nc4?|h(?:df)?5|sav|dta|sas7bdat|rdata|shp|gpkg|km[lz]|sqlite|mdb";
-const DOCUMENT = "pdf|docx?|od[tp]|rtf|pptx?|epub";
-const formatIn = (endings: string): RegExp =>
-  new RegExp(
-    `(?:\\.|[?&](?:format|type|output)=)(?:${endings})(?:\\.(?:gz|bz2|xz))?(?:$|[?&]|/(?:download|view))`,
-    "i",
-  );
-
 /** Many files are served by a script or a repository, so that only the path or the link's words tell what they are. */
 const SIGNS: readonly (readonly [FileKind, address: RegExp, words?: RegExp])[] = [
-  ["data", formatIn(DATA)],
-  ["document", formatIn(DOCUMENT)],
+  ["data", DATA_ADDRESS],
+  ["document", DOCUMENT_ADDRESS],
   [
     "data",
     /\/(?:data-?sets?|datafile)[/.]|zenodo\.org\/records?\/|doi\.org\/10\.(?:5281|5061|7910|6084|3886)\//i,
