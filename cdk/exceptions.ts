@@ -9,8 +9,8 @@ const EXCEPTIONS: readonly Readonly<{ at: RegExp; rule: string; reason: string }
     rule: "IAM5",
     reason:
       "Wildcards stand for the objects in a folder of our bucket, for SES identities under a condition on the sender, " +
-      "for the CDK's grants on one key, and for ListStreams and the network interfaces, which take no resource. " +
-      "A test lists them all.",
+      "for the CDK's grants on one key, and for ListStreams, the network interfaces and the reading of " +
+      "Lambda's and SES's account settings, which take no resource. A test lists them all.",
   },
   { at: /\/Function$/, rule: "L1", reason: "The bundles target Node 24, which Lambda supports until April 2028." },
   { at: /\/DeadWakeUpsQueue$/, rule: "SQS3", reason: "This is the dead-letter queue of the stream's readers." },

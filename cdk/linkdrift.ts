@@ -12,6 +12,7 @@ import { USUAL_FETCHERS } from "../lib/pipeline/dispatch.ts";
 import { deadLetters } from "./alarms.ts";
 import { Api } from "./api.ts";
 import { addDashboard } from "./dashboard.ts";
+import { allowDoctor } from "./doctor.ts";
 import { acknowledgeExceptions } from "./exceptions.ts";
 import { FrontDoor } from "./front-door.ts";
 import type { Shared } from "./function.ts";
@@ -97,6 +98,7 @@ export class Linkdrift extends Construct {
     const api = new Api(this, shared, door, new Jobs(this, shared, alerts).lambda, visits);
     api.lambda.addEnvironment("LINKDRIFT_PUBLISHED_URL", new Published(this, shared).url);
     const token = new TokenMaker(this, shared);
+    allowDoctor(this, api.lambda, { ...props, fetchConcurrency, alerts, alarms, deadVisits: visits.dead, deadWakeUps });
     addDashboard(this, visits.queue, store.table);
     acknowledgeExceptions(this);
 
@@ -109,6 +111,7 @@ export class Linkdrift extends Construct {
       Queue: visits.queue.queueUrl,
       DeadVisits: visits.dead.queueUrl,
       DeadWakeUps: deadWakeUps.queueUrl,
+      ApiFunction: api.lambda.functionName,
       TokenFunction: token.lambda.functionName,
     };
     for (const [name, value] of Object.entries(outputs))

@@ -1,8 +1,11 @@
 import type { Handler } from "aws-lambda";
 import { handle } from "hono/aws-lambda";
+import { deploymentOf } from "../lib/adapters/aws/inspection/deployment.ts";
 import { createApi } from "../lib/api/api.ts";
 import { createConsole } from "../lib/console/console.ts";
 import { messageOf } from "../lib/ports/errors.ts";
+import type { Finding } from "../lib/ports/findings.ts";
+import { type Environment, settingOf } from "../lib/settings/environment.ts";
 import { accessLog, type GatewayEvent, onlyThroughCloudFront, reencodePath, seenAt } from "./support/gateway.ts";
 import { handlerOf, log } from "./support/handler.ts";
 import { cachedBetweenCalls, fromStack, homeOf, releaseHostsAfter } from "./support/home.ts";
@@ -16,8 +19,13 @@ async function wakeJobs(): Promise<void> {
   );
 }
 
+async function inspect(environment: Environment): Promise<Finding[]> {
+  const { inspectAccount } = await import("../lib/adapters/aws/inspection/account.ts");
+  return inspectAccount(deploymentOf((name) => settingOf(environment, name)));
+}
+
 const open = cachedBetweenCalls((environment) => {
-  const home = homeOf(environment, { mail: mailOf(environment) });
+  const home = { ...homeOf(environment, { mail: mailOf(environment) }), inspect: () => inspect(environment) };
   const app = createApi({ home, wakeJobs });
   app.route("/", createConsole({ home, wakeJobs, clientOf: (c) => c.env.requestContext.http.sourceIp }));
   return { home, answer: handle(app) };

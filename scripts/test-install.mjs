@@ -94,6 +94,9 @@ async function tryCommands(cwd) {
   await rows("run");
   const conditions = Object.fromEntries((await rows("status", "guides")).map((row) => [row.url, row.condition]));
   assert.deepEqual(conditions, { [sound]: "ok", [gone]: "not-found" });
+  const outcomes = Object.fromEntries((await rows("doctor")).map((row) => [row.check, row.outcome]));
+  assert.deepEqual([outcomes.folder, outcomes.store, outcomes.schedule], ["pass", "pass", "pass"]);
+  assert.ok(!Object.values(outcomes).includes("fail"), JSON.stringify(outcomes));
   assert.match(await firstScreenOf(cwd, bin, "demo"), /This is a demonstration.*canal-society\.example/s);
   assert.match(await firstScreenOf(cwd, bin, "serve"), /Sign out/);
 }

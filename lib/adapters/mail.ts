@@ -1,5 +1,6 @@
 // One way of writing a letter as MIME, for every carrier, and the SMTP carrier that both homes can use.
 import { messageOf, RefusalError } from "../ports/errors.ts";
+import { fail, pass, type Result } from "../ports/findings.ts";
 import { idFrom } from "../ports/ids.ts";
 import { type Letter, type Mail, UndeliverableError } from "../ports/mail.ts";
 
@@ -20,6 +21,12 @@ export function senderOf(from: string | undefined): Sender {
     /^\s*"?([^<>"]+?)"?\s*<([^<>]*)>\s*$/.exec(from ?? "") ?? [];
   if (ADDRESS.test(address)) return { name, address };
   throw new RefusalError("invalid", "LINKDRIFT_MAIL_FROM must be the sender's address, such as links@example.org.");
+}
+
+/** What SES may have verified for a sender: the address, its domain, or a domain above that. */
+export function identitiesOf(address: string): string[] {
+  const labels = address.replace(/^.*@/, "").split(".");
+  return [address, ...labels.slice(0, -1).map((_, at) => labels.slice(at).join("."))];
 }
 
 /** The letter's id where that is safe in a header and a file name, or else a hash of it. */
@@ -69,17 +76,41 @@ function isFinal(error: unknown): boolean {
   return responseCode >= 500 && !needsSignIn && ["RCPT TO", "DATA"].includes(command);
 }
 
-export function smtpMail(smtpUrl: string, from: string | undefined): Mail {
+function relayOf(smtpUrl: string): Readonly<{ relay: URL; options: object }> {
   const relay = URL.parse(smtpUrl);
   if (!relay?.hostname || !/^smtps?:$/.test(relay.protocol))
     throw new RefusalError("invalid", "LINKDRIFT_SMTP_URL must look like smtp://user:password@mail.example.org:587.");
-  const sender = senderOf(from);
   const options = {
     url: smtpUrl,
     connectionTimeout: SMTP_TIMEOUT_MS,
     greetingTimeout: SMTP_TIMEOUT_MS,
     socketTimeout: SMTP_TIMEOUT_MS,
   };
+  return { relay, options };
+}
+
+/** Connects, and signs in if the address has a user. It sends nothing. */
+export async function checkRelay(smtpUrl: string, from: string | undefined): Promise<Result> {
+  const { createTransport } = await import("nodemailer");
+  try {
+    const [{ relay, options }, { address }] = [relayOf(smtpUrl), senderOf(from)];
+    await createTransport(options).verify();
+    return pass(`${relay.host} answers${relay.username ? " and takes the sign-in" : ""}. Mail is from ${address}.`);
+  } catch (error) {
+    const detail = `No mail can be sent: ${messageOf(error)}`;
+    if (error instanceof RefusalError) return fail(detail, "Mend that setting.");
+    return (error as { code?: string }).code === "EAUTH"
+      ? fail(detail, "Mend the user and password in LINKDRIFT_SMTP_URL. Percent-encode any punctuation in them.")
+      : fail(
+          detail,
+          "Check the host and port in LINKDRIFT_SMTP_URL, and that the mail server can be reached from here.",
+        );
+  }
+}
+
+export function smtpMail(smtpUrl: string, from: string | undefined): Mail {
+  const { relay, options } = relayOf(smtpUrl);
+  const sender = senderOf(from);
   return {
     async send(letter) {
       refuseInvalidDomain(letter);

@@ -13,7 +13,7 @@ import { fieldIs, type Guard, type Key } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
 import { packJson, unpackJson } from "../store/packing.ts";
 import { alerts, PENDING_ALERTS_PKS } from "../store/records/alert.ts";
-import { type Collection, collections } from "../store/records/collection.ts";
+import { type Collection, collections, isCanary } from "../store/records/collection.ts";
 import {
   type Bulletin,
   type Delivery,
@@ -220,7 +220,8 @@ export function nextDigestMs(cadence: DigestCadence, afterMs: number): number {
   return firstMs + (Math.floor((afterMs - firstMs) / periodMs) + 1) * periodMs;
 }
 
+/** Nobody is told of the doctor's canary, whatever becomes of its page. */
 async function livingCollection({ table }: Home, id: string): Promise<Collection | undefined> {
   const collection = await collections.get(table, { id });
-  return collection?.deleting ? undefined : collection;
+  return collection?.deleting || isCanary(id) ? undefined : collection;
 }

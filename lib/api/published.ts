@@ -6,6 +6,7 @@ import { Hono } from "hono";
 import { accepts } from "hono/accepts";
 import { etag } from "hono/etag";
 import type { Blobs } from "../ports/blobs.ts";
+import { CANARY_PAGE } from "../store/canary.ts";
 import { publishedKey } from "../store/published.ts";
 
 /** Browsers keep a script, or the news that there is none, for five minutes. */
@@ -17,6 +18,10 @@ const HEADERS = {
   "X-Content-Type-Options": "nosniff",
   Vary: "Accept-Encoding",
 };
+
+const CANARY_HTML = `<!doctype html><html lang="en"><title>${CANARY_PAGE.title}</title><h1>${CANARY_PAGE.title}</h1>
+<p>linkdrift watches collections of web links. To learn whether all of its stages work, it visits this page of its own,
+stores a copy, judges the visit and sends a test message. It then deletes the visit and the copy again.</p></html>`;
 
 export function servePublished(blobs: Blobs): Hono {
   return new Hono()
@@ -39,5 +44,6 @@ export function servePublished(blobs: Blobs): Hono {
         });
       },
     )
+    .get(CANARY_PAGE.path, (c) => c.html(CANARY_HTML, 200, { "X-Robots-Tag": "noindex" }))
     .get("/published/*", (c) => c.text("Nothing is published here.", 404, HEADERS));
 }

@@ -9,6 +9,7 @@ import * as citations from "./citations.ts";
 import * as collections from "./collections.ts";
 import * as comparisons from "./comparisons.ts";
 import * as decisions from "./decisions.ts";
+import * as doctor from "./doctor/index.ts";
 import * as elsewhere from "./elsewhere.ts";
 import type { Listener } from "./events.ts";
 import * as exporting from "./exports/index.ts";
@@ -53,6 +54,7 @@ const core = {
   ...accounts,
   ...tokens,
   ...installation,
+  ...doctor,
 };
 const offered: object[] = [core, ...(await loadParts("operations"))];
 

@@ -2,6 +2,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { hasStore, type LocalPorts, openLocal, openMemory } from "../adapters/local/open.ts";
+import type { MailSettings } from "../adapters/mail.ts";
 import { refuseIfHalfRestored } from "../app/backup/unfinished.ts";
 import { noteTime } from "../pipeline/embedded/timekeeping.ts";
 import { SECOND_MS } from "../ports/clock.ts";
@@ -31,6 +32,11 @@ export type Storage = "kept" | "restored" | "read" | "none";
 export const dataDirOf = (environment: Environment, { data }: HomeOptions): string =>
   resolve(data ?? settingOf(environment, "data") ?? join(homedir(), ".linkdrift"));
 
+export const mailSettingsOf = (environment: Environment): MailSettings => ({
+  smtpUrl: settingOf(environment, "smtpUrl"),
+  from: settingOf(environment, "mailFrom"),
+});
+
 function settingsOf(environment: Environment, { allowPrivate, allowRange, hostDelay }: HomeOptions): Settings {
   const settings = readSettings(environment);
   return {
@@ -49,7 +55,7 @@ export async function openHome(
 ): Promise<LocalHome> {
   const settings = settingsOf(environment, options);
   const dataDir = dataDirOf(environment, options);
-  const mail = { smtpUrl: settingOf(environment, "smtpUrl"), from: settingOf(environment, "mailFrom") };
+  const mail = mailSettingsOf(environment);
   const onDisk = storage === "read" ? hasStore(dataDir) : storage !== "none";
   const ports = onDisk ? await openLocal({ dataDir, log, mail, publicUrl: settings.publicUrl }) : openMemory({ log });
   // Any command with a store may have to migrate it or update a large catalogue. The flag is set no earlier than this

@@ -7,6 +7,7 @@ import { declareBackup } from "./commands/backup.ts";
 import { declareCheck } from "./commands/check.ts";
 import { declareCollections } from "./commands/collections.ts";
 import { declareDiff } from "./commands/diff.ts";
+import { declareDoctor } from "./commands/doctor.ts";
 import { declareExports } from "./commands/exports.ts";
 import { declareFeedback } from "./commands/feedback.ts";
 import { declareImports } from "./commands/imports.ts";
@@ -38,6 +39,7 @@ const DECLARATIONS: readonly ((cli: Cli) => void)[] = [
   ...(await loadParts("commands")).map(({ declareCommands }) => declareCommands),
   declareMembers,
   declareTokens,
+  declareDoctor,
   declareInstallation,
   declareBackup,
 ];

@@ -9,6 +9,7 @@ import { memberRoutes } from "./accounts/members.tsx";
 import { peopleRoutes } from "./accounts/people.tsx";
 import { signInRoutes } from "./accounts/sign-in.tsx";
 import { tokenRoutes } from "./accounts/tokens.tsx";
+import { doctorRoutes } from "./admin/doctor.tsx";
 import { ADMIN_TABS } from "./admin/frame.tsx";
 import { hostRoutes } from "./admin/hosts.tsx";
 import { alertRoutes } from "./alerts/subscriptions.tsx";
@@ -59,6 +60,7 @@ const SCREENS = [
   linkSettingsRoutes,
   ...features.flatMap(({ routes }) => routes),
   hostRoutes,
+  doctorRoutes,
   memberRoutes,
   peopleRoutes,
   tokenRoutes,

@@ -9,6 +9,7 @@ import { guardPassed, messageOf } from "../ports/errors.ts";
 import type { Received } from "../ports/queue.ts";
 import { rowAbsent, type Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
+import { traceCanary, traceFailure } from "../store/canary.ts";
 import { heads } from "../store/records/head.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { parseOrders, type VisitOrder, visitAgain } from "../store/schedule.ts";
@@ -112,6 +113,7 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
     mayInferTimeout: () => hasNoProblem(table, last),
   });
   if (seen.outcome === "deferred") return defer(home, order, seen);
+  await traceCanary(home, link.id, "fetch");
 
   const { patienceMs, signal } = options;
   const times = { dueAt: order.dueAt, time: iso(clock.nowMs()) };
@@ -167,7 +169,15 @@ export const homeForVisits = <H extends Home>(home: H, orders: readonly unknown[
 async function fetchTogether(home: Home, orders: readonly VisitOrder[], options: FetchOptions): Promise<void> {
   const shared = homeForVisits(home, orders);
   const failures: unknown[] = [];
-  for (const order of orders) await fetchVisit(shared, order, options).catch((error) => failures.push(error));
+  for (const order of orders) {
+    try {
+      await traceCanary(home, order.resourceId, "queue");
+      await fetchVisit(shared, order, options);
+    } catch (error) {
+      failures.push(error);
+      await traceFailure(home, order.resourceId, error);
+    }
+  }
   if (failures.length > 0) throw failures[0];
 }
 

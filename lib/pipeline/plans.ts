@@ -3,6 +3,7 @@ import { guardPassed } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
+import { traceCanary } from "../store/canary.ts";
 import { COLLECTIONS_PK, type Collection, collections } from "../store/records/collection.ts";
 import type { Due } from "../store/records/due.ts";
 import { intervalMsOf, moveDue, orderBody } from "../store/schedule.ts";
@@ -21,11 +22,8 @@ export type Plan = Readonly<{
  * Sends the messages, and then moves the due times. After a crash in between, a visit is asked for twice rather than
  * never. Each group of plans makes one message.
  */
-export async function carryOut(
-  { table, queue }: Home,
-  groups: readonly (readonly Plan[])[],
-  atOnce: number,
-): Promise<void> {
+export async function carryOut(home: Home, groups: readonly (readonly Plan[])[], atOnce: number): Promise<void> {
+  const { table, queue } = home;
   const messages = groups.flatMap((plans) => {
     const orders = plans.flatMap(({ due, send }) => (send ? { ...due, dueAt: send.dueAt } : []));
     return orders.length > 0 ? { body: orderBody(...orders), delayMs: plans[0]?.send?.delayMs } : [];
@@ -33,7 +31,8 @@ export async function carryOut(
   if (messages.length > 0) await queue.send(messages);
   // Links are read shard by shard. In order of id, their writes fall evenly on all the shards.
   const plans = groups.flat().sort((a, b) => (a.due.resourceId < b.due.resourceId ? -1 : 1));
-  await mapLimited(plans, atOnce, async ({ due, nextMs, reserved, daily, crowded }) => {
+  await mapLimited(plans, atOnce, async ({ due, nextMs, reserved, daily, crowded, send }) => {
+    if (send) await traceCanary(home, due.resourceId, "schedule");
     if (nextMs !== undefined) await guardPassed(moveDue(table, due, nextMs, { reserved, daily, crowded }));
   });
 }

@@ -1,5 +1,6 @@
 import type { Blobs } from "./blobs.ts";
 import type { Clock } from "./clock.ts";
+import type { Finding } from "./findings.ts";
 import type { Mail, Topic } from "./mail.ts";
 import type { Inbox, Queue } from "./queue.ts";
 import type { Feed, Table } from "./table.ts";
@@ -17,6 +18,8 @@ export type Ports = Readonly<{
   /** Absent on AWS until a sender is set. */
   mail?: Mail;
   topic?: Topic;
+  /** The doctor's checks of what lies behind these ports: the machine, or the AWS account. */
+  inspect?: () => Promise<Finding[]>;
   /** Set while an HTTP request is being answered, which cannot wait for long work as a command or a job can. */
   isInRequest?: boolean;
 }>;

@@ -116,14 +116,19 @@ describe.each([
     const isWild = ({ Resource }) => JSON.stringify(Resource).includes("*");
     const onWild = statements.filter(isWild).flatMap(({ Action }) => Action);
     expect(
-      onWild.filter((action) => !/^(s3:.*(Object|Upload)|ses:Send.*|ec2:.*|dynamodb:ListStreams)$/.test(action)),
+      onWild.filter(
+        (action) =>
+          !/^(s3:.*(Object|Upload)|ses:(Send.*|GetAccount)|lambda:GetAccountSettings|ec2:.*|dynamodb:ListStreams)$/.test(
+            action,
+          ),
+      ),
     ).toEqual([]);
     expect(
       statements
         .filter(({ Resource }) => Resource === "*")
         .flatMap(({ Action }) => Action)
         .join(),
-    ).not.toMatch(/s3:|ses:/);
+    ).not.toMatch(/s3:|ses:(?!GetAccount)/);
     expect(statements.flatMap(({ Action }) => Action).filter((action) => /^(?!kms:).*\*|Scan/.test(action))).toEqual(
       [],
     );

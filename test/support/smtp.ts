@@ -8,8 +8,9 @@ import { onTestFinished } from "vitest";
 /**
  * `received` lists each mail as postal-mime parses it, with `recipients` from its envelope and its `raw` text.
  * `refusals` maps an address to the code that RCPT TO gets, and can be changed while the server runs.
+ * `options` are the server's own.
  */
-export async function startSmtp(refusals = {}) {
+export async function startSmtp(refusals = {}, options = {}) {
   const received = [];
   const server = new SMTPServer({
     authOptional: true,
@@ -26,6 +27,7 @@ export async function startSmtp(refusals = {}) {
       received.push({ ...(await PostalMime.parse(raw)), recipients, raw: raw.toString() });
       answer();
     },
+    ...options,
   });
   // A client that is killed resets its connection.
   server.on("error", () => {});

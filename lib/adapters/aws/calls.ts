@@ -24,6 +24,10 @@ export const errorName = (error: unknown): string => (error instanceof Error ? e
 export const unavailable = (service: string, cause: unknown): StoreUnavailableError =>
   new StoreUnavailableError(`${service} failed (${errorName(cause)}): ${messageOf(cause)}`, { cause });
 
+/** The remedy for a check of the doctor's that could not be made. */
+export const remedyIfDenied = (action: string): string =>
+  `Check that ${action} is allowed to whoever asks, by a permissions boundary too, and that a VPC has a way to that service.`;
+
 /** The SDK has already tried again by the time this sees an error. */
 export const calling = <T>(service: string, call: Promise<T>): Promise<T> =>
   call.catch((cause) => {

@@ -1,4 +1,4 @@
-import { InvokeCommand, LambdaClient } from "@aws-sdk/client-lambda";
+import { GetFunctionConfigurationCommand, InvokeCommand, LambdaClient } from "@aws-sdk/client-lambda";
 import { MINUTE_MS } from "../../ports/clock.ts";
 import { CLIENT_CONFIG, calling } from "./calls.ts";
 
@@ -15,6 +15,13 @@ export async function startFunction(FunctionName: string): Promise<void> {
     "Lambda",
     newClient().send(new InvokeCommand({ FunctionName, InvocationType: "Event", Payload: "{}" })),
   );
+}
+
+export async function environmentOf(FunctionName: string): Promise<Record<string, string>> {
+  const command = new GetFunctionConfigurationCommand({ FunctionName });
+  const { Environment } = await calling("Lambda", new LambdaClient(CLIENT_CONFIG).send(command));
+  if (Environment?.Variables) return Environment.Variables;
+  throw new Error(`The settings of the function ${FunctionName} could not be read: ${Environment?.Error?.Message}`);
 }
 
 export async function callFunction<Reply>(

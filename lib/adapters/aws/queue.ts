@@ -1,5 +1,6 @@
 import {
   DeleteMessageBatchCommand,
+  GetQueueAttributesCommand,
   ReceiveMessageCommand,
   SendMessageBatchCommand,
   SQSClient,
@@ -32,6 +33,14 @@ export async function drain(QueueUrl: string, handle: (bodies: string[]) => Prom
     });
     count += Messages.length;
   }
+}
+
+/** Those that wait, and those that someone is reading. SQS gives an estimate. */
+export async function countMessages(QueueUrl: string): Promise<number> {
+  const AttributeNames = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"] as const;
+  const command = new GetQueueAttributesCommand({ QueueUrl, AttributeNames: [...AttributeNames] });
+  const { Attributes } = await calling(SERVICE, newClient().send(command));
+  return AttributeNames.reduce((sum, name) => sum + Number(Attributes?.[name]), 0);
 }
 
 export function sqsQueue(QueueUrl: string, deadLettersUrl: string): Queue {

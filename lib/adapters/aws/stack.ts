@@ -3,7 +3,7 @@ import { CloudFormationClient, DescribeStacksCommand } from "@aws-sdk/client-clo
 import { messageOf, RefusalError, type RefusalKind } from "../../ports/errors.ts";
 import type { Log, Ports } from "../../ports/ports.ts";
 import { CLIENT_CONFIG } from "./calls.ts";
-import { callFunction } from "./invoke.ts";
+import { callFunction, environmentOf } from "./invoke.ts";
 import { openAws } from "./open.ts";
 import { redriveWakeUps } from "./redrive.ts";
 
@@ -40,6 +40,15 @@ const portsOf = (output: Outputs, log: Log): Ports =>
 /** The stack's table, bucket and queue. It sends no mail. */
 export const openStack = async (stackName: string, log: Log): Promise<Ports> =>
   portsOf(await readOutputs(stackName), log);
+
+/** The same, with the variables of the API function, which is told all that the doctor needs. */
+export async function openStackWithSettings(
+  stackName: string,
+  log: Log,
+): Promise<{ ports: Ports; environment: Record<string, string> }> {
+  const output = await readOutputs(stackName);
+  return { ports: portsOf(output, log), environment: await environmentOf(output("ApiFunction")) };
+}
 
 /** `input` is that of the operation which creates a token, and so is the answer. */
 export async function createStackToken<Token>(stackName: string, input: unknown): Promise<Token> {

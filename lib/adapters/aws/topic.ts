@@ -38,7 +38,7 @@ export function snsTopic(TopicArn: string): Topic {
   };
 }
 
-export type TopicSubscription = Readonly<{ endpoint: string; isConfirmed: boolean }>;
+export type TopicSubscription = Readonly<{ endpoint: string; isConfirmed: boolean; isPending: boolean }>;
 
 /** SNS puts a word in place of the ARN of a subscription that is not confirmed, or has been ended from a mail. */
 export async function subscriptionsOf(TopicArn: string): Promise<TopicSubscription[]> {
@@ -48,5 +48,6 @@ export async function subscriptionsOf(TopicArn: string): Promise<TopicSubscripti
     .map(({ Endpoint = "", SubscriptionArn = "" }) => ({
       endpoint: Endpoint,
       isConfirmed: SubscriptionArn.startsWith("arn:"),
+      isPending: SubscriptionArn === "PendingConfirmation",
     }));
 }

@@ -13,6 +13,7 @@ import { isForNobody, type MailSettings, safeIdOf, senderOf, smtpMail, toMime } 
 import { expireFiles, fileBlobs, memoryBlobs } from "./blobs.ts";
 import { codeOf, PRIVATE_FOLDER, STORE_FILE, unavailable, writeWhole } from "./disk.ts";
 import { type Engine, SPACE } from "./engine.ts";
+import { inspectMachine } from "./inspection.ts";
 import { memoryEngine } from "./memory-engine.ts";
 import { embeddedQueue } from "./queue.ts";
 import { type BlobServer, withSignedUrls } from "./signed-urls.ts";
@@ -143,6 +144,7 @@ export async function openLocal({ dataDir, log, mail = {}, publicUrl }: LocalOpt
     ...withSignedUrls(fileBlobs(blobsDir, draftsDir), { secret, clock: systemClock, publicUrl }),
     log,
     mail: carrier,
+    inspect: () => inspectMachine(resolve(dataDir), mail),
     async close() {
       clearInterval(timer);
       await tidying;

@@ -7,6 +7,7 @@ import type { Ports } from "../../ports/ports.ts";
 import { everyItem, FORMAT } from "../../ports/records.ts";
 import type { Row } from "../../ports/table.ts";
 import { refuseIfMigrating } from "../../store/migration/migrate.ts";
+import { isCanary } from "../../store/records/collection.ts";
 import { dues } from "../../store/records/due.ts";
 import { dueAfter } from "../../store/schedule.ts";
 import { type Counts, type Line, writeLines } from "./format.ts";
@@ -18,7 +19,9 @@ const OF_THIS_PLACE =
 /** A scan sees different rows at different moments, so what must agree with the links is made again from them. */
 const isDerived = ({ pk, sk }: Row): boolean =>
   /^c#\w+#(urls|notes)(#\w)?$/.test(pk) || (pk.startsWith("c#") && sk === "catalogue");
-const isKept = (blob: string): boolean => !blob.startsWith(SCRATCH) && !/^collections\/\w+\/catalogue[-/]/.test(blob);
+const isOfCanary = (key: string): boolean => isCanary(key.match(/^(?:[rc]#|resources\/)(\w+)/)?.[1] ?? "");
+const isKept = (blob: string): boolean =>
+  !blob.startsWith(SCRATCH) && !isOfCanary(blob) && !/^collections\/\w+\/catalogue[-/]/.test(blob);
 
 /** Only dispatch on AWS follows a due time that repeats daily, so a backup holds the next one instead. */
 function withoutRepeats(row: Row, nowMs: number): Row {
@@ -39,7 +42,7 @@ export function backUp(
     await refuseIfMigrating(table);
     yield { linkdrift: "backup", v: FORMAT, id: newId(), madeAt: iso(clock.nowMs()) };
     for await (const { wakes: _, ...row } of everyItem((cursor) => table.scan(cursor))) {
-      if (OF_THIS_PLACE.test(row.pk) || isDerived(row)) continue;
+      if (OF_THIS_PLACE.test(row.pk) || isDerived(row) || isOfCanary(row.pk)) continue;
       yield { row: withoutRepeats(row, clock.nowMs()) };
       counts.rows++;
       onProgress?.(counts);

@@ -88,9 +88,11 @@ export type JobOptions = Readonly<{
 export const keyedJobId = (kind: Pick<JobKind, "kind">, collectionId: string | undefined, key: string): string =>
   idFrom(kind.kind, collectionId ?? "", key);
 
+type Starter = Omit<Context, "home"> & Readonly<{ home: Pick<Home, "table" | "clock">; collection?: Collection }>;
+
 /** The job belongs to the context's collection, if it has one, and whoever may see that may follow it. */
 export async function startJob<Input extends Fields, Checkpoint extends Fields>(
-  { home: { table, clock }, actor, collection, wakeJobs }: Context & Readonly<{ collection?: Collection }>,
+  { home: { table, clock }, actor, collection, wakeJobs }: Starter,
   kind: JobKind<Input, Checkpoint>,
   input: Input,
   { key, everyMs, startAtMs }: JobOptions = {},

@@ -10,6 +10,7 @@ export const ADMIN_TABS = [
   { label: "People", href: "/admin/people" },
   { label: "Tokens", href: "/admin/tokens" },
   { label: "Host rules", href: "/admin/hosts" },
+  { label: "Doctor", href: "/admin/doctor" },
 ] as const;
 
 /** Refuses anyone but an admin of the installation. */

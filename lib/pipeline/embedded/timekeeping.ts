@@ -35,16 +35,26 @@ async function timesShown(table: Table): Promise<Times | undefined> {
   return seen.length > 0 ? { latestMs: Math.max(...seen), gaps: [] } : undefined;
 }
 
+function rollbackOf({ latestMs, gaps }: Times, nowMs: number): ClockRollback | undefined {
+  if (nowMs >= latestMs - SLACK_MS) return undefined;
+  const isCorrection = gaps.some(({ fromMs, toMs }) => nowMs >= fromMs - SLACK_MS && nowMs < toMs);
+  return { latest: iso(latestMs), isCorrection };
+}
+
+/** Writes nothing. */
+export async function findRollback({ table, clock }: Ports): Promise<ClockRollback | undefined> {
+  const known = (await times.get(table, {})) ?? (await timesShown(table));
+  return known && rollbackOf(known, clock.nowMs());
+}
+
 /** Records that the store is in use now, unless the clock has gone back. */
 export async function noteTime({ table, clock }: Ports): Promise<ClockRollback | undefined> {
   const stored = await times.get(table, {});
   const known = stored ?? (await timesShown(table));
   if (!known) return undefined;
   const [nowMs, { latestMs }] = [clock.nowMs(), known];
-  if (nowMs < latestMs - SLACK_MS) {
-    const isCorrection = known.gaps.some(({ fromMs, toMs }) => nowMs >= fromMs - SLACK_MS && nowMs < toMs);
-    return { latest: iso(latestMs), isCorrection };
-  }
+  const rollback = rollbackOf(known, nowMs);
+  if (rollback) return rollback;
   if (stored && nowMs < latestMs + MINUTE_MS) return undefined;
   // Once the store has been used for as long as a gap lasted, the times after it are believed.
   const gaps = [...known.gaps, { fromMs: latestMs, toMs: nowMs }].filter(
@@ -53,6 +63,13 @@ export async function noteTime({ table, clock }: Ports): Promise<ClockRollback |
   await table.put(times.toRow({ latestMs: nowMs, gaps }));
   return undefined;
 }
+
+const runs = recordType<Readonly<{ at: Iso }>, object>(() => ({ pk: "clock", sk: "run" }));
+
+/** Records that `run` or `serve` is at work, so that the doctor can tell when neither is. */
+export const noteRun = ({ table, clock }: Ports): Promise<void> => table.put(runs.toRow({ at: iso(clock.nowMs()) }));
+
+export const lastRunAt = async (table: Table): Promise<Iso | undefined> => (await runs.get(table, {}))?.at;
 
 /** Call it once nothing in the store is dated ahead of the clock. */
 export const acceptTime = ({ table, clock }: Ports): Promise<void> =>

@@ -15,6 +15,7 @@ import { type SweepOptions, sweep } from "../sweep.ts";
 import { Backlog, turnsByHost } from "./backlog.ts";
 import { HOSTS_AT_ONCE, Lanes } from "./lanes.ts";
 import type { Queued } from "./queueing.ts";
+import { noteRun } from "./timekeeping.ts";
 
 const VISITS_AT_A_TIME = 20_000;
 const TOP_UP_EVERY_MS = 2 * SECOND_MS;
@@ -110,6 +111,7 @@ export class Worker {
 
   async sweep(options?: SweepOptions): ReturnType<typeof sweep> {
     await saveTally(this.#home, this.#tally);
+    await noteRun(this.#home);
     return sweep(this.#home, options);
   }
 

@@ -1,6 +1,6 @@
 import type { Sensitivity } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
-import { idFrom } from "../../ports/ids.ts";
+import { idFrom, newId } from "../../ports/ids.ts";
 import { recordType } from "../../ports/records.ts";
 
 /** How links are watched. A link's settings override its collection's, one by one. */
@@ -50,7 +50,15 @@ export type Collection = Readonly<{
 
 export const COLLECTIONS_PK = "collections";
 
-export const collections = recordType<Collection, { id: string }>(({ id }) => ({ pk: COLLECTIONS_PK, sk: id }));
+/** The doctor's canary and its collection share an id of this form, which no other can have. */
+export const newCanaryId = (): string => `${newId()}canary`;
+export const isCanary = (id: string): boolean => id.endsWith("canary");
+
+/** A canary's collection is in a partition of its own, so that nothing which lists collections meets it. */
+export const collections = recordType<Collection, { id: string }>(({ id }) => ({
+  pk: isCanary(id) ? collectionPk(id) : COLLECTIONS_PK,
+  sk: id,
+}));
 
 /** Keeps names unique, whatever their case. */
 export const collectionNames = recordType<{ name: string; collectionId: string }, { name: string }>(({ name }) => ({

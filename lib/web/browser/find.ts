@@ -1,5 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
+import { messageOf } from "../../ports/errors.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
@@ -11,6 +12,12 @@ function isProgram(path: string): boolean {
     return false;
   }
 }
+
+export const firstLineOf = (error: unknown): string => messageOf(error).split("\n")[0] ?? "";
+
+/** An endpoint's address is left out, because it may hold its key. */
+export const whyNotStarted = (error: unknown): string =>
+  firstLineOf(error).replace(/\b(wss?|https?):\/\/\S+/g, "the endpoint");
 
 export function chromiumOnPath(): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);

@@ -1,14 +1,13 @@
 // The browsers of this process, each started at the first page that needs it.
 import { normalizeUrl } from "../../page/address.ts";
 import { MINUTE_MS } from "../../ports/clock.ts";
-import { messageOf } from "../../ports/errors.ts";
 import type { Deferred, Pictured, PictureRequest, RenderRequest, Unpictured, Visited } from "../contract.ts";
 import type { Core } from "../core.ts";
 import { Deferral } from "../pacing/deferral.ts";
 import { TurnQueue } from "../pacing/queue.ts";
 import { isFetchable } from "../wire/headers.ts";
 import type { AnyDriver } from "./driver.ts";
-import { chromiumOnPath } from "./find.ts";
+import { chromiumOnPath, firstLineOf, whyNotStarted } from "./find.ts";
 import { picturePage } from "./picture.ts";
 import { renderPage } from "./render.ts";
 import { driverInRounds, type RenderFunction } from "./rounds.ts";
@@ -16,8 +15,6 @@ import { driverInRounds, type RenderFunction } from "./rounds.ts";
 /** Each has a browser to itself, so that a hostile one spoils no other, and that takes a few hundred megabytes. */
 const PAGES_AT_ONCE = 2;
 const RETRY_START_MS = 10 * MINUTE_MS;
-
-const firstLineOf = (error: unknown): string => messageOf(error).split("\n")[0] ?? "";
 
 type Lane = { readonly queue: TurnQueue; driver?: AnyDriver };
 
@@ -99,8 +96,7 @@ export class Renderer {
       if (where) return await (await import("./driver.ts")).Driver.open(where);
     } catch (error) {
       if (clock.nowMs() < this.#absentUntilMs) return undefined;
-      // An endpoint's address may hold its key.
-      const cause = firstLineOf(error).replace(/\b(wss?|https?):\/\/\S+/g, "the endpoint");
+      const cause = whyNotStarted(error);
       log.warn(`The browser could not be started (${cause}). Check LINKDRIFT_BROWSER, or set it to "off".`);
     }
     this.#absentUntilMs = clock.nowMs() + RETRY_START_MS;

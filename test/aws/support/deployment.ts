@@ -26,15 +26,23 @@ function lambdaNode(): string {
 /** moto cannot create these, or skips them. The tests play their parts, by what the template says of them. */
 const LEFT_OUT = /^AWS::(ApiGatewayV2|CloudWatch|Events)::|::(EventSourceMapping|EventInvokeConfig|Permission)$/;
 
-function forMoto(template) {
+/** An alarm is given its logical id as its name. */
+const alarmArn = (id: string) => `arn:aws:cloudwatch:${REGION}:${ACCOUNT}:alarm:${id}`;
+
+function forMoto(template, publishedUrl: string) {
   const kept = Object.entries(template.Resources).filter(([, { Type }]) => !LEFT_OUT.test(Type));
-  const withAddress = (_: string, value) => (value?.["Fn::GetAtt"]?.[1] === "ApiEndpoint" ? PUBLIC_URL : value);
-  return JSON.stringify({ ...template, Resources: Object.fromEntries(kept) }, withAddress);
+  function filledIn(_: string, value) {
+    const [id = value?.Ref, attribute] = value?.["Fn::GetAtt"] ?? [];
+    if (attribute === "ApiEndpoint") return id.includes("Published") ? publishedUrl : PUBLIC_URL;
+    if (template.Resources[id]?.Type !== "AWS::CloudWatch::Alarm") return value;
+    return attribute ? alarmArn(id) : id;
+  }
+  return JSON.stringify({ ...template, Resources: Object.fromEntries(kept) }, filledIn);
 }
 
-async function createStack(template) {
+async function createStack(template, publishedUrl: string) {
   await new S3().createBucket({ Bucket: "templates" });
-  await new S3().putObject({ Bucket: "templates", Key: "stack", Body: forMoto(template) });
+  await new S3().putObject({ Bucket: "templates", Key: "stack", Body: forMoto(template, publishedUrl) });
   const cloudFormation = new CloudFormation();
   await cloudFormation.createStack({ StackName: STACK, TemplateURL: "https://templates.s3.amazonaws.com/stack" });
   const { Stacks } = await cloudFormation.describeStacks({ StackName: STACK });
@@ -62,15 +70,20 @@ function resolver(template, physicalIds: Map<string, string>) {
       if (value?.["Fn::Join"]) return value["Fn::Join"][1].join(value["Fn::Join"][0]);
       const [id, attribute] = value?.["Fn::GetAtt"] ?? [];
       if (!id) return value;
+      if (template.Resources[id].Type === "AWS::CloudWatch::Alarm") return alarmArn(id);
       const known = attribute === "Arn" && arns[template.Resources[id].Type]?.(physicalIds.get(id));
       return known || arn("unused", `${id}.${attribute}`);
     });
 }
 
 /** `options` are those of `cdk deploy`. The functions' processes end with this one. */
-export async function deploy(gateway: Awaited<ReturnType<typeof startGateway>>, options: object) {
+export async function deploy(
+  gateway: Awaited<ReturnType<typeof startGateway>>,
+  options: object,
+  publishedUrl = PUBLIC_URL,
+) {
   const template = synthesize(options, { synthesizer: new CliCredentialsStackSynthesizer() });
-  const { outputs, physicalIds } = await createStack(template);
+  const { outputs, physicalIds } = await createStack(template, publishedUrl);
   const resolve = resolver(template, physicalIds);
 
   const execPath = lambdaNode();

@@ -1,4 +1,7 @@
 // Plays API Gateway, EventBridge and Lambda's pollers.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
 import { MINUTE_MS } from "../../../lib/ports/clock.ts";
 import { newId } from "../../../lib/ports/ids.ts";
 import { chunks } from "../../../lib/ports/many.ts";
@@ -25,6 +28,17 @@ export function gatewayEvent(
     body: body && Buffer.from(body).toString("base64"),
     isBase64Encoded: true,
   };
+}
+
+/** Plays API Gateway on loopback, for a function that answers with text. */
+export async function serveFunction(invoke) {
+  const server = createServer(async (request, response) => {
+    const { method, url, headers } = request;
+    const reply = await invoke(gatewayEvent(method, url, { headers, body: (await text(request)) || undefined }));
+    response.writeHead(reply.statusCode, reply.headers).end(reply.body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { origin: `http://127.0.0.1:${server.address().port}`, stop: () => server.close().closeAllConnections() };
 }
 
 /** Time in these tests jumps, and moto's does not. */

@@ -48,9 +48,18 @@ function needsOf(call: Call): Need[] {
       return [{ action: `sns:${operation}`, resource: input.TopicArn }];
     case "secretsmanager":
       return [{ action: `secretsmanager:${operation}`, resource: input.SecretId }];
+    case "monitoring":
+      return input.AlarmNames.map((name) => ({
+        action: `cloudwatch:${operation}`,
+        resource: arn("cloudwatch", `alarm:${name}`),
+      }));
     case "lambda":
+      if (path.includes("/account-settings")) return [{ action: "lambda:GetAccountSettings", resource: "*" }];
       return [{ action: "lambda:InvokeFunction", resource: arn("lambda", `function:${path.split("/")[3]}`) }];
     case "ses": {
+      if (path === "/v2/email/account") return [{ action: "ses:GetAccount", resource: "*" }];
+      const [, identity] = path.split("/v2/email/identities/");
+      if (identity) return [{ action: "ses:GetEmailIdentity", resource: arn("ses", `identity/${identity}`) }];
       const from = input.FromEmailAddress;
       return ["ses:SendEmail", "ses:SendRawEmail"].map((action) => ({
         action,
