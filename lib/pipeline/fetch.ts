@@ -124,6 +124,7 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
   });
   const visit = withPresumedVerdict(withCopy(made, last, seen), last);
   await storeCopy(home, visit, last, seen);
+  await traceCanary(home, link.id, "s3");
   if (!(await guardPassed(table.put(visits.toRow(visit), rowAbsent)))) return { outcome: "unwanted" };
   tallyVisit(options.tally, visit, last);
   await followUp(home, { watched, visit, seen, patienceMs, signal });
