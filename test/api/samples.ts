@@ -115,6 +115,7 @@ export const REFUSED = {
   discardCollection: 409,
   startDiscovery: 409,
   undoFix: 409,
+  startCanary: 409,
   scorePages: 409,
   decideSuggestions: 404,
   replaceElsewhere: 409,
