@@ -5,6 +5,8 @@ import { sweepAlerts } from "../../lib/alerts/sweep.ts";
 import { DAY_MS, HOUR_MS, iso, MINUTE_MS } from "../../lib/ports/clock.ts";
 import { PENDING_ALERTS_PKS } from "../../lib/store/records/alert.ts";
 import { collections } from "../../lib/store/records/collection.ts";
+import { OUTBOX } from "../../lib/store/records/delivery.ts";
+import { shardPks } from "../../lib/store/shards.ts";
 import { START_MS, testPorts } from "../support/ports.ts";
 import { ADMIN, COLLECTION, CURATOR, intercepted, notifying, times } from "./setting.ts";
 
@@ -255,12 +257,17 @@ describe("whatever happens to a sweep", () => {
     expect(sent).toHaveLength(MESSAGES);
   });
 
-  test("an idle sweep reads each shard of the alerts once, makes three other reads, and writes nothing", async () => {
+  test("an idle sweep reads each shard of the alerts and of the outbox once, makes two other reads, and writes nothing", async () => {
     const { home } = await busy();
     await sweepAlerts(home, final);
     const calls = [];
     await sweepAlerts(intercepted(home, (name) => calls.push(name)));
-    expect(calls).toEqual(["get", ...PENDING_ALERTS_PKS.map(() => "query"), "query", "queryIndex"]);
+    expect(calls).toEqual([
+      "get",
+      ...PENDING_ALERTS_PKS.map(() => "query"),
+      "query",
+      ...shardPks(OUTBOX).map(() => "queryIndex"),
+    ]);
     expect((await home.blobs.list("")).items).toEqual([]);
   });
 });

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { testCli } from "../support/cli.ts";
 import { testConsole } from "../support/console.ts";
-import { GONE, guide } from "../support/pages.ts";
+import { guide, TAKEOVER } from "../support/pages.ts";
 import { startSite } from "../support/server.ts";
 
 /** Two links with a snapshot each, of which `spoil` is given the first one's. */
@@ -81,7 +81,7 @@ test("an incident whose last good snapshot is damaged can still be opened, and s
   await run();
   const key = (await home.blobs.list("")).items.find((name) => name.includes("/snapshots/"));
   await home.blobs.put(key, (await home.blobs.get(key)).subarray(0, 100));
-  pages.set("https://site.example/a", GONE);
+  pages.set("https://site.example/a", TAKEOVER);
   await pass(72, 6);
   const [{ id }] = (await call("listIncidents", {})).items;
   expect(await (await signIn()).get(`/incidents/${id}`)).toMatchObject({

@@ -9,9 +9,10 @@ import { guide, TAKEOVER } from "../support/pages.ts";
 
 const SECRET = "embargoed";
 const URL = `https://${SECRET}.example/guide`;
-const PUBLIC = /^\/(sign-in|sign-out|oidc|assets|unsubscribe|favicon|robots)/;
-/** What a viewer may ask for although it is no GET: their own alerts, a copy of what they can read, and leaving. */
-const VIEWERS_OWN = /alerts|subscription|export|sign-out/;
+/** Open to all, or to whoever has the token in the address. */
+const PUBLIC = /^\/(sign-in|sign-out|oidc|assets|unsubscribe|worklist\/|feeds\/|favicon|robots)/;
+/** What a viewer may ask for although it is no GET: their own alerts and feeds, a copy of what they can read, and leaving. */
+const VIEWERS_OWN = /alerts|subscription|change-feeds|changes\/following|export|sign-out/;
 
 const world = testConsole();
 const ids = {};

@@ -12,7 +12,7 @@ import { testHome } from "../support/home.ts";
 import { testPorts } from "../support/ports.ts";
 
 const FIXTURES = join(import.meta.dirname, "../fixtures");
-const formats = readdirSync(FIXTURES).filter((name) => name.startsWith("format-"));
+const formats = readdirSync(FIXTURES).filter((name) => /^format-\d+$/.test(name));
 
 const OPENINGS = {
   async store(folder, cli) {

@@ -56,7 +56,8 @@ test("each link is sent once a day, though rounds start early and late and are c
   const { home, sent } = await dispatchedOnce(1000);
   const startMs = home.clock.nowMs();
   for (const [day, lateMs] of [40_000, -40_000, 0].entries()) {
-    for (let round = -1; round < 3; round++) {
+    // A round that is out of time from the start sends one page of the index.
+    for (let round = -1; round < 14; round++) {
       home.clock.advance(startMs + (day + 1) * DAY_MS + round * ROUND_MS + lateMs - home.clock.nowMs());
       await dispatch(home, { deadlineMs: 0 });
     }
