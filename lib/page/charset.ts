@@ -5,6 +5,7 @@ import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
 
 /** The standard looks at 1,024 bytes, but browsers also obey a label that comes later in the head. */
 const LABEL_SCAN_BYTES = 16_384;
+const LONGEST_MARK_BYTES = 3;
 
 /**
  * What a header or a user says about the encoding. `encoding` is the user's choice, which only a byte-order mark
@@ -24,7 +25,8 @@ export function namedEncodingOf(bytes: Uint8Array, { contentType = "", encoding 
     transportLayerEncodingLabel: /charset=["']?([\w.:-]+)/i.exec(contentType)?.[1],
     maxBytes: LABEL_SCAN_BYTES,
   });
-  sniffer.write(bytes);
+  // Only a byte-order mark overrules a label that was given.
+  sniffer.write(sniffer.resultType === ResultType.PASSED ? bytes.subarray(0, LONGEST_MARK_BYTES) : bytes);
   return sniffer.resultType === ResultType.DEFAULT ? undefined : sniffer.encoding;
 }
 

@@ -11,9 +11,9 @@ export type Reply = Readonly<{ id: number; json: string }>;
 
 /**
  * Starting a thread costs as much as reading some dozens of pages, so one is started only when this many pages come
- * within this time.
+ * within this time, or a few are waiting at once.
  */
-const RUSH = { pages: 20, withinMs: 2000 };
+const RUSH = { pages: 20, withinMs: 2000, atOnce: 4 };
 /** Larger pages take turns. Each needs many times its size while it is read, and a hundred hosts may answer at once. */
 const LARGE_BODY_BYTES = 256 * 1024;
 /** Larger bodies are not copied, so that they take no more memory than they must. */
@@ -33,6 +33,7 @@ export class ReaderThread {
   #idle?: NodeJS.Timeout;
   #rush = { pages: 0, untilMs: 0 };
   #lastId = 0;
+  #beingReadHere = 0;
   #lastLarge: Promise<void> = Promise.resolve();
   /** The callbacks of the reads that are under way. Each gets its page as JSON, or nothing if the thread has ended. */
   readonly #waiting = new Map<number, (json?: string) => void>();
@@ -63,7 +64,9 @@ export class ReaderThread {
   async #readHtml(body: Uint8Array, options: ReadOptions): Promise<Page> {
     const thread = body.length <= MOST_BODY_BYTES ? (this.#thread ?? this.#startInRush()) : undefined;
     const json = thread && (await this.#ask(thread, { id: ++this.#lastId, body, options }));
-    return json === undefined ? readHere(body, options) : pageFromJson(json);
+    if (json !== undefined) return pageFromJson(json);
+    this.#beingReadHere++;
+    return readHere(body, options).finally(() => this.#beingReadHere--);
   }
 
   #ask(thread: Worker, request: Request): Promise<string | undefined> {
@@ -76,7 +79,8 @@ export class ReaderThread {
   #startInRush(): Worker | undefined {
     const nowMs = performance.now();
     if (nowMs > this.#rush.untilMs) this.#rush = { pages: 0, untilMs: nowMs + RUSH.withinMs };
-    if (++this.#rush.pages < RUSH.pages || !this.#mayStart) return undefined;
+    const isRush = ++this.#rush.pages >= RUSH.pages || this.#beingReadHere + 1 >= RUSH.atOnce;
+    if (!isRush || !this.#mayStart) return undefined;
 
     const thread = new Worker(this.#entry, { resourceLimits: HEAP });
     thread.on("message", ({ id, json }: Reply) => {

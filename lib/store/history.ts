@@ -1,7 +1,7 @@
 // Reading a link's stored history.
 
 import type { Page } from "../page/page.ts";
-import { readPage } from "../page/read.ts";
+import { readHere } from "../page/reader-thread.ts";
 import type { Iso } from "../ports/clock.ts";
 import type { Ports } from "../ports/ports.ts";
 import type { Table } from "../ports/table.ts";
@@ -36,5 +36,5 @@ export async function wholePage({ blobs }: Ports, visit: Visit): Promise<Page | 
   const page = await loadPage(blobs, visit);
   const body = page?.focus === "applied" ? await loadBody(blobs, visit) : undefined;
   const { finalUrl: url, contentType } = visit.exchange;
-  return body ? readPage(body, { url, contentType, cutShort: visit.cutShort }) : page;
+  return body ? readHere(body, { url, contentType, cutShort: visit.cutShort }) : page;
 }

@@ -1,5 +1,7 @@
-import { mkdir, open, rename, rm, writeFile } from "node:fs/promises";
+import { closeSync, fdatasync, mkdirSync, openSync, renameSync, writeFile, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { messageOf, StoreUnavailableError } from "../../ports/errors.ts";
 import { newId } from "../../ports/ids.ts";
 
@@ -7,6 +9,9 @@ export const STORE_FILE = "store.sqlite";
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
 const MOVE_TRIES = 6;
+const SMALL_BYTES = 256 * 1024;
+
+const [writeLater, syncLater] = [promisify(writeFile), promisify(fdatasync)];
 
 export const codeOf = (error: unknown): unknown => (error as { code?: unknown } | undefined)?.code;
 
@@ -28,18 +33,21 @@ export async function unlessAbsent<T>(work: Promise<T>): Promise<T | undefined> 
   }
 }
 
-/** The folder is usually there. Deleting removes the folders that it empties, so one that was just made can be gone again. */
-async function moveInto(draft: string, path: string, triesLeft = MOVE_TRIES): Promise<void> {
+/** Deleting removes the folders that it empties, so one that was just made can be gone again. */
+function moveInto(draft: string, path: string, triesLeft = MOVE_TRIES): void {
   try {
-    if (triesLeft < MOVE_TRIES) await mkdir(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-    await rename(draft, path);
+    mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
+    renameSync(draft, path);
   } catch (error) {
     if (codeOf(error) !== "ENOENT" || triesLeft === 0) throw error;
-    await moveInto(draft, path, triesLeft - 1);
+    moveInto(draft, path, triesLeft - 1);
   }
 }
 
-/** Writes a draft, syncs it and renames it, so that no reader and no crash leaves half a file. */
+/**
+ * Writes a draft, syncs it and renames it, so that no reader and no crash leaves half a file. Only the sync and large
+ * writes go to another thread, since handing over the other steps costs more than taking them.
+ */
 export async function writeWhole(
   draftsDir: string,
   path: string,
@@ -47,14 +55,17 @@ export async function writeWhole(
 ): Promise<void> {
   const draft = join(draftsDir, newId());
   try {
-    const file = await open(draft, "wx", PRIVATE_FILE);
+    const file = openSync(draft, "wx", PRIVATE_FILE);
     try {
-      await writeFile(file, bytes);
-      await file.datasync();
+      for await (const part of bytes instanceof Uint8Array ? [bytes] : bytes) {
+        if (part.length <= SMALL_BYTES) writeFileSync(file, part);
+        else await writeLater(file, part);
+      }
+      await syncLater(file);
     } finally {
-      await file.close();
+      closeSync(file);
     }
-    await moveInto(draft, path);
+    moveInto(draft, path);
   } catch (error) {
     await rm(draft, { force: true });
     // An error from the caller's stream is passed on unchanged. Only the disk's own errors are translated.

@@ -2,13 +2,11 @@
 import { html } from "hono/html";
 import { attempt, post } from "../../alerts/outbox.ts";
 import { subscriber } from "../../alerts/recipients.ts";
-import { subscriptionsOf } from "../../alerts/subscribers.ts";
-import { nextDigestMs } from "../../alerts/sweep.ts";
 import { unsubscribeToken } from "../../alerts/unsubscribing.ts";
 import { oneLine } from "../../alerts/wording/inert.ts";
 import { type Action, commandWord } from "../../alerts/wording/message.ts";
 import { actionText } from "../../alerts/wording/text.ts";
-import { DAY_MS, iso, SECOND_MS } from "../../ports/clock.ts";
+import { SECOND_MS } from "../../ports/clock.ts";
 import { guardPassed } from "../../ports/errors.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { rowExists } from "../../ports/table.ts";
@@ -87,22 +85,8 @@ ${rowHtml(row)}${publicUrl && actionHtml({ label: "Open the change", url: public
   };
 }
 
-/** The time from a subscriber's last digest to the latest hour for one, if that has passed since. */
-function dueSpanOf(
-  { changes, changesSentThrough, createdAt, disabled }: Subscription,
-  nowMs: number,
-): Required<Span> | undefined {
-  if (!changes || disabled) return undefined;
-  const periodMs = changes === "daily" ? DAY_MS : 7 * DAY_MS;
-  const untilMs = nextDigestMs(changes, nowMs) - periodMs;
-  const until = iso(untilMs);
-  return (changesSentThrough ?? createdAt) < until
-    ? { since: changesSentThrough ?? iso(untilMs - periodMs), until }
-    : undefined;
-}
-
 /** False if the span's changes are not yet all known. */
-async function send(
+export async function sendDigest(
   home: Home,
   collection: Collection,
   subscription: Subscription,
@@ -130,9 +114,3 @@ async function send(
 }
 
 /** A time in which nothing changed brings no message. One that fails is tried again by the outbox. */
-export async function sendDigests(home: Home, collection: Collection, deadlineMs: number): Promise<void> {
-  for (const subscription of await subscriptionsOf(home, collection.id)) {
-    const span = dueSpanOf(subscription, home.clock.nowMs());
-    if (span && (home.clock.nowMs() >= deadlineMs || !(await send(home, collection, subscription, span)))) return;
-  }
-}

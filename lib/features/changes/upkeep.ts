@@ -2,7 +2,7 @@
 import type { Upkeep } from "../../pipeline/sweep.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import type { Home } from "../../settings/home.ts";
-import { sendDigests } from "./digest.ts";
+import { sendDigests } from "./due-digests.ts";
 import { lastWeek } from "./listing.ts";
 import { notes, notesPks } from "./records.ts";
 import { thinChanges, updateChanges } from "./update.ts";
