@@ -171,7 +171,7 @@ async function incidentScreen(c: Ctx): Promise<Response> {
         {action && !closedAt && <Decide action={action} version={version} onward={neighbours.onward} />}
       </Card>
       {visits && <ChangeCard visits={visits.items} />}
-      {hasTwoSides && (
+      {(hasTwoSides || comparison.damage) && (
         <Card title="What changed">
           <Comparison comparison={comparison} />
         </Card>
