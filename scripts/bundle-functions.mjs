@@ -37,6 +37,16 @@ const featureParts = (wanted) => ({
   },
 });
 
+/** Fetch loads the advisers to relearn a link from its stored advice, and never asks a reference detector for more. */
+const withoutReferenceDetectors = {
+  name: "without-reference-detectors",
+  setup(bundler) {
+    bundler.onLoad({ filter: /research[/\\]opinion\.ts$/ }, () => ({
+      contents: 'export function opinionOn() { throw new Error("This function has no reference detectors."); }',
+    }));
+  },
+};
+
 async function bundle(name) {
   const outdir = `dist/lambda/${name}`;
   const { metafile } = await build({
@@ -55,7 +65,13 @@ async function bundle(name) {
     target: "node20",
     mainFields: ["module", "main"],
     alias: { "@aws-sdk/credential-provider-node": "./functions/support/credentials.ts" },
-    plugins: [featureParts(["adviser", ...(FEATURE_PARTS[name] ?? [])]), textModulesForEsbuild],
+    plugins: [
+      featureParts(["adviser", ...(FEATURE_PARTS[name] ?? [])]),
+      textModulesForEsbuild,
+      ...(name === "fetch" ? [withoutReferenceDetectors] : []),
+    ],
+    // The AWS SDK loads this only in a browser.
+    external: ["bowser"],
     banner: { js: REQUIRE },
     minify: true,
     // For stack traces, and for errors that are told apart by their class's name.
