@@ -88,7 +88,7 @@ function columnLoss(old: TableMemory, now: Table, format: FileFormat): string | 
 }
 
 /** A file is held to its recent peak, so that a loss in steps adds up. One that swings is held to its low point. */
-function rowLoss({ counts }: TableMemory, now: Table): string | undefined {
+function rowLoss({ counts }: TableMemory, now: Pick<Table, "rowCount" | "hasMoreRows">): string | undefined {
   const steps = counts.slice(1).map((count, at) => (count + 1) / ((counts[at] as number) + 1));
   const swings = steps.some((step) => step >= SWING) && steps.some((step) => step <= 1 / SWING);
   const usual = swings ? Math.min(...counts) : Math.max(...counts);
@@ -102,12 +102,20 @@ export function lossesOf({ format, tables = [], keys = [] }: FileMemory, { data 
   const { pairs, gone, come } = pairTables(tables, data.tables);
   const paths = pathsIn(data.tables, data.keys);
   const namesOf = (some: readonly Readonly<{ name: string }>[]): string[] => some.map(({ name }) => name);
-  const goneNames = format === "json" ? missingFrom(paths, namesOf(gone), true) : namesOf(gone);
-  const lostTables = withoutTurnover(goneNames, namesOf(come)).map((name) => name || "(unnamed)");
+  // A sheet may be renamed, but a list is found only by its key.
+  const isJson = format === "json";
+  const goneNames = isJson ? missingFrom(paths, namesOf(tables), true) : namesOf(gone);
+  const newNames = isJson ? missingFrom(namesOf(tables), namesOf(data.tables)) : namesOf(come);
+  const lostTables = withoutTurnover(goneNames, newNames).map((name) => name || "(unnamed)");
+  const nulled = gone.filter(({ name }) => data.keys?.some((key) => `${name}.`.startsWith(`${key}.`)));
+  const compared = [
+    ...pairs.filter(([old, now]) => !isJson || old.name === now.name),
+    ...nulled.map((old) => [old, { name: old.name, columns: [], filled: [], rowCount: 0 }] as const),
+  ];
   const lostKeys = withoutTurnover(missingFrom(paths, keys, true), missingFrom(keys, data.keys ?? []));
   return [
     lostTables.length > 0 && `It has lost ${named(nounsOf(format).table, lostTables)}.`,
-    ...pairs.flatMap(([old, now]) => {
+    ...compared.flatMap(([old, now]) => {
       const [columns, rows] = [columnLoss(old, now, format), rowLoss(old, now)];
       const within = withinOf(format, now.name, tables.length);
       return [columns && `It has lost ${columns}${within}.`, rows && `Most of its rows${within} are gone: it ${rows}.`];

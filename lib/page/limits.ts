@@ -17,6 +17,7 @@ export const MAX_DATA_CELLS = 5_000_000;
 export const MAX_DATA_CHARS = 16_000_000;
 /** Sheets in a workbook, or lists in JSON. */
 export const MAX_TABLES = 200;
+export const MAX_COLUMNS = 16_384;
 export const MAX_JSON_KEYS = 5000;
 
 export const ONLY_THE_START = "It is too long to be read whole, so only the words of its start are compared.";

@@ -21,7 +21,7 @@ export type ReadOptions = Readonly<{
 
 export type ReadPage = typeof readPage;
 
-const JSON_AS_LINES = "The JSON is too large to be read by its keys, so it is compared as lines of text.";
+const DATA_AS_LINES = "It is too large to be read by its columns or keys, so it is compared as lines of text.";
 
 async function readHtml(html: string, { url, focus, contentType }: ReadOptions): Promise<Content> {
   const syntax = syntaxOf(contentType);
@@ -68,7 +68,7 @@ export async function readPage(body: Uint8Array, options: ReadOptions): Promise<
   const content = await readContent(kind, body, options);
   if (content && (kind !== "pdf" || content.blocks.length > 0)) {
     const fingerprint = isFile(kind, content, options) ? fileFingerprint(body) : fingerprintOf(content);
-    const unread = file ? JSON_AS_LINES : kind !== "html" && content.cutShort && ONLY_THE_START;
+    const unread = file ? DATA_AS_LINES : kind !== "html" && content.cutShort && ONLY_THE_START;
     return { kind, ...(unread && { unread }), ...content, ...size, fingerprint };
   }
   // Where a download was stopped varies from visit to visit, so only its start can be compared.

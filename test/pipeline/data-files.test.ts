@@ -129,6 +129,12 @@ test.each([
     says: /the key “b.d”/,
   },
   { name: "an emptied list", bodies: [json(recordsOf(ROWS)), "[]"], says: /0 rows, where it had 30/ },
+  { name: "a list that became null", bodies: [json({ a: recordsOf(ROWS) }), json({ a: null })], says: /0 rows/ },
+  {
+    name: "a renamed list",
+    bodies: [json({ a: recordsOf(ROWS) }), json({ b: recordsOf(ROWS) })],
+    says: /the list “a”/,
+  },
   { name: "an emptied column", bodies: [csvOf(ROWS), csvOf(blanked)], says: /every value of the column “Nitrate”/ },
   { name: "a loss in steps", bodies: lengths(100, 70, 45), says: /45 rows, where it had 100/ },
   { name: "text in place of a table", bodies: [csvOf(ROWS), PROSE.join("\n")], says: /no longer be read as data/ },

@@ -95,6 +95,20 @@ function rowChanges(before: Table, after: Table, within: string): RowChanges {
   };
 }
 
+/** A table that was paired by its columns has a new name, and so has a column that is only spelt otherwise. */
+function renamingsOf(before: Table, after: Table, nouns: ReturnType<typeof nounsOf>): Part[] {
+  const spellings = new Map(after.columns.map((column) => [identityOf(column), column]));
+  const names = [
+    [nouns.table, before.name, after.name] as const,
+    ...before.columns.map((old) => [nouns.column, old, spellings.get(identityOf(old)) ?? old] as const),
+  ];
+  return names.flatMap(([noun, old, name]): Part[] =>
+    old === name
+      ? []
+      : [{ change: "added", what: "new name", name, within: ` for the ${noun} “${old}”`, values: () => [] }],
+  );
+}
+
 type Version = Pick<Page, "data" | "format">;
 
 export function compareData(before: Version, after: Version): DataChanges {
@@ -130,6 +144,7 @@ export function compareData(before: Version, after: Version): DataChanges {
       ...wholes(come, "added"),
       ...pairs.flatMap(([was, is]) => columnsOnlyIn(is, was, "added")),
       ...keysOnlyIn(after, before, "added"),
+      ...pairs.flatMap(([was, is]) => renamingsOf(was, is, nouns)),
     ],
     tables: pairs.map(([was, is]) => rowChanges(was, is, withinFor(is))),
   };

@@ -16,7 +16,7 @@ function delimiterOf(text: string, { url, contentType = "" }: Origin): string | 
   if (LABELLED.test(contentType) || NAMED.test(URL.parse(url)?.pathname ?? ""))
     // One line with no delimiter is more likely a notice.
     return width > 1 || text.trim().includes("\n") ? delimiter : undefined;
-  // In prose, a space follows the comma. In a log or a program, the first cell is often empty.
+  // In prose, a space follows the comma. In a program, a line ends or begins with the delimiter.
   const head = text.slice(0, HEAD_CHARS);
   const isProse = width < 4 && head.split(`${delimiter} `).length * 2 > head.split(delimiter).length;
   const hasLabels = sample.some(({ cells }) => cells.length === width && cells.every(Boolean));
@@ -62,10 +62,12 @@ function outlineOf(text: string, delimiter: string, cutShort?: boolean): Found {
 export function readDelimited(text: string, origin: Origin): Found | undefined {
   const delimiter = delimiterOf(text, origin);
   if (delimiter === undefined) return undefined;
+  if (origin.cutShort) return outlineOf(text, delimiter, true);
   try {
-    return origin.cutShort ? outlineOf(text, delimiter, true) : sheetIn(text, delimiter);
+    return sheetIn(text, delimiter);
   } catch (error) {
-    if (error instanceof RefusalError) return outlineOf(text, delimiter);
+    // An outline needs the whole header.
+    if (error instanceof RefusalError && /[\r\n]/.test(text.slice(0, HEAD_CHARS))) return outlineOf(text, delimiter);
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 // Reads a document or a data file as what it is. It is loaded only for a body that may be one.
+
 import { RefusalError } from "../../ports/errors.ts";
 import { sum } from "../../stats/descriptive.ts";
-import { grouped } from "../../stats/figures.ts";
 import { normalizeUrl } from "../address.ts";
 import { atMost } from "../at-most.ts";
 import { Collector } from "../collector.ts";
@@ -12,6 +12,7 @@ import { MAX_DATA_CHARS, MAX_TABLES, MAX_URL_CHARS, MAX_XML_BYTES, ONLY_THE_STAR
 import { type FileFormat, NO_MARKUP, type Page, ROW_TAG, type Table } from "../page.ts";
 import { serviceErrorIn } from "../service-error.ts";
 import { maskVolatile } from "../volatile.ts";
+import { tableTooLarge } from "./csv.ts";
 import { type Origin, readDelimited } from "./delimited.ts";
 import { readJson } from "./json.ts";
 import { readOfficeDocument } from "./office.ts";
@@ -25,6 +26,7 @@ export type File = Omit<Page, "bodyBytes">;
 const NOTHING = { title: "", blocks: [], links: [], markup: NO_MARKUP };
 const ROWS_UNREAD = "The file is too large for its rows to be compared, so only its columns and their length are.";
 const TOO_LARGE = "The file is too large to be read, so it is watched by its bytes alone.";
+const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[\]{"\d-])/;
 const PICTURE = /(?:^|\/)(?:media|Pictures|embeddings)\//;
 
 /** Each needs many times its size while it is read, and a hundred hosts may answer at once. */
@@ -64,28 +66,15 @@ function pageOfData(format: FileFormat, found: Found, body: Uint8Array, pictures
   };
 }
 
-/** A spreadsheet keeps 15 digits, and programs differ in how many more they write. */
-const rounded = (cell: string): string =>
-  /^-?\d{1,15}\.(?:\d{10,20}|\d*0)$|^-?\d(?:\.\d{1,20})?E[-+]?\d{1,2}$/i.test(cell)
-    ? String(Number(Number(cell).toPrecision(15)))
-    : cell;
-
 async function readSheets(members: readonly ZipMember[]): Promise<Found> {
-  const xmlBytes = sum(members.map(({ name, sizeBytes }) => (PICTURE.test(name) ? 0 : sizeBytes)));
-  const isPicture = ({ name }: ZipMember): boolean => PICTURE.test(name);
-  const sheets =
-    xmlBytes > MAX_XML_BYTES
-      ? undefined
-      : await readWorkbook(
-          members.filter((member) => !isPicture(member)),
-          true,
-        );
-  if (!sheets || sheets.length > MAX_TABLES)
-    throw new RefusalError("too-large", `The workbook unpacks to ${grouped(xmlBytes)} bytes, or has too many sheets.`);
+  const parts = members.filter(({ name }) => !PICTURE.test(name));
+  if (sum(parts.map(({ sizeBytes }) => sizeBytes)) > MAX_XML_BYTES) throw tableTooLarge();
+  const sheets = await readWorkbook(parts, true);
+  if (sheets.length > MAX_TABLES) throw tableTooLarge();
   const all = sheets.map(({ name, rows }) =>
     readSheet(
       nameOf(name),
-      rows.map(({ cells }) => cells.map(rounded)),
+      rows.map(({ cells }) => cells),
     ),
   );
   return { tables: all.flatMap(({ tables }) => tables), notes: all.flatMap(({ notes }) => notes) };
@@ -127,21 +116,18 @@ export const readZipped = (body: Uint8Array): Promise<File | undefined> =>
     }
   });
 
-/** Undefined for a text that is neither JSON nor a table, and `too-large` for JSON that can only be read as lines. */
+/** Undefined for a text that is neither JSON nor a table, and `too-large` for one that can only be read as lines. */
 export async function readDataText(
   text: string,
   body: Uint8Array,
   origin: Origin,
 ): Promise<File | "too-large" | undefined> {
-  if (!/^\s*(?:\{\s*["}]|\[\s*[[\]{"\d-])/.test(text)) {
-    const found = /^\s*</.test(text) ? undefined : readDelimited(text, origin);
-    return found && pageOfData("csv", found, body);
-  }
-  if (origin.cutShort) return "too-large";
-  if ((await serviceErrorIn(text)) !== undefined) return undefined;
+  const isJson = JSON_START.test(text);
+  if (isJson && origin.cutShort) return "too-large";
+  if (isJson ? (await serviceErrorIn(text)) !== undefined : /^\s*</.test(text)) return undefined;
   try {
-    const found = readJson(text);
-    return found && pageOfData("json", found, body);
+    const found = isJson ? readJson(text) : readDelimited(text, origin);
+    return found && pageOfData(isJson ? "json" : "csv", found, body);
   } catch (error) {
     // Values that nest thousands deep overflow the stack.
     if (error instanceof RefusalError || error instanceof RangeError) return "too-large";

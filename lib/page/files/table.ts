@@ -1,7 +1,9 @@
 // From rows of cells to a table: which row is the header, and what stands above it.
-import { MAX_DATA_CELLS } from "../limits.ts";
+
+import { MAX_COLUMNS, MAX_DATA_CELLS } from "../limits.ts";
 import type { Table } from "../page.ts";
 import { shorten, squeeze } from "../text.ts";
+import { tableTooLarge } from "./csv.ts";
 import { identityOf } from "./structure.ts";
 
 type Cells = readonly string[];
@@ -71,6 +73,7 @@ export function readSheet(name: string, all: readonly Cells[]): Found {
   for (const cells of all.slice(start)) for (let at = 0; at < cells.length; at++) if (cells[at]) used.add(at);
   const places = [...used].sort((a, b) => a - b);
   const width = (places.at(-1) ?? -1) + 1;
+  if (width > MAX_COLUMNS) throw tableTooLarge();
   const fits = all.length * places.length <= MAX_DATA_CELLS;
   // A margin of empty columns is no part of the table.
   const narrowed = (cells: Cells): Cells =>

@@ -1,11 +1,13 @@
 // The text and hyperlinks of a workbook's cells (ECMA-376).
+
 import { posix } from "node:path";
 import { RefusalError } from "../../ports/errors.ts";
 import { collect } from "../../ports/many.ts";
 import { decodeText } from "../charset.ts";
+import { MAX_COLUMNS } from "../limits.ts";
 import { MOST_CELLS, MOST_ROWS, type TableRow, tableTooLarge } from "./csv.ts";
-import { dateFormatter, type Formatter } from "./dates.ts";
 import { hyperlinkIn, type Reference, referenceOf } from "./hyperlink-formula.ts";
+import { type Formatter, numberFormatter } from "./numbers.ts";
 import { childrenOf, feed, readXml, textIn, type XmlElement, xmlParser } from "./xml.ts";
 import type { ZipMember } from "./zip.ts";
 
@@ -15,7 +17,6 @@ export type Sheet = Readonly<{ name: string; rows: SheetRow[] }>;
 
 /** Cells share strings, so a small file can stand for any amount of text. */
 const MOST_TEXT_CHARS = 100_000_000;
-const MOST_COLUMNS = 16_384;
 
 type Relationship = Readonly<{ type: string; target: string }>;
 type Budget = { rows: number; cells: number; chars: number };
@@ -23,8 +24,8 @@ type Budget = { rows: number; cells: number; chars: number };
 type Formula = Readonly<{ text: string; from: Pick<Reference, "row" | "column"> }>;
 type Cells = Readonly<{ rows: Map<number, SheetRow>; formulas: (readonly [SheetRow, column: number, Formula])[] }>;
 
-/** A date is its day's number, unless `withDates` asks for it as in ISO 8601. */
-export async function readWorkbook(members: readonly ZipMember[], withDates = false): Promise<Sheet[]> {
+/** Numbers are as they are stored. With `isFormatted` they are rounded, and dates are written as in ISO 8601. */
+export async function readWorkbook(members: readonly ZipMember[], isFormatted = false): Promise<Sheet[]> {
   const unread = new Map(members.map((member) => [member.name.toLowerCase(), member]));
   /** Each part is given once, so that sheets which name the same one cannot multiply the work. */
   async function part(path: string): Promise<string> {
@@ -54,8 +55,8 @@ export async function readWorkbook(members: readonly ZipMember[], withDates = fa
   const strings: string[] = [];
   const stringsPath = pathOf([...related.values()].find(({ type }) => type.endsWith("/sharedStrings")));
   await feed(xmlParser({ si: (item) => strings.push(richText(item)) }), await part(stringsPath));
-  const format: Formatter = withDates
-    ? dateFormatter(await part("xl/styles.xml"), /date1904="(?:1|true)"/.test(workbook))
+  const format: Formatter = isFormatted
+    ? numberFormatter(await part("xl/styles.xml"), /date1904="(?:1|true)"/.test(workbook))
     : (value) => value;
   const textOfCell = (cell: XmlElement): string => textOf(cell, strings, format);
 
@@ -140,7 +141,7 @@ async function cellsOf(
       for (const cell of childrenOf(element, "c")) {
         column = referenceOf(cell.attributes.r)?.column ?? column + 1;
         const [text, formula] = [textOfCell(cell), formulaOf(cell, column)];
-        if ((!text && !formula) || column >= MOST_COLUMNS) continue;
+        if ((!text && !formula) || column >= MAX_COLUMNS) continue;
         spend(budget, "chars", text.length + (formula?.text.length ?? 0));
         spend(budget, "cells", Math.max(1, column + 1 - row.cells.length));
         while (row.cells.length < column) row.cells.push("");

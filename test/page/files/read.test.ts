@@ -111,3 +111,8 @@ test("a table that was not downloaded whole still has its columns", async () => 
     data: { tables: [{ columns: HEADER, hasMoreRows: true }] },
   });
 });
+
+test("a renamed sheet is not called the same", async () => {
+  const { summary } = comparePages(await file(workbookOf({ A: ROWS })), await file(workbookOf({ B: ROWS })));
+  expect(summary).toEqual(["Added the new name “B” for the sheet “A”."]);
+});

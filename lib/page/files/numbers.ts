@@ -9,7 +9,11 @@ const BUILT_IN_DATES = ["14", "15", "16", "17", "22"];
 const EPOCH_DAY = { from1900: 25_569, from1904: 24_107 };
 const LAST_DAY = 2_900_000;
 
-export function dateFormatter(stylesXml: string, isFrom1904: boolean): Formatter {
+/** A spreadsheet keeps 15 digits, and programs differ in how many more they write. */
+const rounded = (value: string): string =>
+  /[.e]/i.test(value) && Number.isFinite(Number(value)) ? String(Number(Number(value).toPrecision(15))) : value;
+
+export function numberFormatter(stylesXml: string, isFrom1904: boolean): Formatter {
   const formats = new Set(BUILT_IN_DATES);
   const styles: string[] = [];
   readXml(stylesXml, {
@@ -20,7 +24,7 @@ export function dateFormatter(stylesXml: string, isFrom1904: boolean): Formatter
   });
   return (value, style) => {
     const day = Number(value);
-    if (!formats.has(styles[Number(style)] ?? "") || !(day > 0 && day < LAST_DAY)) return value;
+    if (!formats.has(styles[Number(style)] ?? "") || !(day > 0 && day < LAST_DAY)) return rounded(value);
     const ms = (day - EPOCH_DAY[isFrom1904 ? "from1904" : "from1900"]) * DAY_MS;
     return new Date(Math.round(ms / 1000) * 1000).toISOString().replace(/(?:T00:00:00)?\.000Z$/, "");
   };
