@@ -7,6 +7,7 @@ import { changes } from "./changes/feature.ts";
 import { discovery } from "./discovery/feature.ts";
 import { domains } from "./domains/feature.ts";
 import { dynamics } from "./dynamics/feature.ts";
+import { evidence } from "./evidence/feature.ts";
 import type { Feature, Parts } from "./feature.ts";
 import { fixes } from "./fixes/feature.ts";
 import { owners } from "./owners/feature.ts";
@@ -27,6 +28,7 @@ const FEATURES: readonly Feature[] = [
   readers,
   report,
   changes,
+  evidence,
   domains,
   replacements,
   passages,

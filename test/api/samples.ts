@@ -79,6 +79,7 @@ export const SAMPLES = {
   startImport: ({ site }) => ({ text: `${site.origin}/imported` }),
   acceptMoves: ({ link }) => ({ ids: [link] }),
   rewriteResources: () => ({ find: "/added", replace: "/moved", dryRun: true }),
+  setPictureKeeping: () => ({ enabled: true }),
   setPageSaving: () => ({ enabled: false }),
   decideSuggestions: ({ site }) => ({ action: "reject", urls: [`${site.origin}/suggested`] }),
   scorePages: ({ site }) => ({ urls: [`${site.origin}/guide`] }),

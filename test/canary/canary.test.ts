@@ -55,7 +55,14 @@ function callsOf({ cli, site, link, list, hook, shown, incident, batch }) {
     ...{ "on-or-off": "off", "adaptive-or-fixed": "fixed" },
   };
   const byCommand = {
-    export: ["report.csv", "report.xlsx", "report.json", "copies.warc.gz"].map((name) => ["guides", out(name)]),
+    export: [
+      ...["report.csv", "report.xlsx", "report.json", "copies.warc.gz", "all.wacz"].map((name) => [
+        "guides",
+        out(name),
+      ]),
+      ["guides", out("change.html"), "--incident", incident.id],
+    ],
+    original: [["guides", shown.link, "--out", out("original")]],
     changes: [["guides"], ["guides", "--output", out("changes.xlsx")]],
     backup: [[backup]],
     restore: [[backup]],
@@ -154,8 +161,8 @@ async function served(world) {
   return { site: world.site, collection, link, visit, incident, job, send, ask, call, finished, output };
 }
 
-/** The screens of jobs that this world cannot run. Like all others, they show only what operations answer. */
-const UNOPENED = ["/collections/:id/topic/scores/:job"];
+/** The screens of pictures and jobs that this world cannot make. Like all others, they show only what operations answer. */
+const UNOPENED = ["/visits/:id/picture/file", "/collections/:id/topic/scores/:job"];
 
 /** Opens every route of the console that needs only the ids at hand, and the screens of these jobs. */
 async function browse(api, email, jobs) {

@@ -24,7 +24,11 @@ export function sightingsIn(text) {
 /** The text of a file, unpacked if it is gzip or ZIP. */
 export function textOfFile(bytes) {
   if (bytes[0] === 0x1f) return gunzipSync(bytes).toString();
-  return bytes.includes("PK\x03\x04") ? Buffer.concat(Object.values(unzipSync(bytes))).toString() : bytes.toString();
+  return bytes.includes("PK\x03\x04")
+    ? Object.values(unzipSync(bytes))
+        .map((member) => textOfFile(Buffer.from(member)))
+        .join("")
+    : bytes.toString();
 }
 
 /** A page that repeats its address and credentials in every way that real ones do. */
