@@ -54,6 +54,7 @@ export const linkStatusView = z
     vouched: z.object({ by: z.string(), until: time }).optional().describe("It counts as healthy on a curator's word."),
     movedTo: z.string().optional().describe("Where the address permanently redirects to."),
     owner: z.string().optional(),
+    citingOwners: z.array(z.string()).optional().describe("Those who look after the pages that cite it."),
     tags: z.array(z.string()).readonly(),
   })
   .meta({ id: "Standing" });
@@ -77,6 +78,7 @@ export function statusViewOf(entry: Entry, head: Head | undefined): LinkStatusVi
     vouched: standing?.vouched,
     movedTo: standing?.movedTo,
     owner,
+    citingOwners: entry.owners?.map(({ name }) => name),
     tags,
   };
 }

@@ -11,9 +11,9 @@ export const DEMO_BANNER =
   "This is a demonstration. Its sites and their history are generated, and nothing is fetched, sent or kept.";
 
 export async function openDemo({ log, progress }: Session, publicUrl: string): Promise<LocalHome> {
-  const { clock, transport, play } = await newDemo(systemClock);
+  const { clock, transport, services, play } = await newDemo(systemClock);
   const ports = openMemory({ clock, log, publicUrl });
-  const settings = { ...readSettings({}), publicUrl, hostDelayMs: 0, services: {} };
+  const settings = { ...readSettings({}), publicUrl, hostDelayMs: 0, services };
   const mail = { send: async () => "nowhere, since this is a demonstration" };
   const home = { ...ports, mail, settings, web: createWeb(ports, settings, { transport }) };
   await play(home, (done, total) => progress.show("days of history", done, total));

@@ -34,7 +34,9 @@ export function excerptOf(page: Pick<Page, "blocks">, chars: number): string {
   let excerpt = "";
   for (const block of blocks.slice(Math.max(0, firstProse))) {
     if (excerpt.length > chars) break;
-    excerpt += excerpt ? ` ${block.text}` : block.text;
+    // A heading has no full stop, and would run into the sentence after it.
+    const isHeading = /^h\d$/.test(block.tag) && /[\p{L}\p{N}]$/u.test(block.text);
+    excerpt += `${excerpt && " "}${block.text}${isHeading ? ":" : ""}`;
   }
   return shorten(excerpt, chars);
 }

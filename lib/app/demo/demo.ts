@@ -14,7 +14,8 @@ import { answerAt, HISTORY_DAYS } from "./sites.ts";
 export type Demo = Readonly<{
   clock: Clock;
   transport: Transport;
-  /** `home` must use this clock and this transport. When it ends, the clock tells the true time. */
+  services: NonNullable<DemoPart["services"]>;
+  /** `home` must use this clock, transport and services. When it ends, the clock tells the true time. */
   play(home: EmbeddedHome, onDay?: (done: number, total: number) => void): Promise<void>;
 }>;
 
@@ -35,7 +36,7 @@ export async function newDemo(realClock: Clock): Promise<Demo> {
   async function play(home: EmbeddedHome, onDay?: (done: number, total: number) => void): Promise<void> {
     const call = callAs({ home, actor: { ...OPERATOR, name: "the curator" } });
     const finish: DemoContext["finish"] = async (started) => runJob(home, (await started).id);
-    const context = { home, call, finish, ids: await addCollections(call) };
+    const context = { home, call, finish, ids: await addCollections({ call, finish }) };
     for (let daysAgo = HISTORY_DAYS; daysAgo >= 0; daysAgo--) {
       // The day's visits, and two hours later those that confirm what they found.
       for (const hoursEarly of [2, 0]) {
@@ -46,5 +47,5 @@ export async function newDemo(realClock: Clock): Promise<Demo> {
       onDay?.(HISTORY_DAYS - daysAgo, HISTORY_DAYS);
     }
   }
-  return { clock, transport, play };
+  return { clock, transport, services: Object.assign({}, ...parts.map(({ services }) => services)), play };
 }

@@ -22,6 +22,8 @@ export type DemoSteps = Readonly<Record<number, (context: DemoContext) => Promis
 export type DemoPart = Readonly<{
   /** For sites of the feature's own. It answers with nothing for any other address. */
   answer?(request: WireRequest, nowMs: number): Answer | undefined;
+  /** The outside services that it needs to have set. They too are asked only through the made-up web. */
+  services?: Home["settings"]["services"];
   steps: DemoSteps;
 }>;
 

@@ -63,10 +63,15 @@ function Filters({ c, collection }: { c: Ctx; collection: CollectionView }): Chi
   );
 }
 
+function ownersOf({ owner, citingOwners = [] }: LinkStatusView): string | undefined {
+  const [first, ...others] = new Set([owner ?? [], citingOwners].flat());
+  return others.length > 0 ? `${first} and ${others.length} more` : first;
+}
+
 const COLUMNS: readonly Column<LinkStatusView>[] = [
   { head: "Link", kind: "main", cell: (link) => <Named href={linkPath(link)} title={link.title} url={link.url} /> },
   { head: "Health", cell: (link) => <StatusBadge link={link} /> },
-  { head: "Owner", cell: ({ owner }) => owner },
+  { head: "Owner", cell: ownersOf },
   { head: "Last visit", cell: ({ lastVisitAt }) => lastVisitAt && <Ago at={lastVisitAt} /> },
   {
     head: "The page itself",

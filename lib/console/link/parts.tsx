@@ -11,7 +11,7 @@ import { withQuery } from "../frame/viewing.ts";
 import type { LinkInCollection } from "../slots.ts";
 import type { Pointed } from "../ui/comparison.tsx";
 import { PostButton } from "../ui/form.tsx";
-import { Badge, Card, Tabs } from "../ui/page.tsx";
+import { Badge, Card, Disclosure, Tabs } from "../ui/page.tsx";
 import { linkOf, linkPath, showLink } from "./frame.tsx";
 
 type Link = LinkInCollection["link"];
@@ -22,6 +22,8 @@ type Part = OutputOf<"findParts">["items"][number];
 const POINTING_CHARS = 60;
 /** One click never ignores more of a page than this. The curator sees the preview first. */
 const MOST_IGNORED_UNSEEN = 0.5;
+
+const SHOWN_AROUND = 3;
 
 const percentOf = (share: number): string => (share > 0 && share < 0.01 ? "under 1%" : `${Math.round(share * 100)}%`);
 const extentOf = ({ passages, share }: Part): string =>
@@ -48,23 +50,41 @@ export function PassageChoices({ link, pointed }: Readonly<{ link: Link; pointed
   );
 }
 
+type Marks = Partial<Record<Preview["passages"][number]["watched"], string>>;
+
+/** On a long page, the passages that are far from any marked one are folded away. */
 function Passages({ link, preview, marks }: Readonly<{ link: Link; preview: Preview; marks: Marks }>): Child {
   const { visitId, passages, cutShort } = preview;
+  const isMarked = ({ watched }: Preview["passages"][number]): boolean => watched in marks;
+  const folds = passages.some(isMarked);
+  const runs: { isFar: boolean; lines: Child[] }[] = [];
+  for (const [near, { text, watched }] of passages.entries()) {
+    const isFar = folds && !passages.slice(Math.max(0, near - SHOWN_AROUND), near + SHOWN_AROUND + 1).some(isMarked);
+    if (runs.at(-1)?.isFar !== isFar) runs.push({ isFar, lines: [] });
+    runs.at(-1)?.lines.push(
+      <p class={marks[watched] ? "marked" : undefined}>
+        {marks[watched] && <Badge tone="info">{marks[watched]}</Badge>}{" "}
+        <a dir="auto" href={partPath(link, { visitId, text, near })}>
+          {text}
+        </a>
+      </p>,
+    );
+  }
   return (
-    <ol class="coverage">
-      {passages.map(({ text, watched }, near) => (
-        <li class={marks[watched] ? "marked" : undefined}>
-          {marks[watched] && <Badge tone="info">{marks[watched]}</Badge>}{" "}
-          <a dir="auto" href={partPath(link, { visitId, text, near })}>
-            {text}
-          </a>
-        </li>
-      ))}
-      {cutShort && <li class="hint">The page has more passages than are shown here.</li>}
-    </ol>
+    <div class="coverage">
+      {runs.map(({ isFar, lines }) =>
+        isFar && lines.length > SHOWN_AROUND ? (
+          <Disclosure summary={counted(lines.length, "other passage")}>
+            <div>{lines}</div>
+          </Disclosure>
+        ) : (
+          lines
+        ),
+      )}
+      {cutShort && <p class="hint">The page has more passages than are shown here.</p>}
+    </div>
   );
 }
-type Marks = Partial<Record<Preview["passages"][number]["watched"], string>>;
 
 const findAsked = (c: Ctx): Promise<OutputOf<"findParts">> =>
   c.var.call("findParts", {

@@ -24,9 +24,10 @@ function Words({ citation: { text, sentence = text } }: { citation: CitationView
 
 function Citing({ citation, url }: { citation: CitationView; url: string }): Child {
   const { cited, source, recordId, title, owner, editUrl, newUrl } = citation;
+  // A page that can be opened for editing needs no number, nor the address of the API that it was read through.
   const details = [
-    recordId && recordId !== citation.url && `Record ${recordId}`,
-    source && `From ${shortAddress(source)}`,
+    !editUrl && recordId && recordId !== citation.url && `Record ${recordId}`,
+    !editUrl && source && `From ${shortAddress(source)}`,
     owner && `Looked after by ${owner}`,
   ].filter(Boolean);
   return (

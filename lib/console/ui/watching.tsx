@@ -61,14 +61,14 @@ export function WatchingFields({ own, inherited }: { own: Watching; inherited?: 
         label="Watch only this part"
         value={own.watch}
         placeholder={inherited?.watch}
-        hint="A click on a link's Compare tab fills this in. It is a CSS selector, such as main or #holdings."
+        hint="A CSS selector, such as main or #holdings. For one link, choose the passage on its Compare tab instead."
       />
       <Field
         name="ignore"
         label="Ignore these parts"
         value={own.ignore}
         placeholder={inherited?.ignore}
-        hint="Likewise. After a change here or above, healthy pages are learnt afresh."
+        hint="A CSS selector too. After a change here or above, healthy pages are learnt afresh."
       />
       {isUnmatched && <Checkbox name="force" label="Force" hint="The part is yet to come, or is on other pages." />}
     </>

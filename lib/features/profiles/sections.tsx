@@ -166,7 +166,10 @@ const Details: FC<{ profile: Compared }> = ({ profile }) => {
 
 export type Frame = (props: { title: Child; hint?: Child; children?: Child }) => Child;
 
-export const ProfileSections: FC<{ comparison: Comparison; Frame: Frame }> = ({ comparison, Frame }) => {
+/** `dayOf` writes a day as the reader should see it. */
+type Props = { comparison: Comparison; Frame: Frame; dayOf?: (time: string) => string };
+
+export const ProfileSections: FC<Props> = ({ comparison, Frame, dayOf = (time) => time.slice(0, 10) }) => {
   const { profiles } = comparison;
   const chart = (
     <Frame title="At a glance">
@@ -197,7 +200,7 @@ export const ProfileSections: FC<{ comparison: Comparison; Frame: Frame }> = ({ 
       </div>
       {profiles.length > 1 && metrics}
       {profiles.map((profile) => (
-        <Frame title={profile.collection} hint={`${basisOf(profile)} Measured on ${profile.measuredAt.slice(0, 10)}.`}>
+        <Frame title={profile.collection} hint={`${basisOf(profile)} Measured on ${dayOf(profile.measuredAt)}.`}>
           <Details profile={profile} />
         </Frame>
       ))}

@@ -10,6 +10,7 @@ export const demo = (): DemoPart => ({
     },
     async 0({ call, ids: { history: id } }) {
       const { items } = await call("listChanges", { id, term: "free of charge" });
+      await call("createChangeFeed", { id });
       const note = "Our leaflet says that wills are free. Reprint it before the open day.";
       await call("markChanges", { id, ids: items.map((change) => change.id), important: true, note });
     },

@@ -11,6 +11,7 @@ const NOTABLE: Readonly<Record<string, readonly [registered: number, expires: nu
 };
 
 export const demo = (): DemoPart => ({
+  services: { rdapUrl: "https://registry.example/dns.json" },
   steps: atTheEnd(async ({ call, home: { table, clock } }, id) => {
     const dayAt = (days: number): string => iso(clock.nowMs() + days * DAY_MS);
     for (const { domain } of (await call("listDomains", { id })).items) {

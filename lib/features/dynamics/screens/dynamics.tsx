@@ -58,7 +58,7 @@ function Charts({ dynamics }: { dynamics: DynamicsView }): Child {
           )}
           {stability && (
             <p>
-              Of {counted(stability.pages, "page")}, {stability.atOne} never did.
+              Of {counted(stability.pages, "page")}, {stability.atOne} never joined or left the topic.
             </p>
           )}
         </Card>

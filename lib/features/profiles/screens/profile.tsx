@@ -1,4 +1,5 @@
 // A collection's profile, alone or beside those of others. `?with=` names the others.
+
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../../app/collections.ts";
@@ -10,6 +11,7 @@ import { type Posted, submit } from "../../../console/frame/submit.ts";
 import { Button, Checkbox, Form, Select } from "../../../console/ui/form.tsx";
 import { JobProgress } from "../../../console/ui/job.tsx";
 import { Callout, Card, Disclosure, Empty } from "../../../console/ui/page.tsx";
+import { dayOf } from "../../../console/ui/time.tsx";
 import { collect, mapLimited } from "../../../ports/many.ts";
 import { everyItem } from "../../../ports/records.ts";
 import { MOST_COMPARED } from "../compare.ts";
@@ -131,7 +133,7 @@ async function screen(c: Ctx): Promise<Response> {
       {[own, ...rest].map((standing) => (
         <Waiting standing={standing} />
       ))}
-      <ProfileSections comparison={comparison} Frame={Card} />
+      <ProfileSections comparison={comparison} Frame={Card} dayOf={dayOf} />
     </>,
   );
 }

@@ -1,5 +1,5 @@
 import { atTheEnd, type DemoPart } from "../../../app/demo/part.ts";
 
 export const demo = (): DemoPart => ({
-  steps: atTheEnd(({ call, finish }, id) => finish(call("makeReport", { id, months: 4 }))),
+  steps: atTheEnd(({ call, finish }, id) => finish(call("makeReport", { id }))),
 });
