@@ -126,7 +126,7 @@ export class Relay {
     const { response, finalUrl } = await this.#fetch(url, ask, this.#allowance.partBytes);
     if (!response || response.cut) return this.#deny(asked);
     // The browser cannot see that the answer came from another origin, so it cannot keep a script from reading it.
-    const foreign = originOf(finalUrl) !== originOf(url) && asked.purpose === "data";
+    const foreign = originOf(finalUrl) !== originOf(url) && asked.purpose !== "script";
     if (foreign && response.headers["access-control-allow-origin"] !== "*") return this.#deny(asked);
     return answerOf(response);
   }
