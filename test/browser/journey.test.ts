@@ -40,10 +40,10 @@ test("from the first sign-in, through import, an alert and triage, to export", a
   const rows = ["registers", "maps", "wills", "locked"].map((path, i) => `b10${i};${TITLE};${site.origin}/${path}`);
   const csv = ["Record id;Title;URL", ...rows, "b199;Ask at the desk;mailto:desk@example.org"].join("\r\n");
   await page
-    .getByLabel("File", { exact: true })
+    .getByLabel("Or a file")
     .setInputFiles({ name: "guide.csv", mimeType: "text/csv", buffer: Buffer.from(csv) });
   const uploaded = page.waitForRequest((request) => request.method() === "PUT");
-  await press(page, "Preview the file");
+  await press(page, "Continue");
   expect((await uploaded).url()).toContain("/blobs/");
   await see(page, "It has 4 new links");
   expect(await page.getByRole("row", { name: /desk@example/ }).innerText()).toMatch(/row 6.*\w/is);
@@ -160,8 +160,8 @@ test("without scripts, a file is imported and a stored page can do nothing", asy
   await press(page, "Make the collection");
   await follow(page, /^Import$/);
   const buffer = Buffer.from(`${site.origin}/registers`);
-  await page.getByLabel("File", { exact: true }).setInputFiles({ name: "links.txt", mimeType: "text/plain", buffer });
-  await press(page, "Preview the file");
+  await page.getByLabel("Or a file").setInputFiles({ name: "links.txt", mimeType: "text/plain", buffer });
+  await press(page, "Continue");
   await reloadUntil("It has 1 new link");
   await press(page, "Import 1 link");
   await reloadUntil("You added 1 link");

@@ -84,6 +84,29 @@ test("a record that is corrected to where its page has moved keeps its link", as
   expect(await fixes()).toMatchObject([{ recordId: "2", newUrl: `${origin}/new` }]);
 });
 
+test("add, too, gives a link the address that its list has been corrected to", async () => {
+  const { cli } = curating();
+  const { origin } = await startSite({ "/old": redirect("/new", 301), "/new": guide() });
+  await cli.run("add", "c", cli.file("list.txt", `${origin}/old`));
+  await cli.run("run");
+  const list = cli.file("list.txt", `${origin}/new`);
+  for (const flags of [["--dry-run"], []])
+    expect((await cli.run("add", "c", list, ...flags)).rows).toMatchObject([{ outcome: "duplicate" }]);
+  expect((await cli.run("status", "c")).rows).toMatchObject([{ url: `${origin}/new` }]);
+});
+
+test("add leaves out inactive seeds, and asks whether a list replaces one that it overlaps", async () => {
+  const { cli } = curating();
+  const add = (name, content) => cli.run("add", "c", cli.file(name, content));
+  const { rows } = await add("seeds.csv", `Seed URL,Status\n${at("x")},False\n${at("y")},True`);
+  expect(rows.map(({ outcome }) => outcome)).toEqual(["skipped", "added"]);
+  await add("list.csv", csv("a", "b", "c"));
+  expect((await add("extra.csv", csv("a"))).stderr).not.toContain("replace");
+  expect((await add("list (1).csv", csv("a", "b", "d"))).stderr).toMatch(
+    /replace-list c \S*list.csv '.*list \(1\).csv'/,
+  );
+});
+
 test("a first import that fails leaves no collection, even for one who may not delete collections", async () => {
   const [{ cli, bring }, { origin }] = [curating(), await startSite()];
   const { token } = (await cli.run("token", "create", "--role", "curator")).rows[0];

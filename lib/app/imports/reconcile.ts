@@ -1,5 +1,5 @@
 // Brings a collection into line with a list, without undoing what the curator has done.
-import type { LinkEntry } from "../../formats/links/entry.ts";
+import { INACTIVE_SEED, type LinkEntry } from "../../formats/links/entry.ts";
 import { setPaused } from "../../pipeline/curation/triage.ts";
 import type { HashedIds, HashedSet } from "../../ports/hashed.ts";
 import { mapLimited } from "../../ports/many.ts";
@@ -27,7 +27,6 @@ export type Importing = Readonly<{
 
 const AT_ONCE = 16;
 const REMOVED = "It was removed from the collection. Add it by itself to have it back.";
-const INACTIVE = "The seed is inactive in Archive-It.";
 
 /** One row for each entry. */
 export async function addEntries(importing: Importing, entries: readonly LinkEntry[]): Promise<ImportRow[]> {
@@ -52,7 +51,7 @@ export async function addEntries(importing: Importing, entries: readonly LinkEnt
     const link = linkOf(entry);
     const row = link === null ? undefined : added.pop();
     if (!row) return { url, title, where, outcome: "skipped", reason: REMOVED };
-    if (entry.isInactive) return { url: cited, title, where, outcome: "skipped", reason: INACTIVE };
+    if (entry.isInactive) return { url: cited, title, where, outcome: "skipped", reason: INACTIVE_SEED };
     if (!link || row.url === url) return { ...row, reason: row.reason ?? warning };
     const reason = moving.has(link.id) ? `${row.url} has moved here, and will take this address.` : undefined;
     return { ...row, url, reason: reason ?? `It has been replaced with ${row.url}.` };

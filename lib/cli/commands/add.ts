@@ -1,4 +1,4 @@
-import type { LinkEntry } from "../../formats/links/entry.ts";
+import { INACTIVE_SEED, type LinkEntry } from "../../formats/links/entry.ts";
 import { type Cli, command, EXIT, encodingOption, option } from "../command.ts";
 import type { Input, ListFile } from "../inputs.ts";
 import type { Session } from "../session.ts";
@@ -6,7 +6,7 @@ import type { Session } from "../session.ts";
 type AddRow = Readonly<{
   url: string;
   title: string | null;
-  outcome: "added" | "duplicate" | "invalid";
+  outcome: "added" | "duplicate" | "invalid" | "skipped";
   where: string;
   reason?: string;
 }>;
@@ -22,7 +22,7 @@ async function offer(
   source?: string,
   dryRun?: boolean,
 ): Promise<Answer[]> {
-  const valid = entries.filter(({ url }) => url !== undefined);
+  const valid = entries.filter(({ url, isInactive }) => url !== undefined && !isInactive);
   const urls = valid.map(({ cited, url = cited, title, notes, tags, owner, citedBy, citedAt }) => ({
     url,
     cited,
@@ -35,11 +35,12 @@ async function offer(
   }));
   const answers =
     id === undefined ? [] : (await session.call("addResources", { id, urls, source, dryRun })).items.reverse();
-  return entries.map(({ url, cited, problem }) =>
-    url === undefined
-      ? { url: cited, outcome: "invalid", reason: problem }
-      : (answers.pop() ?? { url, outcome: "added" }),
-  );
+  return entries.map(({ url, cited, problem, isInactive }) => {
+    if (url === undefined) return { url: cited, outcome: "invalid", reason: problem };
+    return isInactive
+      ? { url, outcome: "skipped", reason: INACTIVE_SEED }
+      : (answers.pop() ?? { url, outcome: "added" });
+  });
 }
 
 /** The links are sent by themselves, so the file must follow if its records are to be exported corrected. */
@@ -76,23 +77,27 @@ export function declareAdd(cli: Cli): void {
       const { inputs, unread } = await readInputs(session, args, encoding, { inParts: true });
       if (inputs.length === 0) return EXIT.failed;
       const anyValid = inputs.some(({ entries, rest }) => rest || entries.some(({ url }) => url !== undefined));
-      const id = await (dryRun || !anyValid ? findCollectionId : ensureCollection)(session, name);
+      const known = await findCollectionId(session, name);
+      const id = known ?? (dryRun || !anyValid ? undefined : await ensureCollection(session, name));
+      const named = inputs.flatMap(({ source }) => source ?? []);
+      const { moveTakerFor, newAmong, suggestEarlierLists } = await import("../adding-lists.ts");
+      const isAmongOthers = known !== undefined && named.length > 0;
+      const takeMoves = isAmongOthers ? await moveTakerFor(session, known, dryRun) : undefined;
+      const newLists = isAmongOthers && !dryRun ? await newAmong(session, known, named) : [];
 
       const rows = await session.rows<AddRow>(["url", "title", "outcome", { name: "where", csvOnly: true }, "reason"]);
       const isCounted = inputs.every(({ rest }) => !rest);
       const total = inputs.reduce((sum, { entries }) => sum + entries.length, 0);
-      const tally = { added: 0, duplicate: 0, invalid: 0 };
+      const tally = { added: 0, duplicate: 0, invalid: 0, skipped: 0 };
       const seen = new HashedSet();
-      let inactive = 0;
       for (const input of inputs) {
         const { source, marcFile } = input;
         for await (const some of batches(entriesOf(input), LINKS_AT_A_TIME)) {
-          for (const [i, { url, outcome: said, reason }] of (
-            await offer(session, id, some, source, dryRun)
-          ).entries()) {
+          const offered = source !== undefined && takeMoves ? await takeMoves(some) : some;
+          const answers = await offer(session, id, offered, source, dryRun);
+          for (const [i, { url, outcome: said, reason }] of answers.entries()) {
             // The answer's address is masked, so two that differ only in a credential would look like one.
-            const { title = null, where = "", url: whole = url, isInactive, warning } = some[i] ?? {};
-            if (isInactive) inactive++;
+            const { title = null, where = "", url: whole = url, warning } = some[i] ?? {};
             const outcome = !seen.add(whole) && said === "added" ? "duplicate" : said;
             tally[outcome]++;
             if (outcome === "invalid")
@@ -101,18 +106,20 @@ export function declareAdd(cli: Cli): void {
           }
           session.progress.show(
             "links read",
-            tally.added + tally.duplicate + tally.invalid,
+            tally.added + tally.duplicate + tally.invalid + tally.skipped,
             isCounted ? total : undefined,
           );
         }
         if (marcFile && id !== undefined && !dryRun) await keepRecords(session, id, marcFile, encoding);
       }
       rows.end();
-      if (inactive > 0)
-        session.say(`${inactive} of the seeds are inactive in Archive-It. "import" and "scan" leave those out.`);
+      if (tally.skipped > 0) session.say(`Left out ${tally.skipped} of the seeds, which Archive-It no longer crawls.`);
       session.say(
         `${dryRun ? "Would add" : "Added"} ${tally.added}; ${tally.duplicate} there already; ${tally.invalid} invalid.`,
       );
+      // Comparing reads the whole collection, and a list that is mostly new replaces none.
+      if (isAmongOthers && newLists.length > 0 && tally.duplicate > 0 && 3 * tally.duplicate >= tally.added)
+        await suggestEarlierLists(session, name, known, newLists);
       return unread > 0 || (!anyValid && total > 0) ? EXIT.failed : EXIT.done;
     },
   });

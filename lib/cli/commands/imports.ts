@@ -1,24 +1,13 @@
 import type { Earlier, Tally } from "../../app/imports/job.ts";
 import type { ImportRow } from "../../app/imports/reconcile.ts";
 import type { JobView } from "../../app/jobs/job.ts";
-import { counted, grouped } from "../../stats/figures.ts";
+import { counted } from "../../stats/figures.ts";
 import { type Cli, command, EXIT, encodingOption, numberOption, option } from "../command.ts";
 import type { Session } from "../session.ts";
-import { declareLists, RETIRE, replaceListCommand, sayWhatWasDropped } from "./lists.ts";
+import { declareLists, RETIRE, sayWhatWasDropped, suggestReplacing } from "./lists.ts";
 
 type Result = Tally & Earlier & Readonly<{ source?: string }>;
 type ImportOptions = { dryRun?: boolean; retire?: boolean; source?: string; replaces?: string; encoding?: string };
-
-function suggestReplacing(session: Session, collection: string, result: Result, dryRun?: boolean): void {
-  const { likelyReplaces, source = "" } = result;
-  if (!likelyReplaces) return;
-  const { name, links, shared } = likelyReplaces;
-  session.say(`It has ${grouped(shared)} of the ${counted(links, "link")} of "${name}". Does it replace that list?`);
-  const remedy = dryRun
-    ? "give that name with --replaces."
-    : `run: ${replaceListCommand(collection, name, source)} --retire`;
-  session.say(`Until you say so, both lists count, and each fix is listed twice. If it does, ${remedy}`);
-}
 
 async function showImport(session: Session, collection: string, started: JobView, dryRun?: boolean): Promise<number> {
   const { followJob, rowsOfJob } = await import("../jobs.ts");

@@ -1,6 +1,7 @@
+import type { Earlier } from "../../app/imports/job.ts";
 import type { ListRow, Replaced } from "../../app/imports/lists.ts";
 import type { ImportRow } from "../../app/imports/reconcile.ts";
-import { counted } from "../../stats/figures.ts";
+import { counted, grouped } from "../../stats/figures.ts";
 import { type Cli, command, option } from "../command.ts";
 import type { Session } from "../session.ts";
 
@@ -9,8 +10,24 @@ export const RETIRE = "pause the links that only this list cited, and that it ha
 /** A word that a shell passes on as it is. A file's name may hold anything, and the hint is meant to be pasted. */
 const quoted = (word: string): string => (/^\w[\w./:-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-export const replaceListCommand = (collection: string, earlier: string, later: string): string =>
+const replaceListCommand = (collection: string, earlier: string, later: string): string =>
   `linkdrift replace-list ${[collection, earlier, later].map(quoted).join(" ")}`;
+
+export function suggestReplacing(
+  session: Session,
+  collection: string,
+  result: Earlier & Readonly<{ source?: string }>,
+  dryRun?: boolean,
+): void {
+  const { likelyReplaces, source = "" } = result;
+  if (!likelyReplaces) return;
+  const { name, links, shared } = likelyReplaces;
+  session.say(`It has ${grouped(shared)} of the ${counted(links, "link")} of "${name}". Does it replace that list?`);
+  const remedy = dryRun
+    ? "give that name with --replaces."
+    : `run: ${replaceListCommand(collection, name, source)} --retire`;
+  session.say(`Until you say so, both lists count, and each fix is listed twice. If it does, ${remedy}`);
+}
 
 export function sayWhatWasDropped(
   session: Session,

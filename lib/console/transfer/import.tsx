@@ -2,18 +2,18 @@
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import type { CollectionView } from "../../app/collections.ts";
-import type { InputOf, OutputOf } from "../../app/registry.ts";
-import { RefusalError } from "../../ports/errors.ts";
-import { collectionOf, collectionPath, showCollection } from "../collections/frame.tsx";
+import type { OutputOf } from "../../app/registry.ts";
+import { collectionOf, collectionPath, showCollection, sourcesPath } from "../collections/frame.tsx";
 import { type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
-import { allowUploads, signUploadOf, uploadIn } from "../frame/uploads.ts";
+import { allowUploads, signUploadOf } from "../frame/uploads.ts";
 import { IMPORT_CARDS } from "../slots.ts";
 import { Outside } from "../ui/address.tsx";
 import { Button, Checkbox, Field, Form, PostButton, Select } from "../ui/form.tsx";
 import { Card, Columns, Facts } from "../ui/page.tsx";
 import { Due } from "../ui/time.tsx";
+import { AddForm, givenIn, previewList } from "./add-form.tsx";
 import { CompareLists, listRoutes } from "./lists.tsx";
 
 const FORMATS = {
@@ -26,43 +26,6 @@ const INTERVALS = { 24: "Every day", 168: "Every week", 1: "Every hour" } as con
 
 type Props = Readonly<{ collection: CollectionView }>;
 type Follow = OutputOf<"listFollows">["items"][number];
-
-function Sources({ collection }: Props): Child {
-  const to = (rest: string): string => collectionPath(collection, rest);
-  return (
-    <>
-      <Card title="Upload a file" hint="You see a preview before anything is added.">
-        <Form action={to("/import/file")} upload class="stack">
-          <Field
-            name="file"
-            label="File"
-            type="file"
-            required
-            hint="MARC, CSV and plain lists may have 5 GB and 3 million links. Others may have 50 MB and 100,000."
-          />
-          <div class="row">
-            <Button look="primary">Preview the file</Button>
-            <span class="hint" role="status" data-upload={to("/import/upload")} />
-          </div>
-        </Form>
-      </Card>
-      <Card title="Paste a list">
-        <Form action={to("/import/text")} class="stack">
-          <Field name="text" label="Links" rows={5} required hint="One a line, or cells copied from a spreadsheet." />
-          <div>
-            <Button>Preview the list</Button>
-          </div>
-        </Form>
-      </Card>
-      <Card title="Read from an address">
-        <Form action={to("/import/address")} class="filters">
-          <Field name="url" label="A page, file, feed, sitemap or OAI-PMH request" required />
-          <Button>Preview the address</Button>
-        </Form>
-      </Card>
-    </>
-  );
-}
 
 function Followed({ collection, follow }: Props & Readonly<{ follow: Follow }>): Child {
   const { url, retire, job } = follow;
@@ -121,21 +84,9 @@ async function importScreen(c: Ctx): Promise<Response> {
     collection,
     "Import",
     <Columns aside={aside}>
-      <Sources collection={collection} />
+      <AddForm collection={collection} action={sourcesPath(c, collection)} />
     </Columns>,
   );
-}
-
-async function preview(c: Ctx, origin: Omit<InputOf<"startImport">, "id">): Promise<Response> {
-  const id = idOf(c);
-  const job = await c.var.call("startImport", { id, ...origin, dryRun: true });
-  return goTo(c, collectionPath({ id }, `/previews/${job.id}`));
-}
-
-async function previewFile(c: Ctx, form: Posted): Promise<Response> {
-  const file = await uploadIn(c, form, idOf(c), "links");
-  if (!file) throw new RefusalError("invalid", "Choose a file first.");
-  return preview(c, { upload: file.upload, source: file.name });
 }
 
 const importPath = (c: Ctx): string => collectionPath({ id: idOf(c) }, "/import");
@@ -155,14 +106,15 @@ async function unfollow(c: Ctx, form: Posted): Promise<Response> {
   return goTo(c, importPath(c), "You stopped following the list. Its links stay.");
 }
 
-const previewText = (c: Ctx, form: Posted): Promise<Response> => preview(c, { text: form.text("text") });
-const previewAddress = (c: Ctx, form: Posted): Promise<Response> => preview(c, { url: form.text("url") });
+const previewGiven = async (c: Ctx, form: Posted): Promise<Response> => previewList(c, await givenIn(c, form));
+const previewText = (c: Ctx, form: Posted): Promise<Response> => previewList(c, { text: form.text("text") });
+const previewAddress = (c: Ctx, form: Posted): Promise<Response> => previewList(c, { url: form.text("url") });
 
 export const importRoutes = new Hono<ConsoleEnv>()
   .route("/", listRoutes)
   .get("/collections/:id/import", importScreen)
   .post("/collections/:id/import/upload", signUploadOf("links"))
-  .post("/collections/:id/import/file", submit(previewFile, importScreen))
+  .post("/collections/:id/import", submit(previewGiven, importScreen))
   .post("/collections/:id/import/text", submit(previewText, importScreen))
   .post("/collections/:id/import/address", submit(previewAddress, importScreen))
   .post("/collections/:id/follows", submit(follow, importScreen))

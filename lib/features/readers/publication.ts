@@ -9,7 +9,17 @@ import type { AddressRule } from "./rules.ts";
 type Counts = { replacements: number; notices: number; leftOut: number };
 
 /** Present while the script is switched on. The rest is there once it has been made. */
-type Publication = Readonly<{ collectionId: string; publishedAt?: Iso } & Partial<Counts>>;
+type Publication = Partial<Readonly<Counts>> &
+  Readonly<{
+    collectionId: string;
+    publishedAt?: Iso;
+    /** Hosts whose pages a curator says are public, whatever their addresses are inside the campus. */
+    publicHosts?: readonly string[];
+    /** The first few hosts whose pages were left out for having private addresses. */
+    privateHosts?: readonly string[];
+  }>;
+
+export const MOST_HOSTS = 50;
 
 export const publications = recordType<Publication, { collectionId: string }>(({ collectionId }) => ({
   pk: collectionPk(collectionId),

@@ -37,8 +37,8 @@ function ruleFor(
   return notice && [withoutAnchor(from), { notice, ...archived }];
 }
 
-/** What is known of the hosts of citing pages, for one run of the job. */
-export type PublicHosts = Map<string, Promise<boolean>>;
+/** Whether each host of a citing page is public, for one run of the job. It starts with those that a curator has named. */
+export type PublicHosts = Map<string, boolean | Promise<boolean>>;
 
 /**
  * A scan takes any page that asks for no password to be public, even an intranet's. A site on this machine is being

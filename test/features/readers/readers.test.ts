@@ -77,6 +77,18 @@ test.each(["http://wiki.corp/", "http://10.0.0.7/", "https://intranet.example.ed
   },
 );
 
+test("a site that has a private address inside the campus is named, and published once a curator calls it public", async () => {
+  const world = await publishing([citedIn("Maps", "Ann", at("moved"))]);
+  await world.replace(at("moved"), at("new"));
+  vi.spyOn(world.home.web, "resolve").mockResolvedValue(["10.0.0.7"]);
+  await world.publish();
+  const [admin, path] = [await world.signIn(), `/collections/${world.id}/readers`];
+  expect((await admin.get(path)).text).toContain("leaves out the links on guides.example.edu");
+  await admin.post(`${path}/hosts`, { publicHosts: "Guides.example.edu" });
+  expect(rulesIn(await world.publish())).toEqual({ [at("moved")]: { to: at("new") } });
+  expect((await admin.get(path)).text).not.toContain("leaves out the links");
+});
+
 test("anyone can fetch it, compressed and with no cookie, until it is switched off", async () => {
   const world = await publishing([citedIn("Maps", "Ann", at("moved"))]);
   const { app, url, call, id } = world;

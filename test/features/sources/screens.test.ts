@@ -46,3 +46,10 @@ test("a source shows its progress, its reading and its citations, beside importe
   await admin.post(`${location}/remove`);
   expect((await call("listSources", { id })).items).toEqual([]);
 });
+
+test("the Import page has the same one form", async () => {
+  const { admin, base } = await consoleWithSite();
+  const { text } = await admin.get(`${base}/import`);
+  expect([text.match(/type="file"/g).length, text.includes(`action="${base}/sources"`)]).toEqual([1, true]);
+  expect((await admin.post(`${base}/import`, { text: `${CITED}\n${SITE}` })).location).toMatch(/\/previews\//);
+});

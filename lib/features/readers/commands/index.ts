@@ -10,6 +10,10 @@ export function declareCommands(cli: Cli): void {
     options: [
       option("--on", "publish it, or bring it up to date now"),
       option("--off", "take it down").conflicts(["on", "out"]),
+      option(
+        "--public-hosts <hosts>",
+        "publish it, counting these hosts as public though their addresses are private; separate them with commas",
+      ).conflicts("off"),
       option("--out <file.js>", "also save it, to serve it from a site of your own"),
     ],
     run: async (session, [id], options) => (await import("./readers.ts")).readers(session, id, options),

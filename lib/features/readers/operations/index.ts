@@ -7,8 +7,9 @@ import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/la
 import { type InCollection, onCollection } from "../../../app/operation.ts";
 import { HOUR_MS, MINUTE_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
+import { rowExists } from "../../../ports/table.ts";
 import { publishedKey, publishedPath, readPublished } from "../../../store/published.ts";
-import { publications, scriptOf } from "../publication.ts";
+import { MOST_HOSTS, publications, scriptOf } from "../publication.ts";
 import { readersScriptJob } from "./job.ts";
 
 export { readersScriptJob };
@@ -24,6 +25,12 @@ const scriptView = z.object({
   replacements: z.int().optional().describe("How many addresses it sends elsewhere."),
   notices: z.int().optional().describe("How many addresses it puts a notice before."),
   leftOut: z.int().optional().describe("How many more there are, for which the script has no room."),
+  privateHosts: z
+    .array(z.string())
+    .readonly()
+    .optional()
+    .describe("Hosts whose pages are left out, because their addresses are private."),
+  publicHosts: z.array(z.string()).readonly().optional(),
   job: latestJobView,
 });
 
@@ -33,12 +40,12 @@ async function viewOf(context: InCollection): Promise<z.infer<typeof scriptView>
   const job = await latestJob(context, readersScriptJob, WHOLE_COLLECTION);
   const publication = await publications.get(table, { collectionId });
   if (!publication) return { enabled: false };
-  const { publishedAt, replacements, notices, leftOut } = publication;
+  const { publishedAt, replacements, notices, leftOut, privateHosts, publicHosts } = publication;
   const base = settings.publishedUrl ?? settings.publicUrl;
   const url = base && base + publishedPath(scriptOf(collectionId));
   // The two attributes keep the browser from sending cookies, and from saying which page is being read.
   const tag = url && `<script src="${url}" async crossorigin="anonymous" referrerpolicy="no-referrer"></script>`;
-  return { enabled: true, url, tag, publishedAt, replacements, notices, leftOut, job };
+  return { enabled: true, url, tag, publishedAt, replacements, notices, leftOut, privateHosts, publicHosts, job };
 }
 
 export const getReadersScript = onCollection({
@@ -56,15 +63,31 @@ export const setReadersScript = onCollection({
   path: "/collections/{id}/readers-script",
   summary: "Publish the readers' script, bring it up to date now, or take it down",
   needs: "curator",
-  input: { enabled: z.boolean() },
+  input: {
+    enabled: z.boolean(),
+    publicHosts: z
+      .array(
+        z
+          .string()
+          .toLowerCase()
+          .regex(/^[\w.:[\]-]{1,253}$/, "must be a host's name, such as guides.example.edu"),
+      )
+      .max(MOST_HOSTS)
+      .optional()
+      .describe(
+        "Hosts whose pages anyone can read, though their addresses are private here. The list stays if this is left out.",
+      ),
+  },
   output: scriptView,
-  async run(context, { enabled }) {
+  async run(context, { enabled, publicHosts }) {
     const { table, blobs, clock } = context.home;
     const collectionId = context.collection.id;
     const wasEnabled = (await publications.get(table, { collectionId })) !== undefined;
     // Once it is off, the job runs a last time, in case one that was under way publishes after this has ended.
     const when = enabled ? { everyMs: HOUR_MS } : { startAtMs: clock.nowMs() + MINUTE_MS };
     if (enabled && !wasEnabled) await table.put(publications.toRow({ collectionId }));
+    if (enabled && publicHosts)
+      await table.update(publications.key({ collectionId }), { set: { publicHosts } }, rowExists);
     if (!enabled) {
       await blobs.deleteMany([publishedKey(scriptOf(collectionId))]);
       await table.delete(publications.key({ collectionId }));

@@ -12,7 +12,7 @@ import { type LinkHistory, troubledLinks } from "../../../store/citations/mendin
 import { packJson, unpackJson } from "../../../store/packing.ts";
 import { publishedKey, publishScript } from "../../../store/published.ts";
 import { archivedCopiesOf } from "../../archives/index.ts";
-import { publications, scriptOf, scriptWith } from "../publication.ts";
+import { MOST_HOSTS, publications, scriptOf, scriptWith } from "../publication.ts";
 import { type AddressRule, type PublicHosts, rulesOf } from "../rules.ts";
 
 async function rulesOfAll(home: Home, histories: readonly LinkHistory[], hosts: PublicHosts): Promise<AddressRule[]> {
@@ -26,7 +26,12 @@ async function rulesOfAll(home: Home, histories: readonly LinkHistory[], hosts: 
 }
 
 /** Answers with whether the script is still switched on. */
-async function publish({ table, blobs, clock }: Home, collectionId: string, keys: readonly string[]): Promise<boolean> {
+async function publish(
+  { table, blobs, clock }: Home,
+  collectionId: string,
+  keys: readonly string[],
+  privateHosts: readonly string[],
+): Promise<boolean> {
   const { text, counts } = await scriptWith(async function* () {
     for (const key of keys) {
       const part = await blobs.get(key);
@@ -35,30 +40,38 @@ async function publish({ table, blobs, clock }: Home, collectionId: string, keys
     }
   });
   await publishScript(blobs, scriptOf(collectionId), text);
-  return guardPassed(
-    table.put(publications.toRow({ collectionId, ...counts, publishedAt: iso(clock.nowMs()) }), rowExists),
-  );
+  const set = { ...counts, privateHosts, publishedAt: iso(clock.nowMs()) };
+  return guardPassed(table.update(publications.key({ collectionId }), { set }, rowExists));
+}
+
+async function privateAmong(hosts: PublicHosts): Promise<string[]> {
+  const found: string[] = [];
+  for (const [host, isPublic] of hosts) if (!(await isPublic)) found.push(host);
+  return found.slice(0, MOST_HOSTS);
 }
 
 /** The rules that have been found so far wait in so many `parts`, in a folder of this run's own. */
-type Reached = Readonly<{ run: string; parts: number; after?: string }>;
+type Reached = Readonly<{ run: string; parts: number; after?: string; privateHosts?: readonly string[] }>;
 
 export const readersScriptJob = defineJob<{ collectionId: string }, Reached>({
   kind: "readers-script",
   async *run(home, { id, input: { collectionId }, checkpoint }) {
     const { table, blobs } = home;
     const takeDown = (): Promise<void> => blobs.deleteMany([publishedKey(scriptOf(collectionId))]);
-    if (!(await publications.get(table, { collectionId }))) return void (await takeDown());
+    const publication = await publications.get(table, { collectionId });
+    if (!publication) return void (await takeDown());
     let { run, parts } = checkpoint ?? { run: newId(), parts: 0 };
     const hosts: PublicHosts = new Map();
+    for (const host of checkpoint?.privateHosts ?? []) hosts.set(host, false);
+    for (const host of publication.publicHosts ?? []) hosts.set(host, true);
     const keyOf = (part: number): string => `${SCRATCH}readers/${id}/${run}-${part}`;
     for await (const { some, last, progress } of troubledLinks(home, collectionId, checkpoint?.after)) {
       const rules = await rulesOfAll(home, some, hosts);
       if (rules.length > 0) await blobs.put(keyOf(parts++), await packJson(rules));
-      yield { checkpoint: { run, parts, after: last }, ...progress };
+      yield { checkpoint: { run, parts, after: last, privateHosts: await privateAmong(hosts) }, ...progress };
     }
     const keys = range(parts).map(keyOf);
-    if (!(await publish(home, collectionId, keys))) await takeDown();
+    if (!(await publish(home, collectionId, keys, await privateAmong(hosts)))) await takeDown();
     await blobs.deleteMany(keys);
     return undefined;
   },

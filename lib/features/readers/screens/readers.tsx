@@ -1,13 +1,13 @@
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import { runJobBriefly } from "../../../app/jobs/run.ts";
-import type { OutputOf } from "../../../app/registry.ts";
+import type { InputOf, OutputOf } from "../../../app/registry.ts";
 import { collectionOf, collectionPath, showCollection } from "../../../console/collections/frame.tsx";
 import { type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts";
 import { goTo } from "../../../console/frame/notice.ts";
 import { type Posted, submit } from "../../../console/frame/submit.ts";
 import { Copyable } from "../../../console/ui/copy.tsx";
-import { PostButton } from "../../../console/ui/form.tsx";
+import { Button, Field, Form, PostButton } from "../../../console/ui/form.tsx";
 import { Working } from "../../../console/ui/job.tsx";
 import { Callout, Card, Columns, Facts } from "../../../console/ui/page.tsx";
 import { Ago } from "../../../console/ui/time.tsx";
@@ -15,6 +15,34 @@ import { counted } from "../../../stats/figures.ts";
 
 const WHAT_IT_DOES =
   "Until a page is mended, it sends readers to the replacement that you accepted, and puts a notice with an archived copy before a link that is gone or taken over.";
+
+/** Inside a campus, its own public site often has a private address, and then looks like an intranet. */
+function Hosts({ path, script }: { path: string; script: OutputOf<"getReadersScript"> }): Child {
+  const { privateHosts = [], publicHosts = [] } = script;
+  if (privateHosts.length + publicHosts.length === 0) return null;
+  return (
+    <Card
+      title="Sites with private addresses"
+      hint="Nothing is published about their pages, unless you say that anyone can read them."
+    >
+      {privateHosts.length > 0 && (
+        <Callout tone="warn">The script leaves out the links on {privateHosts.join(", ")}.</Callout>
+      )}
+      <Form action={`${path}/hosts`}>
+        <Field
+          name="publicHosts"
+          label="Hosts that anyone can read"
+          hint="One a line."
+          rows={3}
+          value={publicHosts.join("\n")}
+        />
+        <div class="row">
+          <Button>Save and update</Button>
+        </div>
+      </Form>
+    </Card>
+  );
+}
 
 function Published({ path, script }: { path: string; script: OutputOf<"getReadersScript"> }): Child {
   const { url = "", tag = "", publishedAt, replacements = 0, notices = 0, leftOut, job } = script;
@@ -90,7 +118,7 @@ async function screen(c: Ctx): Promise<Response> {
     "Readers' script",
     <Columns aside={<Privacy />}>
       {script.enabled ? (
-        <Published path={path} script={script} />
+        [<Published path={path} script={script} />, <Hosts path={path} script={script} />]
       ) : (
         <Card title="A script for your own pages" hint={WHAT_IT_DOES}>
           <div class="row">
@@ -104,13 +132,17 @@ async function screen(c: Ctx): Promise<Response> {
   );
 }
 
-async function set(c: Ctx, form: Posted): Promise<Response> {
+async function set(c: Ctx, wanted: Omit<InputOf<"setReadersScript">, "id">): Promise<Response> {
   const id = idOf(c);
-  const { job } = await c.var.call("setReadersScript", { id, enabled: form.ticked("enabled") });
+  const { job } = await c.var.call("setReadersScript", { id, ...wanted });
   if (job) await runJobBriefly(c.var.deps.home, job);
   const said = job ? "Readers get the new script" : "The script is taken down. Readers' browsers drop it";
   return goTo(c, collectionPath({ id }, "/readers"), `${said} within five minutes.`);
 }
+
+const switchIt = (c: Ctx, form: Posted): Promise<Response> => set(c, { enabled: form.ticked("enabled") });
+const saveHosts = (c: Ctx, form: Posted): Promise<Response> =>
+  set(c, { enabled: true, publicHosts: form.lines("publicHosts") });
 
 async function download(c: Ctx): Promise<Response> {
   const { script } = await c.var.call("getReadersScriptFile", { id: idOf(c) });
@@ -122,5 +154,6 @@ async function download(c: Ctx): Promise<Response> {
 
 export const readersRoutes = new Hono<ConsoleEnv>()
   .get("/collections/:id/readers", screen)
-  .post("/collections/:id/readers", submit(set, screen))
+  .post("/collections/:id/readers", submit(switchIt, screen))
+  .post("/collections/:id/readers/hosts", submit(saveHosts, screen))
   .get("/collections/:id/readers/file", download);

@@ -8,25 +8,18 @@ import { collectionOf, collectionPath, requireCurator, showCollection } from "..
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts";
 import { goTo } from "../../../console/frame/notice.ts";
 import { type Posted, submit } from "../../../console/frame/submit.ts";
-import { uploadIn } from "../../../console/frame/uploads.ts";
 import { withQuery } from "../../../console/frame/viewing.ts";
+import { givenIn, previewList } from "../../../console/transfer/add-form.tsx";
 import { Outside } from "../../../console/ui/address.tsx";
 import { Button, Form, PostButton, Select } from "../../../console/ui/form.tsx";
 import { Card, Columns } from "../../../console/ui/page.tsx";
 import { readAddress } from "../../../formats/links/address.ts";
 import { hasCredential } from "../../../page/credentials.ts";
-import { RefusalError } from "../../../ports/errors.ts";
 import { CONNECTORS } from "../connectors/index.ts";
 import { sourcesScreen } from "./sources.tsx";
 import { schedulesWith, sourcePath } from "./wording.ts";
 
 const USUAL_HOURS = 24;
-
-async function previewList(c: Ctx, origin: Omit<InputOf<"startImport">, "id">): Promise<Response> {
-  const id = idOf(c);
-  const job = await c.var.call("startImport", { id, ...origin, dryRun: true });
-  return goTo(c, collectionPath({ id }, `/previews/${job.id}`));
-}
 
 async function beginScan(c: Ctx, wishes: Omit<InputOf<"startScan">, "id">): Promise<Response> {
   const id = idOf(c);
@@ -36,22 +29,13 @@ async function beginScan(c: Ctx, wishes: Omit<InputOf<"startScan">, "id">): Prom
 }
 
 async function add(c: Ctx, form: Posted): Promise<Response> {
-  const [id, text] = [idOf(c), form.text("text")];
-  const file = await uploadIn(c, form, id, "links");
-  if (Boolean(file) === Boolean(text))
-    throw new RefusalError(
-      "invalid",
-      file
-        ? "Give either the text or the file, and add the other afterwards."
-        : "text: Give an address, paste a list, or choose a file.",
-    );
-  if (file) {
-    const { upload, name: fileName = "An upload" } = file;
+  const [id, given] = [idOf(c), await givenIn(c, form)];
+  const { upload, source: fileName = "An upload", url } = given;
+  if (upload !== undefined) {
     const { kind } = await c.var.call("recognizeSource", { id, upload, fileName });
-    return kind === "list" ? previewList(c, { upload, source: file.name }) : beginScan(c, { upload, fileName, kind });
+    return kind === "list" ? previewList(c, given) : beginScan(c, { upload, fileName, kind });
   }
-  const url = /\s/.test(text) ? undefined : readAddress(text).url;
-  if (url === undefined) return previewList(c, { text });
+  if (url === undefined) return previewList(c, given);
   const { kind } = await c.var.call("recognizeSource", { id, url });
   if (kind === "list") return previewList(c, { url });
   // A password must not go into the next screen's address, and whoever gives one does mean to have the site read.
