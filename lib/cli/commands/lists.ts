@@ -8,7 +8,8 @@ import type { Session } from "../session.ts";
 export const RETIRE = "pause the links that only this list cited, and that it has dropped";
 
 /** A word that a shell passes on as it is. A file's name may hold anything, and the hint is meant to be pasted. */
-const quoted = (word: string): string => (/^\w[\w./:-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+export const quoted = (word: string): string =>
+  /^\w[\w./:-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 const replaceListCommand = (collection: string, earlier: string, later: string): string =>
   `linkdrift replace-list ${[collection, earlier, later].map(quoted).join(" ")}`;

@@ -12,6 +12,9 @@ import { LINKED_FILES } from "./linked-files.ts";
 /** A page or record that could not be read. Its citations stay as they were. */
 export type Problem = Readonly<{ page: string; reason: string }>;
 
+/** Another source, with how many links it has, and how many of them this one shares. */
+export type EarlierSource = Readonly<{ id: string; name: string; links: number; shared: number }>;
+
 /** What the last scan that ran to its end found. */
 export type LastReading = Readonly<{
   at: Iso;
@@ -27,6 +30,8 @@ export type LastReading = Readonly<{
   failedPages: number;
   /** The first few. */
   problems: readonly Problem[];
+  /** From the first scan of a file or folder that seems to be a later version of another. */
+  likelyReplaces?: EarlierSource;
 }>;
 
 export type Source = Readonly<{

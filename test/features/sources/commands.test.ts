@@ -93,3 +93,14 @@ test("a first scan that fails, or is a dry run, leaves no collection", async () 
   });
   expect((await cli.run("collections")).rows).toEqual([]);
 });
+
+test("a list that is scanned under a new name is offered as replacing the one that it overlaps", async () => {
+  const cli = testCli();
+  const scan = (name, ...paths) => cli.run("scan", "c", cli.file(name, paths.map(at).join("\n")));
+  await scan("list.txt", "a", "b", "c");
+  expect((await scan("extra.txt", "x", "a")).stderr).not.toContain("replace");
+  const { stderr } = await scan("list (1).txt", "a", "b", "d");
+  expect(stderr).toContain('2 of the 3 links of "list.txt"');
+  await cli.run(.../linkdrift (sources .*)/.exec(stderr)[1].split(" "));
+  expect((await cli.run("citations", "c")).rows.map(({ url }) => url)).toEqual(["a", "a", "b", "d", "x"].map(at));
+});

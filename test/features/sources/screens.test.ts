@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { uploadKey } from "../../../lib/app/imports/operations.ts";
 import { testConsole } from "../../support/console.ts";
 import { a, guide } from "./scanning.ts";
 
@@ -52,4 +53,19 @@ test("the Import page has the same one form", async () => {
   const { text } = await admin.get(`${base}/import`);
   expect([text.match(/type="file"/g).length, text.includes(`action="${base}/sources"`)]).toEqual([1, true]);
   expect((await admin.post(`${base}/import`, { text: `${CITED}\n${SITE}` })).location).toMatch(/\/previews\//);
+});
+
+test("a document that is uploaded under a new name asks whether it replaces the earlier one", async () => {
+  const { admin, base, id, call, runJobs, home } = await consoleWithSite();
+  for (const fileName of ["reading.md", "reading (1).md"]) {
+    await home.blobs.put(uploadKey(id, "one"), Buffer.from(`[The report](${CITED})`));
+    await call("startScan", { id, upload: "one", fileName });
+    await runJobs();
+  }
+  const { items } = await call("listSources", { id });
+  const [later, earlier] = ["reading (1).md", "reading.md"].map((name) => items.find((one) => one.name === name).id);
+  const page = async () => (await admin.get(`${base}/sources/${later}`)).text;
+  expect(await page()).toContain(`action="${base}/sources/${earlier}/remove"`);
+  await admin.post(`${base}/sources/${earlier}/remove`, { retire: "on" });
+  expect(await page()).not.toContain("Does it replace");
 });

@@ -1,5 +1,7 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { docxOf, odtOf, wordParagraph } from "../../formats/documents/samples.ts";
 import { pdfOf } from "../../page/reading.ts";
 import { testCli } from "../../support/cli.ts";
@@ -270,4 +272,51 @@ test("a WordPress post is not dropped because another was deleted between two pa
   expect(await urls("current")).toEqual([1, 2, 3].map(at));
   await scan("/wp-json/");
   expect(await urls("current")).toEqual([2, 3].map(at));
+});
+
+describe("WordPress's API", () => {
+  function wordPress() {
+    const post = (id) => [
+      {
+        id,
+        link: at(id),
+        status: "publish",
+        modified_gmt: "2020-01-01T00:00:00",
+        content: { rendered: `<a href="${at(`cited-${id}`)}">It</a>` },
+      },
+    ];
+    return {
+      "/": { name: "Blog", url: at(""), home: at("") },
+      "/wp/v2/types": { post: { rest_base: "posts" }, guide: { rest_base: "guides" } },
+      "/wp/v2/posts": post(1),
+      "/wp/v2/guides": post(2),
+    };
+  }
+  async function served(routes, needsPassword = false) {
+    const server = createServer(({ url, headers }, response) => {
+      const found = routes[new URL(url, at("")).pathname.replace("/wp-json", "")];
+      const status = needsPassword && !headers.authorization ? 401 : found ? 200 : 403;
+      response
+        .writeHead(status, { "content-type": "application/json" })
+        .end(JSON.stringify(status === 200 ? found : {}));
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => server.close().closeAllConnections());
+    return `http://${needsPassword ? "ann:secret@" : ""}127.0.0.1:${server.address().port}/wp-json/`;
+  }
+
+  test("a kind of post that is refused for a time keeps its citations", async () => {
+    const [routes, { scan, urls }] = [wordPress(), await scanning()];
+    const url = await served(routes);
+    await scan(url);
+    delete routes["/wp/v2/guides"];
+    for (const _ of [1, 2]) expect(await scan(url)).toMatchObject({ retired: 0, failedPages: 1 });
+    expect(await urls("current")).toEqual([at("cited-1"), at("cited-2")]);
+  });
+
+  test.each([true, false])("its posts are public unless it needs a password (%s)", async (needsPassword) => {
+    const { scan, stored } = await scanning();
+    await scan(await served(wordPress(), needsPassword));
+    expect(await stored(at("cited-1"))).toMatchObject([{ isPublic: !needsPassword }]);
+  });
 });

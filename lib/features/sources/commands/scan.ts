@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { enterCollection, OPERATOR } from "../../../app/access.ts";
 import type { JobView } from "../../../app/jobs/job.ts";
 import { EXIT } from "../../../cli/command.ts";
+import { quoted } from "../../../cli/commands/lists.ts";
 import { findCollectionId, intoCollection } from "../../../cli/find.ts";
 import { namesAFile } from "../../../cli/inputs.ts";
 import { followJob, rowsOfJob } from "../../../cli/jobs.ts";
@@ -69,7 +70,17 @@ async function startScanOf(session: Session, id: string, place: Place, wishes: S
   return scanOrigin({ home, actor: OPERATOR, collection }, { given, key: path, path }, wishes);
 }
 
-export async function showScan(session: Session, started: JobView, dryRun?: boolean): Promise<void> {
+function suggestRemoving(session: Session, collection: string, { likelyReplaces }: ScanResult): void {
+  if (!likelyReplaces) return;
+  const { id, name, links, shared } = likelyReplaces;
+  session.say(`It has ${grouped(shared)} of the ${counted(links, "link")} of "${name}". Does it replace that source?`);
+  const remedy = `linkdrift sources ${quoted(collection)} ${id} --remove --retire`;
+  session.say(
+    `Until you say so, both count, and each fix is listed twice. If it does, run this after the scan: ${remedy}`,
+  );
+}
+
+export async function showScan(session: Session, started: JobView, dryRun?: boolean): Promise<ScanResult> {
   const job = await followJob(session, started, "pages read");
   await session.print(["url", "title", "outcome", "reason"], rowsOfJob<ScanRow>(session, job));
   const { pages, changedPages, links, added, retired, broken, invalid, failedPages, problems } =
@@ -85,6 +96,7 @@ export async function showScan(session: Session, started: JobView, dryRun?: bool
   if (broken > 0) session.say(`Found ${counted(broken, "broken link")} within the site.`);
   if (retired > 0)
     session.say(`${dryRun ? "Would retire" : "Retired"} ${counted(retired, "link")} that nothing cites any more.`);
+  return job.result as ScanResult;
 }
 
 /** A source whose first scan has failed with nothing found is removed again. */
@@ -100,7 +112,7 @@ export async function scan(session: Session, name: string, typed: string, wishes
   if (wishes.dryRun) {
     const known = await findCollectionId(session, name);
     const preview = async (where: Session, id: string): Promise<void> =>
-      showScan(where, await startScanOf(where, id, place, wishes), true);
+      suggestRemoving(session, name, await showScan(where, await startScanOf(where, id, place, wishes), true));
     if (known !== undefined) return preview(session, known);
     // A dry run is a job, and a job needs a collection.
     session.say(`Would make the collection "${name}".`);
@@ -110,11 +122,12 @@ export async function scan(session: Session, name: string, typed: string, wishes
   }
   await intoCollection(session, name, async (id) => {
     const job = await startScanOf(session, id, place, wishes);
-    await showScan(session, job).catch(async (error) => {
+    const result = await showScan(session, job).catch(async (error) => {
       // The scan's own failure is the one to tell of.
       await forgetIfUnread(session, id, job).catch(() => undefined);
       throw error;
     });
+    suggestRemoving(session, name, result);
     return EXIT.done;
   });
   if (wishes.everyHours) session.say(`It will be scanned every ${counted(wishes.everyHours, "hour")}.`);

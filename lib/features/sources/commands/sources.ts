@@ -94,5 +94,5 @@ export async function sources(
     name === undefined && every === undefined
       ? source
       : await session.call("updateSource", { ...which, name, everyHours });
-  return rescan ? showScan(session, await session.call("rescanSource", which)) : printSources(session, [changed]);
+  await (rescan ? showScan(session, await session.call("rescanSource", which)) : printSources(session, [changed]));
 }

@@ -49,7 +49,7 @@ async function pageOf(scan: Scan<Cursor>, url: string): Promise<LinkList> {
   const call: Caller = credential ? (request) => callWith(web, credential, request, basicHeader(credential)) : web.call;
   const { status, body, cutShort } = await getFrom(call, url, scan.signal);
   if (status === 401 || status === 403) {
-    const remedy = "For a private collection, connect the source with your Archive-It user name and password.";
+    const remedy = `For a private collection, scan ${API.replace("//", "//USER:PASSWORD@")}?collection=NUMBER.`;
     throw new RefusalError("forbidden", `Archive-It does not show these seeds. ${remedy}`);
   }
   if (status !== 200 || cutShort) throw new ServiceError(`Archive-It answered HTTP ${status}, and no whole list.`);

@@ -5,6 +5,7 @@ import { SECOND_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { idFrom } from "../../../ports/ids.ts";
 import { chunks } from "../../../ports/many.ts";
+import type { Home } from "../../../settings/home.ts";
 import type { ServiceReply } from "../../../web/contract.ts";
 import { jsonOf } from "../../../web/service.ts";
 import { wordPressCaller } from "../sign-in.ts";
@@ -38,11 +39,13 @@ const people = z.array(z.object({ id: z.int(), name: z.string(), email: z.string
 type Post = z.infer<typeof listing>[number];
 type Person = z.infer<typeof people>[number];
 /** `total` is how many posts the route had at its last page. `hasShifted` says that this changed in mid-scan. */
-type Cursor = Readonly<{ route: string; page: number; total?: number; hasShifted?: boolean }>;
+type Cursor = Readonly<{ route: string; page: number; total?: number; hasShifted?: boolean; refused?: string[] }>;
 
 type Site = Readonly<{
   url: string;
   isSignedIn: boolean;
+  /** Its posts are shown to those who have not signed in. */
+  isOpen: boolean;
   known: Scan<Cursor>["known"];
   /** Null for an author whom the site does not show. */
   authors: Map<number, Person | null>;
@@ -64,21 +67,26 @@ function rootsOf({ url = "", answer, head, isChosen }: Candidate): Readonly<{ ro
 
 const pathOf = (url: string): string => new URL(url).pathname.replace(/\/?(index\.php)?$/, "") + new URL(url).search;
 
+const askAsVisitor = <T>({ web }: Home, address: string, shape: z.ZodType<T>): Promise<T | undefined> =>
+  unlessFailed(getFrom(web.call, address).then((reply) => jsonOf(reply, SERVICE, shape)));
+
+const showsPosts = async (home: Home, root: string): Promise<boolean> =>
+  Boolean(
+    await askAsVisitor(home, routeUrl(root, "wp/v2/posts", { per_page: "1", _fields: "id" }), z.array(z.unknown())),
+  );
+
 /** An address deeper in the site asks for that part of it, and a site may have closed its API. Both are read as pages. */
 async function recognize(candidate: Candidate): Promise<Recognized | undefined> {
   const { home, url, answer } = candidate;
   if (url === undefined) return undefined;
   const { roots, isMeant } = rootsOf(candidate);
-  const ask = async <T>(address: string, shape: z.ZodType<T>): Promise<T | undefined> =>
-    unlessFailed(getFrom(home.web.call, address).then((reply) => jsonOf(reply, SERVICE, shape)));
   for (const root of roots) {
-    const index = await ask(routeUrl(root, "", { _fields: "name,url,home" }), siteIndex);
+    const index = await askAsVisitor(home, routeUrl(root, "", { _fields: "name,url,home" }), siteIndex);
     if (!index) continue;
     const found = { url: root, name: plainTitle(index.name) };
     if (isMeant) return found;
     if (pathOf(index.home) !== pathOf(answer?.finalUrl ?? url)) return undefined;
-    const posts = await ask(routeUrl(root, "wp/v2/posts", { per_page: "1", _fields: "id" }), z.array(z.unknown()));
-    return posts && found;
+    return (await showsPosts(home, root)) ? found : undefined;
   }
   // An API that is open only to those who sign in says nothing of itself.
   return isMeant && roots[0] ? { url: roots[0] } : undefined;
@@ -101,7 +109,7 @@ function versionOf(site: Site, post: Post, listedAtMs: number): string {
   const { modified_gmt: modified, link, status, author = 0 } = post;
   const isSettled = !(listedAtMs - Date.parse(`${modified}Z`) < 2 * SECOND_MS);
   const { name, email } = site.authors.get(author) ?? {};
-  const facts = [link, status, name, email, site.isSignedIn, isSettled || listedAtMs];
+  const facts = [link, status, name, email, site.isSignedIn, site.isOpen, isSettled || listedAtMs];
   // The writer of fixes compares the first word.
   return `${modified} ${idFrom(JSON.stringify(facts)).slice(0, 16)}`;
 }
@@ -115,7 +123,7 @@ async function reportOf(site: Site, post: Listed, found?: z.infer<typeof content
   const page = {
     ...{ recordId: key, url, title: plainTitle(found.title?.rendered), owner: plainTitle(owner), ownerEmail },
     editUrl: editUrlOf(site.url, key),
-    isPublic: status === "publish" && !found.content?.protected,
+    isPublic: site.isOpen && status === "publish" && !found.content?.protected,
     citedAt: dateIn(post.date_gmt ?? undefined),
     links: await linksInFragment(found.content?.rendered ?? "", url),
   };
@@ -178,7 +186,8 @@ async function open(scan: Scan<Cursor>): Promise<Readonly<{ site: Site; routes: 
     throw new RefusalError("forbidden", `WordPress ${cause}. ${remedy}`);
   }
   const { url } = jsonOf(reply, SERVICE, siteIndex);
-  const site = { url, known, get, isSignedIn: credential !== undefined, authors: new Map() };
+  const isOpen = !credential || (await showsPosts(home, root));
+  const site = { url, known, get, isOpen, isSignedIn: credential !== undefined, authors: new Map() };
   return { site, routes: await postRoutesOf(call, root, signal) };
 }
 
@@ -186,23 +195,28 @@ export const connector: Connector<Cursor> = {
   recognize,
   async *read(scan) {
     const { site, routes } = await open(scan);
-    let hasShifted = scan.cursor?.hasShifted;
+    let { hasShifted, refused = [] } = scan.cursor ?? {};
     for (const route of routes.slice(Math.max(0, routes.indexOf(scan.cursor?.route ?? "")))) {
-      let cursor: Cursor = scan.cursor?.route === route ? scan.cursor : { route, page: 1, hasShifted };
+      let cursor: Cursor = scan.cursor?.route === route ? scan.cursor : { route, page: 1, hasShifted, refused };
       for (let isDone = false; !isDone; ) {
         const listed = await listPage(site, route, cursor.page);
         const { posts = [], total, isLast = true } = listed ?? {};
+        if (!listed && cursor.page === 1) refused = [...refused, route];
         hasShifted ||= cursor.total !== undefined && cursor.total !== total;
         const isKnown = ({ key, version }: Listed): boolean => site.known.get(key) === version;
         const changed = posts.filter((post) => !isKnown(post));
         for (const some of chunks(changed, RENDERED_AT_ONCE))
           for await (const reports of readPosts(site, route, some)) yield { reports, cursor };
         isDone = isLast;
-        cursor = { route, page: isLast ? cursor.page : cursor.page + 1, total, hasShifted };
+        cursor = { route, page: isLast ? cursor.page : cursor.page + 1, total, hasShifted, refused };
         yield { reports: posts.filter(isKnown).map(({ key, version }) => ({ key, version })), cursor };
       }
     }
+    const listedBefore = z.array(z.string()).catch([]).parse(scan.memo?.listed);
+    const listed = routes.filter((route) => !refused.includes(route) || listedBefore.includes(route));
+    const reason = "WordPress no longer lists this kind of post.";
+    const problems = listed.flatMap((route) => (refused.includes(route) ? { page: route, reason } : []));
     // A post that is deleted meanwhile moves another onto a page of the list that has been read.
-    return { isPartial: hasShifted };
+    return { isPartial: hasShifted || problems.length > 0, problems, memo: { listed } };
   },
 };

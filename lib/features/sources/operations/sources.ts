@@ -38,6 +38,10 @@ const readingView = z
       .array(z.object({ page: z.string(), reason: z.string() }))
       .readonly()
       .describe("The first few of the pages that failed."),
+    likelyReplaces: z
+      .object({ id: z.string(), name: z.string(), links: count, shared: count })
+      .optional()
+      .describe("A source of which this one seems to be a later version. Remove that one if it is."),
   })
   .meta({ id: "Reading" });
 

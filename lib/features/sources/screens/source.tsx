@@ -155,6 +155,24 @@ function Settings({ collection, source }: Props): Child {
   );
 }
 
+async function replacesQuestion(c: Ctx, { collection, source }: Props): Promise<Child> {
+  const earlier = mayCurate(collection) ? source.lastReading?.likelyReplaces : undefined;
+  if (!earlier) return null;
+  const { id, name, links, shared } = earlier;
+  if (!(await c.var.call("listSources", { id: collection.id })).items.some((other) => other.id === id)) return null;
+  const remove = (
+    <PostButton action={sourcePath(collection, id, "/remove")} fields={{ retire: "on" }} look="primary">
+      Yes, remove the earlier one
+    </PostButton>
+  );
+  return (
+    <Callout tone="warn" action={remove}>
+      It has {grouped(shared)} of the {counted(links, "link")} of <bdi>{name}</bdi>. Does it replace that source? Until
+      you say so, each fix is listed twice. Links that only the earlier one cites are then paused.
+    </Callout>
+  );
+}
+
 async function sourceScreen(c: Ctx): Promise<Response> {
   const [collection, source] = await Promise.all([collectionOf(c), sourceOf(c)]);
   const props = { collection, source };
@@ -164,6 +182,7 @@ async function sourceScreen(c: Ctx): Promise<Response> {
   ]);
   const summary = <Summary {...props} />;
   return showCollection(c, collection, "Sources", [
+    await replacesQuestion(c, props),
     mayCurate(collection) ? <Columns aside={<Settings {...props} />}>{[summary, cards]}</Columns> : summary,
     citations,
   ]);

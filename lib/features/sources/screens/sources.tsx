@@ -8,6 +8,7 @@ import { collectionOf, collectionPath, mayCurate, showCollection } from "../../.
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../../../console/env.ts";
 import { allowUploads } from "../../../console/frame/uploads.ts";
 import { withQuery } from "../../../console/frame/viewing.ts";
+import { AddForm } from "../../../console/transfer/add-form.tsx";
 import { shortAddress } from "../../../console/ui/address.tsx";
 import { Progress } from "../../../console/ui/job.tsx";
 import { Badge, Card, Columns, Empty, Facts, Live, Pager } from "../../../console/ui/page.tsx";
@@ -16,7 +17,6 @@ import { Ago } from "../../../console/ui/time.tsx";
 import { counted } from "../../../stats/figures.ts";
 import { LINKED_FILES } from "../linked-files.ts";
 import type { SourceView } from "../operations/sources.ts";
-import { AddSource } from "./form.tsx";
 import { LinkedFiles, linkedFilesRoutes } from "./linked-files.tsx";
 import { scheduleOf, sourcePath } from "./wording.ts";
 
@@ -129,7 +129,7 @@ export async function sourcesScreen(c: Ctx): Promise<Response> {
       rows.length > 0 ? table : <Empty title="No sources yet">A curator can add a site, a repository or a list.</Empty>,
     );
   await allowUploads(c, collection);
-  const form = <AddSource collection={collection} />;
+  const form = <AddForm collection={collection} action={collectionPath(collection, "/sources")} />;
   const files = <LinkedFiles collection={collection} enabled={sources.some(({ kind }) => kind === LINKED_FILES)} />;
   const kinds = (
     <Card title="What it can read">

@@ -10,6 +10,7 @@ import { LINKED_FILES } from "../../linked-files.ts";
 import { memoryOf } from "../../memory.ts";
 import { mergeReports, type Reading } from "../../reading/merge.ts";
 import { editSource, type LastReading, type Problem, sourceRecords } from "../../record.ts";
+import { earlierVersionOf } from "./earlier.ts";
 import { type ReadSoFar, readPages, stagedReports } from "./read.ts";
 import { BROKEN, NOTHING, type Run, type ScanInput, type ScanRow, type Tally } from "./run.ts";
 import { type Settled, settle, UNSETTLED } from "./settle.ts";
@@ -138,6 +139,7 @@ export const scanJob = defineJob<ScanInput, Checkpoint>({
         retired,
         broken,
       },
+      likelyReplaces: last ? undefined : await earlierVersionOf(run, reading),
       failedPages: problems.length,
       problems: problems
         .slice(0, MOST_PROBLEMS_KEPT)
