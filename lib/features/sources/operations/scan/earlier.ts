@@ -21,13 +21,14 @@ export async function earlierVersionOf(
   let count = 0;
   for await (const { page } of reading.pages())
     for (const { url } of page?.links ?? []) if (url && cited.add(url)) count++;
+  let closest: EarlierSource | undefined;
   for (const source of alike.slice(0, MOST_COMPARED)) {
     const overlap = { id: source.id, name: source.name, links: 0, shared: 0 };
     for await (const { url } of memoryOf(home, source).addresses.read()) {
       overlap.links++;
       if (cited.has(url)) overlap.shared++;
     }
-    if (overlap.shared > 0 && isLikelyReplaced(overlap, count)) return overlap;
+    if (overlap.shared > (closest?.shared ?? 0) && isLikelyReplaced(overlap, count)) closest = overlap;
   }
-  return undefined;
+  return closest;
 }
