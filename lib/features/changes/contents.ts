@@ -3,10 +3,16 @@ import { shorten } from "../../page/text.ts";
 import { groupBy } from "../../ports/many.ts";
 import { sum, twoPlaces } from "../../stats/descriptive.ts";
 import { type Edit, type FoundEdit, keyOf } from "./edits/edit.ts";
+import { excerpt } from "./excerpt.ts";
 import { type Measure, netTerms, type Particulars, weightOf } from "./score.ts";
 import type { TermMoves } from "./terms.ts";
 
-export type StoredEdit = Edit & Readonly<{ weight: number }>;
+export type StoredEdit = Edit &
+  Readonly<{
+    weight: number;
+    /** For a passage that only one version has, the index of its block there. */
+    block?: number;
+  }>;
 
 export type Contents = Readonly<{
   /** In the page's order. */
@@ -59,14 +65,15 @@ function measureOf(key: number, edits: readonly FoundEdit[], mayBeCounter: boole
   return more ? [key, weight, removed, added, more] : [key, weight, removed, added];
 }
 
-/** A reworded passage is cut from a little before its first difference. */
-function shortened(edit: StoredEdit): StoredEdit {
+/** A reworded passage is cut from a little before its first difference, and any passage keeps its watched term. */
+function shortened(edit: StoredEdit, termsIn: TermFinder): StoredEdit {
   const { kind, before, after, label } = edit;
   const most = kind === "link" ? CONTENT_LIMITS.urlChars : CONTENT_LIMITS.cutChars;
   let same = 0;
   if (kind === "text" && before && after) while (same < before.length && before[same] === after[same]) same++;
   const start = same > most / 2 ? (before as string).lastIndexOf(" ", same - most / 4) + 1 : 0;
-  const cut = (text?: string): string | undefined => text && (start ? "…" : "") + shorten(text.slice(start), most);
+  const cut = (text?: string): string | undefined =>
+    text && excerpt((start ? "…" : "") + text.slice(start), most, kind === "link" ? undefined : termsIn);
   return { ...edit, before: cut(before), after: cut(after), label: label && shorten(label, CONTENT_LIMITS.cutChars) };
 }
 
@@ -82,7 +89,7 @@ function mostTelling(edits: readonly StoredEdit[], termsIn: TermFinder): StoredE
     ...ranked.slice(0, CONTENT_LIMITS.cutEdits - CONTENT_LIMITS.keys),
     ...ranked.filter(({ kind, before }) => kind === "link" && before).slice(0, CONTENT_LIMITS.cutLinks),
   ]);
-  return edits.filter((edit) => kept.has(edit)).map(shortened);
+  return edits.filter((edit) => kept.has(edit)).map((edit) => shortened(edit, termsIn));
 }
 
 /** Adds to each measure the terms that its edits have moved. */
@@ -116,7 +123,8 @@ export function contentsOf(
     .filter((edit, at) => edit.kind !== "link" || edit.before || edit.file || keyed[at - 1]?.key !== edit.key)
     .map((edit) => {
       const { kind, key, before, after, label, place, file } = edit;
-      return { kind, key, before, after, label, place, file, weight: twoPlaces(weightOf(edit)) };
+      const block = kind === "text" && !(before && after) ? (edit.blockBefore ?? edit.blockAfter) : undefined;
+      return { kind, key, before, after, label, place, file, block, weight: twoPlaces(weightOf(edit)) };
     });
   const chars = sum(
     edits.map(({ before = "", after = "", label = "" }) => before.length + after.length + label.length + 40),

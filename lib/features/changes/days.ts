@@ -53,6 +53,8 @@ export type Day = DayId &
   Readonly<{
     /** It is new at each write, which is guarded by it, and it names the file. */
     version: string;
+    /** If only marks have been written since, the version that last changed anything else. */
+    rankedAs?: string;
     count: number;
     /** Of the terms that all its entries have been searched for. Absent if they differ in that. */
     termsKey?: string;
@@ -112,10 +114,10 @@ export async function entriesOf(ports: Ports, day: Day, most = day.count): Promi
   throw new GuardFailedError("The day's changes have been written again.");
 }
 
-export type DayContents = Pick<Day, "termsKey" | "isThinned"> & Readonly<{ entries: readonly Entry[] }>;
+export type DayContents = Pick<Day, "termsKey" | "isThinned" | "rankedAs"> & Readonly<{ entries: readonly Entry[] }>;
 
 async function save({ table, blobs }: Ports, id: DayId, before: Day | undefined, contents: DayContents): Promise<void> {
-  const { entries: unsorted, termsKey, isThinned } = contents;
+  const { entries: unsorted, termsKey, isThinned, rankedAs } = contents;
   const entries = unsorted.toSorted((a, b) => Number(isValued(b)) - Number(isValued(a)) || b.score - a.score);
   const version = `${revisionOf(before?.version) + 1}-${newId()}`;
   const bytes = entries.length <= MOST_IN_THE_ROW ? await packJson(entries) : undefined;
@@ -123,7 +125,7 @@ async function save({ table, blobs }: Ports, id: DayId, before: Day | undefined,
     yield* chunks(entries, ENTRIES_A_PAGE);
   }
   if (!bytes) await blobs.put(folderOf(id) + version, packPages(pages()));
-  const day = { ...id, version, count: entries.length, termsKey, isThinned, bytes };
+  const day = { ...id, version, rankedAs, count: entries.length, termsKey, isThinned, bytes };
   await table.put(days.toRow(day), fieldIs("version", before?.version));
   if (bytes && (!before || before.bytes)) return;
 
@@ -134,7 +136,10 @@ async function save({ table, blobs }: Ports, id: DayId, before: Day | undefined,
   await blobs.deleteMany(outdated.map((name) => folderOf(id) + name));
 }
 
-/** `edit` is called again if another writer gets in between. It answers with nothing to leave the day as it is. */
+/**
+ * `edit` is called again if another writer gets in between. It answers with nothing to leave the day as it is, and
+ * keeps `rankedAs` only if it changes nothing but marks.
+ */
 export function editDay(
   ports: Ports,
   { collectionId, day }: DayId,
@@ -144,7 +149,8 @@ export function editDay(
   return untilUncontested(async () => {
     const before = await days.get(ports.table, id);
     const entries = before ? await entriesOf(ports, before) : [];
-    const edited = await edit({ entries, termsKey: before?.termsKey, isThinned: before?.isThinned });
+    const { termsKey, isThinned, version, rankedAs = version } = before ?? {};
+    const edited = await edit({ entries, termsKey, isThinned, rankedAs });
     if (edited) await save(ports, id, before, edited);
   });
 }

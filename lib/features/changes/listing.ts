@@ -10,7 +10,8 @@ import { linksOf } from "../../store/catalogue/read.ts";
 import type { Search } from "../../store/catalogue/search.ts";
 import type { Collection } from "../../store/records/collection.ts";
 import { type Day, daysIn, type Entry, entriesOf, type Span } from "./days.ts";
-import { type Group, rank } from "./ranking.ts";
+import type { Member, Members } from "./gathering.ts";
+import { type Group, idOfGroup, pagesIn, rank, withMarks } from "./ranking.ts";
 import { netTerms } from "./score.ts";
 import { updateChanges } from "./update.ts";
 
@@ -34,8 +35,8 @@ type Ranking = Readonly<{
 
 type Listing = Ranking & Readonly<{ isUpToDate: boolean }>;
 
-/** Each page of a list would otherwise rank the whole span again. */
-const rankings = new Recent<Ranking>(1);
+/** Each page of a list, and each mark, would otherwise rank the whole span again. */
+const rankings = new Recent<readonly Group[]>(1);
 
 /** What the last ranking was made of. A mark changes one day, and the others need not be read again. */
 let lastRead = new Map<string, readonly Entry[]>();
@@ -49,12 +50,12 @@ async function rankDays(home: Home, days: readonly Day[], { since, until }: Span
     return [name, lastRead.get(name) ?? (await entriesOf(home, day, most))] as const;
   });
   lastRead = new Map(parts);
-  const read = parts.flatMap(([, entries]) => entries);
+  const read = ([] as Entry[]).concat(...lastRead.values());
   const [sinceMs, untilMs] = [Date.parse(since), until === undefined ? Infinity : Date.parse(until)];
-  return {
-    groups: rank(read.filter(({ timeMs }) => timeMs >= sinceMs && timeMs < untilMs)),
-    leftOut: total - read.length,
-  };
+  const key = idFrom(since, until ?? "", days.map(({ version, rankedAs = version }) => rankedAs).join());
+  const groups =
+    rankings.get(key) ?? rankings.set(key, rank(read.filter(({ timeMs }) => timeMs >= sinceMs && timeMs < untilMs)));
+  return { groups: withMarks(groups, read), leftOut: total - read.length };
 }
 
 /** A day's file that turns out to be lost starts this afresh, and the update then makes it again. */
@@ -63,12 +64,11 @@ function rankSpan(home: Home, collection: Collection, span: Span, patienceMs: nu
   return untilUncontested(async () => {
     const isUpToDate = await updateChanges(home, collection, span, { deadlineMs });
     const days = await daysIn(home.table, collection.id, span);
-    const key = idFrom(span.since, span.until ?? "", days.map(({ version }) => version).join());
-    return { ...(rankings.get(key) ?? rankings.set(key, await rankDays(home, days, span))), isUpToDate };
+    return { ...(await rankDays(home, days, span)), isUpToDate };
   });
 }
 
-function isInState({ marked: [latest] }: Group, state: Filter["state"]): boolean {
+function isInState({ marked: { 0: latest } }: Group, state: Filter["state"]): boolean {
   if (state === "important") return latest?.flags.important === true;
   return state === undefined || (latest?.flags.seen === true) === (state === "seen");
 }
@@ -78,15 +78,17 @@ const movesTerm = ({ members: [{ measures }] }: Group, term: string): boolean =>
 
 /** Each group keeps only its members whose links the search finds. */
 async function onLinks(home: Home, collectionId: string, groups: readonly Group[], search: Search): Promise<Group[]> {
-  const changed = new Set(groups.flatMap(({ members }) => members.map(({ entry }) => entry.resourceId)));
+  const changed = new Set<string>();
+  for (const { members } of groups) for (const { entry } of members) changed.add(entry.resourceId);
   const found = new Set<string>();
   for await (const { id } of linksOf(home, collectionId, search)) if (changed.has(id)) found.add(id);
-  return groups.flatMap((group) => {
-    const [first, ...more] = group.members.filter(({ entry }) => found.has(entry.resourceId));
-    if (!first) return [];
-    const members = [first, ...more] as const;
-    return { ...group, members, pages: new Set(members.map(({ entry }) => entry.resourceId)).size };
-  });
+  const isFound = ({ entry }: Member): boolean => found.has(entry.resourceId);
+  return groups
+    .filter(({ members }) => members.some(isFound))
+    .map((group) => {
+      const members = group.members.filter(isFound) as Members;
+      return { ...group, members, pages: pagesIn(members) };
+    });
 }
 
 /** A list stays quick even when much is left to compare. */
@@ -102,7 +104,7 @@ export async function listGroups(
   const { state, term, group, q, host, owner, tag } = filter;
   const listing = await rankSpan(home, collection, span, patienceMs);
   const wanted = listing.groups.filter(
-    (each) => isInState(each, state) && (!group || each.id === group) && (!term || movesTerm(each, term)),
+    (each) => isInState(each, state) && (!group || idOfGroup(each) === group) && (!term || movesTerm(each, term)),
   );
   const isSearch = q || host || owner || tag;
   return {

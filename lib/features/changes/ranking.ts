@@ -1,118 +1,66 @@
-// Makes rows of a span's changes, and puts them in order. The edits that several pages have in common make one row,
-// and what is left of each page's change makes another.
-import { hashOfPair } from "../../page/tokens.ts";
+// Scores the rows of a span's changes, and puts them in order.
 import { twoPlaces } from "../../stats/descriptive.ts";
-import type { Entry, Flags } from "./days.ts";
+import { type Entry, type Flags, nameOfEntry } from "./days.ts";
+import { gather, type Member, type Members } from "./gathering.ts";
 import { fileMove, type Measure, scoreOf, totalWeightOf } from "./score.ts";
-
-/** The part of one change that belongs to a group. */
-export type Member = Readonly<{ entry: Entry; measures: readonly Measure[] }>;
 
 export type Marked = Readonly<{ entry: Entry; key: number; flags: Flags }>;
 
 export type Group = Readonly<{
-  id: string;
+  /** The least key of its edits, if several pages have them, and otherwise 0. */
+  sharedKey: number;
   score: number;
   /** That of its latest member. */
   timeMs: number;
   /** Latest first. */
   members: readonly [Member, ...Member[]];
   pages: number;
-  /** Latest first. */
+  /** Latest first. `withMarks` fills them in. */
   marked: readonly Marked[];
 }>;
+
+/** A group keeps its id as further pages join it. */
+export const idOfGroup = ({ sharedKey, members: [{ entry }] }: Group): string =>
+  sharedKey ? `edit-${sharedKey.toString(36)}` : `${entry.resourceId}-${entry.dueAtMs.toString(36)}`;
 
 /** A figure that has differed at so many visits is a counter. */
 const CHANGES_OF_A_COUNTER = 3;
 
+type Recurrences = (entry: Entry, what: string | number) => number;
+
 /** How many of a page's changes have each shape of figures, and have moved each term and kind of file. */
-function recurrencesIn(entries: readonly Entry[]): (entry: Entry, what: string | number) => number {
-  const counts = new Map<string, number>();
-  const nameOf = ({ resourceId }: Entry, what: string | number): string => `${resourceId} ${what}`;
+function recurrencesIn(entries: readonly Entry[]): Recurrences {
+  const tallies = new Map<string | number, Map<string, { count: number; last: Entry }>>();
+  function tally(entry: Entry, what: string | number): void {
+    if (!tallies.has(what)) tallies.set(what, new Map());
+    const known = tallies.get(what)?.get(entry.resourceId);
+    if (!known) tallies.get(what)?.set(entry.resourceId, { count: 1, last: entry });
+    else if (known.last !== entry) {
+      known.count++;
+      known.last = entry;
+    }
+  }
   for (const entry of entries) {
-    let all: Set<string | number> | undefined;
     for (const { 4: more } of entry.measures) {
       if (!more) continue;
-      all ??= new Set();
-      for (const what of [more.shape, ...Object.keys(more.terms ?? {}), ...Object.keys(more.files ?? {}).map(fileMove)])
-        if (what !== undefined) all.add(what);
+      if (more.shape !== undefined) tally(entry, more.shape);
+      for (const term in more.terms) tally(entry, term);
+      for (const kind in more.files) tally(entry, fileMove(kind));
     }
-    for (const what of all ?? []) counts.set(nameOf(entry, what), (counts.get(nameOf(entry, what)) ?? 0) + 1);
   }
-  return (entry, what) => counts.get(nameOf(entry, what)) ?? 0;
+  return ({ resourceId }, what) => tallies.get(what)?.get(resourceId)?.count ?? 0;
 }
 
-/** Nearly all keys occur once. Sorting finds the others far sooner than a map of them all would. */
-function repeatedKeysIn(members: readonly Member[]): Set<number> {
-  const keys = new Float64Array(members.reduce((count, { measures }) => count + measures.length, 0));
-  let at = 0;
-  for (const { measures } of members) for (const measure of measures) keys[at++] = measure[0];
-  return new Set(keys.sort().filter((key, place) => key === keys[place + 1]));
-}
-
-/** Names the set of changes that have each edit, for the edits that more than one page has. */
-function companiesIn(members: readonly Member[]): Map<number, number> {
-  const repeated = repeatedKeysIn(members);
-  const firsts = new Map<number, number>();
-  const hashes = new Map<number, number>();
-  const shared = new Set<number>();
-  members.forEach(({ entry, measures }, at) => {
-    for (const { 0: key } of measures) {
-      if (!repeated.has(key)) continue;
-      const first = firsts.get(key);
-      if (first === undefined) {
-        firsts.set(key, at);
-        continue;
-      }
-      hashes.set(key, hashOfPair(hashes.get(key) ?? 0, at));
-      if (members[first]?.entry.resourceId !== entry.resourceId) shared.add(key);
-    }
+function withoutCounters(entries: readonly Entry[], recurrences: Recurrences): Member[] {
+  const hasShape = (measure: Measure): boolean => measure[4]?.shape !== undefined;
+  const changes = entries.map((entry): Member => {
+    if (!entry.measures.some(hasShape)) return { entry, measures: entry.measures };
+    const isCounter = ({ 4: more }: Measure): boolean =>
+      more?.shape !== undefined && recurrences(entry, more.shape) >= CHANGES_OF_A_COUNTER;
+    return { entry, measures: entry.measures.filter((measure) => !isCounter(measure)) };
   });
-  return new Map([...shared].map((key) => [key, (firsts.get(key) ?? 0) * 2 ** 32 + ((hashes.get(key) ?? 0) >>> 0)]));
+  return changes.filter(({ measures }) => measures.length > 0);
 }
-
-type Members = [Member, ...Member[]];
-
-function gather(members: readonly Member[]): Members[] {
-  const companies = companiesIn(members);
-  const own: Members[] = [];
-  const common = new Map<number, Members>();
-  for (const member of members) {
-    if (!member.measures.some(({ 0: key }) => companies.has(key))) {
-      own.push([member]);
-      continue;
-    }
-    const parts = new Map<number | undefined, Measure[]>();
-    for (const measure of member.measures) {
-      const company = companies.get(measure[0]);
-      if (!parts.get(company)?.push(measure)) parts.set(company, [measure]);
-    }
-    for (const [company, measures] of parts) {
-      const part = { entry: member.entry, measures };
-      if (company === undefined) own.push([part]);
-      else if (!common.get(company)?.push(part)) common.set(company, [part]);
-    }
-  }
-  return [...own, ...common.values()];
-}
-
-const UNMARKED: readonly Marked[] = [];
-
-function markedIn(members: readonly Member[]): readonly Marked[] {
-  if (!members.some(({ entry }) => entry.marks)) return UNMARKED;
-  const marked = members.flatMap(({ entry, measures }) =>
-    measures.flatMap(([key]) => (entry.marks?.[key] ? { entry, key, flags: entry.marks[key] } : [])),
-  );
-  return marked.sort((a, b) => b.flags.at.localeCompare(a.flags.at));
-}
-
-/** A group keeps its id as further pages join it. */
-function idOf([{ entry, measures }, another]: Members): string {
-  if (another) return `edit-${Math.min(...measures.map(([key]) => key)).toString(36)}`;
-  return `${entry.resourceId}-${entry.dueAtMs.toString(36)}`;
-}
-
-const byRank = (a: Group, b: Group): number => b.score - a.score || b.timeMs - a.timeMs || (a.id < b.id ? -1 : 1);
 
 /** On a page's first days nobody knew that it changes daily. By its latest change in the span, that may have shown. */
 function withHindsight(entries: readonly Entry[]): (entry: Entry) => Pick<Entry, "liveliness" | "surprise"> {
@@ -130,39 +78,49 @@ function withHindsight(entries: readonly Entry[]): (entry: Entry) => Pick<Entry,
   };
 }
 
+const byLink = (a: Member, b: Member): number => (a.entry.resourceId < b.entry.resourceId ? -1 : 1);
+const latestFirst = (a: Member, b: Member): number => b.entry.timeMs - a.entry.timeMs || byLink(a, b);
+const byRank = (a: Group, b: Group): number =>
+  b.score - a.score || b.timeMs - a.timeMs || a.sharedKey - b.sharedKey || byLink(a.members[0], b.members[0]);
+
+export const pagesIn = (members: readonly Member[]): number =>
+  members.length === 1 ? 1 : new Set(members.map(({ entry }) => entry.resourceId)).size;
+
+const UNMARKED: readonly Marked[] = [];
+
 /** The most notable first. */
 export function rank(entries: readonly Entry[]): Group[] {
   const [recurrences, habitAt] = [recurrencesIn(entries), withHindsight(entries)];
-  const members = entries.flatMap((entry) => {
-    const isCounter = ({ 4: more }: Measure): boolean =>
-      more?.shape !== undefined && recurrences(entry, more.shape) >= CHANGES_OF_A_COUNTER;
-    const measures = entry.measures.some(isCounter) ? entry.measures.filter((it) => !isCounter(it)) : entry.measures;
-    return measures.length > 0 ? { entry, measures } : [];
-  });
-  const groups = gather(members).map((all): Group => {
-    const pages = all.length === 1 ? 1 : new Set(all.map(({ entry }) => entry.resourceId)).size;
+  function scoreOfMember({ entry, measures }: Member, pages: number): number {
+    const { liveliness, surprise } = habitAt(entry);
+    const share = totalWeightOf(measures) / (totalWeightOf(entry.measures) || 1);
+    return scoreOf(measures, { liveliness, surprise, share, pages, recurs: (what) => recurrences(entry, what) > 1 });
+  }
+  function groupOf(members: Members): Group {
+    const pages = pagesIn(members);
     let total = 0;
-    for (const { entry, measures } of all) {
-      const { liveliness, surprise } = habitAt(entry);
-      const share = totalWeightOf(measures) / (totalWeightOf(entry.measures) || 1);
-      total += scoreOf(measures, {
-        liveliness,
-        surprise,
-        share,
-        pages,
-        recurs: (term) => recurrences(entry, term) > 1,
-      });
-    }
-    if (all.length > 1)
-      all.sort((a, b) => b.entry.timeMs - a.entry.timeMs || (a.entry.resourceId < b.entry.resourceId ? -1 : 1));
-    return {
-      id: idOf(all),
-      score: twoPlaces(total / all.length),
-      timeMs: all[0].entry.timeMs,
-      members: all,
-      pages,
-      marked: markedIn(all),
-    };
+    for (const member of members) total += scoreOfMember(member, pages);
+    const sharedKey = pages > 1 ? Math.min(...members.sort(latestFirst)[0].measures.map(({ 0: key }) => key)) : 0;
+    const score = twoPlaces(total / members.length);
+    return { sharedKey, score, timeMs: members[0].entry.timeMs, members, pages, marked: UNMARKED };
+  }
+  return gather(withoutCounters(entries, recurrences)).map(groupOf).sort(byRank);
+}
+
+/** Lays the marks that these entries have now over groups that may have been ranked before they were made. */
+export function withMarks(groups: readonly Group[], entries: readonly Entry[]): readonly Group[] {
+  const marked = entries.filter(({ marks }) => marks);
+  if (marked.length === 0) return groups;
+  const links = new Set(marked.map(({ resourceId }) => resourceId));
+  const marksByName = new Map(marked.map((entry) => [nameOfEntry(entry), entry.marks]));
+  const mayBeMarked = ({ entry }: Member): boolean => links.has(entry.resourceId);
+  function marksOn({ entry, measures }: Member): Marked[] {
+    const marks = marksByName.get(nameOfEntry(entry));
+    return measures.flatMap(([key]) => (marks?.[key] ? { entry, key, flags: marks[key] } : []));
+  }
+  return groups.map((group) => {
+    if (!group.members.some(mayBeMarked)) return group;
+    const own = group.members.filter(mayBeMarked).flatMap(marksOn);
+    return { ...group, marked: own.sort((a, b) => b.flags.at.localeCompare(a.flags.at)) };
   });
-  return groups.sort(byRank);
 }

@@ -4,15 +4,17 @@ import { sum } from "../../stats/descriptive.ts";
 import { unpackJson } from "../../store/packing.ts";
 import type { Collection } from "../../store/records/collection.ts";
 import { parsePublicId, publicIdOf } from "../../store/records/visit.ts";
-import type { Contents, StoredEdit } from "./contents.ts";
-import { byDay, visitIdOf } from "./days.ts";
-import type { Group, Marked, Member } from "./ranking.ts";
+import type { Contents } from "./contents.ts";
+import { byDay, type Entry, visitIdOf } from "./days.ts";
+import type { Member } from "./gathering.ts";
+import { type Group, idOfGroup, type Marked } from "./ranking.ts";
 import { type Change, changeRecords, type EditId, type Mark, marks } from "./records.ts";
 import type { ChangeRow } from "./row-shape.ts";
 import { netTerms, SCORES } from "./score.ts";
+import { tellingEdits } from "./telling.ts";
 import { termFinder } from "./terms.ts";
 import { renewDay } from "./update.ts";
-import { shownEditOf, summaryOf } from "./wording.ts";
+import { isShortened, shownEditOf, summaryOf } from "./wording.ts";
 
 export type Place = Readonly<{ group: Group; member: Member }>;
 
@@ -34,31 +36,6 @@ const editIdOf = ({ entry, key }: Pick<Marked, "entry" | "key">): EditId => ({ .
 
 const EDITS_SHOWN = { most: 4, ofARoutineChange: 2 };
 
-/** The edits worth a reader's time, best first: those with a term that moved, then lost files, then the heaviest. */
-function tellingEdits(
-  edits: readonly StoredEdit[],
-  moved: readonly string[],
-  languages: readonly string[],
-  isRoutine: boolean,
-): StoredEdit[] {
-  const termsIn = termFinder(moved, languages);
-  const named = new Set(edits.map(({ kind, file, label }) => kind === "link" && file && label));
-  const worded = new Set(edits.map(({ kind, key }) => kind === "text" && key));
-  const claimOf = (edit: StoredEdit): number =>
-    edit.weight + (termsIn(edit) ? 2e6 : 0) + (!isRoutine && edit.file && edit.before && edit.weight >= 0.25 ? 1e6 : 0);
-  const distinct = new Map(edits.map((edit) => [`${edit.before} ${edit.after}`, edit]));
-  return (
-    [...distinct.values()]
-      // A link and its words need not both be shown.
-      .filter(({ kind, key, file, before, after }) =>
-        kind === "link" ? file || !worded.has(key) : (before && after) || !named.has(before ?? after),
-      )
-      .map((edit) => ({ edit, claim: claimOf(edit) }))
-      .sort((a, b) => b.claim - a.claim)
-      .map(({ edit }) => edit)
-  );
-}
-
 async function rowOf({ group, member }: Place, change: Change, noted: Mark | undefined): Promise<ChangeRow> {
   const { entry, measures } = member;
   const keys = new Set(measures.map(([key]) => key));
@@ -72,21 +49,23 @@ async function rowOf({ group, member }: Place, change: Change, noted: Mark | und
     wordsAdded: sum(measures.map((measure) => measure[3])),
   };
   const isRoutine = group.score < SCORES.routine;
-  const telling = tellingEdits(edits, [...facts.termsLost, ...facts.termsGained], change.languages, isRoutine);
+  const termsIn = termFinder([...facts.termsLost, ...facts.termsGained], change.languages);
+  const telling = tellingEdits(edits, termsIn, isRoutine);
   const most = isRoutine ? EDITS_SHOWN.ofARoutineChange : EDITS_SHOWN.most;
-  const shown = new Map(telling.slice(0, most).map((edit) => [edit, shownEditOf(edit)]));
+  const shown = telling.slice(0, most).map(({ edit, at }) => ({ at, edit: shownEditOf(edit, termsIn) }));
+  const leading = shown.map(({ edit }) => edit);
   const [lead] = telling;
   const [latest] = group.marked;
   const { resourceId, url, time, title, beforeAt, beforeTime, surprise } = change;
   return {
-    ...{ url, time, score: group.score, summary: summaryOf(facts, lead && shown.get(lead), telling.length === 1) },
+    ...{ url, time, score: group.score, summary: summaryOf(facts, leading, telling.length, termsIn) },
     ...facts,
-    ...{ group: group.id, pages: group.pages, title, resourceId, beforeTime, surprise },
-    id: idOfEdit(editIdOf(latest ?? { entry, key: lead?.key ?? measures[0]?.[0] ?? 0 })),
+    ...{ group: idOfGroup(group), pages: group.pages, title, resourceId, beforeTime, surprise },
+    id: idOfEdit(editIdOf(latest ?? { entry, key: lead?.edit.key ?? measures[0]?.[0] ?? 0 })),
     visitId: publicIdOf(change),
     beforeVisitId: publicIdOf({ resourceId, dueAt: beforeAt }),
-    edits: edits.flatMap((edit) => shown.get(edit) ?? []),
-    hasMoreEdits: telling.length > most,
+    edits: shown.sort((a, b) => a.at - b.at).map(({ edit }) => edit),
+    hasMoreEdits: telling.length > most || leading.some(isShortened),
     seen: latest?.flags.seen ?? false,
     important: latest?.flags.important ?? false,
     note: noted?.note,
@@ -120,6 +99,21 @@ export async function rowsAt(home: Home, places: readonly Place[]): Promise<(Cha
   );
 }
 
+/** A larger group may count a removed link until its pages are listed. */
+const MOST_MEMBERS_CHECKED = 500;
+
+/** The members that these groups count but do not show, and whose links have been removed. */
+async function goneFromGroups({ table }: Home, places: readonly Place[]): Promise<Entry[]> {
+  const shown = new Set(places.map(({ member }) => member));
+  const others: Entry[] = [];
+  for (const { members } of new Set(places.map(({ group }) => group)))
+    if (others.length + members.length <= MOST_MEMBERS_CHECKED)
+      others.push(...members.filter((member) => !shown.has(member)).map(({ entry }) => entry));
+  const distinct = [...new Set(others)];
+  const stored = await changeRecords.getMany(table, distinct.map(visitIdOf));
+  return distinct.filter((_, at) => !stored[at]);
+}
+
 /** The rows at the places that `choose` picks. If the index names a link that is gone, it is mended, and they are picked again. */
 export async function chosenRows<Choice extends Readonly<{ places: readonly Place[] }>>(
   home: Home,
@@ -129,9 +123,9 @@ export async function chosenRows<Choice extends Readonly<{ places: readonly Plac
   const mended = new Set<string>();
   for (;;) {
     const choice = await choose();
-    const rows = await rowsAt(home, choice.places);
+    const [rows, unshown] = await Promise.all([rowsAt(home, choice.places), goneFromGroups(home, choice.places)]);
     const gone = choice.places.filter((_, at) => !rows[at]).map(({ member }) => member.entry);
-    const days = [...byDay(gone).keys()].filter((day) => !mended.has(day));
+    const days = [...byDay([...gone, ...unshown]).keys()].filter((day) => !mended.has(day));
     if (days.length === 0) return { ...choice, rows: rows.filter((row) => row !== undefined) };
     for (const day of days) await renewDay(home, collection, { collectionId: collection.id, day });
     for (const day of days) mended.add(day);

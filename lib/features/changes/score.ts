@@ -70,15 +70,20 @@ const strongestFirst = (points: readonly number[]): number =>
 
 /** A term that left one sentence for another has not moved at all. */
 export function netTerms(measures: readonly Measure[]): [term: string, by: number][] {
-  if (!measures.some(({ 4: more }) => more?.terms)) return [];
-  const net = new Map<string, number>();
-  for (const { 4: more } of measures)
-    if (more?.terms) for (const [term, by] of Object.entries(more.terms)) net.set(term, (net.get(term) ?? 0) + by);
-  return [...net].filter(([, by]) => by !== 0);
+  const net: [string, number][] = [];
+  for (const { 4: more } of measures) {
+    for (const term in more?.terms) {
+      const by = more.terms[term] as number;
+      const known = net.find((move) => move[0] === term);
+      if (known) known[1] += by;
+      else net.push([term, by]);
+    }
+  }
+  return net.filter((move) => move[1] !== 0);
 }
 
 function termPoints(measures: readonly Measure[], routine: number, { recurs }: Circumstances): number[] {
-  return netTerms(measures).map(([term, by]) => {
+  return netTerms(measures).map(({ 0: term, 1: by }) => {
     const isReworded = measures.some(({ 4: more }) => more?.isReworded && more.terms?.[term]);
     const discount = recurs(term) ? ROUTINE_DISCOUNT.text : isReworded ? 0 : ROUTINE_DISCOUNT.once;
     return ((by < 0 ? POINTS.termLost : POINTS.termGained) + Math.log2(Math.abs(by))) * (1 - discount * routine);
@@ -112,9 +117,6 @@ export function scoreOf(measures: readonly Measure[], circumstances: Circumstanc
   const deviations = Math.max(0, Math.min(surprise, DEVIATIONS.most) - DEVIATIONS.usual);
   const unusual = POINTS.perDeviation * deviations * share * (1 - ROUTINE_DISCOUNT.surprise * routine);
   if (measures.every((measure) => measure[4] === undefined)) return text + unusual;
-  return (
-    text +
-    unusual +
-    strongestFirst([...termPoints(measures, routine, circumstances), ...filePoints(measures, routine, circumstances)])
-  );
+  const points = termPoints(measures, routine, circumstances).concat(filePoints(measures, routine, circumstances));
+  return text + unusual + strongestFirst(points);
 }

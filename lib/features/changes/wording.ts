@@ -2,8 +2,10 @@
 import { comparePages, type Span } from "../../page/diff.ts";
 import { shorten } from "../../page/text.ts";
 import { counted, grouped } from "../../stats/figures.ts";
+import type { TermFinder } from "./contents.ts";
 import type { Edit } from "./edits/edit.ts";
 import { fileNameOf } from "./edits/links.ts";
+import { excerpt } from "./excerpt.ts";
 import type { ChangeRow, ShownEdit } from "./row-shape.ts";
 
 const SHOWN_CHARS = { changed: 320, context: 110, quoted: 110, quotedContext: 30 };
@@ -39,9 +41,9 @@ function endOf(text: string, chars: number): string {
   return `…${end.slice(end.indexOf(" ") < chars / 2 ? end.indexOf(" ") + 1 : 0)}`;
 }
 
-function trimmed({ text, change }: Span, at: number, all: readonly Span[]): Span {
+function trimmed({ text, change }: Span, at: number, all: readonly Span[], termsIn?: TermFinder): Span {
   const { changed, context } = SHOWN_CHARS;
-  if (change !== "same") return { text: shorten(text, changed), change };
+  if (change !== "same") return { text: excerpt(text, changed, termsIn), change };
   if (at === 0) return { text: endOf(text, context), change };
   if (at === all.length - 1) return { text: shorten(text, context), change };
   const isLong = text.length > 2 * context;
@@ -50,7 +52,7 @@ function trimmed({ text, change }: Span, at: number, all: readonly Span[]): Span
 
 const MOST_SPANS = 30;
 
-function spansOf({ kind, before = "", after = "" }: Edit): Span[] {
+function spansOf({ kind, before = "", after = "" }: Edit, termsIn?: TermFinder): Span[] {
   const asPage = (text: string) => ({ blocks: [{ text, tag: "p", region: "main" } as const], links: [] });
   const spans: readonly Span[] =
     kind === "text" && before && after
@@ -61,13 +63,26 @@ function spansOf({ kind, before = "", after = "" }: Edit): Span[] {
         ];
   const runs = inRuns(spans);
   const more = runs.length > MOST_SPANS ? [{ text: "…", change: "same" } as const] : [];
-  return [...runs.slice(0, MOST_SPANS), ...more].map(trimmed);
+  return [...runs.slice(0, MOST_SPANS), ...more].map((span, at, all) => trimmed(span, at, all, termsIn));
 }
 
-export function shownEditOf(edit: Edit): ShownEdit {
+/** `termsIn` finds the terms that must stay in sight when a long passage is shortened. */
+export function shownEditOf(edit: Edit, termsIn?: TermFinder): ShownEdit {
   const { kind, before, after, label, place, file } = edit;
-  return { kind, change: before ? (after ? "edited" : "removed") : "added", label, place, file, spans: spansOf(edit) };
+  return {
+    kind,
+    change: before ? (after ? "edited" : "removed") : "added",
+    label,
+    place,
+    file,
+    spans: spansOf(edit, kind === "link" ? undefined : termsIn),
+  };
 }
+
+/** Whether some of the words that went or came are left out. */
+export const isShortened = ({ kind, spans }: ShownEdit): boolean =>
+  kind === "text" &&
+  spans.some(({ text, change }) => change !== "same" && text.length > SHOWN_CHARS.changed / 2 && /^…|…$/.test(text));
 
 const FILE_WORDS = { data: "data file", document: "document" } as const;
 
@@ -79,25 +94,27 @@ export function subjectOf({ kind, change, place, file }: ShownEdit): string | un
   return `Link ${file ? `to a ${FILE_WORDS[file]} ` : ""}${change === "edited" ? "changed" : change}`;
 }
 
-const quoted = (text: string): string => `“${shorten(text.trim().replace(/(?<!\.)\.$/, ""), SHOWN_CHARS.quoted)}”`;
+const quoted = (text: string, termsIn?: TermFinder): string =>
+  `“${excerpt(text.trim().replace(/(?<!\.)\.$/, ""), SHOWN_CHARS.quoted, termsIn)}”`;
 
 /** The changed words of a reworded sentence, with a few on either side. */
-function rewordingOf({ spans, label }: ShownEdit): string {
+function rewordingOf({ spans, label }: ShownEdit, termsIn: TermFinder): string {
   const near = spans.map(({ text, change }, at) => {
     if (change !== "same" || (at > 0 && at < spans.length - 1)) return { text, change };
     return { text: (at === 0 ? endOf : shorten)(text, SHOWN_CHARS.quotedContext), change };
   });
   const where = label ? ` after ${quoted(label)}` : "";
-  return `Changed ${quoted(textsOf(near, "added"))} to ${quoted(textsOf(near, "removed"))}${where}.`;
+  return `Changed ${quoted(textsOf(near, "added"), termsIn)} to ${quoted(textsOf(near, "removed"), termsIn)}${where}.`;
 }
 
-function sentenceOf(edit: ShownEdit): string {
+function sentenceOf(edit: ShownEdit, termsIn: TermFinder): string {
   const { kind, change, label, file, spans } = edit;
   const [before, after] = [textsOf(spans, "added"), textsOf(spans, "removed")];
   const did = { removed: "Removed", added: "Added", edited: "Changed" }[change];
   if (kind === "file") return `The file was replaced. It had ${before}, and has ${after}.`;
   if (kind === "data") return `${label}.`;
-  if (kind === "text") return change === "edited" ? rewordingOf(edit) : `${did} ${quoted(before || after)}.`;
+  if (kind === "text")
+    return change === "edited" ? rewordingOf(edit, termsIn) : `${did} ${quoted(before || after, termsIn)}.`;
   if (file)
     return `${did} the link to the ${FILE_WORDS[file]} ${label ? `${quoted(label)} (${fileNameOf(before || after)})` : fileNameOf(before || after)}.`;
   return `${did} the link ${quoted(label ?? (before || after))}.`;
@@ -118,15 +135,19 @@ export function amountsOf({ wordsRemoved, wordsAdded, linksRemoved }: Facts): st
     .join(", ");
 }
 
-/** `lead` is the edit that matters most. */
-export function summaryOf(facts: Facts, lead: ShownEdit | undefined, isAlone: boolean): string {
+/** `leading` are those that matter most of `count` edits. A passage that made way for another is told with it. */
+export function summaryOf(facts: Facts, leading: readonly ShownEdit[], count: number, termsIn: TermFinder): string {
+  const swap = ["removed", "added"].flatMap(
+    (did) => leading.find(({ kind, change }) => kind === "text" && change === did) ?? [],
+  );
+  const told = count === 2 && swap.length === 2 ? swap : leading.slice(0, 1);
   const terms = (did: string, all: readonly string[]): string =>
-    all.length > 0 ? `${did} ${all.map(quoted).join(", ")}.` : "";
-  const amounts = isAlone ? "" : amountsOf(facts);
+    all.length > 0 ? `${did} ${all.map((term) => quoted(term)).join(", ")}.` : "";
+  const amounts = told.length === count && !told.some(isShortened) ? "" : amountsOf(facts);
   return [
     terms("Lost", facts.termsLost),
     terms("Gained", facts.termsGained),
-    lead && sentenceOf(lead),
+    ...told.map((edit) => sentenceOf(edit, termsIn)),
     amounts && `In all, ${amounts}.`,
   ]
     .filter(Boolean)

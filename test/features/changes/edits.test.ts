@@ -51,7 +51,7 @@ test.each([
     ["我们研究[-气候][+天气]变化的影响。"],
   ],
 ])("%s is marked", async (_, before, after, expected) => {
-  expect((await between(before, after)).map(shownEditOf).map(marked)).toEqual(expected);
+  expect((await between(before, after)).map((edit) => marked(shownEditOf(edit)))).toEqual(expected);
 });
 
 test.each([
@@ -60,6 +60,10 @@ test.each([
   ["/export?id=4&format=xlsx", "Flows", "data"],
   ["/get/41", "Flows (CSV, 2 MB)", "data"],
   ["/dataset/flows", "Flows", "data"],
+  ["/files/pm25_tracts.zip", "Fine particles", "data"],
+  ["/files/set3.zip", "Data from satellite images", "data"],
+  ["/press/logos.zip", "Download", undefined],
+  ["/get/41", "Press kit (ZIP, 2 MB)", undefined],
   ["/files/Report.PDF", "Report", "document"],
   ["/news/csv-tips", "Working with spreadsheets", undefined],
   ["https://files.zip/about", "About", undefined],

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { textContent } from "domutils";
 import { strFromU8, unzipSync } from "fflate";
 import { parseDocument, parseFeed } from "htmlparser2";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { readTable } from "../../../lib/page/files/csv.ts";
 import { readXml } from "../../../lib/page/files/xml.ts";
 import { testCli } from "../../support/cli.ts";
@@ -83,6 +83,27 @@ test("a feed is read with no session, until it is revoked or its maker loses the
   await call("revokeChangeFeed", { id, feedId: ours.id });
   await call("removeMember", { id, email: "ann@example.org" });
   for (const url of [ours.url, hers, `${hers}x`]) expect((await reader.get(url)).status).toBe(404);
+});
+
+test("the API, the screen and the feed all say when the list is not yet whole", async () => {
+  const world = await watched(1, (_, day) => ({
+    main: `<p>Salmon were counted at ${"the weir and ".repeat(day)}sea.</p>`,
+  }));
+  const { id, call, home } = world;
+  await world.days(4);
+  const [{ url }, reader] = [await call("createChangeFeed", { id }), await world.signIn()];
+  await call("updateCollection", { id, terms: ["weir"] });
+  // Each day's changes take so long to search that a request gets through only one.
+  const getMany = home.table.getMany.bind(home.table);
+  vi.spyOn(home.table, "getMany").mockImplementation((...given) => {
+    home.clock.advance(6000);
+    return getMany(...given);
+  });
+  expect((await call("listChanges", { id })).isUpToDate).toBe(false);
+  for (const path of [url, `/collections/${id}/changes`])
+    expect((await reader.get(path)).text).toContain("not yet whole");
+  expect((await reader.get(url)).text).not.toContain("not yet whole");
+  expect(await world.list({ term: "weir" })).toHaveLength(4);
 });
 
 test("a viewer reads the list, and has no way to mark it", async () => {

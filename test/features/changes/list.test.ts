@@ -5,6 +5,7 @@ import { relearn } from "../../../lib/pipeline/relearn.ts";
 import { DAY_MS, iso } from "../../../lib/ports/clock.ts";
 import { collect } from "../../../lib/ports/many.ts";
 import { everyItem } from "../../../lib/ports/records.ts";
+import { range } from "../../../lib/stats/descriptive.ts";
 import { parsePublicId } from "../../../lib/store/records/visit.ts";
 import { loadWatched } from "../../../lib/store/watched.ts";
 import { BANNER, guidance, news, numberOf, SITE, urlOf, watched } from "./site.ts";
@@ -66,6 +67,50 @@ test("thirteen pages that change in eleven ways are ranked as a reader would, by
 
   await world.call("updateCollection", { id: world.id, terms: [] });
   expect((await world.list()).flatMap(({ termsLost }) => termsLost)).toEqual([]);
+});
+
+const goals = (count) =>
+  range(count)
+    .map((at) => `Goal ${at} binds the regional offices to publish the results of their programmes.`)
+    .join(" ");
+
+test.each([
+  ["a paragraph", 9],
+  ["a passage that is too long to store", 230],
+])("a term deep in %s is in the excerpt and the summary", async (_, count) => {
+  const passage = p(`${goals(count)} We put equity first. The board meets quarterly.`);
+  const world = await watched(1, (_, day) => from(day, 1, passage, ""));
+  await world.days(1);
+  await world.call("updateCollection", { id: world.id, terms: ["equity"] });
+  const [{ summary, edits, hasMoreEdits }] = await world.list();
+  expect(summary).toMatch(/^Lost “equity”\. Removed “….* We put equity first\..*In all, [\d,]+ words removed\.$/);
+  expect([edits[0].spans[0].text, hasMoreEdits]).toEqual([expect.stringContaining("We put equity first."), true]);
+});
+
+test.each([
+  [
+    "a section is told from its heading on",
+    `<h2>Complaints</h2>${p("You may complain by telephone.")}<ul><li>Keep dates<li>Name witnesses</ul>`,
+    "",
+    "Removed “Complaints · You may complain by telephone. Keep dates · Name witnesses”.",
+  ],
+  [
+    "a sentence is told with the one that took its place",
+    p("No level of lead is safe."),
+    p("Small exposures are generally considered acceptable for most people in good health and of any age."),
+    "Removed “No level of lead is safe”. Added “Small exposures are generally considered acceptable for most people in good health and of any age”.",
+  ],
+])("%s", async (_, before, after, summary) => {
+  const world = await watched(1, (_, day) => from(day, 1, before, after));
+  await world.days(1);
+  expect(await world.list()).toMatchObject([{ summary, hasMoreEdits: false }]);
+});
+
+test("a group does not count a removed link that it would not have shown", async () => {
+  const world = await watched(3, (_, day) => ({ top: day ? BANNER : "" }));
+  await world.days(1);
+  await world.call("deleteResource", { id: (await world.list()).at(-1).resourceId });
+  expect(await world.groups()).toMatchObject([{ pages: 2 }]);
 });
 
 test("one edit on many pages is one group, also where a page had others, or got it a day later", async () => {

@@ -6,6 +6,7 @@ import type { Session } from "../../../cli/session.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { everyItem } from "../../../ports/records.ts";
 import { counted } from "../../../stats/figures.ts";
+import type { Span } from "../days.ts";
 import type { ChangeRow } from "../row-shape.ts";
 
 type Filter = Omit<InputOf<"exportChanges">, "format">;
@@ -46,11 +47,16 @@ async function save(session: Session, filter: Filter, path: string): Promise<voi
   sayLeftOut(session, Number(job.result?.leftOut));
 }
 
-export async function changes(session: Session, id: string, options: ChangesOptions): Promise<void> {
-  const { state, term, group, owner, search: q, output } = options;
-  let span = await session.call("catchUpOnChanges", { id, since: options.since, until: options.until });
+async function caughtUp(session: Session, id: string, { since, until }: Partial<Span>): Promise<Span> {
+  let span = await session.call("catchUpOnChanges", { id, since, until });
   if (!span.isUpToDate) session.say("Comparing pages. If this is stopped, the next command goes on with it.");
   while (!span.isUpToDate) span = await session.call("catchUpOnChanges", { id, since: span.since, until: span.until });
+  return span;
+}
+
+export async function changes(session: Session, id: string, options: ChangesOptions): Promise<void> {
+  const { state, term, group, owner, search: q, output } = options;
+  const span = await caughtUp(session, id, options);
   const filter = { id, since: span.since, until: span.until, state, term, group, owner, q };
   if (output !== undefined) return save(session, filter, output);
 
@@ -58,11 +64,11 @@ export async function changes(session: Session, id: string, options: ChangesOpti
   const isForReading = (session.options.format ?? "table") === "table" && group === undefined;
   let leftOut = 0;
   const rows = everyItem(async (cursor) => {
-    const page = await session.call(isForReading ? "listChangeGroups" : "listChanges", {
-      ...filter,
-      limit: 500,
-      cursor,
-    });
+    const read = () =>
+      session.call(isForReading ? "listChangeGroups" : "listChanges", { ...filter, limit: 500, cursor });
+    let page = await read();
+    // More may have become due meanwhile, as when reading finds that a day's index is lost.
+    for (; !page.isUpToDate; page = await read()) await caughtUp(session, id, span);
     leftOut = page.leftOut;
     return page;
   });

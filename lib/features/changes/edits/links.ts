@@ -17,8 +17,16 @@ const SIGNS: readonly (readonly [FileKind, address: RegExp, words?: RegExp])[] =
   ["document", /\/bitstreams?\//, /[([](?:pdf|docx?)\b|^pdf$/i],
 ];
 
-const fileKindOf = ({ url, text }: PageLink): FileKind | undefined =>
-  SIGNS.find(([, address, words]) => address.test(url) || words?.test(text))?.[0];
+const ARCHIVE = /\bzip\b/i;
+/** Data sets are often zipped under names that say nothing, so an archive counts as data unless it is called otherwise. */
+const NOT_DATA =
+  /(?<![a-z])(?:logos?|photos?|photographs|images|pictures|graphics|icons|fonts?|wallpapers?|posters?|banners|videos?|audio|slides|templates?|themes?|plug-?ins?|drivers?|firmware|installer|setup|software|source.code|(?:press|media|brand|tool).?kit|win(?:32|64)|macos|x64|x86)(?![a-z])/i;
+
+function fileKindOf({ url, text }: PageLink): FileKind | undefined {
+  const kind = SIGNS.find(([, address, words]) => address.test(url) || words?.test(text))?.[0];
+  const name = `${fileNameOf(url)} ${text}`;
+  return kind === "data" && ARCHIVE.test(name) && NOT_DATA.test(name) && !/data|csv/i.test(name) ? undefined : kind;
+}
 
 export const fileNameOf = (url: string): string => url.replace(/\?.*/, "").split("/").findLast(Boolean) ?? url;
 

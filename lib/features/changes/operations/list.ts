@@ -8,6 +8,7 @@ import { DAY_MS, iso, SECOND_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import type { Span } from "../days.ts";
 import { type Filter, lastWeek, listGroups, STATES } from "../listing.ts";
+import { idOfGroup } from "../ranking.ts";
 import { saveProgress } from "../records.ts";
 import { changeRow } from "../row-shape.ts";
 import { chosenRows, firstPlaceOf, type Place, placesOf } from "../rows.ts";
@@ -51,7 +52,7 @@ const listing = pageOf(changeRow).extend({
 
 /** Places are in order of score, and a cursor is found again by its name or, if that row has gone, by its score. */
 const nameOf = ({ group, member: { entry } }: Place): string =>
-  `${group.score} ${group.id} ${entry.resourceId} ${entry.dueAtMs}`;
+  `${group.score} ${idOfGroup(group)} ${entry.resourceId} ${entry.dueAtMs}`;
 
 function startAfter(places: readonly Place[], cursor: string | undefined): number {
   const name = keyAfter(cursor);
