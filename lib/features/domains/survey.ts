@@ -1,8 +1,9 @@
 // Finds out which of a collection's domains need a closer look. A million links may be on half as many domains, so
-// only their names are held, and `domainsNamed` gathers the details of the few that are wanted.
+// only their names and counts are held, and `domainsNamed` gathers the details of the few that are wanted.
 import type { Iso } from "../../ports/clock.ts";
 import { batches, lowest } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
+import { sum } from "../../stats/descriptive.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { linksOf } from "../../store/catalogue/read.ts";
 import { registeredDomainOf } from "./rdap.ts";
@@ -16,7 +17,8 @@ const MOST_STALE = 10_000;
 export type StaleDomain = Readonly<{ domain: string; troubledSince?: Iso }>;
 
 export type Survey = Readonly<{
-  names: ReadonlySet<string>;
+  /** How many links are on each domain. */
+  linkCounts: ReadonlyMap<string, number>;
   /** Every domain that may have a warning. */
   atRisk: ReadonlySet<string>;
   /** The first to ask about: those with a link in trouble, and then those that were checked longest ago. */
@@ -25,15 +27,15 @@ export type Survey = Readonly<{
 }>;
 
 export async function surveyDomains(home: Home, collectionId: string): Promise<Survey> {
-  const [names, atRisk, stale] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const [linkCounts, atRisk, stale] = [new Map<string, number>(), new Set<string>(), new Set<string>()];
   const nowMs = home.clock.nowMs();
   // A domain's links may be in several batches, and then it is met again.
   async function* staleDomains(): AsyncGenerator<StaleDomain & { rank: string }> {
     for await (const some of batches(linksOf(home, collectionId), LINKS_AT_A_TIME)) {
-      for (const { domain: slice, known, links, troubledSince } of await domainsOf(home, some)) {
+      for (const { domain: slice, known, links, owners, troubledSince } of await domainsOf(home, some)) {
         // It is copied, because a slice of a string would keep the whole address in memory.
         const domain = structuredClone(slice);
-        names.add(domain);
+        linkCounts.set(domain, (linkCounts.get(domain) ?? 0) + sum(owners.map(({ count }) => count)));
         if (links.length > 0 || (known && isLapsing(known, nowMs))) atRisk.add(domain);
         if (!isStale(known, nowMs, troubledSince) || (stale.has(domain) && !troubledSince)) continue;
         stale.add(domain);
@@ -42,7 +44,7 @@ export async function surveyDomains(home: Home, collectionId: string): Promise<S
     }
   }
   const first = await lowest(staleDomains(), MOST_STALE, ({ rank }) => rank);
-  return { names, atRisk, stale: first, staleCount: stale.size };
+  return { linkCounts, atRisk, stale: first, staleCount: stale.size };
 }
 
 export function domainsNamed(home: Home, collectionId: string, names: ReadonlySet<string>): Promise<DomainInUse[]> {

@@ -1,7 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { runJobs } from "../../../lib/app/jobs/run.ts";
 import { sweep } from "../../../lib/pipeline/sweep.ts";
 import { DAY_MS, MINUTE_MS } from "../../../lib/ports/clock.ts";
+import { collect } from "../../../lib/ports/many.ts";
+import { everyItem } from "../../../lib/ports/records.ts";
+import * as catalogue from "../../../lib/store/catalogue/read.ts";
 import { linkRecords } from "../../../lib/store/records/link.ts";
 import { testHome } from "../../support/home.ts";
 import { startRdap } from "../../support/rdap.ts";
@@ -89,6 +92,26 @@ test("a registry's failure hides no other domain's warning", async () => {
     ["c.example", "lapsed"],
     ["a.example", "unchecked"],
   ]);
+});
+
+test("a large collection's domains are listed by its check, and a request reads none of its links", async () => {
+  const urls = ["a.example/1", "www.a.example/2", "b.example/", "c.example/", "d.test/"].map((url) => `https://${url}`);
+  const app = await setUp({ "a.example": SOUND, "b.example": SOUND }, urls);
+  const list = (cursor) => app.call("listDomains", { id: app.id, limit: 1, cursor });
+  onTestFinished(() => vi.restoreAllMocks());
+  vi.spyOn(catalogue, "countLinks").mockResolvedValue(1_000_000);
+  expect(await list()).toMatchObject({ items: [], isPending: true });
+
+  await app.after(1);
+  const reads = vi.spyOn(catalogue, "linksOf");
+  const stored = await collect(everyItem(list));
+  expect(stored.map(({ domain, links }) => `${domain} ${links}`).join()).toBe(
+    "c.example 1,a.example 2,b.example 1,d.test 1",
+  );
+  expect(await list()).toMatchObject({ warnings: 1, listedAt: expect.any(String) });
+  expect(reads).not.toHaveBeenCalled();
+  vi.restoreAllMocks();
+  expect(await collect(everyItem(list))).toEqual(stored);
 });
 
 test("no public service is called on a schedule about a private link", async () => {

@@ -6,7 +6,7 @@ export async function domains(session: Session, id: string): Promise<void> {
   await session.print(
     ["domain", "links", "state", "registeredAt", "expiresAt", "warning", "reason"],
     session.all("listDomains", { id }),
-    "None of its links is on a public domain.",
+    result ? "None of its links is on a public domain." : "There are none to list. A paused collection is not checked.",
   );
   if (result?.problem) session.say(`Not every domain could be checked. ${result.problem}`);
 }

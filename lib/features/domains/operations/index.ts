@@ -8,16 +8,15 @@ import { latestJob, latestJobView, WHOLE_COLLECTION } from "../../../app/jobs/la
 import { onCollection, onLink } from "../../../app/operation.ts";
 import { keyAfter, pageInput, pageOf, slice } from "../../../app/paging.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../ports/clock.ts";
-import { mapLimited } from "../../../ports/many.ts";
 import type { Home } from "../../../settings/home.ts";
-import { sum } from "../../../stats/descriptive.ts";
 import { type Collection, collections } from "../../../store/records/collection.ts";
 import { ServiceBusyError, ServiceError } from "../../../web/contract.ts";
 import { serviceSetting } from "../../../web/service.ts";
 import { isServiceFault } from "../../archives/index.ts";
 import { domains, isStale, loadRegistries, refreshDomain } from "../registrations.ts";
 import { domainsNamed, type Survey, surveyDomains } from "../survey.ts";
-import { domainsOf, markRegisteredAnew, WARNINGS, warnCollection, warningOf } from "../warnings.ts";
+import { domainsOf, markRegisteredAnew, warnCollection, warningOf } from "../warnings.ts";
+import { domainsAfter, domainView, isLarge, keyOf, storeListing, warned } from "./listing.ts";
 
 const CHECK_DOMAINS = { key: WHOLE_COLLECTION, everyMs: DAY_MS } as const;
 
@@ -53,9 +52,10 @@ async function* askRegistries(
   return problem;
 }
 
-async function warn(home: Home, collection: Collection, { atRisk }: Survey): Promise<number> {
-  const standings = await domainsNamed(home, collection.id, atRisk);
+async function warn(home: Home, collection: Collection, survey: Survey): Promise<number> {
+  const standings = await domainsNamed(home, collection.id, survey.atRisk);
   for (const standing of standings) await markRegisteredAnew(home, standing);
+  if (await isLarge(home, collection.id)) await storeListing(home, collection.id, survey, standings);
   return warnCollection(home, collection, standings);
 }
 
@@ -75,7 +75,7 @@ export const checkDomainsJob = defineJob<{ collectionId: string }, Asking>({
       problem = error.message;
     }
     const after = await surveyDomains(home, collectionId);
-    return { domains: after.names.size, warnings: await warn(home, collection, after), problem };
+    return { domains: after.linkCounts.size, warnings: await warn(home, collection, after), problem };
   },
 });
 
@@ -93,8 +93,6 @@ export const checkDomains = onCollection({
   },
 });
 
-const warned = { warning: z.enum(WARNINGS).optional(), reason: z.string().optional() };
-
 export const getDomainWarning = onLink({
   method: "GET",
   path: "/resources/{id}/domain-warning",
@@ -108,60 +106,23 @@ export const getDomainWarning = onLink({
   },
 });
 
-/** Sorts after the place of any warning. */
-const NO_WARNING = 9;
-
 export const listDomains = onCollection({
   method: "GET",
   path: "/collections/{id}/domains",
   summary: "List a collection's domains, first those that are about to lapse or were registered anew",
   needs: "viewer",
   input: pageInput,
-  output: pageOf(
-    z.object({
-      domain: z.string(),
-      links: z.int(),
-      state: z
-        .enum(["registered", "unregistered", "unknown", "unchecked"])
-        .describe("`unknown` means that its registry has no RDAP."),
-      registeredAt: time.optional(),
-      expiresAt: time.optional(),
-      checkedAt: time.optional(),
-      ...warned,
-    }),
-  ).extend({ warnings: z.int(), job: latestJobView }),
-  async run(context, input) {
+  output: pageOf(domainView).extend({
+    warnings: z.int(),
+    listedAt: time.optional().describe("In a large collection, when a check made this list."),
+    isPending: z.boolean().optional().describe("A large collection has no list until a check has made one."),
+    job: latestJobView,
+  }),
+  async run(context, { limit, cursor }) {
     const { home, collection } = context;
     const job = await latestJob(context, checkDomainsJob, WHOLE_COLLECTION);
-    const { names, atRisk } = await surveyDomains(home, collection.id);
-    // Those without a warning are listed last and by name, so only a page of them is needed.
-    const after = keyAfter(input.cursor) ?? "";
-    const safe = [...names].filter((name) => !atRisk.has(name) && `${NO_WARNING} ${name}` > after).sort();
-    const wanted = new Set([...atRisk, ...safe.slice(0, input.limit + 1)]);
-    const all = await mapLimited(await domainsNamed(home, collection.id, wanted), 16, async (standing) => {
-      const { state = "unchecked" as const, registeredAt, expiresAt, checkedAt } = standing.known ?? {};
-      const { domain, owners } = standing;
-      return {
-        domain,
-        links: sum(owners.map(({ count }) => count)),
-        state,
-        registeredAt,
-        expiresAt,
-        checkedAt,
-        ...(await warningOf(home, standing)),
-      };
-    });
-    const keyOf = ({ warning, domain }: (typeof all)[number]): string =>
-      `${warning ? WARNINGS.indexOf(warning) : NO_WARNING} ${domain}`;
-    return {
-      ...slice(
-        all.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1)),
-        keyOf,
-        input,
-      ),
-      warnings: all.filter(({ warning }) => warning).length,
-      job,
-    };
+    const { found, ...heading } = await domainsAfter(home, collection.id, keyAfter(cursor) ?? "", limit + 1);
+    return { ...slice(found, keyOf, { limit }), ...heading, job };
   },
 });
 

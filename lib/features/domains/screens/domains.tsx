@@ -86,7 +86,8 @@ function Listed({ collection, listing }: { collection: CollectionView; listing: 
   );
 }
 
-function calmWords({ items }: Listing): string {
+function calmWords({ items, isPending }: Listing): string {
+  if (isPending) return "This collection is large, so its domains are listed once they have been checked.";
   if (items.length === 0) return "No link here is on a public domain.";
   const unchecked = items.filter(({ state }) => state === "unchecked").length;
   if (unchecked === items.length) return "The registries have not been asked yet.";
@@ -107,10 +108,10 @@ export async function domainsCard(c: Ctx, collection: CollectionView): Promise<C
       </Card>
     );
   const listing = await c.var.call("listDomains", { id: collection.id, cursor });
-  const { job, warnings, items } = listing;
+  const { job, warnings, items, isPending, listedAt } = listing;
   // The first daily check waits an hour, and nobody should watch a bar for that long.
   const idle = job?.nextRunAt !== undefined && Date.parse(job.nextRunAt) > c.var.deps.home.clock.nowMs();
-  const check = mayCurate(collection) && items.length > 0 && (idle || !job) && (
+  const check = mayCurate(collection) && (items.length > 0 || isPending) && (idle || !job) && (
     <PostButton action={collectionPath(collection, "/domains")}>Check now</PostButton>
   );
   return (
@@ -118,6 +119,11 @@ export async function domainsCard(c: Ctx, collection: CollectionView): Promise<C
       {(!idle || job.state === "failed") && <Working job={job} label="Asking the registries" />}
       {warnings === 0 && <p>{calmWords(listing)}</p>}
       <Listed collection={collection} listing={listing} />
+      {listedAt && (
+        <p class="hint">
+          This list was made <Ago at={listedAt} />.
+        </p>
+      )}
       {typeof job?.result?.problem === "string" && <p class="hint">{job.result.problem}</p>}
     </Card>
   );
