@@ -1,12 +1,14 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * A pass runs hundreds of functions often enough for V8 to optimize them, and none often enough to repay deep inlining.
- * The compiler's threads would take that time from the cores that read the pages.
+ * A pass runs hundreds of functions often enough for V8 to optimize them, few often enough to repay that, and none
+ * often enough to repay deep inlining. The compiler's threads would take that time from the cores that read the pages.
  */
 export function tuneForManyVisits(): void {
-  // It was measured on Node 20, and another V8 may not know the flag.
-  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
+  // They were measured on Node 20, and another V8 may not know them.
+  if (!process.versions.v8.startsWith("11.")) return;
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
+  setFlagsFromString("--interrupt-budget=600000");
 }
 
 /** Given plenty of memory, V8 lets garbage grow to three times what is alive. With many links alive, that is too much. */
