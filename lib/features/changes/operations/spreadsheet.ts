@@ -58,7 +58,7 @@ const COLUMNS: Columns<SheetRow> = {
 
 const sideOf = ({ edits }: ChangeRow, other: "added" | "removed"): string =>
   edits
-    .filter(({ kind, change }) => kind === "text" && change !== other)
+    .filter(({ kind, change }) => (kind === "text" || kind === "data") && change !== other)
     .map(({ spans }) => spans.flatMap(({ text, change }) => (change === other ? [] : text)).join(""))
     .join("\n");
 

@@ -35,7 +35,7 @@ function Edit({ edit }: { edit: ShownEdit }): Child {
           {subject}
           {subject && label && ": "}
           {label && kind === "text" && "After "}
-          {label && <q>{label}</q>}
+          {label && (kind === "data" ? label : <q>{label}</q>)}
         </span>
       )}
       {spans.map(({ text, change }) => {
