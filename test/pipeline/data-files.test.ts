@@ -179,3 +179,12 @@ test("a document from before an upgrade is compared by its words", async () => {
   expect((await serve(docxOf(PROSE.map((text) => text.replace("keeper", "guide"))))).verdict).toBe("normal-change");
   expect(await changes()).toMatchObject([{ termsLost: ["keeper"], wordsRemoved: 1 }]);
 });
+
+test("a change names both a lost column and lost rows", async () => {
+  const { serve, changes } = await watching();
+  await serve(csvOf(readings(12)));
+  await serve(csvOf(withoutLast(readings(3))));
+  expect(await changes()).toMatchObject([
+    { summary: "Removed the column “Nitrate”. Removed 9 rows: 3 rows in place of 12." },
+  ]);
+});

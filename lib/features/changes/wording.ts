@@ -140,7 +140,8 @@ export function summaryOf(facts: Facts, leading: readonly ShownEdit[], count: nu
   const swap = ["removed", "added"].flatMap(
     (did) => leading.find(({ kind, change }) => kind === "text" && change === did) ?? [],
   );
-  const told = count === 2 && swap.length === 2 ? swap : leading.slice(0, 1);
+  // Each edit of data is named, since no count of words covers it.
+  const told = count === 2 && swap.length === 2 ? swap : leading.filter(({ kind }, at) => at === 0 || kind === "data");
   const terms = (did: string, all: readonly string[]): string =>
     all.length > 0 ? `${did} ${all.map((term) => quoted(term)).join(", ")}.` : "";
   const amounts = told.length === count && !told.some(isShortened) ? "" : amountsOf(facts);
