@@ -98,6 +98,8 @@ const chosenOf = (c: Ctx, parts: readonly Part[]): Part =>
   parts.find(({ selector }) => selector === asked(c, "part")) ?? (parts[0] as Part);
 
 async function partScreen(c: Ctx): Promise<Response> {
+  // With no passage named, the reader is shown them all to choose from.
+  if (!asked(c, "passage")) return watchedScreen(c);
   const [subject, { items, triedOn, visitId }] = await Promise.all([linkOf(c), findAsked(c)]);
   const { link, collection } = subject;
   const part = chosenOf(c, items);

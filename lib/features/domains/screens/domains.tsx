@@ -13,7 +13,7 @@ import { PostButton } from "../../../console/ui/form.tsx";
 import { Working } from "../../../console/ui/job.tsx";
 import { Badge, Callout, Card, Disclosure, Pager, type Tone } from "../../../console/ui/page.tsx";
 import { Table } from "../../../console/ui/table.tsx";
-import { Ago, dayOf } from "../../../console/ui/time.tsx";
+import { Ago, dayOf, withLocalTimes } from "../../../console/ui/time.tsx";
 import { counted } from "../../../stats/figures.ts";
 import { startingOnCard } from "../../archives/screens/index.ts";
 
@@ -38,7 +38,7 @@ export const domainPanel: Panel = async (c, { link }) => {
   return (
     warning && (
       <Callout tone={WARNINGS[warning].tone}>
-        <strong>{WARNINGS[warning].label}.</strong> {reason}
+        <strong>{WARNINGS[warning].label}.</strong> {withLocalTimes(reason ?? "")}
       </Callout>
     )
   );
@@ -60,8 +60,8 @@ function Listed({ collection, listing }: { collection: CollectionView; listing: 
             (one) =>
               one.warning && (
                 <li>
-                  <Badge tone={WARNINGS[one.warning].tone}>{WARNINGS[one.warning].label}</Badge> {one.reason}{" "}
-                  {linksOn(one)}
+                  <Badge tone={WARNINGS[one.warning].tone}>{WARNINGS[one.warning].label}</Badge>{" "}
+                  {withLocalTimes(one.reason ?? "")} {linksOn(one)}
                 </li>
               ),
           )}
