@@ -1,7 +1,7 @@
-import { existsSync, writeFileSync } from "node:fs";
-import { statfs } from "node:fs/promises";
+import { existsSync, promises, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { DAY_MS } from "../../lib/ports/clock.ts";
 import { testCli } from "../support/cli.ts";
 import { testConsole } from "../support/console.ts";
@@ -9,10 +9,15 @@ import { openTab } from "../support/screens.ts";
 import { html, startSite } from "../support/server.ts";
 import { startSmtp } from "../support/smtp.ts";
 
-vi.mock("node:fs/promises", async (original) => ({
-  ...(await original()),
-  statfs: vi.fn(async () => ({ bavail: 5000, bsize: 1e6 })),
-}));
+// Test files share their modules, so Node's own function is replaced, and put back.
+beforeEach(() => {
+  const spy = vi.spyOn(promises, "statfs").mockResolvedValue({ bavail: 5000, bsize: 1e6 });
+  syncBuiltinESMExports();
+  return () => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
+  };
+});
 
 async function doctor(cli, ...args) {
   const { rows, ...rest } = await cli.run("doctor", ...args);
@@ -71,12 +76,12 @@ test.each([
   { freeMb: 50, outcome: "fail" },
   { freeMb: 500, outcome: "warn" },
 ])("$freeMb MB of room is a $outcome", async ({ freeMb, outcome }) => {
-  vi.mocked(statfs).mockResolvedValueOnce({ bavail: freeMb, bsize: 1e6 });
+  vi.mocked(promises.statfs).mockResolvedValueOnce({ bavail: freeMb, bsize: 1e6 });
   expect((await doctor(testCli())).space).toBe(`${outcome}: The data folder's disk has ${freeMb} MB free.`);
 });
 
 test("a check that cannot be made is no pass", async () => {
-  vi.mocked(statfs).mockRejectedValueOnce(new Error("EIO"));
+  vi.mocked(promises.statfs).mockRejectedValueOnce(new Error("EIO"));
   expect(await doctor(testCli())).toMatchObject({ status: 2, space: expect.stringMatching(/^unchecked.*EIO/) });
 });
 
