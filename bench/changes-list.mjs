@@ -134,6 +134,9 @@ async function timeLists({ home, call }) {
     await call("markChanges", { id: "all", ids: [items[0].id], seen: !items[0].seen });
     await show();
   });
+  const collectionId = (await call("getCollection", { id: "all" })).id;
+  await editDay(home, { collectionId, day: items[0].time.slice(0, 10) }, ({ rankedAs: _, ...contents }) => contents);
+  table["the screen after more changes"] = await timed(show);
   table["a search"] = await timed(() => show("?q=library-7"));
   console.table(table);
   console.log(`${total} rows for ${LINKS} links; ${Math.round(process.resourceUsage().maxRSS / 1024)} MB at most.`);

@@ -62,7 +62,9 @@ export function packPages(pages: AsyncIterable<readonly unknown[]>): AsyncIterab
 }
 
 export async function* unpackPages<T>(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<T[]> {
-  const unpacked = pipeline(Readable.from(bytes, { objectMode: false }), createBrotliDecompress(), () => {});
+  // Each chunk is a round trip to another thread, and the default is 16 KB.
+  const decompressor = createBrotliDecompress({ chunkSize: 256 * 1024 });
+  const unpacked = pipeline(Readable.from(bytes, { objectMode: false }), decompressor, () => {});
   let line = "";
   for await (const text of unpacked.setEncoding("utf8")) {
     const [rest, ...later] = text.split("\n");

@@ -65,6 +65,7 @@ function withoutCounters(entries: readonly Entry[], recurrences: Recurrences): M
 /** On a page's first days nobody knew that it changes daily. By its latest change in the span, that may have shown. */
 function withHindsight(entries: readonly Entry[]): (entry: Entry) => Pick<Entry, "liveliness" | "surprise"> {
   const early = new Set(entries.filter(({ isEarly }) => isEarly).map(({ resourceId }) => resourceId));
+  if (early.size === 0) return (entry) => entry;
   const latest = new Map<string, Entry>();
   for (const entry of entries) {
     const { resourceId, timeMs } = entry;
@@ -93,7 +94,7 @@ export function rank(entries: readonly Entry[]): Group[] {
   const [recurrences, habitAt] = [recurrencesIn(entries), withHindsight(entries)];
   function scoreOfMember({ entry, measures }: Member, pages: number): number {
     const { liveliness, surprise } = habitAt(entry);
-    const share = totalWeightOf(measures) / (totalWeightOf(entry.measures) || 1);
+    const share = measures === entry.measures ? 1 : totalWeightOf(measures) / (totalWeightOf(entry.measures) || 1);
     return scoreOf(measures, { liveliness, surprise, share, pages, recurs: (what) => recurrences(entry, what) > 1 });
   }
   function groupOf(members: Members): Group {
