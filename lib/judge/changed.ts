@@ -120,9 +120,9 @@ export function stepChanged(turn: StepInput, stored: Model, page: Page): Result 
   });
 
   if (!isAbnormal(turn, finding)) {
-    const judgement = isDoubtful
-      ? normal(finding.reason, TOLERATED_REASON)
-      : normal(changeReason(change), ...(notable ? [notableReason(comparison.readings)] : []));
+    const ofWording = [changeReason(change), ...(notable ? [notableReason(comparison.readings)] : [])];
+    const reasons = finding.cause === "data" ? [finding.reason] : ofWording;
+    const judgement = isDoubtful ? normal(finding.reason, TOLERATED_REASON) : normal(...reasons);
     return {
       ...stepHealthy(afterOddEdition(turn), judgement, changeSize),
       model: learn(model, comparison, observation),

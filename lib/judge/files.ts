@@ -147,5 +147,7 @@ export function fileFinding(model: Known, page: Page): Finding | undefined {
   if (!model.file?.tables) return undefined;
   const losses = lossesOf(model.file, page);
   const reason = losses.slice(0, MOST_SENTENCES).join(" ");
-  return reason ? { cause: "data", score: CERTAIN, reason, gutted: true } : unharmed;
+  return reason
+    ? { cause: "data", score: CERTAIN, reason, gutted: true }
+    : { ...unharmed, reason: "Its data has changed, but it has kept its shape." };
 }

@@ -77,7 +77,10 @@ describe.each(Object.entries(FORMATS))("%s", (format, make) => {
 
   test("growing and turning over are normal", async () => {
     const versions = [readings(20), readings(25), readings(300), readings(700, 400), readings(1300, 1000)];
-    expect((await lastOf(...versions.map(make))).verdict).toBe("normal-change");
+    expect(await lastOf(...versions.map(make))).toMatchObject({
+      verdict: "normal-change",
+      reasons: ["Its data has changed, but it has kept its shape."],
+    });
   });
 
   test("after an upgrade it has not changed, and its first loss is noticed", async () => {
