@@ -67,6 +67,20 @@ test("a page is drawn in rounds, and its site is asked for each part once", asyn
   expect(other.paths()).toEqual([]);
 });
 
+test("a picture is taken in rounds, with the image that only its style sheet names", async () => {
+  const image = reply('<svg xmlns="http://www.w3.org/2000/svg" width="90" height="90"/>', { type: "image/svg+xml" });
+  const site = await startSite({
+    "/": html("Ferns", `<p>${TEXT}</p><img src="/fern.svg">`, '<link rel="stylesheet" href="/a.css">'),
+    "/a.css": reply("p { height: 1500px; background: url(/moss.svg) }", { type: "text/css" }),
+    "/fern.svg": image,
+    "/moss.svg": image,
+  });
+  const { web } = openWeb({ settings: { allowPrivate: ["127.0.0.1"] }, renderFunction });
+  const { jpeg, height, boxes, partsMissing } = await web.picture(site.origin, { patienceMs: 10_000 });
+  expect([jpeg[0], jpeg[1], height > 1500, boxes.length, partsMissing]).toEqual([0xff, 0xd8, true, 2, 0]);
+  expect(site.paths().sort()).toEqual(["/", "/a.css", "/fern.svg", "/moss.svg", "/robots.txt"]);
+});
+
 test("a script's redirect is followed", async () => {
   const site = await startSite({ "/": shell('location.href = "/new"'), "/new": html("Ferns", `<p>${TEXT}</p>`) });
   const { page, exchange } = await render(site.origin);

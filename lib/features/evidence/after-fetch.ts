@@ -3,8 +3,8 @@ import { hasCredential } from "../../page/credentials.ts";
 import type { AfterFetch, StoredVisit } from "../../pipeline/fetch.ts";
 import { iso } from "../../ports/clock.ts";
 import { packJson } from "../../store/packing.ts";
+import { linkRecords } from "../../store/records/link.ts";
 import type { Visit } from "../../store/records/visit.ts";
-import { purgeIfRemoved } from "../../store/removal.ts";
 import { copyKey, pictureKey } from "../../store/snapshots.ts";
 import type { PictureRequest } from "../../web/contract.ts";
 import { attempts, type Picture } from "./pictures.ts";
@@ -49,6 +49,8 @@ export const afterFetch: AfterFetch = async (home, { watched: { collection }, vi
     signal,
   });
   if (taken.outcome === "deferred" || (taken.outcome === "no-browser" && last?.outcome === "no-browser")) return;
+  // A picture takes long enough for its link to be removed meanwhile.
+  if (!(await linkRecords.get(table, { id: resourceId }))) return;
   if (taken.outcome === "pictured") {
     const { outcome: _, jpeg, ...facts } = taken;
     const picture: Picture = { ...facts, jpeg: Buffer.from(jpeg).toString("base64"), takenAt: iso(clock.nowMs()) };
@@ -56,6 +58,4 @@ export const afterFetch: AfterFetch = async (home, { watched: { collection }, vi
   }
   const failures = (last?.failures ?? 0) + Number(taken.outcome === "failed");
   await table.put(attempts.toRow({ resourceId, copy, outcome: taken.outcome, failures }));
-  // A picture takes long enough for its link to be removed meanwhile.
-  await purgeIfRemoved(home, resourceId);
 };

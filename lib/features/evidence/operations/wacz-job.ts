@@ -14,7 +14,6 @@ import { batchesOf, type LinkFilter } from "../../../store/catalogue/read.ts";
 import { packPages, unpackPages } from "../../../store/packing.ts";
 import { indexLine, PAGES_HEADING, pageLine } from "../wacz/lists.ts";
 import { recordsOfLink, type Selection } from "../wacz/records.ts";
-import { packWacz } from "../wacz/zip.ts";
 
 export type WaczInput = Readonly<{
   filename: string;
@@ -164,6 +163,7 @@ export const waczJob = defineJob<WaczInput, Reached>({
       { path: "pages/pages.jsonl", read: () => textAt(blobs, keysOf("pages"), PAGES_HEADING) },
     ];
     const about = { title: input.title, description: DESCRIPTION, software: SOFTWARE, createdMs: clock.nowMs() };
+    const { packWacz } = await import("../wacz/zip.ts");
     // After a crash the file may be there already, and its parts gone.
     if ((await blobs.sizeBytes(exportKey(id))) === undefined) await blobs.put(exportKey(id), packWacz(members, about));
     await blobs.deleteMany([...keysOf("warc"), ...keysOf("pages"), ...keysOf("index", parts + reached.merges)]);
