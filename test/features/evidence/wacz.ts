@@ -45,6 +45,7 @@ export async function openWacz(bytes) {
     Object.entries(files).map(([path, file]) => ({
       name: path.split("/")[1],
       path,
+      type: "file",
       hash: `sha256:${sha256(file)}`,
       bytes: file.length,
     })),

@@ -8,7 +8,8 @@ import { iso } from "../../../ports/clock.ts";
 export type Member = Readonly<{ path: string; read(): AsyncIterable<Uint8Array> }>;
 export type About = Readonly<{ title: string; description: string; software: string; createdMs: number }>;
 
-type Resource = Readonly<{ name: string; path: string; hash: string; bytes: number }>;
+/** Without the type, Frictionless, with which py-wacz validates, reads the list of pages as a table. */
+type Resource = Readonly<{ name: string; path: string; type: "file"; hash: string; bytes: number }>;
 
 export function packWacz(members: readonly Member[], { createdMs, ...about }: About): AsyncIterable<Uint8Array> {
   const zip = new ZipFile();
@@ -33,7 +34,13 @@ export function packWacz(members: readonly Member[], { createdMs, ...about }: Ab
         bytes += chunk.length;
         yield chunk;
       }
-      resources.push({ name: path.replace(/.*\//, ""), path, hash: `sha256:${hash.digest("hex")}`, bytes });
+      resources.push({
+        name: path.replace(/.*\//, ""),
+        path,
+        type: "file",
+        hash: `sha256:${hash.digest("hex")}`,
+        bytes,
+      });
     });
   }
   // Members are read one after another, so these two are made once all the hashes are known.
