@@ -1,8 +1,11 @@
 /** Most lanes are only waiting for a server. More would let parsing delay their answers until they timed out. */
 export const HOSTS_AT_ONCE = 128;
 
-/** Since when a lane has kept its place, and how many items it has finished in that time. */
-type Stint = { readonly sinceMs: number; done: number };
+/** A lane's first items say nothing of its pace, since they wait for robots.txt, a probe and any time-outs. */
+const UNTIMED_ITEMS = 3;
+
+/** How many items a lane has finished while keeping its place, and when the untimed ones were over. */
+type Stint = { sinceMs: number; done: number };
 
 /**
  * Works through items one at a time within a lane, and many lanes side by side. Half of the places go to lanes that
@@ -44,8 +47,7 @@ export class Lanes<T> {
   leastMsLeft(stillToAdd: (lane: string) => number = () => 0): number {
     const leftMs = [...this.#keeping].map(([lane, { sinceMs, done }]) => {
       const left = (this.#lanes.get(lane)?.length ?? 0) + stillToAdd(lane);
-      // A lane's first items are slow, since they wait for robots.txt, a probe and any time-outs.
-      return done < 3 ? 0 : (left * (performance.now() - sinceMs)) / done;
+      return done > UNTIMED_ITEMS ? (left * (performance.now() - sinceMs)) / (done - UNTIMED_ITEMS) : 0;
     });
     return Math.max(0, ...leftMs);
   }
@@ -63,14 +65,14 @@ export class Lanes<T> {
     const item = items.pop();
     if (items.length === 0) this.#keeping.delete(lane);
     else if (!this.#keeping.has(lane) && this.#keeping.size + 1 <= this.#limit / 2)
-      this.#keeping.set(lane, { sinceMs: performance.now(), done: 0 });
+      this.#keeping.set(lane, { sinceMs: 0, done: 0 });
     if (item === undefined) return void this.#lanes.delete(lane);
     const running: Promise<void> = this.#work(item).finally(() => {
       this.#running.delete(running);
       const stint = this.#keeping.get(lane);
-      if (stint) stint.done++;
-      else this.#ready.add(lane);
+      if (stint && ++stint.done === UNTIMED_ITEMS) stint.sinceMs = performance.now();
       if (stint) this.#startNext(lane);
+      else this.#ready.add(lane);
       this.#fill();
     });
     this.#running.add(running);
