@@ -13,7 +13,7 @@ import type { ChangeRow } from "./row-shape.ts";
 import { netTerms, SCORES } from "./score.ts";
 import { tellingEdits } from "./telling.ts";
 import { termFinder } from "./terms.ts";
-import { renewDay } from "./update.ts";
+import { dropGone } from "./update.ts";
 import { isShortened, shownEditOf, summaryOf } from "./wording.ts";
 
 export type Place = Readonly<{ group: Group; member: Member }>;
@@ -120,14 +120,17 @@ export async function chosenRows<Choice extends Readonly<{ places: readonly Plac
   collection: Collection,
   choose: () => Promise<Choice>,
 ): Promise<Choice & Readonly<{ rows: ChangeRow[] }>> {
-  const mended = new Set<string>();
+  const mendings = new Map<string, number>();
   for (;;) {
     const choice = await choose();
     const [rows, unshown] = await Promise.all([rowsAt(home, choice.places), goneFromGroups(home, choice.places)]);
     const gone = choice.places.filter((_, at) => !rows[at]).map(({ member }) => member.entry);
-    const days = [...byDay([...gone, ...unshown]).keys()].filter((day) => !mended.has(day));
+    const days = [...byDay([...gone, ...unshown])].filter(([day]) => (mendings.get(day) ?? 0) < 2);
     if (days.length === 0) return { ...choice, rows: rows.filter((row) => row !== undefined) };
-    for (const day of days) await renewDay(home, collection, { collectionId: collection.id, day });
-    for (const day of days) mended.add(day);
+    for (const [day, known] of days) {
+      // If more turn up, many links have been removed, and it is worth looking for all of the day's.
+      await dropGone(home, { collectionId: collection.id, day }, mendings.has(day) ? undefined : known);
+      mendings.set(day, (mendings.get(day) ?? 0) + 1);
+    }
   }
 }

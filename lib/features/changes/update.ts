@@ -105,11 +105,7 @@ async function scanHistories(home: Home, collection: Collection, deadlineMs: num
 }
 
 /** Makes a day's entries afresh from the links' rows. That counts the present terms, and drops the links that are gone. */
-export function renewDay(
-  home: Home,
-  { terms = [] }: Collection,
-  day: Pick<Day, "collectionId" | "day">,
-): Promise<void> {
+function renewDay(home: Home, { terms = [] }: Collection, day: Pick<Day, "collectionId" | "day">): Promise<void> {
   return editDay(home, day, async ({ entries, isThinned }) => {
     const renewed: Entry[] = [];
     for (const some of chunks(entries, READ_AT_ONCE)) {
@@ -119,6 +115,22 @@ export function renewDay(
       });
     }
     return { entries: renewed, termsKey: termsKeyOf(terms), isThinned };
+  });
+}
+
+/** Takes out of a day the entries whose changes are no longer stored. With `suspects`, only those are looked for. */
+export function dropGone(
+  home: Home,
+  day: Pick<Day, "collectionId" | "day">,
+  suspects?: readonly Entry[],
+): Promise<void> {
+  return editDay(home, day, async ({ entries, termsKey, isThinned }) => {
+    const gone = new Set<string>();
+    for (const some of chunks([...new Set(suspects ?? entries)], READ_AT_ONCE)) {
+      const stored = await changeRecords.getMany(home.table, some.map(visitIdOf));
+      for (const entry of some.filter((_, at) => !stored[at])) gone.add(nameOfEntry(entry));
+    }
+    return { entries: entries.filter((entry) => !gone.has(nameOfEntry(entry))), termsKey, isThinned };
   });
 }
 

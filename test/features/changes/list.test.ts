@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { changesPk, notes, notesPks } from "../../../lib/features/changes/records.ts";
 import { assessCapture, storeCapture } from "../../../lib/pipeline/captures.ts";
 import { relearn } from "../../../lib/pipeline/relearn.ts";
@@ -258,6 +258,19 @@ test("a removed link leaves the list, and a deleted collection leaves nothing", 
   await world.runJobs();
   expect((await everyRow(home.table)).filter(({ pk, sk }) => /change/.test(pk + sk))).toEqual([]);
   expect((await home.blobs.list("collections/")).items).toEqual([]);
+});
+
+test("one removed link costs the list a few reads, and many still leave its page full", async () => {
+  const world = await watched(22, ownEdits);
+  await world.days(1);
+  const [first, ...others] = await world.list();
+  await world.call("deleteResource", { id: first.resourceId });
+  const reads = vi.spyOn(world.home.table, "getMany");
+  expect(await world.list({ limit: 1 })).toEqual(others.slice(0, 1));
+  expect(reads.mock.calls.flatMap(([keys]) => keys).length).toBeLessThan(10);
+
+  for (const { resourceId } of others.slice(0, 10)) await world.call("deleteResource", { id: resourceId });
+  expect(await world.list({ limit: 1 })).toEqual(others.slice(10, 11));
 });
 
 test("an old day keeps its most notable changes, and those that a curator values", async () => {
