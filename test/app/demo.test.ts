@@ -26,6 +26,7 @@ test("the demonstration's events are all found by the pipeline, and every tab ha
   const { id } = (await call("listCollections", {})).items.find(({ name }) => name === "Local history guide");
   const listed = async (name, input = {}) => (await call(name, { id, ...input })).items;
   expect((await listed("listChanges")).flatMap(({ termsLost }) => termsLost)).toEqual(["free of charge"]);
+  expect((await listed("listChangeGroups")).filter(({ pages }) => pages > 3)).toHaveLength(1);
   expect((await listed("listFixes")).map(({ fixed }) => fixed)).toEqual([2, 2]);
   expect(await listed("listCitations", { state: "to-fix" })).toMatchObject([{ owner: "Family history desk" }]);
   expect((await listed("listSuggestions")).map(({ title }) => title)).toContain("A guide to manorial records");

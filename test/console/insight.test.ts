@@ -41,13 +41,13 @@ test("what a suggested page says of itself stays text", async () => {
 
 test("the topic is shown, tried on a page, and forgotten", async () => {
   const { curator, at, pages, runJobs } = await signedIn();
-  expect((await curator.get(`${at}/topic`)).text).toContain("honei");
+  expect((await curator.get(`${at}/topic`)).text).toContain(" honey ");
   pages.set(FOUND, pageOn("trains", 50));
   const { location } = await curator.post(`${at}/topic/scores`, { urls: FOUND });
   await runJobs();
   expect((await curator.get(location)).text).toContain("Off topic");
   const question = await (await openTab(curator, `${at}/topic`)).press("Forget the topic…");
-  expect((await curator.get(`${at}/topic`)).text).toContain("honei");
+  expect((await curator.get(`${at}/topic`)).text).toContain(" honey ");
   await question.press("Forget the topic");
   expect((await curator.get(`${at}/topic`)).text).toContain("No topic yet");
 });
