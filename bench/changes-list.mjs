@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openLocal } from "../dist/lib/adapters/local/open.js";
 import { OPERATOR } from "../dist/lib/app/access.js";
-import { passage, SUBJECTS } from "../dist/lib/app/demo/prose.js";
 import { callAs } from "../dist/lib/app/registry.js";
 import { createConsole } from "../dist/lib/console/console.js";
 import { adviser } from "../dist/lib/features/changes/adviser.js";
@@ -28,6 +27,7 @@ import { migrate } from "../dist/lib/store/migration/migrate.js";
 import { packJson } from "../dist/lib/store/packing.js";
 import { visits } from "../dist/lib/store/records/visit.js";
 import { storeSnapshot } from "../dist/lib/store/snapshots.js";
+import { passage, SUBJECTS } from "../test/support/prose.mjs";
 
 const { values: options } = parseArgs({
   options: {

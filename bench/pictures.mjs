@@ -8,10 +8,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
-import { passage, SUBJECTS } from "../dist/lib/app/demo/prose.js";
 import { range } from "../dist/lib/stats/descriptive.js";
 import { variableFor } from "../dist/lib/web/service.js";
 import { SERVICES } from "../dist/lib/web/services.js";
+import { passage, SUBJECTS } from "../test/support/prose.mjs";
 
 // Every outside service is switched off, so that only the site on loopback is asked.
 for (const name of Object.keys(SERVICES)) process.env[variableFor(name)] = "off";

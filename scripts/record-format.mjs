@@ -9,13 +9,13 @@ import { systemClock } from "../dist/lib/adapters/clock.js";
 import { openLocal } from "../dist/lib/adapters/local/open.js";
 import { OPERATOR } from "../dist/lib/app/access.js";
 import { backUp } from "../dist/lib/app/backup/backup.js";
-import { passage, SUBJECTS } from "../dist/lib/app/demo/prose.js";
 import { callAs } from "../dist/lib/app/registry.js";
 import { runOnce } from "../dist/lib/pipeline/embedded/run.js";
 import { DAY_MS, iso } from "../dist/lib/ports/clock.js";
 import { FORMAT } from "../dist/lib/ports/records.js";
 import { readSettings } from "../dist/lib/settings/settings.js";
 import { createWeb } from "../dist/lib/web/web.js";
+import { passage, SUBJECTS } from "../test/support/prose.mjs";
 
 const folder = join(import.meta.dirname, `../test/fixtures/format-${FORMAT}`);
 mkdirSync(join(folder, ".."), { recursive: true });

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 
 import { fileURLToPath } from "node:url";
-import { passage, SUBJECTS } from "../../dist/lib/app/demo/prose.js";
+import { passage, SUBJECTS } from "../../test/support/prose.mjs";
 
 const MAIN = fileURLToPath(new URL("../../dist/lib/cli/main.js", import.meta.url));
 

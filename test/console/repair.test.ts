@@ -35,7 +35,9 @@ test("with no copy of a lost page, what is offered is labelled a substitute, and
   const viewer = await app.signIn("viewer@example.org");
   for (const path of [incident, `${app.link}/archives`, `${app.link}/passages`, `${app.tab}/preservation`]) {
     const seen = await viewer.get(path);
-    expect([path, seen.status, seen.text.match(/<main.*method="post"/s)]).toEqual([path, 200, null]);
+    // Saving evidence copies what a viewer may read.
+    const forms = seen.text.split("<main")[1].match(/<form[^>]*method="post"[^>]*>/g) ?? [];
+    expect([path, seen.status, forms.filter((form) => !form.includes("/evidence"))]).toEqual([path, 200, []]);
   }
   for (const path of [`${incident}/replacements`, `${app.link}/backfill`, `${app.tab}/backfill`])
     expect((await viewer.post(path, { timemap: "https://archive.example/" })).status).toBe(403);

@@ -1,6 +1,7 @@
 // Pages for tests of the pipeline, from the demonstration's generator.
-import { passage, SUBJECTS } from "../../lib/app/demo/prose.ts";
+
 import { FetchFailure } from "../../lib/web/wire/transport.ts";
+import { passage, SUBJECTS } from "./prose.mjs";
 import { html } from "./server.ts";
 
 function pageAbout(subject, title, first, extra = "") {

@@ -3,7 +3,6 @@
 import { z } from "zod";
 import type { RewriteRule } from "../../formats/links/rewrite.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { chunks } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
 import { vetTarget } from "../batches/addresses.ts";
 import { batches, storeBatch } from "../batches/record.ts";
@@ -42,9 +41,15 @@ export const rewriteJob = defineJob<RewriteInput, { done: number; rewritten: num
       return { checkpoint: { done, rewritten }, rows, done, total: planned.length };
     };
     if (input.dryRun || planned.length === 0) {
-      const looked = new Set(planned.filter(({ reason }) => !reason).slice(0, LOOKS_IN_A_PREVIEW));
-      for (const rows of chunks(planned.slice(done), AT_A_TIME))
-        yield stride(await Promise.all(rows.map((row) => previewOf(home, row, input.force || !looked.has(row)))));
+      const looked = new Set(planned.filter(({ reason }) => !reason).slice(0, input.force ? 0 : LOOKS_IN_A_PREVIEW));
+      // The addresses mostly share a host, so looks that were made together would use up their patience in its line.
+      let rows: RewriteRow[] = [];
+      for (const row of planned.slice(done)) {
+        rows.push(await previewOf(home, row, !looked.has(row)));
+        if (!looked.has(row) && rows.length < AT_A_TIME && row !== planned.at(-1)) continue;
+        yield stride(rows);
+        rows = [];
+      }
       return { rewritten, skipped: done - rewritten };
     }
     const draft = { id, action: "rewrite", by, find: input.find, replace: input.replace, force: input.force } as const;

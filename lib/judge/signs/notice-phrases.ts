@@ -130,7 +130,7 @@ export const CLOSING = phrases(
 /** The sentence supposes, asks, or speaks of a short break, of comments or of a building. */
 export const HARMLESS = phrases(
   "^(?:if|when|once|unless|should|in case|in the event|why|how|what|wenn|falls|si|jeśli|если)|(?:if|whether|unless|until|when) (?:this|the|our|a|its|their)|\\?$|your (?:web )?(?:browser|session|account)",
-  "temporar[a-z]+|for maintenance|re-?open[a-z]*|holidays?|christmas|(?:mon|tues|wednes|thurs|fri|satur|sun)days|today only|vorübergehend|wartung[a-z]*|temporairement|temporalmente|temporaneamente|tijdelijk|tymczasowo|временно|一時|暂时",
+  "temporar[a-z]+|(?:lapse|gap) (?:in|of) (?:[a-z]+ ){0,2}(?:funding|appropriations?)|(?:funding|appropriations) lapse|(?:government|federal) shutdown|furlough[a-z]*|until further notice|for the time being|for maintenance|re-?open[a-z]*|holidays?|christmas|(?:mon|tues|wednes|thurs|fri|satur|sun)days|today only|vorübergehend|wartung[a-z]*|temporairement|temporalmente|temporaneamente|tijdelijk|tymczasowo|временно|一時|暂时",
   "new (?:offices?|premises|building|campus|room|server|host(?:ing)?|theme|design)|offices? (?:at|in|on)|street|avenue|floor|nouveaux locaux|neue[ns]? (?:räume|büro)",
 );
 

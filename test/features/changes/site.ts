@@ -1,7 +1,8 @@
 // An agency's site of guidance pages, and a collection that watches it.
-import { passage, SUBJECTS } from "../../../lib/app/demo/prose.ts";
+
 import { range } from "../../../lib/stats/descriptive.ts";
 import { testConsole } from "../../support/console.ts";
+import { passage, SUBJECTS } from "../../support/prose.mjs";
 import { html } from "../../support/server.ts";
 
 export const SITE = "https://agency.example";

@@ -1,9 +1,7 @@
 // Makes up any amount of text on a subject, for tests and benchmarks. The same seed always gives the same words.
-import { randomBelow, seededRandom } from "../../stats/random.ts";
+import { randomBelow, seededRandom } from "../../dist/lib/stats/random.js";
 
-export type Subject = Readonly<{ things: readonly string[]; places: readonly string[]; people: readonly string[] }>;
-
-const subject = (things: string, places: string, people: string): Subject => ({
+const subject = (things, places, people) => ({
   things: things.split(", "),
   places: places.split(", "),
   people: people.split(", "),
@@ -25,7 +23,7 @@ export const SUBJECTS = {
     "our showroom, the ring road forecourt, the service bay, our online shop, the auction lot",
     "dealers, mechanics, fleet buyers, first-time drivers, finance advisers",
   ),
-} as const;
+};
 
 const SENTENCES = [
   "The {thing} for {place} have been checked against the {thing}, and the differences are listed.",
@@ -47,14 +45,12 @@ const HEADLINES = [
   "A year of {thing} in {place}",
 ];
 
-export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export type Passage = Readonly<{ headline: string; text: string }>;
-
-export function passage({ things, places, people }: Subject, seed: number, sentences = 3): Passage {
+export function passage({ things, places, people }, seed, sentences = 3) {
   const random = seededRandom(seed);
-  const pick = (from: readonly string[]): string => from[randomBelow(from.length, random)] ?? "";
-  const fill = (patterns: readonly string[]): string =>
+  const pick = (from) => from[randomBelow(from.length, random)] ?? "";
+  const fill = (patterns) =>
     capitalized(
       pick(patterns).replace(/\{(\w+)\}/g, (_, slot) =>
         pick(slot === "thing" ? things : slot === "place" ? places : people),
