@@ -57,8 +57,15 @@ function assessEmptiness(page: Page, { visibleChars }: Outline): Assessment | un
   return page.markup.tags.script ? assessmentOf("shell") : conditionBecause("blank", "The page is empty.");
 }
 
+/** A key such as "error" stands in every answer of its service, so only the values can be a notice. */
+const withoutKeys = (page: Page): Page => ({
+  ...page,
+  blocks: page.blocks.map((block) => ({ ...block, text: block.text.replace(/^.*?:(?: |$)/, "") || "null" })),
+});
+
 /** Undefined when nothing is wrong. `model` replaces the shipped one, for cross-validation. */
-export function assessContent(page: Page, url: string, model: Model = SHIPPED): Assessment | undefined {
+export function assessContent(read: Page, url: string, model: Model = SHIPPED): Assessment | undefined {
+  const page = read.format === "json" ? withoutKeys(read) : read;
   if (page.markup.serviceError !== undefined) return assessServiceError(page.markup.serviceError);
   const isFile = page.kind === "pdf" || page.format !== undefined;
   // A cell may say anything, such as "not found". A notice has no rows.

@@ -147,6 +147,7 @@ test.each([
   ['<?xml version="1.0"?><Error><Code>NoSuchBucket</Code></Error>', "soft-404"],
   ['{"success":false,"message":"The index is being rebuilt"}', "error-page"],
   ['{"error":null,"title":"Errors of the pendulum","pages":212}', "ok"],
+  ['{"error":false,"forbidden":0,"count":3}', "ok"],
 ])("a service that answers %s is %s", async (body, condition) => {
   expect(await conditionOf(body, { contentType: "application/octet-stream" })).toBe(condition);
 });
