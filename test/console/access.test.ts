@@ -12,7 +12,7 @@ const URL = `https://${SECRET}.example/guide`;
 /** Open to all, or to whoever has the token in the address. */
 const PUBLIC = /^\/(sign-in|sign-out|oidc|assets|unsubscribe|worklist\/|feeds\/|favicon|robots)/;
 /** What a viewer may ask for although it is no GET: their own alerts and feeds, a copy of what they can read, and leaving. */
-const VIEWERS_OWN = /alerts|subscription|change-feeds|changes\/following|export|sign-out/;
+const VIEWERS_OWN = /alerts|subscription|change-feeds|changes\/following|evidence|original|export|sign-out/;
 
 const world = testConsole();
 const ids = {};
