@@ -96,7 +96,13 @@ async function transport({ url, signal }) {
 }
 
 const memory = openMemory({ clock });
-const ports = { ...metered(memory, count, LATENCY), topic: { publish: async () => {} } };
+/** The sweep logs a failure and goes on, which would be priced as if it were the usual work. */
+function stopAtError(message) {
+  console.error(message);
+  process.exit(1);
+}
+const log = { ...memory.log, error: stopAtError };
+const ports = { ...metered(memory, count, LATENCY), log, topic: { publish: async () => {} } };
 const settings = readSettings({ LINKDRIFT_BROWSER: "off", LINKDRIFT_RDAP_URL: "off" });
 /** Each batch meets a new instance, with nothing cached. */
 const newHome = () => ({ ...ports, settings, web: createWeb(ports, settings, { transport }) });
@@ -193,7 +199,7 @@ const stillDay = mix([1, await day()], [-1, idleDay]);
 
 const unchanged = mix([1 / stillDay.visits, stillDay]);
 // Some new versions differ only in what is not text. A visit has changed when it stores a snapshot.
-const changes = changingDay.blobPuts;
+const changes = changingDay.snapshots;
 const changed = mix([1 / changes, changingDay], [-(changingDay.visits - changes) / changes, unchanged]);
 
 const idleMonth = mix([30, idleDay], [(5 * 30 * DAY_MS) / 20_000, { queueRequests: 1 }]);

@@ -1,4 +1,5 @@
 // Wraps the memory ports, to count what AWS would bill for each call and to spend the time that it would take.
+import { buffer } from "node:stream/consumers";
 import { valueBytes } from "../../dist/lib/adapters/limits.js";
 import { INDEXES } from "../../dist/lib/ports/table.js";
 
@@ -72,11 +73,17 @@ function meteredBlobs(blobs, count, wait) {
     async (...args) => {
       await wait();
       if (item) count(item, 1);
-      if (method === "put") count("blobBytes", args[1].byteLength);
       return blobs[method](...args);
     };
   return {
-    put: billed("put", "blobPuts"),
+    async put(key, bytes) {
+      const whole = bytes instanceof Uint8Array ? bytes : await buffer(bytes);
+      if (key.includes("/snapshots/")) count("snapshots", 1);
+      count("blobBytes", whole.byteLength);
+      return billed("put", "blobPuts")(key, whole);
+    },
+    stream: billed("stream", "blobGets"),
+    sizeBytes: billed("sizeBytes", "blobGets"),
     get: billed("get", "blobGets"),
     list: billed("list", "blobPuts"),
     deleteMany: billed("deleteMany"),
