@@ -51,6 +51,7 @@ test("a curator starts a collection from a Wikipedia article, and compares its p
     .poll(async () => [await healthyIn("Bees"), await healthyIn("Trains")], { interval: 300 })
     .toEqual([bees.slice(0, 5), trains]);
 
+  await follow(page, "Insight");
   await follow(page, "Profile");
   await press(page, "Measure the profile");
   await page.getByLabel("Compare with").selectOption({ label: "Trains" });
@@ -59,6 +60,7 @@ test("a curator starts a collection from a Wikipedia article, and compares its p
   await audit(page);
 
   // A file goes straight to the store, and adds to the same queue.
+  await follow(page, "Sources");
   await follow(page, "Suggestions");
   await follow(page, "Find links");
   const story = { name: "story.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(STORY)) };

@@ -30,6 +30,7 @@ test("a curator learns a topic, discovers links, and reads the dynamics", async 
   await see(page, "1 link may not belong");
   await audit(page);
 
+  await follow(page, "Sources");
   await follow(page, "Suggestions");
   await press(page, "Discover now");
   await see(page, "3 on the topic");
@@ -40,6 +41,7 @@ test("a curator learns a topic, discovers links, and reads the dynamics", async 
   await follow(page, "Rejected");
   await audit(page);
 
+  await follow(page, "Insight");
   await follow(page, "Dynamics");
   await press(page, "Measure now");
   await see(page, "2 of 10 died");
