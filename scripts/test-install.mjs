@@ -46,7 +46,8 @@ await once(site, "listening");
 
 /** Starts a server, signs in by the link that it prints, and answers with its first screen. */
 async function firstScreenOf(cwd, bin, ...args) {
-  const child = spawn(bin, [...args, "--port", "0", "--data", "data"], {
+  // A store in which someone has signed in prints no link.
+  const child = spawn(bin, [...args, "--port", "0", "--data", mkdtempSync(join(cwd, "data-"))], {
     cwd,
     env,
     stdio: ["ignore", "ignore", "pipe"],

@@ -3,6 +3,8 @@ import { all } from "./dom.ts";
 
 const WAIT = { firstMs: 500, growth: 1.4, mostMs: 15_000 } as const;
 
+let isLeaving = false;
+
 async function refresh(waitMs: number): Promise<void> {
   const parts = all("[data-live]");
   if (parts.length === 0) return;
@@ -13,8 +15,9 @@ async function refresh(waitMs: number): Promise<void> {
     for (const part of parts) {
       const next = fresh.getElementById(part.id);
       if (!next?.matches("[data-live]")) {
-        // The work has ended. A reload shows all that it changed, but would lose what the reader has typed.
-        if (!document.querySelector("form[data-edited]")) return location.reload();
+        // The work has ended. A reload shows all that it changed, but would lose what the reader has typed, or
+        // cancel the link that they have just followed.
+        if (!isLeaving && !document.querySelector("form[data-edited]")) return location.reload();
         return part.replaceWith(next ?? "");
       }
       for (const fallback of all("noscript", next)) fallback.remove();
@@ -28,5 +31,11 @@ export function keepLivePartsFresh(): void {
   document.addEventListener("input", ({ target }) =>
     (target as HTMLInputElement).form?.setAttribute("data-edited", ""),
   );
+  addEventListener("beforeunload", () => {
+    isLeaving = true;
+  });
+  addEventListener("pageshow", () => {
+    isLeaving = false;
+  });
   void refresh(WAIT.firstMs);
 }
