@@ -9,8 +9,11 @@ import { thinChanges, updateChanges } from "./update.ts";
 
 /** Alerts wait for the next sweep, so no collection may hold that up for long. */
 const MOST_SWEEP_MS = 30 * SECOND_MS;
-/** `serve` shares its process with the console, and waits for a sweep before it stops. */
-const MOST_SERVING_MS = 5 * SECOND_MS;
+/**
+ * `serve` shares its process with the console, and waits for a sweep before it stops. Reading old histories from SQLite
+ * lets no request in, so that is mostly left to whoever asks for the list.
+ */
+const MOST_SERVING_MS = { recent: 5 * SECOND_MS, backlog: 50 };
 const LEAST_RUN_MS = SECOND_MS;
 const SHARE_OF_A_RUN = 0.1;
 const NOTES_SAMPLED = 25;
@@ -28,10 +31,11 @@ async function timeAfterARunMs({ table, clock }: Home, collectionId: string): Pr
 export const upkeep: Upkeep = async (home, collection, { final, deadlineMs = Infinity }) => {
   const nowMs = home.clock.nowMs();
   const after = (ms: number): number => Math.min(deadlineMs, nowMs + ms);
-  const mostMs = final || Number.isFinite(deadlineMs) ? MOST_SWEEP_MS : MOST_SERVING_MS;
+  const isServing = !final && deadlineMs === Infinity;
+  const { recent, backlog } = isServing ? MOST_SERVING_MS : { recent: MOST_SWEEP_MS, backlog: MOST_SWEEP_MS };
   await updateChanges(home, collection, lastWeek(nowMs), {
-    deadlineMs: after(final ? await timeAfterARunMs(home, collection.id) : mostMs),
-    backlogDeadlineMs: after(mostMs),
+    deadlineMs: after(final ? await timeAfterARunMs(home, collection.id) : recent),
+    backlogDeadlineMs: after(backlog),
   });
   await sendDigests(home, collection, deadlineMs);
   await thinChanges(home, collection, deadlineMs);
