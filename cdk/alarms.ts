@@ -49,7 +49,7 @@ export function deadLetters(
   shared: Pick<Shared, "encryptionKey" | "alarms">,
   meaning: string,
 ): Queue {
-  const queue = privateQueue(scope, `${name}Queue`, shared, { visibilityTimeout: Duration.minutes(5) });
+  const queue = privateQueue(scope, `${name}Queue`, shared, { visibilityTimeout: Duration.minutes(10) });
   addAlarm(scope, name, shared.alarms, {
     meaning,
     metric: queue.metricApproximateNumberOfMessagesVisible(),
