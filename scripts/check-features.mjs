@@ -18,7 +18,8 @@ function buildWithout(names, copy) {
   writeFileSync(join(copy, LIST), sources.get(LIST).replace(mentions, ""));
 
   const run = (program, ...args) => execFileSync(program, args, { cwd: copy, encoding: "utf8" });
-  run(resolve("node_modules/.bin/tsc"));
+  // Each further checker repeats much of the first one's work, and CI has no core to spare.
+  run(resolve("node_modules/.bin/tsc"), "--declaration", "false", "--checkers", "1");
   run(process.execPath, resolve("scripts/build-assets.mjs"));
   run(process.execPath, "dist/lib/cli/main.js", "--help");
   run(process.execPath, "dist/lib/cli/server.js");

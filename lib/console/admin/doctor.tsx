@@ -10,7 +10,7 @@ import { PostButton } from "../ui/form.tsx";
 import { Working } from "../ui/job.tsx";
 import { Badge, Card, type Tone } from "../ui/page.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-import { Ago } from "../ui/time.tsx";
+import { Ago, withLocalTimes } from "../ui/time.tsx";
 import { showAdmin } from "./frame.tsx";
 
 const PATH = "/admin/doctor";
@@ -30,7 +30,7 @@ const COLUMNS: readonly Column<Finding>[] = [
     kind: "main",
     cell: ({ detail, remedy }) => (
       <>
-        <p>{detail}</p>
+        <p>{withLocalTimes(detail)}</p>
         {remedy && <p class="hint">{remedy}</p>}
       </>
     ),
