@@ -8,6 +8,10 @@ import type { BulletinKind } from "../store/records/delivery.ts";
 export type AlertSummary = Pick<Alert, "id" | "event" | "problem" | "host" | "owner" | "owners">;
 export type Pending = AlertSummary & Pick<Alert, "collectionId" | "incidentId" | "since" | "raisedAt" | "fromTheStart">;
 
+export function summaryOfAlert({ id, event, problem, host, owner, owners }: AlertSummary): AlertSummary {
+  return { id, event, problem, host, owner, owners };
+}
+
 export type Group<T = AlertSummary> = Readonly<{ kind: BulletinKind; collectionId: string; slips: readonly T[] }>;
 
 /** With more hosts than this, a message for each would bury the curator. */
@@ -57,13 +61,6 @@ export function readyGroups(pending: readonly Pending[], nowMs: number, final: b
   const told = pending.filter((alert) => !untold.has(alert.incidentId));
   return [...(alertGroups.get(true) ?? []), ...groupsOfKind("notice", told).filter(isReady)].map((group) => ({
     ...group,
-    slips: group.slips.map(({ id, event, problem, host, owner, owners }) => ({
-      id,
-      event,
-      problem,
-      host,
-      owner,
-      owners,
-    })),
+    slips: group.slips.map(summaryOfAlert),
   }));
 }

@@ -24,7 +24,7 @@ import {
 } from "../store/records/delivery.ts";
 import { type DigestCadence, subscriptions } from "../store/records/subscription.ts";
 import { addToDigest, composeBulletin } from "./bulletin.ts";
-import { type Group, type Pending, readyGroups } from "./grouping.ts";
+import { type Group, type Pending, readyGroups, summaryOfAlert } from "./grouping.ts";
 import { type Pace, post, sendDue } from "./outbox.ts";
 import { audiencesOf, subscriber } from "./recipients.ts";
 import { subscriptionsOf } from "./subscribers.ts";
@@ -111,21 +111,8 @@ async function pendingAlerts({ table }: Home): Promise<Pending[]> {
   const pending: Pending[] = [];
   for (const pk of PENDING_ALERTS_PKS) {
     for await (const alert of alerts.all(table, { pk })) {
-      const { id, event, problem, host, owner, owners, collectionId, incidentId, since, raisedAt, fromTheStart } =
-        alert;
-      pending.push({
-        id,
-        event,
-        problem,
-        host,
-        owner,
-        owners,
-        collectionId,
-        incidentId,
-        since,
-        raisedAt,
-        fromTheStart,
-      });
+      const { collectionId, incidentId, since, raisedAt, fromTheStart } = alert;
+      pending.push({ ...summaryOfAlert(alert), collectionId, incidentId, since, raisedAt, fromTheStart });
       if (pending.length === MOST_ALERTS_A_ROUND) return pending;
     }
   }
