@@ -46,14 +46,19 @@ export function recordActivity(
   return writeActivity(home.table, { collectionId: collection.id, id: newId(), at, by: actor.name, did, ...about });
 }
 
-/** The name of whoever made a subscription that does not itself say, from the entry that followed its making. */
+/**
+ * The name of whoever made a subscription that does not itself say, from the first entry that followed its making. A
+ * later one can be about another subscription, because two URLs on one host are masked alike.
+ */
 export async function whoSubscribed(table: Table, subscription: Subscription): Promise<string | undefined> {
   const { collectionId, createdAt } = subscription;
   const soonAfter = { from: createdAt, to: iso(Date.parse(createdAt) + MINUTE_MS) };
+  let first: Activity | undefined;
   for (const pk of shardPks(activityListOf(collectionId)))
-    for await (const { by, did } of activities.all(table, { pk, ...soonAfter }))
-      if (did.startsWith(`subscribed ${maskedTarget(subscription)} `)) return by;
-  return undefined;
+    for await (const entry of activities.all(table, { pk, ...soonAfter }))
+      if (entry.did.startsWith(`subscribed ${maskedTarget(subscription)} `) && (!first || entry.at < first.at))
+        first = entry;
+  return first?.by;
 }
 
 /**
