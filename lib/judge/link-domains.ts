@@ -3,7 +3,11 @@ import { domainOf } from "../page/address.ts";
 import type { Page } from "../page/page.ts";
 
 /** A link's address is normalized, so this is its host, found much sooner than by parsing it again. */
-export const hostIn = (url: string): string => url.split("/", 3)[2] ?? "";
+export function hostIn(url: string): string {
+  const start = url.indexOf("//") + 2;
+  const end = url.indexOf("/", start);
+  return start < 2 ? "" : url.slice(start, end < 0 ? undefined : end);
+}
 
 /** Both the memory and the search for planted links ask about each changed page. */
 const known = new WeakMap<Page, readonly string[]>();

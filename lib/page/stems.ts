@@ -30,7 +30,7 @@ import { stopwords as russian } from "@orama/stopwords/russian";
 import { stopwords as spanish } from "@orama/stopwords/spanish";
 import { stopwords as swedish } from "@orama/stopwords/swedish";
 import { stopwords as turkish } from "@orama/stopwords/turkish";
-import { words } from "./tokens.ts";
+import { findWords, hashOf, NUMBERS_PER_WORD, words } from "./tokens.ts";
 
 type Grammar = Readonly<{ stopWords: ReadonlySet<string>; stem?: (word: string) => string }>;
 
@@ -63,12 +63,16 @@ const LEAST_STOP_SHARE = 0.04;
 const KANA = /[\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 const HAN = /\p{sc=Han}/gu;
 
-let languagesByStopWord: Map<string, string[]> | undefined;
+const LANGUAGES = [...GRAMMARS.keys()];
 
-function indexStopWords(): Map<string, string[]> {
-  const index = new Map<string, string[]>();
-  for (const [language, { stopWords }] of GRAMMARS) {
-    for (const word of stopWords) if (word.length > 1) index.set(word, [...(index.get(word) ?? []), language]);
+/** By a stop word's hash, the places in `LANGUAGES` of those that have it. */
+let languagesByStopWord: Map<number, number[]> | undefined;
+
+function indexStopWords(): Map<number, number[]> {
+  const index = new Map<number, number[]>();
+  for (const [place, { stopWords }] of [...GRAMMARS.values()].entries()) {
+    for (const word of stopWords)
+      if (word.length > 1) index.set(hashOf(word), [...(index.get(hashOf(word)) ?? []), place]);
   }
   return index;
 }
@@ -76,16 +80,17 @@ function indexStopWords(): Map<string, string[]> {
 /** Whose stop words and stemmer suit a text best. It reads the start of the text only. */
 export function grammarOf(text: string): string {
   const start = text.slice(0, SAMPLE_CHARACTERS);
-  const sample = words(start);
-  if ((start.match(KANA)?.length ?? 0) > sample.length / 6) return "ja";
-  if ((start.match(HAN)?.length ?? 0) > sample.length / 3) return "zh";
+  const sample = findWords(start);
+  const count = sample.length / NUMBERS_PER_WORD;
+  if ((start.match(KANA)?.length ?? 0) > count / 6) return "ja";
+  if ((start.match(HAN)?.length ?? 0) > count / 3) return "zh";
   languagesByStopWord ??= indexStopWords();
-  const hits = new Map([...GRAMMARS.keys()].map((language) => [language, 0]));
-  for (const word of sample) {
-    for (const language of languagesByStopWord.get(word) ?? []) hits.set(language, (hits.get(language) ?? 0) + 1);
+  const hits = LANGUAGES.map(() => 0);
+  for (let at = 0; at < sample.length; at += NUMBERS_PER_WORD) {
+    for (const place of languagesByStopWord.get(sample[at] as number) ?? []) hits[place] = (hits[place] as number) + 1;
   }
-  const [language, most] = [...hits].reduce((best, next) => (next[1] > best[1] ? next : best));
-  return most > sample.length * LEAST_STOP_SHARE ? language : UNKNOWN_LANGUAGE;
+  const most = Math.max(...hits);
+  return most > count * LEAST_STOP_SHARE ? (LANGUAGES[hits.indexOf(most)] as string) : UNKNOWN_LANGUAGE;
 }
 
 export const hasGrammar = (language: string): boolean => GRAMMARS.has(language);

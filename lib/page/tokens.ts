@@ -52,42 +52,59 @@ export function hashOf(text: string): number {
 /** The hash of two hashed things, in that order. */
 export const hashOfPair = (first: number, second: number): number => avalanche(Math.imul(first, 0x9e3779b1) + second);
 
+/** For each word in turn: a hash of its lower-case form, where it starts, and where it ends. */
+export const NUMBERS_PER_WORD = 3;
+const reused = new Int32Array(NUMBERS_PER_WORD * 2 ** 15);
+
 /**
- * Calls `visit` for each word, with a hash of its lower-case form, and builds no strings.
+ * Finds a text's words without building strings. The answer may be overwritten by the next call.
  * Where a script has no spaces, each overlapping pair of characters counts as a word.
  */
-export function scanWords(text: string, visit: (hash: number, start: number, end: number) => void): void {
+export function findWords(text: string): Int32Array {
   const { length } = text;
+  const found = NUMBERS_PER_WORD * length <= reused.length ? reused : new Int32Array(NUMBERS_PER_WORD * length);
+  let count = 0;
   for (let at = 0; at < length; ) {
-    const kind = kindAt(text, at);
     const start = at;
+    const first = charCodeAt.call(text, at++);
+    const kind = kinds[first] || classify(first);
+    if (kind !== SPACED && kind !== UNSPACED) continue;
+    let hash = absorb(FNV_OFFSET, lowerCase[first] as number);
+    let end = at;
     if (kind === SPACED) {
-      let hash = FNV_OFFSET;
       for (; at < length; at++) {
         const code = charCodeAt.call(text, at);
         const next = kinds[code] || classify(code);
         if (next === SPACED) hash = absorb(hash, lowerCase[code] as number);
         else if (next !== SILENT) break;
       }
-      visit(avalanche(hash), start, at);
-    } else if (kind === UNSPACED) {
-      const first = absorb(FNV_OFFSET, text.charCodeAt(at++));
-      if (at < length && kindAt(text, at) === UNSPACED)
-        visit(avalanche(absorb(first, text.charCodeAt(at))), start, at + 1);
-      else if (start === 0 || kindAt(text, start - 1) !== UNSPACED) visit(avalanche(first), start, at);
-    } else at++;
+      end = at;
+    } else if (at < length && kindAt(text, at) === UNSPACED) hash = absorb(hash, charCodeAt.call(text, end++));
+    else if (start > 0 && kindAt(text, start - 1) === UNSPACED) continue;
+    found[count++] = avalanche(hash);
+    found[count++] = start;
+    found[count++] = end;
   }
+  return found.subarray(0, count);
 }
 
-/** The word that `scanWords` found between two offsets. */
+/** Calls `visit` for each word that `findWords` finds. It may itself look for words. */
+export function scanWords(text: string, visit: (hash: number, start: number, end: number) => void): void {
+  const found = findWords(text).slice();
+  for (let at = 0; at < found.length; at += NUMBERS_PER_WORD)
+    visit(found[at] as number, found[at + 1] as number, found[at + 2] as number);
+}
+
+/** The word that was found between two offsets. */
 export const wordAt = (text: string, start: number, end: number): string =>
   text.slice(start, end).toLowerCase().replace(SILENT_CHARACTERS, "");
 
 /** The words of a text in lower case, numbers among them. */
 export function words(text: string): string[] {
-  const found: string[] = [];
-  scanWords(text, (_, start, end) => found.push(wordAt(text, start, end)));
-  return found;
+  const [found, all] = [findWords(text), [] as string[]];
+  for (let at = 0; at < found.length; at += NUMBERS_PER_WORD)
+    all.push(wordAt(text, found[at + 1] as number, found[at + 2] as number));
+  return all;
 }
 
 // A full stop ends a sentence only before a space and something that is not lower case, which spares "3.5" and "e.g. a".

@@ -21,7 +21,7 @@ const MEAN_SCALE = 2 ** 16 - 1;
 function heaviest(weights: Float32Array, most: number): number[] {
   const least = weights.length > most ? (weights.toSorted()[weights.length - most] as number) : 0;
   let roomForTies = most;
-  for (const weight of weights) if (weight > least) roomForTies--;
+  for (let place = 0; place < weights.length; place++) if ((weights[place] as number) > least) roomForTies--;
   const places: number[] = [];
   for (let place = 0; place < weights.length; place++) {
     const weight = weights[place] as number;
@@ -51,7 +51,8 @@ export function weighted(
 export function usualOf(profile: Profile, share: number): Usual[] {
   const usual: Usual[] = [];
   for (let at = 0; at < profile.length; at += 2) {
-    const [first, second] = [profile[at] as number, profile[at + 1] as number];
+    const first = profile[at] as number;
+    const second = profile[at + 1] as number;
     const last = (first & LAST_SCALE) / LAST_SCALE;
     usual.push({
       key: first >>> LAST_BITS,
@@ -89,7 +90,9 @@ export function profileOf(usual: readonly Usual[], version: Weighted, most: numb
     ranks.push(now > 0 ? 1 + now : weight);
   });
   const places = heaviest(new Float32Array(ranks), most);
-  return new Uint32Array(2 * places.length).map((_, at) => words[2 * (places[at >> 1] as number) + (at & 1)] as number);
+  const profile = new Uint32Array(2 * places.length);
+  for (let at = 0; at < profile.length; at++) profile[at] = words[2 * (places[at >> 1] as number) + (at & 1)] as number;
+  return profile;
 }
 
 export function cosine(usual: readonly Usual[], version: Weighted): number {

@@ -1,9 +1,9 @@
 // What the judge reads from one version of a page: its terms, names and addresses, as hashes and a few counts.
 import type { Block, Page } from "../../page/page.ts";
 import { grammarOf } from "../../page/stems.ts";
-import { hashOfPair } from "../../page/tokens.ts";
+import { findWords, hashOfPair, NUMBERS_PER_WORD } from "../../page/tokens.ts";
 import { linkDomainsOf } from "../link-domains.ts";
-import { keyOf, keysIn, scanTerms, type Terms, tally } from "./terms.ts";
+import { addKeys, keyOf, keysIn, type Terms, tally } from "./terms.ts";
 
 /** About 5,000 words. A page that is taken over or emptied shows it well before that. */
 const MAIN_CHARACTERS = 32_000;
@@ -87,29 +87,34 @@ function addressesOf(page: Page): Pick<Sketch, "addresses" | "domains"> {
 
 const isHeading = ({ tag }: Block): boolean => tag === "h1" || tag === "h2" || tag === "h3";
 
-function read(page: Page, { language, terse }: Reading): Sketch {
-  const blocks = blocksToRead(page);
-  const [prose, labels]: [number[], number[]] = [[], []];
-  // One-permutation MinHash (Li, Owen and Zhang 2012): a hash's low bits choose its bin, and each bin keeps its least.
-  const least = new Int32Array(WORDING_BINS).fill(EMPTY_BIN);
-  let [lastWord, lastPair, mainWords, characters] = [0, 0, 0, 0];
-  const add = (hash: number, key: number): void => {
+/**
+ * One-permutation MinHash (Li, Owen and Zhang 2012): a hash's low bits choose its bin, and each bin keeps its least.
+ * No 3-gram spans two blocks, so their order does not matter.
+ */
+function addGrams(least: Int32Array, found: Int32Array): void {
+  for (let at = 0, lastWord = 0, lastPair = 0; at < found.length; at += NUMBERS_PER_WORD) {
+    const hash = found[at] as number;
     const gram = hashOfPair(lastPair, hash);
     const bin = gram & (WORDING_BINS - 1);
     if (gram >>> 8 < (least[bin] as number)) least[bin] = gram >>> 8;
     lastPair = hashOfPair(lastWord, hash);
     lastWord = hash;
-    prose.push(key);
-  };
+  }
+}
+
+function read(page: Page, { language, terse }: Reading): Sketch {
+  const blocks = blocksToRead(page);
+  const [prose, labels]: [number[], number[]] = [[], []];
+  const least = new Int32Array(WORDING_BINS).fill(EMPTY_BIN);
+  let [mainWords, characters] = [0, 0];
   for (const { text, region, hidden } of blocks) {
-    const start = prose.length;
-    // No 3-gram spans two blocks, so their order does not matter.
-    [lastWord, lastPair] = [0, 0];
-    scanTerms(text, language, add);
+    const found = findWords(text);
+    const count = found.length / NUMBERS_PER_WORD;
+    const isLabel = count < LEAST_PROSE_WORDS && !(terse && region === "main");
+    addGrams(least, found);
+    addKeys(isLabel ? labels : prose, text, found, language);
+    if (!isLabel && region === "main" && !hidden) mainWords += count;
     characters += text.length;
-    const isLabel = prose.length - start < LEAST_PROSE_WORDS && !(terse && region === "main");
-    if (isLabel) labels.push(...prose.splice(start));
-    else if (region === "main" && !hidden) mainWords += prose.length - start;
   }
 
   const title = keysIn(page.title, language);

@@ -1,6 +1,6 @@
 // Stemmed terms as small numbers, counted without building strings. This runs for every word of every changed page.
 import { termOf } from "../../page/stems.ts";
-import { hashOf, hashOfPair, scanWords, wordAt } from "../../page/tokens.ts";
+import { findWords, hashOf, hashOfPair, NUMBERS_PER_WORD, wordAt } from "../../page/tokens.ts";
 
 export const TERM_BITS = 20;
 
@@ -13,26 +13,26 @@ export const NO_TERM = -1;
 const CACHE_SLOTS = 2 ** 17;
 const cache = new Int32Array(2 * CACHE_SLOTS);
 
-/** Calls `visit` with the hash of each word, and the key of its stem. */
-export function scanTerms(text: string, language: string, visit: (hash: number, key: number) => void): void {
+/** Adds to `keys` that of the stem of each word that was `found` in a text. */
+export function addKeys(keys: number[], text: string, found: Int32Array, language: string): void {
   const salt = hashOf(language);
-  scanWords(text, (hash, start, end) => {
-    const word = hashOfPair(salt, hash);
+  for (let at = 0; at < found.length; at += NUMBERS_PER_WORD) {
+    const word = hashOfPair(salt, found[at] as number);
     const slot = 2 * (word & (CACHE_SLOTS - 1));
     if (cache[slot] !== word) {
-      const term = termOf(wordAt(text, start, end), language);
+      const term = termOf(wordAt(text, found[at + 1] as number, found[at + 2] as number), language);
       cache[slot] = word;
       cache[slot + 1] = term === undefined ? NO_TERM : keyOf(term);
     }
-    visit(hash, cache[slot + 1] as number);
-  });
+    keys.push(cache[slot + 1] as number);
+  }
 }
 
 /** The keys of a text's terms in order, without stop words and numbers. */
 export function keysIn(text: string, language: string): number[] {
   const keys: number[] = [];
-  scanTerms(text, language, (_, key) => key === NO_TERM || keys.push(key));
-  return keys;
+  addKeys(keys, text, findWords(text), language);
+  return keys.filter((key) => key !== NO_TERM);
 }
 
 /** Distinct keys in rising order, and how often each occurs. */
@@ -50,15 +50,16 @@ export function tally(occurrences: readonly number[]): Terms {
   }
   const keys = new Uint32Array(distinct).sort();
   const counts = new Uint16Array(keys.length);
-  keys.forEach((key, index) => {
-    counts[index] = tallies[key] as number;
-    tallies[key] = 0;
-  });
+  for (let at = 0; at < keys.length; at++) {
+    counts[at] = tallies[keys[at] as number] as number;
+    tallies[keys[at] as number] = 0;
+  }
   return { keys, counts };
 }
 
 export function countOf({ keys, counts }: Terms, key: number): number {
-  let [low, high] = [0, keys.length];
+  let low = 0;
+  let high = keys.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((keys[middle] as number) < key) low = middle + 1;

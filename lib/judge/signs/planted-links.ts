@@ -4,6 +4,7 @@ import { domainOf } from "../../page/address.ts";
 import type { Page, PageLink } from "../../page/page.ts";
 import { isStopWord } from "../../page/stems.ts";
 import { fold } from "../condition/phrases/notation.ts";
+import { hasPhrase } from "../condition/phrases/screen.ts";
 import { SPAM } from "../condition/phrases/spam.ts";
 import { hostIn, linkDomainsOf } from "../link-domains.ts";
 import { CREDITS, PLATFORM, SELLING, TRADE_IN_A_NAME, WARES } from "./commerce-phrases.ts";
@@ -43,13 +44,11 @@ const atEnds = <T>(items: readonly T[]): readonly T[] =>
     ? [...items.slice(0, LINKS_AT_EACH_END), ...items.slice(-LINKS_AT_EACH_END)]
     : items;
 
-const has = (text: string, pattern: RegExp): boolean => text.search(pattern) >= 0;
-
 function tradeWeight(text: string): number {
   if (text.split(" ").length > MOST_ANCHOR_WORDS) return 0;
   const folded = fold(text);
-  if (has(folded, SPAM)) return WEIGHTS.spam;
-  return (has(folded, SELLING) ? WEIGHTS.selling : 0) + (has(folded, WARES) ? WEIGHTS.wares : 0);
+  if (hasPhrase(folded, SPAM)) return WEIGHTS.spam;
+  return (hasPhrase(folded, SELLING) ? WEIGHTS.selling : 0) + (hasPhrase(folded, WARES) ? WEIGHTS.wares : 0);
 }
 
 /** What someone would type into a search engine: a few plain words in lower case, with no grammar. */
@@ -79,7 +78,7 @@ function isCredited({ blocks }: Page, { block, text: own }: PageLink): boolean {
   if (block === undefined) return false;
   const above = blocks.slice(Math.max(0, block - 30), block + 1);
   const heading = above.findLast(({ tag, text }) => /^(?:h\d|dt|summary)$/.test(tag) || text.endsWith(":"));
-  return has(fold(`${heading?.text.slice(0, 100)} ${above.at(-1)?.text.split(own)[0]?.slice(0, 60)}`), CREDITS);
+  return hasPhrase(fold(`${heading?.text.slice(0, 100)} ${above.at(-1)?.text.split(own)[0]?.slice(0, 60)}`), CREDITS);
 }
 
 function weightOf({ link, site }: Outward, page: Page, memory: LinkMemory, { isNew }: SignContext): number {

@@ -2,6 +2,7 @@
 import type { Page } from "../../page/page.ts";
 import { sentences } from "../../page/tokens.ts";
 import { fold } from "../condition/phrases/notation.ts";
+import { screenFor } from "../condition/phrases/screen.ts";
 import {
   ACTS,
   CLOSING,
@@ -92,10 +93,10 @@ function openingSubjectOf(before: string, who: string): string | undefined {
     : undefined;
 }
 
-function claimsIn(folded: string, isOpening: boolean): Claim[] {
+function claimsIn(folded: string, isOpening: boolean, possible: readonly RegExp[]): Claim[] {
   const claims: Claim[] = [];
   const add = (fate: NoticeKind, pattern: RegExp, subject?: Subject): void => {
-    if (folded.search(pattern) < 0) return;
+    if (!possible.includes(pattern) || folded.search(pattern) < 0) return;
     for (const { 0: what, index } of folded.matchAll(pattern)) {
       const [before, rest] = [folded.slice(0, index), folded.slice(index + what.length)];
       const nearest =
@@ -109,17 +110,29 @@ function claimsIn(folded: string, isOpening: boolean): Claim[] {
   add("closed", CLOSING);
   add("moved", POINTERS, "pointer");
   add("moved", WEAK_POINTERS, "other");
-  const [, first, last] = (isOpening && STAMP.exec(folded)) || [];
+  const mayBeStamped = isOpening && STAMP_LIST.some(([, pattern]) => possible.includes(pattern));
+  const [, first, last] = (mayBeStamped && STAMP.exec(folded)) || [];
   const stamp = first ?? last ?? "";
-  const [fate] = STAMP_LIST.find(([, pattern]) => pattern.test(stamp)) ?? [];
+  const [fate] = (stamp && STAMP_LIST.find(([, pattern]) => pattern.test(stamp))) || [];
   if (fate) claims.push({ fate, subject: "stamp", who: "", what: stamp, rest: "" });
   return claims.length > 0 && folded.search(HARMLESS) >= 0 ? [] : claims;
 }
 
-const statementsIn = (text: string, place: Pick<Statement, "block" | "proseBefore">): Statement[] =>
-  sentences(text.slice(0, READ.blockChars).replace(DAY_OF_MONTH, "")).flatMap((sentence, i) =>
-    claimsIn(fold(sentence), i === 0).map((claim) => ({ ...claim, ...place, sentence })),
+const possibleIn = screenFor([
+  ...[...STATE_LIST, ...ACT_LIST, ...STAMP_LIST].map(([, pattern]) => pattern),
+  CLOSING,
+  POINTERS,
+  WEAK_POINTERS,
+]);
+
+function statementsIn(text: string, place: Pick<Statement, "block" | "proseBefore">): Statement[] {
+  const start = text.slice(0, READ.blockChars);
+  const possible = possibleIn(fold(start));
+  if (possible.length === 0) return [];
+  return sentences(start.replace(DAY_OF_MONTH, "")).flatMap((sentence, i) =>
+    claimsIn(fold(sentence), i === 0, possible).map((claim) => ({ ...claim, ...place, sentence })),
   );
+}
 
 function findStatements({ title, blocks }: Page): Statement[] {
   const found = statementsIn(title, { proseBefore: 0 });
