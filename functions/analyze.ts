@@ -1,11 +1,12 @@
 import type { DynamoDBStreamEvent } from "aws-lambda";
-import { analyzeTraced } from "../lib/pipeline/traced.ts";
+import { analyze } from "../lib/pipeline/analyze.ts";
+import { tracedAnalyze } from "../lib/pipeline/traced.ts";
+import { readSettings } from "../lib/settings/settings.ts";
 import { handlerOf } from "./support/handler.ts";
-import { homeOf } from "./support/home.ts";
+import { stores } from "./support/stores.ts";
 import { wakeFor } from "./support/wake-ups.ts";
 
-const home = homeOf(process.env);
+const home = { ...stores, settings: readSettings(process.env) };
+const stage = tracedAnalyze(analyze);
 
-export const handler = handlerOf((event: DynamoDBStreamEvent) =>
-  wakeFor("analyze", event, (key) => analyzeTraced(home, key)),
-);
+export const handler = handlerOf((event: DynamoDBStreamEvent) => wakeFor("analyze", event, (key) => stage(home, key)));

@@ -8,8 +8,9 @@ import type { Finding } from "../lib/ports/findings.ts";
 import { type Environment, settingOf } from "../lib/settings/environment.ts";
 import { accessLog, type GatewayEvent, onlyThroughCloudFront, reencodePath, seenAt } from "./support/gateway.ts";
 import { handlerOf, log } from "./support/handler.ts";
-import { cachedBetweenCalls, fromStack, homeOf, releaseHostsAfter } from "./support/home.ts";
+import { cachedBetweenCalls, homeOf, releaseHostsAfter } from "./support/home.ts";
 import { mailOf } from "./support/mail.ts";
+import { fromStack } from "./support/stores.ts";
 
 /** The job is stored by now, so a failure here costs only the wait for the schedule. */
 async function wakeJobs(): Promise<void> {

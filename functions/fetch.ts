@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
-import { fetchVisits } from "../lib/pipeline/fetch.ts";
+import { fetchVisit, fetchVisits } from "../lib/pipeline/fetch.ts";
+import { tracedFetch } from "../lib/pipeline/traced.ts";
 import { SECOND_MS } from "../lib/ports/clock.ts";
 import { settingOf } from "../lib/settings/environment.ts";
 import type { RenderFunction } from "../lib/web/browser/rounds.ts";
@@ -22,6 +23,6 @@ export const handler = handlerOf(async ({ Records }: SQSEvent, context): Promise
   const messages = Records.map(({ messageId, body }) => ({ id: messageId, body }));
   const outOfTime = AbortSignal.timeout(context.getRemainingTimeInMillis() - SPARE_MS);
   setMaxListeners(0, outOfTime);
-  const failed = await fetchVisits(await home(), messages, outOfTime);
+  const failed = await fetchVisits(await home(), messages, outOfTime, tracedFetch(fetchVisit));
   return { batchItemFailures: failed.map((itemIdentifier) => ({ itemIdentifier })) };
 });

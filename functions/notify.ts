@@ -6,8 +6,9 @@ import { sweep } from "../lib/pipeline/sweep.ts";
 import { MINUTE_MS } from "../lib/ports/clock.ts";
 import { carriersOf } from "./support/carriers.ts";
 import { deadlineMsOf, handlerOf } from "./support/handler.ts";
-import { cachedBetweenCalls, fromStack, homeOf, releaseHostsAfter } from "./support/home.ts";
+import { cachedBetweenCalls, homeOf, releaseHostsAfter } from "./support/home.ts";
 import { metrics } from "./support/metrics.ts";
+import { fromStack } from "./support/stores.ts";
 import { wakeFor } from "./support/wake-ups.ts";
 
 const openHome = cachedBetweenCalls((environment) => homeOf(environment, carriersOf(environment)));

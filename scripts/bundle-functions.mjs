@@ -8,12 +8,13 @@ import { textModulesForEsbuild } from "./lib/text-modules.mjs";
 // CommonJS packages call require() for Node's own modules, and an ES module has none.
 const REQUIRE = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
 
-/** The parts of the features that a function loads, beside the advisers that any stage may. */
+/** The parts of the features that a function loads. */
 const FEATURE_PARTS = {
-  api: ["operations", "screens", "styles"],
-  jobs: ["operations"],
+  analyze: ["adviser"],
+  api: ["adviser", "operations", "screens", "styles"],
+  jobs: ["adviser", "operations"],
   fetch: ["afterFetch"],
-  notify: ["upkeep"],
+  notify: ["adviser", "upkeep"],
 };
 const sources = readSources();
 
@@ -37,16 +38,6 @@ const featureParts = (wanted) => ({
   },
 });
 
-/** Fetch loads the advisers to relearn a link from its stored advice, and never asks a reference detector for more. */
-const withoutReferenceDetectors = {
-  name: "without-reference-detectors",
-  setup(bundler) {
-    bundler.onLoad({ filter: /research[/\\]opinion\.ts$/ }, () => ({
-      contents: 'export function opinionOn() { throw new Error("This function has no reference detectors."); }',
-    }));
-  },
-};
-
 async function bundle(name) {
   const outdir = `dist/lambda/${name}`;
   const { metafile } = await build({
@@ -65,11 +56,7 @@ async function bundle(name) {
     target: "node20",
     mainFields: ["module", "main"],
     alias: { "@aws-sdk/credential-provider-node": "./functions/support/credentials.ts" },
-    plugins: [
-      featureParts(["adviser", ...(FEATURE_PARTS[name] ?? [])]),
-      textModulesForEsbuild,
-      ...(name === "fetch" ? [withoutReferenceDetectors] : []),
-    ],
+    plugins: [featureParts(FEATURE_PARTS[name] ?? []), textModulesForEsbuild],
     // The AWS SDK loads this only in a browser.
     external: ["bowser"],
     banner: { js: REQUIRE },

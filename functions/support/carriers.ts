@@ -1,8 +1,8 @@
 import { snsTopic } from "../../lib/adapters/aws/topic.ts";
 import type { Ports } from "../../lib/ports/ports.ts";
 import type { Environment } from "../../lib/settings/environment.ts";
-import { fromStack } from "./home.ts";
 import { mailOf } from "./mail.ts";
+import { fromStack } from "./stores.ts";
 
 const topic = snsTopic(fromStack("awsTopic"));
 

@@ -1,28 +1,14 @@
 // The AWS home, as a function's environment describes it.
-import { openAws } from "../../lib/adapters/aws/open.ts";
 import { MINUTE_MS } from "../../lib/ports/clock.ts";
 import type { Ports } from "../../lib/ports/ports.ts";
-import { type Environment, refuseSetting, settingOf } from "../../lib/settings/environment.ts";
+import { type Environment, settingOf } from "../../lib/settings/environment.ts";
 import type { Home } from "../../lib/settings/home.ts";
 import { readSettings } from "../../lib/settings/settings.ts";
 import { createWeb, type WebOptions } from "../../lib/web/web.ts";
 import { log } from "./handler.ts";
+import { stores } from "./stores.ts";
 
 const SECRETS_FRESH_MS = 15 * MINUTE_MS;
-
-/** A variable that the stack sets: `awsTable` is `LINKDRIFT_AWS_TABLE`. */
-export const fromStack = (name: string): string =>
-  settingOf(process.env, name) ?? refuseSetting(name, "set by the stack");
-
-const stores = openAws(
-  {
-    table: fromStack("awsTable"),
-    bucket: fromStack("awsBucket"),
-    queue: fromStack("awsQueue"),
-    deadVisits: fromStack("awsDeadVisits"),
-  },
-  log,
-);
 
 /** Secrets are laid over a copy, and never put in the process's own environment. */
 async function readEnvironment(): Promise<Environment> {

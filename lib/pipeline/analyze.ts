@@ -6,7 +6,7 @@ import type { Page } from "../page/page.ts";
 import { untilUncontested } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
 import type { Key } from "../ports/table.ts";
-import type { Home } from "../settings/home.ts";
+import type { OfflineHome } from "../settings/home.ts";
 import { commit, type LinkState, loadLinkState, loadModel, saveModel, stampFor, visitAt } from "../store/link-state.ts";
 import type { Incident } from "../store/records/incident.ts";
 import { type Advice, mayBeUnjudged, type Visit, visitIdOfKey, visits, visitsOf } from "../store/records/visit.ts";
@@ -25,7 +25,12 @@ import { saveVerdict } from "./verdict.ts";
 
 type Stepped = Readonly<{ linkState: LinkState; outcome: Omit<Outcome, "model">; advice?: Advice; stamp?: string }>;
 
-async function stepOver(home: Home, linkState: LinkState, visit: Visit, known: Page | undefined): Promise<Stepped> {
+async function stepOver(
+  home: OfflineHome,
+  linkState: LinkState,
+  visit: Visit,
+  known: Page | undefined,
+): Promise<Stepped> {
   const { table, blobs } = home;
   const { head, rules, link } = linkState;
   const observe = (advice?: Advice) => observationOf(visit, advice, link);
@@ -55,11 +60,16 @@ async function stepOver(home: Home, linkState: LinkState, visit: Visit, known: P
 }
 
 /** Nobody was told of a problem that only an archive showed, so nobody is told that it is over. */
-async function isEndOfOldNews({ table }: Home, { closedAt, resourceId, shownAt }: Incident): Promise<boolean> {
+async function isEndOfOldNews({ table }: OfflineHome, { closedAt, resourceId, shownAt }: Incident): Promise<boolean> {
   return closedAt !== undefined && (await visitAt(table, resourceId, shownAt))?.archive !== undefined;
 }
 
-async function judgeVisit(home: Home, before: LinkState, unjudged: Visit, page: Page | undefined): Promise<LinkState> {
+async function judgeVisit(
+  home: OfflineHome,
+  before: LinkState,
+  unjudged: Visit,
+  page: Page | undefined,
+): Promise<LinkState> {
   const { table, blobs } = home;
   const { linkState, outcome, advice, stamp } = await stepOver(home, before, unjudged, page);
   const { head } = linkState;
@@ -102,7 +112,7 @@ async function judgeVisit(home: Home, before: LinkState, unjudged: Visit, page: 
 }
 
 /** A visit that was under way when the link was replaced, or its selectors changed, says nothing of it now. */
-async function passOver({ table }: Home, linkState: LinkState, visit: Visit): Promise<LinkState> {
+async function passOver({ table }: OfflineHome, linkState: LinkState, visit: Visit): Promise<LinkState> {
   const reasons = ["The link was edited while this visit was under way."];
   const judged = { condition: visit.assessment.condition, verdict: "not-judged", score: 0, reasons } as const;
   await saveVerdict(table, visit, judged);
@@ -110,7 +120,7 @@ async function passOver({ table }: Home, linkState: LinkState, visit: Visit): Pr
 }
 
 /** `key` is that of a new visit's row. A caller that still holds the visit's page can spare it being read back. */
-export function analyze(home: Home, key: Key, page?: Page): Promise<void> {
+export function analyze(home: OfflineHome, key: Key, page?: Page): Promise<void> {
   const { table } = home;
   const woken = visitIdOfKey(key);
   return untilUncontested(async () => {

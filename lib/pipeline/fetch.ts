@@ -9,7 +9,6 @@ import { guardPassed, messageOf } from "../ports/errors.ts";
 import type { Received } from "../ports/queue.ts";
 import { rowAbsent, type Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
-import { traceCanary, traceFailure } from "../store/canary.ts";
 import { heads } from "../store/records/head.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { parseOrders, type VisitOrder, visitAgain } from "../store/schedule.ts";
@@ -113,7 +112,6 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
     mayInferTimeout: () => hasNoProblem(table, last),
   });
   if (seen.outcome === "deferred") return defer(home, order, seen);
-  await traceCanary(home, link.id, "fetch");
 
   const { patienceMs, signal } = options;
   const times = { dueAt: order.dueAt, time: iso(clock.nowMs()) };
@@ -124,7 +122,6 @@ export async function fetchVisit(home: Home, order: VisitOrder, options: FetchOp
   });
   const visit = withPresumedVerdict(withCopy(made, last, seen), last);
   await storeCopy(home, visit, last, seen);
-  await traceCanary(home, link.id, "s3");
   if (!(await guardPassed(table.put(visits.toRow(visit), rowAbsent)))) return { outcome: "unwanted" };
   tallyVisit(options.tally, visit, last);
   await followUp(home, { watched, visit, seen, patienceMs, signal });
@@ -167,17 +164,16 @@ export const homeForVisits = <H extends Home>(home: H, orders: readonly unknown[
   orders.length > 1 ? { ...home, web: sharingAnswers(home.web) } : home;
 
 /** One collection's failure does not keep the others from their visits. It is thrown once they are made. */
-async function fetchTogether(home: Home, orders: readonly VisitOrder[], options: FetchOptions): Promise<void> {
+async function fetchTogether(
+  home: Home,
+  orders: readonly VisitOrder[],
+  options: FetchOptions,
+  fetchOne: typeof fetchVisit,
+): Promise<void> {
   const shared = homeForVisits(home, orders);
   const failures: unknown[] = [];
   for (const order of orders) {
-    try {
-      await traceCanary(home, order.resourceId, "queue");
-      await fetchVisit(shared, order, options);
-    } catch (error) {
-      failures.push(error);
-      await traceFailure(home, order.resourceId, error);
-    }
+    await fetchOne(shared, order, options).catch((error) => failures.push(error));
   }
   if (failures.length > 0) throw failures[0];
 }
@@ -186,13 +182,18 @@ async function fetchTogether(home: Home, orders: readonly VisitOrder[], options:
 const LAMBDA_PATIENCE_MS = 4 * SECOND_MS;
 
 /** Fetches a batch side by side. `signal` puts off what is not done. Answers with the ids of the messages that should come again. */
-export async function fetchVisits(home: Home, messages: readonly Received[], signal?: AbortSignal): Promise<string[]> {
+export async function fetchVisits(
+  home: Home,
+  messages: readonly Received[],
+  signal?: AbortSignal,
+  fetchOne = fetchVisit,
+): Promise<string[]> {
   const tally = newTally();
   const options = { patienceMs: LAMBDA_PATIENCE_MS, tally, signal, readCollection: collectionReader(home.table) };
   const failed = await Promise.all(
     messages.map(async ({ id, body }) => {
       try {
-        await fetchTogether(home, parseOrders(body), options);
+        await fetchTogether(home, parseOrders(body), options, fetchOne);
         return [];
       } catch (error) {
         home.log.error(`A visit failed and will be tried again: ${messageOf(error)}`, { messageId: id, error });

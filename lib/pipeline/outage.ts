@@ -1,24 +1,20 @@
 // Tells our own network's failure from other people's: when most sites that were healthy fail at once, the fault is ours.
 // Sites are counted by registered domain, so that one university's many hosts are one site.
+// This is what visits report and ask. The sweep draws the conclusions, in outage-watch.ts.
 
-import { tellOperator } from "../alerts/send.ts";
 import { domainOf, hostOf } from "../page/address.ts";
-import { DAY_MS, HOUR_MS, type Iso, iso } from "../ports/clock.ts";
+import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
 import { newId } from "../ports/ids.ts";
 import { chunks } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { recordType, ttlAt } from "../ports/records.ts";
 import type { Table } from "../ports/table.ts";
-import type { Home } from "../settings/home.ts";
 import type { Visit } from "../store/records/visit.ts";
-import { forgetPortal, intercepted, landingOf, type OffSiteRedirect, toOnePage } from "./portal.ts";
+import { intercepted, landingOf, type OffSiteRedirect } from "./portal.ts";
 
-const FEWEST_SITES = 20;
-/** If other sites answer for this long while none of the failed ones does, they are really gone. */
-const LONGEST_PARTIAL_OUTAGE_MS = 7 * DAY_MS;
-const SITES_IN_A_ROW = 500;
+export const SITES_IN_A_ROW = 500;
 
-type Kind = "answered" | "failed";
+export type Kind = "answered" | "failed";
 export type NetworkTally = Readonly<
   Record<Kind, Set<string>> & Record<"diverted" | "divertedAtFirst", OffSiteRedirect[]>
 >;
@@ -29,7 +25,7 @@ type Report = Readonly<{
   sites: readonly string[];
   diverted?: readonly OffSiteRedirect[];
 }>;
-type Outage = Readonly<{
+export type Outage = Readonly<{
   startedAt: Iso;
   noticedAt: Iso;
   sites: readonly string[];
@@ -38,12 +34,12 @@ type Outage = Readonly<{
   endedAt?: Iso;
 }>;
 
-const reportsPk = (kind: Kind): string => `network#${kind}`;
-const reports = recordType<Report, Omit<Report, "sites">>(
+export const reportsPk = (kind: Kind): string => `network#${kind}`;
+export const reports = recordType<Report, Omit<Report, "sites">>(
   ({ kind, time, id }) => ({ pk: reportsPk(kind), sk: `${time}#${id}` }),
   ({ time }) => ({ ttl: ttlAt(Date.parse(time) + 2 * DAY_MS) }),
 );
-const outages = recordType<Outage, object>(() => ({ pk: "network", sk: "outage" }));
+export const outages = recordType<Outage, object>(() => ({ pk: "network", sk: "outage" }));
 
 /** A proxy whose own line is down answers 502 or 503 for every site. */
 const couldBeOurs = ({ assessment }: Visit): boolean =>
@@ -94,73 +90,4 @@ export async function unlessIntercepted(table: Table, visit: Visit): Promise<Vis
 export async function isExcused(table: Table, visit: Visit): Promise<boolean> {
   const outage = couldBeOurs(visit) ? await outages.get(table, {}) : undefined;
   return outage !== undefined && visit.time >= outage.startedAt && (!outage.endedAt || visit.time <= outage.endedAt);
-}
-
-/** What was reported between two times. Of the diverted visits, only those that may have met a portal are given. */
-async function reported(
-  table: Table,
-  kind: Kind,
-  from: Iso,
-  to: Iso = "9",
-): Promise<Readonly<{ sites: Set<string>; diverted: readonly OffSiteRedirect[] }>> {
-  const sites = new Set<string>();
-  const all: OffSiteRedirect[] = [];
-  for await (const report of reports.all(table, { pk: reportsPk(kind), from, to: `${to}~` })) {
-    for (const site of report.sites) sites.add(site);
-    all.push(...(report.diverted ?? []));
-  }
-  const diverted = toOnePage(all);
-  for (const { site } of diverted) sites.add(site);
-  return { sites, diverted };
-}
-
-async function findOutage({ table, clock }: Home, notBefore = ""): Promise<Outage | undefined> {
-  const [latest] = (await reports.query(table, { pk: reportsPk("failed"), reverse: true, limit: 1 })).items;
-  if (!latest || latest.time <= notBefore) return undefined;
-  const hourBefore = iso(Date.parse(latest.time) - HOUR_MS);
-  const startedAt = hourBefore > notBefore ? hourBefore : `${notBefore}~`;
-  const { sites: failed } = await reported(table, "failed", startedAt, latest.time);
-  if (failed.size <= FEWEST_SITES / 2) return undefined;
-  const { sites: heard } = await reported(table, "answered", startedAt, latest.time);
-  const answered = [...heard].filter((site) => !failed.has(site));
-  if (failed.size + answered.length < FEWEST_SITES || failed.size <= answered.length) return undefined;
-  return { startedAt: hourBefore, noticedAt: iso(clock.nowMs()), sites: [...failed].slice(0, SITES_IN_A_ROW) };
-}
-
-async function isOver({ table, clock }: Home, outage: Outage): Promise<boolean> {
-  const { sites: answered } = await reported(table, "answered", `${outage.noticedAt}~`);
-  const dragsOn = clock.nowMs() - Date.parse(outage.noticedAt) > LONGEST_PARTIAL_OUTAGE_MS;
-  return outage.sites.some((site) => answered.has(site)) || (dragsOn && answered.size > 0);
-}
-
-/** A portal may be what began the outage, or may appear during it, as when a laptop at last finds a hotel's network. */
-async function watchForPortal(home: Home, outage: Outage): Promise<void> {
-  const { diverted } = await reported(home.table, "failed", outage.startedAt);
-  const portal = diverted[0]?.landing;
-  if (portal === undefined || portal === outage.portal) return;
-  await forgetPortal(home, diverted);
-  await home.table.put(outages.toRow({ ...outage, portal }));
-}
-
-/** Notices an outage, tells the operator once, and notices its end. */
-export async function watchNetwork(home: Home): Promise<void> {
-  const { table, clock } = home;
-  const known = await outages.get(table, {});
-  if (known && !known.endedAt) {
-    if (await isOver(home, known)) await table.put(outages.toRow({ ...known, endedAt: iso(clock.nowMs()) }));
-    else await watchForPortal(home, known);
-    return;
-  }
-  const outage = await findOutage(home, known?.endedAt);
-  if (!outage) return;
-  await tellOperator(home, {
-    id: `outage-${outage.startedAt.slice(0, 10)}-${known?.endedAt ?? ""}`,
-    subject: "linkdrift cannot reach the web",
-    text:
-      `Within an hour, ${outage.sites.length} sites stopped answering, or were all redirected to one page. That is most of those visited. ` +
-      "The fault is probably in the network, DNS or proxy that linkdrift uses, or the network wants someone to sign in. " +
-      "Until one of them answers again, failed visits open no incidents.",
-  });
-  await table.put(outages.toRow(outage));
-  await watchForPortal(home, outage);
 }

@@ -3,7 +3,6 @@ import { guardPassed } from "../ports/errors.ts";
 import { mapLimited } from "../ports/many.ts";
 import type { Table } from "../ports/table.ts";
 import type { Home } from "../settings/home.ts";
-import { traceCanary } from "../store/canary.ts";
 import { COLLECTIONS_PK, type Collection, collections } from "../store/records/collection.ts";
 import type { Due } from "../store/records/due.ts";
 import { intervalMsOf, moveDue, orderBody } from "../store/schedule.ts";
@@ -31,8 +30,7 @@ export async function carryOut(home: Home, groups: readonly (readonly Plan[])[],
   if (messages.length > 0) await queue.send(messages);
   // Links are read shard by shard. In order of id, their writes fall evenly on all the shards.
   const plans = groups.flat().sort((a, b) => (a.due.resourceId < b.due.resourceId ? -1 : 1));
-  await mapLimited(plans, atOnce, async ({ due, nextMs, reserved, daily, crowded, send }) => {
-    if (send) await traceCanary(home, due.resourceId, "schedule");
+  await mapLimited(plans, atOnce, async ({ due, nextMs, reserved, daily, crowded }) => {
     if (nextMs !== undefined) await guardPassed(moveDue(table, due, nextMs, { reserved, daily, crowded }));
   });
 }

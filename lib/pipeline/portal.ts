@@ -1,12 +1,8 @@
 // A captive portal, such as a hotel's, redirects every site to its own page. A visit that ends there has not reached its site.
 import { domainOf, hostOf } from "../page/address.ts";
-import { guardPassed } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
-import { groupBy, mapLimited } from "../ports/many.ts";
-import type { Ports } from "../ports/ports.ts";
-import { rowExists } from "../ports/table.ts";
-import { type Judged, type Visit, type VisitId, visits, visitsOf } from "../store/records/visit.ts";
-import { relearn } from "./relearn.ts";
+import { groupBy } from "../ports/many.ts";
+import type { Visit, VisitId } from "../store/records/visit.ts";
 
 /** Two or three sites may well be merged into one on the same day. */
 const FEWEST_SITES = 5;
@@ -34,21 +30,4 @@ export function toOnePage(diversions: readonly OffSiteRedirect[]): readonly OffS
 export function intercepted({ exchange }: Visit): Pick<Visit, "assessment" | "fingerprint" | "title"> {
   const reason = `Our network sent this request, like most others, to ${hostOf(exchange.finalUrl)}.`;
   return { assessment: { condition: "unreachable", reasons: [reason] }, fingerprint: undefined, title: undefined };
-}
-
-/** Takes back what was learnt from the portal's page before it was known for one. */
-export async function forgetPortal(ports: Ports, diversions: readonly OffSiteRedirect[]): Promise<void> {
-  const { table } = ports;
-  await mapLimited(diversions, 16, async ({ resourceId, dueAt, landing }) => {
-    const since = { ...visitsOf(resourceId), from: visits.key({ resourceId, dueAt }).sk };
-    for await (const visit of visits.all(table, since)) {
-      if (landingOf(visit) !== landing) continue;
-      const set = intercepted(visit);
-      const judged: Judged = { ...set.assessment, verdict: "not-judged", score: 0, advice: { excused: true } };
-      await guardPassed(
-        table.update(visits.key(visit), { set: { ...set, judged: visit.judged && judged } }, rowExists),
-      );
-    }
-    await relearn(ports, resourceId);
-  });
 }

@@ -12,7 +12,7 @@ import { allCollections } from "../store/collections.ts";
 import { healthDays } from "../store/health.ts";
 import type { Collection } from "../store/records/collection.ts";
 import { reportOversubscribed } from "./backlogs.ts";
-import { watchNetwork } from "./outage.ts";
+import { watchNetwork } from "./outage-watch.ts";
 
 export type SweepOptions = Readonly<{
   /**

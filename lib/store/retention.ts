@@ -2,7 +2,7 @@
 // docs/administrators/storage.md has the rule.
 import { DAY_MS, type Iso, iso } from "../ports/clock.ts";
 import { collect } from "../ports/many.ts";
-import type { Home } from "../settings/home.ts";
+import type { OfflineHome } from "../settings/home.ts";
 import type { LinkState } from "./link-state.ts";
 import { type Checkpoint, checkpoints } from "./records/checkpoint.ts";
 import { models } from "./records/head.ts";
@@ -17,7 +17,11 @@ const MOST_COUNTED_GAP_MS = 7 * DAY_MS;
 const MONTHLY_FOR_MS = 2 * 365 * DAY_MS;
 
 /** The due times of the visits that something else refers to. */
-async function referredTo({ table }: Home, { head }: LinkState, checkpoint: Checkpoint): Promise<Set<Iso | undefined>> {
+async function referredTo(
+  { table }: OfflineHome,
+  { head }: LinkState,
+  checkpoint: Checkpoint,
+): Promise<Set<Iso | undefined>> {
   const all = await collect(incidents.all(table, { pk: linkPk(head.resourceId), prefix: INCIDENT_PREFIX }));
   return new Set([
     head.goodAt,
@@ -44,7 +48,7 @@ function surplusOf(old: readonly Visit[], referred: ReadonlySet<Iso | undefined>
 }
 
 /** The time that the visits since `from` bear out. A long gap counts for little, since the clock may have leapt ahead. */
-async function timeWatchedTo({ table }: Home, resourceId: string, from: Iso): Promise<number> {
+async function timeWatchedTo({ table }: OfflineHome, resourceId: string, from: Iso): Promise<number> {
   let [lastMs, watchedToMs] = [Date.parse(from), Date.parse(from)];
   for await (const { dueAt } of visits.all(table, visitsOf(resourceId, from))) {
     watchedToMs += Math.min(Date.parse(dueAt) - lastMs, MOST_COUNTED_GAP_MS);
@@ -53,7 +57,7 @@ async function timeWatchedTo({ table }: Home, resourceId: string, from: Iso): Pr
   return watchedToMs;
 }
 
-async function thin(home: Home, linkState: LinkState, checkpoint: Checkpoint, nowMs: number): Promise<void> {
+async function thin(home: OfflineHome, linkState: LinkState, checkpoint: Checkpoint, nowMs: number): Promise<void> {
   const { table, blobs } = home;
   const all = await collect(visits.all(table, visitsOf(checkpoint.resourceId)));
   const old = all.filter(({ dueAt }) => dueAt <= checkpoint.through);
@@ -69,7 +73,7 @@ async function thin(home: Home, linkState: LinkState, checkpoint: Checkpoint, no
 }
 
 /** Called after each commit. Copying the present state, and using it once it is old, spares a replay to find it. */
-export async function applyRetention(home: Home, linkState: LinkState): Promise<void> {
+export async function applyRetention(home: OfflineHome, linkState: LinkState): Promise<void> {
   const { table, clock, settings } = home;
   const { resourceId, visits: count, cursor, lens: watchKey, track, goodAt } = linkState.head;
   if (count % VISITS_BETWEEN_LOOKS !== 0 || cursor === undefined) return;
