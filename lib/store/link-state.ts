@@ -1,10 +1,9 @@
 // Reads and commits where a link stands. The head, the incident, its alert and the catalogue change together.
-import { decodeModel, encodeModel, type Model } from "../judge/step.ts";
-import { GuardFailedError, RefusalError } from "../ports/errors.ts";
+import { RefusalError } from "../ports/errors.ts";
 import { idFrom } from "../ports/ids.ts";
 import { fieldIs, type Guard, rowAbsent, rowExists, type Table, type Write } from "../ports/table.ts";
 import { notePageTitle, noteStatus } from "./catalogue/notes.ts";
-import { type Head, heads, models, type StoredModel } from "./records/head.ts";
+import { type Head, heads } from "./records/head.ts";
 import { type Incident, incidents } from "./records/incident.ts";
 import { linkRecords } from "./records/link.ts";
 import { type Visit, visits } from "./records/visit.ts";
@@ -45,7 +44,7 @@ export type Entries = Readonly<{
   writes?: readonly Write[];
 }>;
 
-const digest = (value: unknown): string => idFrom(JSON.stringify(value)).slice(0, 6);
+export const digest = (value: unknown): string => idFrom(JSON.stringify(value)).slice(0, 6);
 
 /** Throws `GuardFailedError` if another commit came since `linkState` was read. */
 export async function commit(table: Table, linkState: LinkState, entries: Entries): Promise<LinkState> {
@@ -68,36 +67,4 @@ export async function commit(table: Table, linkState: LinkState, entries: Entrie
   if (writes.length === 0) await table.put(heads.toRow(head), headUnchanged);
   else await table.transact([{ put: heads.toRow(head), guard: headUnchanged }, ...writes]);
   return { ...linkState, head, incident: open };
-}
-
-/** Names the model that the next commit would bring, and what for. */
-export const stampFor = ({ head }: LinkState, cause: string): string => `${head.revision + 1}-${digest(cause)}`;
-
-export async function saveModel(
-  table: Table,
-  { head }: LinkState,
-  stamp: string,
-  model: Model,
-  outcome?: StoredModel["outcome"],
-): Promise<void> {
-  const revision = head.revision + 1;
-  const noLaterModel: Guard = { any: [rowAbsent, { field: "revision", op: "le", value: revision }] };
-  const stored = { resourceId: head.resourceId, revision, stamp, bytes: encodeModel(model), outcome };
-  await table.put(models.toRow(stored), noLaterModel);
-}
-
-export type LoadedModel =
-  | Readonly<{ state: "ready"; model?: Model }>
-  /** The step that `stamp` names has been taken, and only its commit is missing. */
-  | Readonly<{ state: "stepped"; outcome: NonNullable<StoredModel["outcome"]> }>
-  /** It is not the one that the head names, or was made with other features. */
-  | Readonly<{ state: "lost" }>;
-
-export async function loadModel(table: Table, { head }: LinkState, stamp?: string): Promise<LoadedModel> {
-  const stored = await models.get(table, head);
-  if (stored && stored.revision > head.revision + 1) throw new GuardFailedError("Another process is further on.");
-  if (stored?.outcome && stored.stamp === stamp) return { state: "stepped", outcome: stored.outcome };
-  if (head.model === undefined) return { state: "ready" };
-  const model = stored?.stamp === head.model ? decodeModel(stored.bytes) : undefined;
-  return model ? { state: "ready", model } : { state: "lost" };
 }

@@ -5,15 +5,8 @@ import { iso } from "../../ports/clock.ts";
 import { RefusalError, untilUncontested } from "../../ports/errors.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { rowExists } from "../../ports/table.ts";
-import {
-  commit,
-  type LinkState,
-  loadModel,
-  requireLinkState,
-  saveModel,
-  stampFor,
-  visitAt,
-} from "../../store/link-state.ts";
+import { commit, type LinkState, requireLinkState, visitAt } from "../../store/link-state.ts";
+import { loadModel, saveModel, stampFor } from "../../store/models.ts";
 import { type Visit, type VisitId, visits } from "../../store/records/visit.ts";
 import { loadPage } from "../../store/snapshots.ts";
 import { observationOf } from "../observe.ts";
