@@ -1,9 +1,9 @@
 // Fits the weights and the vocabulary of lib/judge/condition/classifier.ts.
 import { termsOf } from "../../dist/lib/judge/condition/classifier.js";
 import { outlineOf } from "../../dist/lib/judge/condition/outline.js";
-import { spamAnchorsOf } from "../../dist/lib/judge/condition/planted-signs.js";
+import { linksToSpam } from "../../dist/lib/judge/condition/planted-signs.js";
 import { candidatesOf } from "../../dist/lib/judge/condition/signs.js";
-import { spamSigns } from "../../dist/lib/judge/condition/spam-signs.js";
+import { opensWithSpam, spamSigns } from "../../dist/lib/judge/condition/spam-signs.js";
 import { KINDS } from "../../dist/lib/judge/condition/wordings.js";
 import { FOLDS } from "./labelled-pages.mjs";
 import { madeNotices } from "./made-notices.mjs";
@@ -127,7 +127,7 @@ function viewsOf({ page, label, url }) {
     const outline = outlineOf(view);
     const fixed = candidatesOf(view, outline, url, new Set()).filter(({ features }) => !features.spam);
     const weight = index > 0 ? WEIGHT.variant : label === "ok" ? WEIGHT.healthy : WEIGHT.problem;
-    return { view, outline, anchors: spamAnchorsOf(view), fixed, weight };
+    return { view, isSuspect: linksToSpam(view, url) || opensWithSpam(view, outline), fixed, weight };
   });
 }
 
@@ -136,8 +136,8 @@ const known = new WeakMap();
 /** What one labelled page teaches. A page with no sign of its own condition teaches nothing. */
 function examplesOf(sample, vocabulary) {
   if (!known.has(sample)) known.set(sample, viewsOf(sample));
-  return known.get(sample).flatMap(({ view, outline, anchors, fixed, weight }) => {
-    const candidates = [...fixed, spamSigns(view, outline, anchors, vocabulary)].filter(Boolean);
+  return known.get(sample).flatMap(({ view, isSuspect, fixed, weight }) => {
+    const candidates = [...fixed, isSuspect && spamSigns(view, vocabulary)].filter(Boolean);
     const right = candidates.map(({ kind }) => KINDS[kind][0] === sample.label);
     const teaches = candidates.length > 0 && (sample.label === "ok" || right.includes(true));
     return teaches ? [{ terms: candidates.map(termsOf), right, weight }] : [];

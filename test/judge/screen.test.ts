@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { phrases } from "../../lib/judge/condition/phrases/notation.ts";
-import { hasPhrase, screenFor } from "../../lib/judge/condition/phrases/screen.ts";
+import { fold, phrases } from "../../lib/judge/condition/phrases/notation.ts";
+import { hasPhrase, screenFor, searchFor } from "../../lib/judge/condition/phrases/screen.ts";
 
 test("gives only the lists whose words a text has", () => {
   const [moved, closed] = [phrases("(?:has|have) (?:now )?moved|移転"), phrases("closed(?: down)?|shut")];
@@ -11,6 +11,23 @@ test("gives only the lists whose words a text has", () => {
   expect(possibleIn("サイトは移転しました, closed")).toEqual([closed, moved]);
   expect(hasPhrase("she was moved", moved)).toBe(false);
 });
+
+test("finds each list's phrases once, in the order of the text", () => {
+  const [moved, closed] = [phrases("(?:has|have) moved|移転"), phrases("^closed|bet\\d+|shut")];
+  const phrasesOf = searchFor([moved, closed])(
+    "移転: we have moved, it has moved\nnot closed\nclosed, bet365\nshutter\nshut",
+  );
+  expect(phrasesOf(moved)).toEqual(["移転", "have moved", "has moved"]);
+  expect(phrasesOf(closed)).toEqual(["closed", "bet365", "shut"]);
+});
+
+test.each([
+  ["Błąd: STRONA", "blad: strona"],
+  ["Cafe\u0301 n’est", "cafe n'est"],
+  ["Сайт удалён", "саит удален"],
+  ["ｶｼﾞﾉ カシ\u3099ノ カジノ！", "カジノ カジノ カジノ!"],
+  ["로그이\u11ab", "로그인"],
+])("folds %s", (text, folded) => expect(fold(text)).toBe(folded));
 
 test("never rules out a text that a pattern matches", () => {
   const repeat = fc.constantFrom("", "", "", "?", "*", "+", "{0,2}", "{2}", "??");

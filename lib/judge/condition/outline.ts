@@ -32,39 +32,43 @@ const lineOf = (text: string): Line => ({ text, folded: fold(text.slice(0, LINE_
 /** A Chinese, Japanese or Korean character says as much as two or three letters. A long run of code says nothing. */
 export function lengthOf(text: string): number {
   if (text.charCodeAt(text.length >> 1) >= 0x3000) return text.length * 2.5;
-  return text.length >= 80 && /^[!-~]{80}/.test(text) ? 1 : text.length;
+  return text.length >= 80 && text.lastIndexOf(" ", 79) < 0 && /^[!-~]{80}/.test(text) ? 1 : text.length;
 }
 
-/** Blocks that are more than links: a menu's "Sign in" and another story's headline say nothing of this page. */
-function ownBlocks({ blocks, links }: Page): Block[] {
+/** A block, with what it says in letters. */
+type Measured = Readonly<{ block: Block; chars: number }>;
+
+/** The visible blocks, and those of them that are more than links: a menu's "Sign in" says nothing of this page. */
+function measure({ blocks, links }: Page): Readonly<{ visible: Measured[]; unlinked: Measured[] }> {
   const linked = new Uint32Array(blocks.length);
   for (const { block, text } of links) if (block !== undefined) linked[block] = (linked[block] ?? 0) + text.length;
-  return blocks.filter(
-    ({ text, tag, hidden }, i) => !hidden && tag !== "option" && (tag === "h1" || (linked[i] ?? 0) < text.length * 0.7),
-  );
+  const [visible, unlinked]: [Measured[], Measured[]] = [[], []];
+  blocks.forEach((block, at) => {
+    if (block.hidden) return;
+    const { text, tag } = block;
+    const measured = { block, chars: lengthOf(text) };
+    visible.push(measured);
+    if (tag !== "option" && (tag === "h1" || (linked[at] ?? 0) < text.length * 0.7)) unlinked.push(measured);
+  });
+  return { visible, unlinked };
 }
 
-function leadOf(blocks: readonly Block[], chars: number): Line[] {
+function leadOf(blocks: readonly Measured[], chars: number): Line[] {
   const lines: Line[] = [];
   let room = chars;
-  for (const { text } of blocks.slice(0, MOST.lines)) {
+  for (const { block } of blocks.slice(0, MOST.lines)) {
     if (room <= 0) break;
-    lines.push(lineOf(text));
-    room -= Math.min(text.length, LINE_CHARS);
+    lines.push(lineOf(block.text));
+    room -= Math.min(block.text.length, LINE_CHARS);
   }
   return lines;
 }
 
-const totalLength = (blocks: readonly Block[], least = 0): number =>
-  blocks.reduce((sum, { text }) => {
-    const length = lengthOf(text);
-    return length >= least ? sum + length : sum;
-  }, 0);
+const totalLength = (blocks: readonly Measured[]): number => blocks.reduce((sum, { chars }) => sum + chars, 0);
 
-function longestRun(blocks: readonly Block[]): number {
+function longestRun(blocks: readonly Measured[]): number {
   let [longest, chars, count] = [0, 0, 0];
-  for (const { text } of blocks) {
-    const length = lengthOf(text);
+  for (const { chars: length } of blocks) {
     count = length >= PROSE_CHARS ? count + 1 : 0;
     chars = count > 2 ? chars + length : 0;
     longest = Math.max(longest, chars);
@@ -78,33 +82,29 @@ export const isDated = ({ markup: { meta } }: Page): boolean =>
 /** Scales a count so that each further one adds less, and none adds anything beyond `most`. */
 export const level = (count: number, most: number): number => Math.log2(1 + Math.min(count, most));
 
-const isMain = ({ region, tag }: Block): boolean => region === "main" || tag === "h1";
+const isMain = ({ block }: Measured): boolean => block.region === "main" || block.tag === "h1";
+const isProse = ({ block, chars }: Measured): boolean => chars >= PROSE_CHARS && block.region !== "footer";
+const isHeading = ({ block: { tag } }: Measured): boolean => tag === "h1" || tag === "h2" || tag === "h3";
 
 export function outlineOf(page: Page): Outline {
-  const visible = page.blocks.filter((block) => !block.hidden);
+  const { visible, unlinked } = measure(page);
   const omitted = page.omittedChars ?? 0;
   const visibleChars = omitted + totalLength(visible);
-  const unlinked = ownBlocks(page);
   const own = visibleChars < 300 ? visible : unlinked;
   const main = own.filter(isMain);
   const content = totalLength(main) >= 60 ? main : own;
-  const proseChars =
-    omitted +
-    totalLength(
-      own.filter(({ region }) => region !== "footer"),
-      PROSE_CHARS,
-    );
-  const headings = content.filter(({ tag }) => tag === "h1" || tag === "h2" || tag === "h3").slice(0, MOST.headings);
+  const proseChars = omitted + totalLength(own.filter(isProse));
+  const headings = content.filter(isHeading).slice(0, MOST.headings);
   const lines = {
     title: lineOf(page.title),
-    headings: headings.map(({ text }) => lineOf(text)),
+    headings: headings.map(({ block }) => lineOf(block.text)),
     lead: leadOf(content, proseChars > LONG_PAGE_CHARS ? MOST.leadCharsOfLongPage : MOST.leadChars),
   };
   const ownMain = unlinked.filter(isMain);
   return {
     ...lines,
     folded: [lines.title, ...lines.headings, ...lines.lead].map(({ folded }) => folded).join("\n"),
-    own: ownMain,
+    own: ownMain.map(({ block }) => block),
     ownChars: omitted + totalLength(ownMain),
     visibleChars,
     proseChars,

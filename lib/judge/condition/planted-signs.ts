@@ -5,9 +5,9 @@ import { isDated, level, type Outline } from "./outline.ts";
 import { fold } from "./phrases/notation.ts";
 import { SPAM, SPAM_HOST } from "./phrases/spam.ts";
 import type { Candidate } from "./signs.ts";
-import { joinUpTo, tellingVariety } from "./spam-signs.ts";
+import { joinUpTo, spamAnchorsOf, spamPhrasesIn, tellingVariety } from "./spam-signs.ts";
 
-const MOST = { links: 1000, anchorChars: 60, sampleChars: 3000, hiddenChars: 2500, plainLinks: 2 };
+const MOST = { links: 1000, anchorChars: 60, hiddenChars: 2500, plainLinks: 2 };
 
 type SpamLink = Readonly<{ domain: string; phrases: readonly string[]; named: boolean }>;
 
@@ -18,7 +18,7 @@ function spamLinksIn(links: readonly PageLink[], url: string): SpamLink[] {
   const plainLinks = new Map([[domainOf(hostOf(url)), Number.POSITIVE_INFINITY]]);
   const found = links.flatMap(({ url, text }) => {
     const domain = domainOf(hostOf(url));
-    const phrases = (text.length < MOST.anchorChars && fold(text).match(SPAM)) || [];
+    const phrases = text.length < MOST.anchorChars ? spamPhrasesIn(fold(text)) : [];
     if (phrases.length === 0) plainLinks.set(domain, (plainLinks.get(domain) ?? 0) + 1);
     const named = SPAM_HOST.test(url);
     return phrases.length > 0 || named ? [{ domain, phrases, named }] : [];
@@ -27,19 +27,15 @@ function spamLinksIn(links: readonly PageLink[], url: string): SpamLink[] {
   return found.filter(({ domain }) => (plainLinks.get(domain) ?? 0) <= MOST.plainLinks);
 }
 
-/** The phrases of spam in the last links' texts, where planted ones mostly are. */
-export const spamAnchorsOf = ({ links }: Page): string[] =>
-  fold(joinUpTo(links.slice(-MOST.links).reverse(), MOST.sampleChars)).match(SPAM) ?? [];
+/** Whether any link to another site looks like spam. Few pages have one, and the rest need no closer reading. */
+export function linksToSpam({ links }: Page, url: string): boolean {
+  const home = `${new URL(url).origin}/`;
+  const outward = links.slice(-MOST.links).filter((link) => !link.url.startsWith(home));
+  return spamAnchorsOf(outward).length > 0 || outward.some((link) => SPAM_HOST.test(link.url));
+}
 
-export function plantedSigns(
-  page: Page,
-  { title }: Outline,
-  url: string,
-  anchors: readonly string[],
-): Candidate | undefined {
-  const latest = page.links.slice(-MOST.links);
-  if (anchors.length === 0 && !latest.some((link) => SPAM_HOST.test(link.url))) return undefined;
-  const planted = spamLinksIn(latest, url);
+export function plantedSigns(page: Page, { title }: Outline, url: string): Candidate | undefined {
+  const planted = spamLinksIn(page.links.slice(-MOST.links), url);
   // A page on probability may well link to "Roulette", so one sign alone is never enough.
   const isNamed = planted.some(({ named, phrases }) => named && (phrases.length > 0 || domainsOf(planted).length > 1));
   const variety = tellingVariety(planted.flatMap(({ phrases }) => phrases));

@@ -4,9 +4,10 @@ import type { Page } from "../../page/page.ts";
 import { shorten } from "../../page/text.ts";
 import { isDated, type Line, level, type Outline } from "./outline.ts";
 import { phrases } from "./phrases/notation.ts";
-import { plantedSigns, spamAnchorsOf } from "./planted-signs.ts";
+import { searchFor } from "./phrases/screen.ts";
+import { linksToSpam, plantedSigns } from "./planted-signs.ts";
 import { shellSigns } from "./shell-signs.ts";
-import { spamSigns, type Vocabulary } from "./spam-signs.ts";
+import { opensWithSpam, spamSigns, type Vocabulary } from "./spam-signs.ts";
 import { vendorsOf } from "./vendors.ts";
 import { type Kind, WORDINGS, type Wording } from "./wordings.ts";
 
@@ -26,6 +27,9 @@ const CLAUSE_END = / [-–—|:·•»«/]{1,2} |[|!。]|[.?] /;
 const THE_SITE = phrases(
   "(?:web ?)?(?:site|page|server)|blog|journal|account|domain|[a-z]{0,9}(?:seite|präsenz)|siti?o|página|stron[ay]|serwis|сайт|サイト|网站|網站|사이트",
 );
+
+type Signs = Readonly<{ features: Features; evidence?: string }>;
+const NO_SIGNS: Signs = { features: {} };
 
 type Sighting = Readonly<{ line: Line; phrase: string; whole: boolean }>;
 
@@ -48,14 +52,27 @@ const namesSite = ({ line, whole }: Sighting): boolean =>
 
 const charsIn = (lines: readonly Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
 
-function wordingSigns(outline: Outline, wording: Wording): { features: Features; evidence?: string } {
+const searchSays = searchFor(WORDINGS.map(({ says }) => says));
+
+/** The more a page has to say, the fewer are the places in which a notice could outweigh it. */
+function weightyTextOf({ title, headings, folded, articleChars, proseChars }: Outline): string {
+  if (articleChars > LONG_ARTICLE_CHARS) return title.folded;
+  return proseChars > SMALL_PAGE_CHARS ? [title, ...headings].map((line) => line.folded).join("\n") : folded;
+}
+
+/** The wordings of which there is enough sign to be worth weighing. */
+function wordingsIn(outline: Outline): Wording[] {
+  const text = weightyTextOf(outline);
+  const phrasesOf = searchSays(text);
+  const isHinted = (hints: RegExp): boolean =>
+    outline.proseChars <= SMALL_PAGE_CHARS &&
+    (outline.visibleChars < BARE_PAGE_CHARS || outline.title.folded.search(hints) >= 0);
+  return WORDINGS.filter(({ says, bare, hints }) => phrasesOf(says).length > 0 || bare?.test(text) || isHinted(hints));
+}
+
+function wordingSigns(outline: Outline, wording: Wording): Signs {
   const { title, headings, lead } = outline;
-  // Over a long article, only the title could outweigh the text.
-  const searched = outline.articleChars > LONG_ARTICLE_CHARS ? title.folded : outline.folded;
-  const isSaid = searched.search(wording.says) >= 0 || wording.bare?.test(searched);
   const isBare = outline.visibleChars < BARE_PAGE_CHARS;
-  if (!isSaid && (outline.proseChars > SMALL_PAGE_CHARS || (!isBare && title.folded.search(wording.hints) < 0)))
-    return { features: {} };
   const places = { title: [title], heading: headings, text: lead };
   const features: Features = {};
   const all: Sighting[] = [];
@@ -105,10 +122,10 @@ function shareOfFileLinks({ links }: Page): number {
   return files.length / Math.max(sample.length, 3);
 }
 
-function markupSigns(page: Page, outline: Outline, kind: Kind): { features: Features; evidence?: string } {
+function markupSigns(page: Page, outline: Outline, kind: Kind): Signs {
   if (kind === "sign-in" && page.markup.password) {
     // Many sites keep a sign-in box folded away on every page, along with most of their text.
-    if (page.blocks.length > FORM_PAGE_BLOCKS) return { features: {} };
+    if (page.blocks.length > FORM_PAGE_BLOCKS) return NO_SIGNS;
     return {
       features: { password: 1 },
       evidence: outline.proseChars < BARE_PAGE_CHARS ? "It asks for a password." : undefined,
@@ -119,7 +136,7 @@ function markupSigns(page: Page, outline: Outline, kind: Kind): { features: Feat
   if (kind === "redirect" && outline.visibleChars < BARE_PAGE_CHARS && onwardOf(page)) {
     return { features: { "leads-on": 1 }, evidence: "It sends browsers on by itself." };
   }
-  return { features: kind === "listing" ? { files: shareOfFileLinks(page) } : {} };
+  return NO_SIGNS;
 }
 
 /** What makes any page less likely to be a stand-in, whatever words it uses. */
@@ -136,23 +153,33 @@ function substanceOf(page: Page, { proseChars, visibleChars, articleChars }: Out
 export function candidatesOf(page: Page, outline: Outline, url: string, vocabulary: Vocabulary): Candidate[] {
   const substance = substanceOf(page, outline);
   const vendors = outline.visibleChars < SMALL_PAGE_CHARS ? vendorsOf(page) : [];
+  const worded = wordingsIn(outline);
   const candidates = WORDINGS.flatMap((wording): Candidate[] => {
     const { kind } = wording;
-    const [words, markup] = [wordingSigns(outline, wording), markupSigns(page, outline, kind)];
+    const words = worded.includes(wording) ? wordingSigns(outline, wording) : NO_SIGNS;
     // Some vendors load their challenge's script on the pages that they let through.
     const vendor = vendors.find(
       (one) => one.kind === kind && (kind !== "blocked" || page.links.length <= CHALLENGE_LINKS),
     );
+    const markup = markupSigns(page, outline, kind);
     const evidence = vendor ? `It has the marks of ${vendor.name}.` : (words.evidence ?? markup.evidence);
     if (!evidence) return [];
-    const features = { notice: 1, ...substance, ...words.features, ...markup.features, ...(vendor && { vendor: 1 }) };
+    const features: Features = {
+      notice: 1,
+      ...substance,
+      ...words.features,
+      ...markup.features,
+      ...(vendor && { vendor: 1 }),
+    };
+    if (kind === "listing") features.files = shareOfFileLinks(page);
     // A title such as "Error" stands over every kind of notice.
     return [{ kind, features, evidence, vague: kind === "broken" && outline.folded.search(wording.says) < 0 }];
   });
-  const anchors = spamAnchorsOf(page);
+  const hasSpamLinks = linksToSpam(page, url);
   const others = [
-    spamSigns(page, outline, anchors, vocabulary),
-    plantedSigns(page, outline, url, anchors),
+    // Learnt words alone never mark a page as spam, since honest pages on games and payments share many of them.
+    hasSpamLinks || opensWithSpam(page, outline) ? spamSigns(page, vocabulary) : undefined,
+    hasSpamLinks ? plantedSigns(page, outline, url) : undefined,
     shellSigns(page, outline),
   ];
   return [...candidates, ...others.filter((one) => one !== undefined)];

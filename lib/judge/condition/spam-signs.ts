@@ -1,13 +1,15 @@
 // Spam is told by how thickly a page uses the words of its trade, since an article may use any one of them.
 // The plainest of those words are listed as phrases, and the rest are a vocabulary learnt from real spam.
-import type { Page } from "../../page/page.ts";
+import type { Page, PageLink } from "../../page/page.ts";
 import { words } from "../../page/tokens.ts";
 import { level, type Outline } from "./outline.ts";
 import { fold } from "./phrases/notation.ts";
+import { searchFor } from "./phrases/screen.ts";
 import { ALSO_HONEST, SALES_TALK, SPAM } from "./phrases/spam.ts";
 import type { Candidate } from "./signs.ts";
 
 const SAMPLE_CHARS = 6000;
+const ANCHOR_CHARS = 3000;
 /** A shorter text is counted as this long, so that two phrases in a short article do not give a high density. */
 const LEAST_CHARS = 2000;
 const MANY_MENTIONS = 10;
@@ -33,6 +35,9 @@ export function spamSampleOf({ title, markup, blocks }: Page): { heading: string
   return { heading: fold(`${title}\n${description}\n${keywords}`), text: fold(joinUpTo(inOrder, SAMPLE_CHARS)) };
 }
 
+const searchSpam = searchFor([SPAM]);
+export const spamPhrasesIn = (folded: string): string[] => searchSpam(folded)(SPAM);
+
 /** "Casino" and "casinos" are one phrase. */
 const varietyOf = (phrases: readonly string[]): number =>
   new Set(phrases.map((phrase) => phrase.replace(/(?<=[^ ]{5})[^ ]+/g, ""))).size;
@@ -47,21 +52,19 @@ const phraseCounts = new WeakMap<Page, number>();
 /** An assessed page has several of spam's phrases, though perhaps too few to be called spam by them alone. */
 export const hasSpamPhrases = (page: Page): boolean => (phraseCounts.get(page) ?? 0) > 1;
 
-/** `anchors` are the phrases in the page's links. */
-export function spamSigns(
-  page: Page,
-  outline: Outline,
-  anchors: readonly string[],
-  vocabulary: Vocabulary,
-): Candidate | undefined {
-  const { description = "", keywords = "" } = page.markup.meta;
-  const opening = `${outline.folded}\n${fold(`${description} ${keywords}`)}`;
-  // Learnt words alone never mark a page as spam, since honest pages on games and payments share many of them.
-  if (anchors.length === 0 && opening.search(SPAM) < 0) return undefined;
+/** The phrases of spam in the last links' texts, where planted ones mostly are. */
+export const spamAnchorsOf = (links: readonly PageLink[]): string[] =>
+  spamPhrasesIn(fold(joinUpTo(links.toReversed(), ANCHOR_CHARS)));
 
+export function opensWithSpam({ markup }: Page, outline: Outline): boolean {
+  const { description = "", keywords = "" } = markup.meta;
+  return spamPhrasesIn(`${outline.folded}\n${fold(`${description} ${keywords}`)}`).length > 0;
+}
+
+export function spamSigns(page: Page, vocabulary: Vocabulary): Candidate | undefined {
   const { heading, text } = spamSampleOf(page);
-  const [inHeading, inText] = [heading.match(SPAM) ?? [], text.match(SPAM) ?? []];
-  const phrases = [...inHeading, ...inText, ...anchors];
+  const [inHeading, inText] = [spamPhrasesIn(heading), spamPhrasesIn(text)];
+  const phrases = [...inHeading, ...inText, ...spamAnchorsOf(page.links)];
   const learnt = [...new Set(words(`${heading}\n${text}`).filter((word) => vocabulary.has(word)))];
   phraseCounts.set(page, varietyOf(phrases));
   // One phrase, however often it is used, is only a page's subject.
