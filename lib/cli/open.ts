@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { hasStore, type LocalPorts, openLocal, openMemory } from "../adapters/local/open.ts";
 import type { MailSettings } from "../adapters/mail.ts";
 import { refuseIfHalfRestored } from "../app/backup/unfinished.ts";
+import { JudgeThread } from "../judge/judge-thread.ts";
 import { noteTime } from "../pipeline/embedded/timekeeping.ts";
 import { SECOND_MS } from "../ports/clock.ts";
 import type { Log } from "../ports/ports.ts";
@@ -66,7 +67,11 @@ export async function openHome(
     if (onDisk && storage !== "restored") await migrate(ports, { onProgress: onMigration });
     if (storage === "kept") await noteTime(ports);
     const web = createWeb(ports, settings, { findBrowser: true, secondCore: true });
-    return { ...ports, settings, web, close: () => web.release().finally(ports.close) };
+    const judgeThread = new JudgeThread();
+    const close = async (): Promise<void> => {
+      await Promise.all([web.release(), judgeThread.close()]).finally(ports.close);
+    };
+    return { ...ports, settings, web, judgeThread, close };
   } catch (error) {
     await ports.close();
     throw error;

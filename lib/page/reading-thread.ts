@@ -1,10 +1,7 @@
-// The other end of `ReadingRoom`: a thread that reads the bodies that it is sent.
-import { parentPort } from "node:worker_threads";
+// The other end of `ReaderThread`.
+import { answerRequests } from "../ports/helper-thread.ts";
 import { readPage } from "./read.ts";
-import type { Reply, Request } from "./reader-thread.ts";
+import type { ReadRequest } from "./reader-thread.ts";
 
-parentPort?.on("message", async ({ id, body, options }: Request) => {
-  // JSON crosses between threads faster than the objects would.
-  const reply: Reply = { id, json: JSON.stringify(await readPage(body, options)) };
-  parentPort?.postMessage(reply);
-});
+// JSON crosses between threads faster than the objects would.
+answerRequests(async ({ body, options }: ReadRequest) => JSON.stringify(await readPage(body, options)));

@@ -99,29 +99,28 @@ export const isStopWord = (word: string, language: string): boolean =>
   GRAMMARS.get(language)?.stopWords.has(word) ?? false;
 
 const LONGEST_STEMMED = 40;
-const MOST_CACHED = 100_000;
-const stems = new Map<string, string>();
-
-/** The stem of a lower-case word. */
-function stem(word: string, language: string): string {
-  const stemmer = GRAMMARS.get(language)?.stem;
-  if (!stemmer || word.length > LONGEST_STEMMED) return word;
-  const key = language + word;
-  let found = stems.get(key);
-  if (found === undefined) {
-    if (stems.size >= MOST_CACHED) stems.clear();
-    found = stemmer(word);
-    stems.set(key, found);
-  }
-  return found;
-}
 
 /** Numbers, identifiers and lone letters say nothing of what a text is about. A lone Han character is a word. */
 const MEANINGLESS = /\p{N}|^\P{sc=Han}$/u;
 
-/** The stem of a word that carries meaning, or else nothing. */
-export const termOf = (word: string, language: string): string | undefined =>
-  MEANINGLESS.test(word) || isStopWord(word, language) ? undefined : stem(word, language);
+/** The stem of a lower-case word that carries meaning, or else nothing. For a caller with a cache of its own. */
+export function findTerm(word: string, language: string): string | undefined {
+  const { stopWords, stem } = GRAMMARS.get(language) ?? {};
+  if (MEANINGLESS.test(word) || stopWords?.has(word)) return undefined;
+  return stem && word.length <= LONGEST_STEMMED ? stem(word) : word;
+}
+
+const MOST_CACHED = 100_000;
+const cached = new Map<string, string | undefined>();
+
+/** `findTerm`, remembered. */
+export function termOf(word: string, language: string): string | undefined {
+  if (word.length > LONGEST_STEMMED) return findTerm(word, language);
+  const key = `${language} ${word}`;
+  if (cached.size >= MOST_CACHED) cached.clear();
+  if (!cached.has(key)) cached.set(key, findTerm(word, language));
+  return cached.get(key);
+}
 
 /** The stems of a text's words in order, without stop words and numbers. */
 export const terms = (text: string, language: string = grammarOf(text)): string[] =>

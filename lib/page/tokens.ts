@@ -1,25 +1,25 @@
 // Text as words and sentences, in any script.
 
-const OTHER = 1;
-/** A letter, mark or digit of a script that puts spaces between its words. */
-const SPACED = 2;
-const UNSPACED = 3;
+const OTHER = -1;
+const UNSPACED = -2;
 /** Stands inside a word without splitting it or counting as part of it: a soft hyphen, a zero-width joiner. */
-const SILENT = 4;
+const SILENT = -3;
 
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
 const WORD_CHARACTER = /[\p{L}\p{M}\p{N}]/u;
 const SILENT_CHARACTERS = /\u00ad|\u200c|\u200d|\u2060/g;
 
-// Filled as characters are met, since classing them all would slow every start.
-const kinds = new Uint8Array(0x10000);
-const lowerCase = new Uint16Array(0x10000);
+/**
+ * For a letter, mark or digit of a script that puts spaces between its words, the code of its lower case. For any other
+ * character, one of the kinds above. It is filled as characters are met, since classing them all would slow every start.
+ */
+const kinds = new Int32Array(0x10000);
 
 function classify(code: number): number {
   const character = String.fromCharCode(code);
   let kind = character.search(SILENT_CHARACTERS) === 0 ? SILENT : OTHER;
-  if (WORD_CHARACTER.test(character)) kind = UNSPACED_SCRIPT.test(character) ? UNSPACED : SPACED;
-  lowerCase[code] = character.toLowerCase().charCodeAt(0);
+  if (WORD_CHARACTER.test(character))
+    kind = UNSPACED_SCRIPT.test(character) ? UNSPACED : character.toLowerCase().charCodeAt(0);
   kinds[code] = kind;
   return kind;
 }
@@ -33,7 +33,8 @@ function kindAt(text: string, at: number): number {
 }
 
 const FNV_OFFSET = 0x811c9dc5 | 0;
-const absorb = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
+const FNV_PRIME = 0x01000193;
+const absorb = (hash: number, code: number): number => Math.imul(hash ^ code, FNV_PRIME);
 
 /** MurmurHash3's finalizer, which makes every bit of a hash as good as any other. */
 function avalanche(hash: number): number {
@@ -67,20 +68,23 @@ export function findWords(text: string): Int32Array {
   for (let at = 0; at < length; ) {
     const start = at;
     const first = charCodeAt.call(text, at++);
-    const kind = kinds[first] || classify(first);
-    if (kind !== SPACED && kind !== UNSPACED) continue;
-    let hash = absorb(FNV_OFFSET, lowerCase[first] as number);
+    let kind = kinds[first] || classify(first);
+    let hash = FNV_OFFSET;
     let end = at;
-    if (kind === SPACED) {
-      for (; at < length; at++) {
-        const code = charCodeAt.call(text, at);
-        const next = kinds[code] || classify(code);
-        if (next === SPACED) hash = absorb(hash, lowerCase[code] as number);
-        else if (next !== SILENT) break;
+    if (kind > 0) {
+      for (; ; end++) {
+        if (kind > 0) hash = Math.imul(hash ^ kind, FNV_PRIME);
+        if (end === length) break;
+        const code = charCodeAt.call(text, end);
+        kind = kinds[code] || classify(code);
+        if (kind < 0 && kind !== SILENT) break;
       }
-      end = at;
-    } else if (at < length && kindAt(text, at) === UNSPACED) hash = absorb(hash, charCodeAt.call(text, end++));
-    else if (start > 0 && kindAt(text, start - 1) === UNSPACED) continue;
+      at = end;
+    } else if (kind !== UNSPACED) continue;
+    else if (at < length && kindAt(text, at) === UNSPACED)
+      hash = absorb(absorb(hash, first), charCodeAt.call(text, end++));
+    else if (start === 0 || kindAt(text, start - 1) !== UNSPACED) hash = absorb(hash, first);
+    else continue;
     found[count++] = avalanche(hash);
     found[count++] = start;
     found[count++] = end;

@@ -55,7 +55,7 @@ async function stepOver(
   const { model, ...outcome } =
     visit.fleeting && page
       ? await stepAndStore(blobs, visit, state, observation, rules)
-      : step(state, observation, rules);
+      : ((await home.judgeThread?.step(state, observation, rules)) ?? step(state, observation, rules));
   if (model) await saveModel(table, linkState, stamp, model, outcome);
   return { linkState, advice, outcome, stamp: model && stamp };
 }

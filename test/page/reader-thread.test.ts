@@ -31,7 +31,7 @@ test("closing finishes what the thread had not", async () => {
 
 test.skipIf(availableParallelism() < 2)("only a rush of pages goes to the thread", async () => {
   const entry = threadOf(`import { parentPort } from "node:worker_threads";
-    parentPort.on("message", ({ id }) => parentPort.postMessage({ id, json: '{"title":"aside"}' }));`);
+    parentPort.on("message", ({ id }) => parentPort.postMessage({ id, content: '{"title":"aside"}' }));`);
   const titles = (await readAll(entry).pages).map(({ title }) => title);
   expect([titles[0], titles.at(-1)]).toEqual(["Mill 0", "aside"]);
 });

@@ -1,5 +1,5 @@
 // Stemmed terms as small numbers, counted without building strings. This runs for every word of every changed page.
-import { termOf } from "../../page/stems.ts";
+import { findTerm } from "../../page/stems.ts";
 import { findWords, hashOf, hashOfPair, NUMBERS_PER_WORD, wordAt } from "../../page/tokens.ts";
 
 export const TERM_BITS = 20;
@@ -20,7 +20,7 @@ export function addKeys(keys: number[], text: string, found: Int32Array, languag
     const word = hashOfPair(salt, found[at] as number);
     const slot = 2 * (word & (CACHE_SLOTS - 1));
     if (cache[slot] !== word) {
-      const term = termOf(wordAt(text, found[at + 1] as number, found[at + 2] as number), language);
+      const term = findTerm(wordAt(text, found[at + 1] as number, found[at + 2] as number), language);
       cache[slot] = word;
       cache[slot + 1] = term === undefined ? NO_TERM : keyOf(term);
     }

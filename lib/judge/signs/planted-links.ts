@@ -4,7 +4,7 @@ import { domainOf } from "../../page/address.ts";
 import type { Page, PageLink } from "../../page/page.ts";
 import { isStopWord } from "../../page/stems.ts";
 import { fold } from "../condition/phrases/notation.ts";
-import { hasPhrase } from "../condition/phrases/screen.ts";
+import { hasPhrase, screenFor } from "../condition/phrases/screen.ts";
 import { SPAM } from "../condition/phrases/spam.ts";
 import { hostIn, linkDomainsOf } from "../link-domains.ts";
 import { CREDITS, PLATFORM, SELLING, TRADE_IN_A_NAME, WARES } from "./commerce-phrases.ts";
@@ -44,11 +44,14 @@ const atEnds = <T>(items: readonly T[]): readonly T[] =>
     ? [...items.slice(0, LINKS_AT_EACH_END), ...items.slice(-LINKS_AT_EACH_END)]
     : items;
 
+const tradesPossibleIn = screenFor([SPAM, SELLING, WARES]);
+
 function tradeWeight(text: string): number {
   if (text.split(" ").length > MOST_ANCHOR_WORDS) return 0;
   const folded = fold(text);
-  if (hasPhrase(folded, SPAM)) return WEIGHTS.spam;
-  return (hasPhrase(folded, SELLING) ? WEIGHTS.selling : 0) + (hasPhrase(folded, WARES) ? WEIGHTS.wares : 0);
+  const found = tradesPossibleIn(folded).filter((phrases) => folded.search(phrases) >= 0);
+  if (found.includes(SPAM)) return WEIGHTS.spam;
+  return (found.includes(SELLING) ? WEIGHTS.selling : 0) + (found.includes(WARES) ? WEIGHTS.wares : 0);
 }
 
 /** What someone would type into a search engine: a few plain words in lower case, with no grammar. */

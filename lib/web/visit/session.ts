@@ -33,10 +33,8 @@ export type Ask = Pick<WireRequest, "maxBytes"> & Partial<Pick<WireRequest, "met
 /** The time that a run of requests may still spend on the network. */
 export type TimeLeft = { ms: number };
 
-const siteIdOf = (url: string): string => {
-  const { protocol, port } = new URL(url);
-  return protocol + port;
-};
+/** `siteId` is the scheme and the port. */
+type Place = Readonly<{ url: string; host: string; siteId: string }>;
 
 export class VisitSession {
   readonly core: Core;
@@ -46,6 +44,7 @@ export class VisitSession {
   /** The hosts whose budget this visit has been charged to. */
   readonly #counted = new Set<string>();
   #turn?: Readonly<{ line: Line; terms: HostTerms }>;
+  #place?: Place;
   #jar?: CookieJar;
   #holdsLargeBody = false;
 
@@ -58,7 +57,7 @@ export class VisitSession {
 
   /** Takes the turn of the address's host, if need be. Throws a `Deferral` when that cannot be had. */
   async at(url: string): Promise<Readonly<{ line: Line; terms: HostTerms }>> {
-    const host = hostOf(url);
+    const { host } = this.#placeOf(url);
     if (this.#turn?.line.host === host) return this.#turn;
     this.end();
     const { clock, lines } = this.core;
@@ -102,7 +101,7 @@ export class VisitSession {
       if (error.kind !== "timeout") line.note({ silence: undefined });
       // A request that was left less than the full time shows nothing of its host.
       else if (time.ms >= limits.answerMs)
-        line.note(withTimeout(line.record, siteIdOf(url), isFrontPage, clock.nowMs()));
+        line.note(withTimeout(line.record, this.#placeOf(url).siteId, isFrontPage, clock.nowMs()));
       throw error;
     } finally {
       time.ms -= performance.now() - startMs;
@@ -123,11 +122,11 @@ export class VisitSession {
 
   async silence(url: string): Promise<ReturnType<typeof silenceOf>> {
     const { record } = (await this.at(url)).line;
-    return record.silence && silenceOf(record, siteIdOf(url), this.core.clock.nowMs());
+    return record.silence && silenceOf(record, this.#placeOf(url).siteId, this.core.clock.nowMs());
   }
 
   async site(url: string): Promise<Site> {
-    const id = siteIdOf(url);
+    const id = this.#placeOf(url).siteId;
     const { line } = await this.at(url);
     return line.record.sites?.find((site) => site.id === id) ?? { id };
   }
@@ -152,6 +151,14 @@ export class VisitSession {
   leavePlace(): void {
     if (this.#holdsLargeBody) this.core.largeBodies.leave();
     this.#holdsLargeBody = false;
+  }
+
+  /** Each request asks about its address many times, so the last one is kept parsed. */
+  #placeOf(url: string): Place {
+    if (this.#place?.url === url) return this.#place;
+    const { protocol, port } = new URL(url);
+    this.#place = { url, host: hostOf(url), siteId: protocol + port };
+    return this.#place;
   }
 
   async #makeRoom(time: TimeLeft, signal: AbortSignal): Promise<void> {
