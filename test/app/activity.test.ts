@@ -1,8 +1,12 @@
 import { expect, test } from "vitest";
 import { subscriptionsOf } from "../../lib/alerts/subscribers.ts";
 import { unsubscribeToken } from "../../lib/alerts/unsubscribing.ts";
+import { whoSubscribed, writeActivity } from "../../lib/app/activity.ts";
 import { callAs } from "../../lib/app/registry.ts";
+import { iso } from "../../lib/ports/clock.ts";
+import { shardPk } from "../../lib/store/shards.ts";
 import { testConsole } from "../support/console.ts";
+import { START_MS, testPorts } from "../support/ports.ts";
 
 async function withCollection() {
   const world = testConsole();
@@ -71,4 +75,23 @@ test("an unsubscribe link is recorded when it works, and says so when it is cut 
   ]);
   // A second press of the button finds nothing to end, and nothing is wrong.
   expect((await visitor().post(path, {}, {})).text).toContain("You are unsubscribed");
+});
+
+test.each([
+  ["a", "c"],
+  ["c", "a"],
+])("of two webhooks on one host, each is credited to its maker, with entries %s and %s", async (first, second) => {
+  expect(shardPk("list", first)).not.toBe(shardPk("list", second));
+  const { table } = testPorts();
+  const made = [
+    { id: first, by: "Ann", at: iso(START_MS) },
+    { id: second, by: "Bo", at: iso(START_MS + 1000) },
+  ];
+  const did = "subscribed https://hooks.example.org/… (at-once)";
+  for (const entry of made) await writeActivity(table, { ...entry, collectionId: "maps", did });
+
+  for (const { by, at } of made) {
+    const subscription = { collectionId: "maps", channel: "webhook", target: `https://hooks.example.org/${by}` };
+    expect(await whoSubscribed(table, { ...subscription, createdAt: at })).toBe(by);
+  }
 });

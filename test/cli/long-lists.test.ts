@@ -21,7 +21,7 @@ test("a MARC export that is too large to be read whole is previewed, added and i
     const { rows } = await cli.run(...args, "catalogue", path);
     expect(rows).toMatchObject(LINKS.map((url, n) => ({ url, outcome, where: `record ${n + 1}` })));
   }
-}, 120_000);
+});
 
 test("a large file in a format that is read whole is refused before anything is stored", async () => {
   const cli = testCli();

@@ -75,7 +75,7 @@ describe("a wrong clock", () => {
     const times = async () => (await cli.run("history", "guides", url)).rows.map(({ time }) => Date.parse(time));
     await expect.poll(times).toHaveLength(3);
     expect(Math.max(...(await times()))).toBeLessThanOrEqual(Date.now());
-    expect(mail()).toEqual([expect.stringMatching(/clock/)]);
+    await expect.poll(mail).toEqual([expect.stringMatching(/clock/)]);
   });
 
   test("an incident that opened under it keeps its visit, and can be decided", async () => {

@@ -54,7 +54,7 @@ test("a link that 5,000 records cite has a fix for each, and its own row stays s
   const next = await call("listResourceCitations", { id: linkId, cursor, limit: 1000 });
   expect([citations.length, citationCount, next.total]).toEqual([1000, 5000, 5000]);
   expect(new Set(recordsIn([...citations, ...next.items])).size).toBe(2000);
-}, 60_000);
+});
 
 test("a citation has its own owner, who follows the source, and the summary follows what is dropped", async () => {
   const { bring, listed, stored } = await curating();

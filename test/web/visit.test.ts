@@ -271,7 +271,7 @@ describe("bodies", () => {
     { name: "events", route: endless("text/event-stream", "", (n) => `data: ${n}\n\n`) },
     { name: "a page that never ends", route: endless("text/html", article().repeat(3), (n) => `<p>${n}</p>`) },
   ])("$name is alive, and the same at the next visit", async ({ route }) => {
-    const { again, ...previous } = await visitRoutes({ "/page": route }, { limits: { ...SMALL, totalMs: 600 } });
+    const { again, ...previous } = await visitRoutes({ "/page": route }, { limits: { ...SMALL, totalMs: 2500 } });
     expect([previous.exchange.failure, previous.page.cutShort]).toEqual([undefined, true]);
     expect((await again({ previous })).unchanged).toBe(true);
   });

@@ -66,7 +66,7 @@ test("a table that is larger than can be read whole is read to its end", async (
   expect(file.length).toBeGreaterThan(MOST_LIST_BYTES);
   const entries = entriesIn(await collect(partsOf(file))).slice(2);
   expect(entries.map(({ where, url }) => [where, url])).toEqual(rows.map((_, n) => [`row ${n + 4}`, at(n)]));
-}, 120_000);
+});
 
 test("a letter that is not UTF-8 is reported, however late it comes", async () => {
   const file = Buffer.from(`${at(1)}${"\n".repeat(30_000)}${at(2)} Café`, "latin1");
