@@ -1,12 +1,17 @@
 import type { Block, Page } from "./page.ts";
 
 const PROSE_CHARS = 60;
-const ODD_SPACE = /[^\S ]| {2}/;
+const UNTIDY = /[^\S ]|[\0\u00ad\u200b]| {2}/;
 
 /** Collapses white space, and drops soft hyphens and zero-width spaces. */
 export function squeeze(text: string): string {
-  const trimmed = text.replace(/[\0\u00ad\u200b]/g, "").trim();
-  return ODD_SPACE.test(trimmed) ? trimmed.replace(/\s+/g, " ") : trimmed;
+  const trimmed = text.trim();
+  if (!UNTIDY.test(trimmed)) return trimmed;
+  // A lone space is not matched, since each match costs far more than the search.
+  return trimmed
+    .replace(/[\0\u00ad\u200b]/g, "")
+    .trim()
+    .replace(/\s\s+|[^\S ]/g, " ");
 }
 
 export const visibleBlocks = (page: Pick<Page, "blocks">): Block[] => page.blocks.filter((block) => !block.hidden);

@@ -26,8 +26,8 @@ const AGO_BEFORE = "(?:vor|il y a|hace|há|för|před|pred|acum|πριν)";
 const AGO_AFTER = "(?:ago|fa|geleden|sedan|siden|temu|sitten|atrás|önce|ezelőtt|назад|тому|left|remaining|to go)";
 const AGO_EAST =
   "(?:\\d{1,3}|[几幾数半]) ?(?:秒|分[钟鐘]?|小[时時]|時間|[天日周週年]|週間|[个個ヶかカ]月|초|분|시간|일|주|개월|달|년) ?[前전]";
-/** Nearly every block fails this, which spares it the costly pattern. Looking behind at every letter would slow it too. */
-const MAY_HOLD_AGE = somewhere(`${AGO_BEFORE} `, ` ${AGO_AFTER}(?!${LETTER})`, "[前전]");
+/** Nearly every block fails this, which spares it the costly pattern. It looks for words only at a space. */
+const MAY_HOLD_AGE = somewhere(` (?:(?<=${AGO_BEFORE} )|${AGO_AFTER}(?!${LETTER}))`, "[前전]");
 const AGE = everywhere(
   word(`${AGO_BEFORE} ${SPAN}(?: sedan)?`),
   word(`(?:for )?${SPAN} ${AGO_AFTER}`),
@@ -103,7 +103,7 @@ const TIMER_WORDS = somewhere(
 );
 const TIMER = everywhere(SECONDS, "\\d{1,5} (?:\\w{2,8} )?quer(?:y|ies)", "memory(?: usage)?:? [\\d.]{1,12} ?[kmg]i?b");
 const REQUEST_ID = /\b(?:ray|request|trace|session|correlation|support|incident)[ -]?id(?: is)?:? ?[\w.:-]{8,80}/g;
-const COPYRIGHT_YEAR = /(?<=(?:©|\(c\)|copyright) ?(?:\d{4} ?[-–] ?)?)20\d\d(?! ?[-–] ?\d)/g;
+const COPYRIGHT_YEAR = /20(?<=(?:©|\(c\)|copyright) ?(?:\d{4} ?[-–] ?)?20)\d\d(?! ?[-–] ?\d)/g;
 
 /** People seldom write seconds. A time with them is a clock if it has a date or stands alone, and otherwise a duration. */
 function maskClocks(label: string): string {
@@ -114,7 +114,8 @@ function maskClocks(label: string): string {
 }
 
 function maskFigures(label: string): string {
-  let masked = APPOINTMENT.test(label) ? label : maskClocks(label);
+  let masked = maskClocks(label);
+  if (masked !== label && APPOINTMENT.test(label)) masked = label;
   if (TIMER_WORDS.test(masked)) masked = masked.replace(TIMER, "");
   return masked.replace(COUNTER, "").replace(REQUEST_ID, "").replace(COPYRIGHT_YEAR, "");
 }
