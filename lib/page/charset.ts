@@ -1,6 +1,6 @@
 // The one place where the bytes of a page or a file become text, by the WHATWG rules that browsers follow.
 import { isUtf8 } from "node:buffer";
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
 
 /** The standard looks at 1,024 bytes, but browsers also obey a label that comes later in the head. */
@@ -30,11 +30,24 @@ export function namedEncodingOf(bytes: Uint8Array, { contentType = "", encoding 
   return sniffer.resultType === ResultType.DEFAULT ? undefined : sniffer.encoding;
 }
 
-/** It never throws: what cannot be read becomes U+FFFD. */
-export function decode(bytes: Uint8Array, labels: Labels = {}): Decoded {
+function encodingOf(bytes: Uint8Array, labels: Labels): Omit<Decoded, "text"> {
   const named = namedEncodingOf(bytes, labels);
   const encoding = named ?? (isUtf8(bytes) ? "UTF-8" : "windows-1252");
-  return { text: legacyHookDecode(bytes, encoding), encoding, isAssumed: !named && encoding !== "UTF-8" };
+  return { encoding, isAssumed: !named && encoding !== "UTF-8" };
+}
+
+/** It never throws: what cannot be read becomes U+FFFD. */
+export function decode(bytes: Uint8Array, labels: Labels = {}): Decoded {
+  const { encoding, isAssumed } = encodingOf(bytes, labels);
+  return { text: legacyHookDecode(bytes, encoding), encoding, isAssumed };
+}
+
+/** The same text in UTF-8, with no byte-order mark. Most pages are that already, and are not copied. */
+export function utf8Of(bytes: Uint8Array, contentType?: string): Buffer {
+  const { encoding } = encodingOf(bytes, { contentType });
+  return encoding === "UTF-8" && !getBOMEncoding(bytes)
+    ? bufferOf(bytes)
+    : Buffer.from(legacyHookDecode(bytes, encoding));
 }
 
 export const decodeText = (bytes: Uint8Array, contentType?: string): string => decode(bytes, { contentType }).text;

@@ -1,10 +1,11 @@
-import { bufferOf, decodeText } from "./charset.ts";
+import { bufferOf, decodeText, utf8Of } from "./charset.ts";
 import { fileFingerprint } from "./file-fingerprint.ts";
 import type { readDataText } from "./files/read.ts";
 import { fingerprintOf, hashOf } from "./fingerprint.ts";
 import { syntaxOf } from "./html/elements.ts";
 import { parseMarkup } from "./html/parse.ts";
 import { HtmlReader } from "./html/reader.ts";
+import { scanHtml } from "./html/scanner.ts";
 import { ONLY_THE_START } from "./limits.ts";
 import { type Content, type Focus, NO_MARKUP, type Page } from "./page.ts";
 import { readPlain } from "./plain.ts";
@@ -23,19 +24,27 @@ export type ReadPage = typeof readPage;
 
 const DATA_AS_LINES = "It is too large to be read by its columns or keys, so it is compared as lines of text.";
 
-async function readHtml(html: string, { url, focus, contentType }: ReadOptions): Promise<Content> {
+/** A body that was cut off may end in half a character, and would then not be known for UTF-8. */
+const wholeCharacters = (body: Uint8Array, { cutShort }: ReadOptions): Uint8Array =>
+  cutShort ? body.subarray(0, body.findLastIndex((byte) => byte < 0x80) + 1) : body;
+
+const textOf = (body: Uint8Array, options: ReadOptions): string =>
+  decodeText(wholeCharacters(body, options), options.contentType);
+
+async function readHtml(body: Uint8Array, options: ReadOptions): Promise<Content> {
+  const { url, focus, contentType } = options;
   const syntax = syntaxOf(contentType);
-  if (focus?.watch || focus?.ignore) return (await import("./html/focus.ts")).readFocused(html, url, focus, syntax);
-  const reader = new HtmlReader(url);
-  return reader.finish(await parseMarkup(html, reader, syntax));
+  if (focus?.watch || focus?.ignore)
+    return (await import("./html/focus.ts")).readFocused(textOf(body, options), url, focus, syntax);
+  let reader = new HtmlReader(url);
+  if (await scanHtml(utf8Of(wholeCharacters(body, options), contentType), reader, syntax.recognizeSelfClosing))
+    return reader.finish(true);
+  reader = new HtmlReader(url);
+  return reader.finish(await parseMarkup(textOf(body, options), reader, syntax));
 }
 
-/** A body that was cut off may end in half a character, and would then not be known for UTF-8. */
-const textOf = (body: Uint8Array, { cutShort, contentType }: ReadOptions): string =>
-  decodeText(cutShort ? body.subarray(0, body.findLastIndex((byte) => byte < 0x80) + 1) : body, contentType);
-
 async function readContent(kind: Page["kind"], body: Uint8Array, options: ReadOptions): Promise<Content | undefined> {
-  if (kind === "html") return readHtml(textOf(body, options), options);
+  if (kind === "html") return readHtml(body, options);
   if (kind === "text") return readPlain(textOf(body, options));
   // A PDF's index is at its end, so part of one cannot be read.
   return kind === "pdf" && !options.cutShort ? (await import("./pdf.ts")).readPdf(body) : undefined;

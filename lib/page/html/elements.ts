@@ -1,9 +1,10 @@
 // What an element's name and attributes say about the text inside it.
 import type { Region } from "../page.ts";
+import type { KnownAttributes } from "./attributes.ts";
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
-const setOf = (names: string): ReadonlySet<string> => new Set(names.split(" "));
+export const setOf = (names: string): ReadonlySet<string> => new Set(names.split(" "));
 
 export const BLOCK_ELEMENTS = setOf(
   "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer " +
@@ -45,7 +46,7 @@ const HINT_CHARS = 200;
 /** The region that an element begins. Within `main` or an article, a header belongs to the content. */
 export function regionOf(
   name: string,
-  { role, id, class: classes }: Attributes,
+  { role, id, class: classes }: KnownAttributes,
   inContent: boolean,
 ): Region | undefined {
   let region = REGION_OF_NAME.get(role ?? name);
@@ -60,7 +61,7 @@ const UNSEEN =
   /(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|(?:(?:margin-)?(?:left|top|right)|text-indent):-(?:\d{4}|[5-9]\d\d)|font-size:[01](?:p[xt])?(?:[;!]|$))/;
 const NO_ROOM = /(?:^|;)(?:max-)?(?:height|width):[01](?:p[xt])?(?:[;!]|$)/;
 
-export function isHidden(name: string, { hidden, style }: Attributes): boolean {
+export function isHidden(name: string, { hidden, style }: KnownAttributes): boolean {
   if (name === "noscript" || name === "noframes") return true;
   // A hidden body is waiting for a script to show it.
   if (name === "body" || name === "html") return false;

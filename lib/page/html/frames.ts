@@ -1,5 +1,6 @@
 // Finds the frame that takes up most of the window.
-import { type Attributes, isHidden } from "./elements.ts";
+import type { KnownAttributes } from "./attributes.ts";
+import { isHidden } from "./elements.ts";
 
 const WINDOW_PIXELS = { width: 1200, height: 800 };
 const MOST_PARTS = 20;
@@ -21,7 +22,7 @@ function sharesOf(sizes: string | undefined, pixels: number): number[] {
   return stated.map((share) => share ?? left / stated.filter((one) => one === undefined).length);
 }
 
-function inlineShare(attributes: Attributes): number {
+function inlineShare(attributes: KnownAttributes): number {
   if (isHidden("iframe", attributes)) return 0;
   const side = (name: "width" | "height"): number => {
     const styled = new RegExp(`(?:^|[\\s;])${name}\\s*:([^;]*)`, "i").exec(attributes.style ?? "")?.[1];
@@ -36,14 +37,14 @@ export class Frames {
   /** The shares of the window that framesets have laid out and no frame has taken yet, the next one last. */
   readonly #places = [1];
 
-  noteFrameset({ rows, cols }: Attributes): void {
+  noteFrameset({ rows, cols }: KnownAttributes): void {
     const whole = this.#places.pop() ?? 0;
     const widths = sharesOf(cols, WINDOW_PIXELS.width);
     const shares = sharesOf(rows, WINDOW_PIXELS.height).flatMap((height) => widths.map((width) => height * width));
     if (this.#places.length < MOST_PARTS) this.#places.push(...shares.map((share) => share * whole).reverse());
   }
 
-  noteFrame(name: string, attributes: Attributes, url: string | undefined): void {
+  noteFrame(name: string, attributes: KnownAttributes, url: string | undefined): void {
     const share = name === "frame" ? (this.#places.pop() ?? 0) : inlineShare(attributes);
     // Of two equal frames, the first is usually the menu.
     if (url && share > 0 && share >= (this.largest?.share ?? 0)) this.largest = { url, share };

@@ -1,9 +1,9 @@
 // Gathers what a page says about itself: title, language, metadata, and what it loads.
-import { normalizeUrl } from "../address.ts";
+import { normalizeUrl, resolverFor } from "../address.ts";
 import { MAX_LABEL_CHARS, MAX_URL_CHARS } from "../limits.ts";
 import type { Markup } from "../page.ts";
 import { squeeze } from "../text.ts";
-import type { Attributes } from "./elements.ts";
+import type { KnownAttributes } from "./attributes.ts";
 import { Frames } from "./frames.ts";
 import { scriptRedirectIn } from "./script-redirect.ts";
 
@@ -26,6 +26,7 @@ export class Head {
   language: string | undefined;
   readonly #url: string;
   #base: string | undefined;
+  #resolve: ReturnType<typeof resolverFor>;
   readonly #tags = new Map<string, number>();
   readonly #meta = new Map<string, string>();
   readonly #embeds = { code: new Set<string>(), image: new Set<string>() };
@@ -39,15 +40,16 @@ export class Head {
 
   constructor(url: string) {
     this.#url = url;
+    this.#resolve = resolverFor(url);
   }
 
   resolve(address: string | undefined): string | undefined {
     if (!address || address.length > MAX_URL_CHARS) return undefined;
-    return normalizeUrl(address, this.#base ?? this.#url);
+    return this.#resolve(address);
   }
 
   /** `inert` is for elements that a browser with scripts would not act on, such as those in `noscript`. */
-  noteElement(name: string, attributes: Attributes, inert: boolean): void {
+  noteElement(name: string, attributes: KnownAttributes, inert: boolean): void {
     const count = this.#tags.get(name);
     if (count !== undefined) this.#tags.set(name, count + 1);
     else if (this.#tags.size < MAX_TAG_NAMES && name.length <= MAX_NAME_CHARS) this.#tags.set(name, 1);
@@ -62,7 +64,7 @@ export class Head {
     } else if (name === "frameset") this.#frames.noteFrameset(attributes);
     else if (name === "body") this.#noteRedirect(attributes.onload ?? "");
     else if (name === "input") this.#password ||= attributes.type?.toLowerCase() === "password";
-    else if (name === "base") this.#base ??= this.resolve(attributes.href);
+    else if (name === "base") this.#noteBase(attributes.href);
     else if (name === "html") this.#noteLanguage(attributes.lang ?? attributes["xml:lang"]);
   }
 
@@ -90,7 +92,13 @@ export class Head {
     };
   }
 
-  #noteMeta(attributes: Attributes, inert: boolean): void {
+  #noteBase(address: string | undefined): void {
+    if (this.#base) return;
+    this.#base = this.resolve(address);
+    if (this.#base) this.#resolve = resolverFor(this.#base);
+  }
+
+  #noteMeta(attributes: KnownAttributes, inert: boolean): void {
     const { content } = attributes;
     if (!content) return;
     const header = attributes["http-equiv"]?.trim().toLowerCase();
@@ -118,7 +126,7 @@ export class Head {
     return url && url !== normalizeUrl(this.#url) ? url : undefined;
   }
 
-  #noteLink({ rel = "", href }: Attributes): void {
+  #noteLink({ rel = "", href }: KnownAttributes): void {
     if (/\bcanonical\b/i.test(rel)) this.#canonical ??= this.resolve(href);
     else if (/\bstylesheet\b/i.test(rel)) this.#noteEmbed("code", href);
   }

@@ -10,7 +10,7 @@ import {
 } from "htmlparser2";
 import { MAX_DEPTH, MAX_TAGS } from "../limits.ts";
 
-const CHUNK_CHARS = 1 << 18;
+export const CHUNK_CHARS = 1 << 18;
 /** Their content is code, which would be read as text if they were flattened. They cannot nest. */
 const NEVER_FLATTENED = new Set(["script", "style"]);
 

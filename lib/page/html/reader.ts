@@ -1,7 +1,8 @@
 // Turns a stream of tags and text into blocks and links, in one pass and without building a tree.
 import { Collector, type OpenLink } from "../collector.ts";
 import type { Content, Region } from "../page.ts";
-import { type Attributes, BLOCK_ELEMENTS, BOX_ELEMENTS, isHidden, regionOf, SILENT_ELEMENTS } from "./elements.ts";
+import type { KnownAttributes } from "./attributes.ts";
+import { BLOCK_ELEMENTS, BOX_ELEMENTS, isHidden, regionOf, SILENT_ELEMENTS } from "./elements.ts";
 import { Head, labelOf } from "./head.ts";
 
 /** With less text than this, a page's scripts say more about it than its words do. */
@@ -64,7 +65,7 @@ export class HtmlReader {
     return this.#found.blocks.length;
   }
 
-  onopentag(name: string, attributes: Attributes): void {
+  onopentag(name: string, attributes: KnownAttributes): void {
     const outer = this.#scope;
     this.#outerScopes.push(outer);
     if (outer.silencedBy) return;
@@ -126,7 +127,7 @@ export class HtmlReader {
     };
   }
 
-  #openInline(name: string, attributes: Attributes, hidden: boolean): void {
+  #openInline(name: string, attributes: KnownAttributes, hidden: boolean): void {
     if (name === "br") this.endBlock();
     else if (this.#afterBox) this.#addText(" ");
     const outer = this.#scope;
@@ -164,10 +165,11 @@ export class HtmlReader {
   #endRun(run: Run, hidden: boolean): void {
     const index = this.#found.addBlock(run.text, this.#scope.tag, this.#scope.region, hidden);
     run.text = "";
+    if (run.links.length === 0) return;
     for (const link of run.links) {
       if (index !== undefined) link.block ??= index;
       link.text += " ";
     }
-    run.links.length = 0;
+    run.links = [];
   }
 }
