@@ -1,5 +1,6 @@
 // A stand-in for the part of Koha's REST API that linkdrift calls. It follows the operations tokenOAuth, listBiblio,
-// getBiblio and updateBiblio of Koha's OpenAPI specification (api/v1/swagger), and notes any request that they do not allow.
+// getBiblio and updateBiblio in the OpenAPI specification of Koha 24.05 (api/v1/swagger) and the controllers behind them,
+// and notes any request that they do not allow.
 import { expect, onTestFinished } from "vitest";
 import { json, reply, startSite } from "./server.ts";
 
@@ -49,13 +50,14 @@ export const withoutStamp = (record) => record.replace(/(tag="005">)[^<]*/, "$1"
 
 /**
  * `records` maps a biblionumber to MARCXML, and can be changed. `hooks.before` and `hooks.after` are given each
- * operation's name and record, and may wait, or answer with a status in its place.
+ * operation's name and record, and may wait, or answer with a status in its place. `hooks.overlay` is given a record and
+ * what was sent for it, and answers with what is stored, as the MARC overlay rules of later versions do.
  */
 export async function startKoha(records = {}, secret = "koha-secret-7q2x") {
   const key = { user: "3f2b8c1e-5a4d-4e6f-9b7a-0c1d2e3f4a5b", secret };
   const staff = { user: "cataloguer", secret: `${secret}-staff` };
   const [permissions, faults, calls] = [new Set(["catalogue", "edit_catalogue"]), [], []];
-  const hooks = { before: (_name, _id) => undefined, after: (_name, _id) => undefined };
+  const hooks = { before: (_name, _id) => undefined, after: (_name, _id) => undefined, overlay: (_old, sent) => sent };
   const accepted = ["Bearer koha-token", `Basic ${btoa(`${staff.user}:${staff.secret}`)}`];
   let saves = 0;
 
@@ -66,7 +68,7 @@ export async function startKoha(records = {}, secret = "koha-secret-7q2x") {
       const isKnown = client_id === key.user && client_secret === key.secret;
       return isKnown ? [200, { access_token: "koha-token", token_type: "Bearer", expires_in: 3600 }] : [403];
     }
-    if (!accepted.includes(headers.authorization)) return [401];
+    if (!accepted.includes(headers.authorization)) return [headers.authorization?.startsWith("Basic ") ? 403 : 401];
     if (!permissions.has(permission)) return [403];
     if (name !== "updateBiblio" && !READ_TYPES.includes(headers.accept)) return [406];
     if (name === "listBiblio") return [200, []];
@@ -74,7 +76,7 @@ export async function startKoha(records = {}, secret = "koha-secret-7q2x") {
     if (name === "getBiblio") return [200, headers.accept === MARCXML ? records[id] : { biblio_id: Number(id) }];
     if (headers["content-type"] !== MARCXML) return [406];
     if (!/<record[\s>].*<\/record>\s*$/s.test(body) || /&(?!#?\w+;)/.test(body)) return [400];
-    records[id] = body.replace(/(tag="005">)[^<]*/, `$1${20260101000000 + ++saves}.0`);
+    records[id] = hooks.overlay(records[id], body).replace(/(tag="005">)[^<]*/, `$1${20260101000000 + ++saves}.0`);
     return [200, { id: Number(id) }];
   }
 
@@ -92,6 +94,7 @@ export async function startKoha(records = {}, secret = "koha-secret-7q2x") {
     const [done, value] = refused ? [refused] : perform(operation, id, request);
     const status = (await hooks.after(operation.name, id)) ?? done;
     if (!operation.statuses.includes(status) || status === 400 || status === 406) faults.push(`${route}: ${status}`);
+    if (status === 406) return json(READ_TYPES, { status })(response);
     // A careless server, or a proxy before it, repeats what it was sent.
     if (status !== 200) return json({ error: `Refused ${request.headers.authorization}` }, { status })(response);
     return (typeof value === "string" ? reply(value, { type: MARCXML }) : json(value))(response);

@@ -34,6 +34,10 @@ const NOT_FOUND: Result = {
 };
 const ALREADY_NEW: Result = { outcome: "skipped", reason: "The page has the new address already." };
 const CHANGED_MORE = "The system itself changed more of the page as it saved it. Look at the page.";
+const KEPT_OLD: Result = {
+  outcome: "failed",
+  reason: "The system took the edit, but kept the old address. In Koha, a MARC overlay rule may protect field 856.",
+};
 const EDITED_SINCE_SCAN = "The page has been edited since it was last read. Preview the fixes again.";
 
 type Edits = Readonly<{ text: string; excerpts: Map<Target, Excerpt>; alreadyNew: Target[]; notFound: Target[] }>;
@@ -90,14 +94,16 @@ async function confirm(fixing: Fixing, run: RunId, entry: JournalEntry, targets:
   await (undo ? undoPage(fixing, written) : noteMended(fixing, entry.page, targets));
 }
 
-/** Answers with whether the system stored exactly this text. */
+/** `kept` are the targets whose old address the page still has. `isExact` says that the system stored just this text. */
+type Written = Readonly<{ kept: readonly Target[]; isExact: boolean }>;
+
 async function write(
   fixing: Fixing,
   run: RunId,
   opened: Opened,
   targets: readonly Target[],
   text: string,
-): Promise<boolean> {
+): Promise<Written> {
   const { page, writer, draft, earlier } = opened;
   const bytes = draft.encode(text);
   const expected = digestOf(writer, bytes);
@@ -115,8 +121,14 @@ async function write(
     throw error;
   });
   const digest = digestOf(writer, stored);
-  await confirm(fixing, run, { ...entry, digests: [...entry.digests, digest] }, targets);
-  return digest === expected;
+  const isExact = digest === expected;
+  const left = isExact ? undefined : await editsFor({ ...draft, text: Buffer.from(stored).toString() }, targets);
+  const kept = targets.filter((target) => left?.excerpts.has(target));
+  const mended = (some: readonly Target[]): Target[] => some.filter((target) => !kept.includes(target));
+  const mendedPage = { ...page, targets: mended(entry.page.targets) };
+  if (digest === opened.digest && !earlier) await deleteEntries(fixing.home, run, [page.id]);
+  else await confirm(fixing, run, { ...entry, page: mendedPage, digests: [...entry.digests, digest] }, mended(targets));
+  return { kept, isExact };
 }
 
 /** Fills in `results`. A target that has none when this throws shares the fate of the page. */
@@ -146,9 +158,11 @@ async function mend(
   const objection = draft.objectionTo?.(draft.text) ?? draft.objectionTo?.(edits.text);
   if (objection) throw new NotWritable(objection);
   if (!run) fixing.shown.push({ pageId: page.id, digest, citationIds: changing.map(({ citation }) => citation.id) });
-  const reason = run && !(await write(fixing, run, opened, changing, edits.text)) ? CHANGED_MORE : undefined;
+  const written = run && (await write(fixing, run, opened, changing, edits.text));
+  const reason = written?.isExact === false ? CHANGED_MORE : undefined;
   for (const [target, excerpt] of edits.excerpts)
     results.set(target, { outcome: run ? "fixed" : "would-fix", reason, excerpt });
+  for (const target of written?.kept ?? []) results.set(target, KEPT_OLD);
 }
 
 export async function fixPage(fixing: Fixing, page: Page): Promise<FixRow[]> {

@@ -19,7 +19,8 @@ async function restore(work: Work, { page, original, digests, isWritten }: Journ
   if (objection) return { outcome: "failed", reason: objection };
   if (work.dryRun) return { outcome: "would-undo" };
   work.stale.add(page.source);
-  if (!isBack) await draft.save(before, "Undo the mending of links (linkdrift)");
+  if (!isBack && digestOf(writer, await draft.save(before, "Undo the mending of links (linkdrift)")) === digest)
+    return { outcome: "failed", reason: "The system took the edit, but left the page as it was." };
   if (page.source === KOHA)
     for (const { citation, newUrl } of page.targets) await recite(work.home, citation, newUrl, citation.cited);
   return { outcome: "undone" };

@@ -119,6 +119,17 @@ test("a write whose answer is lost is undone too", async () => {
   mendedIn();
 });
 
+test("a record whose address an overlay rule protects is not called mended, nor put back", async () => {
+  const { koha, fix, undo, mendedIn, states } = await catalogue();
+  koha.hooks.overlay = (old, sent) => (old.includes("ocm92") ? old : sent);
+  expect(outcomesOf(await fix())).toEqual(["1 fixed", "2 failed", "3 fixed"]);
+  expect(await states()).toEqual(["1 current", "2 to-fix", "3 current"]);
+  koha.hooks.overlay = (old, sent) => (old.includes("ocm93") ? old : sent);
+  expect(outcomesOf(await undo()).sort()).toEqual(["1 undone", "3 failed"]);
+  mendedIn(3);
+  expect(await states()).toEqual(["1 to-fix", "2 to-fix", "3 current"]);
+});
+
 test("an undo that overtakes a write still puts that record back", async () => {
   const { koha, fix, call, id, mendedIn } = await catalogue();
   koha.hooks.before = async (name, record) => {
@@ -174,6 +185,7 @@ test("a credential that has been revoked is tried once", async () => {
 test("a credential is kept only if it works, and follows no redirect", async () => {
   const { koha, connect, fix } = await catalogue();
   await expect(connect({ password: "wrong" })).rejects.toThrow("did not accept");
+  await expect(connect({ user: koha.staff.user, password: "wrong" })).rejects.toThrow("did not accept");
   const stranger = await startSite();
   const moved = await startSite({ "*": redirect(`${stranger.origin}/api/v1/biblios`, 307) });
   await expect(connect({ url: moved.origin })).rejects.toThrow("does not follow a redirect");
