@@ -24,6 +24,11 @@ const SHARE_BUTTON =
   /^https?:\/\/(?:[\w-]+\.)*(?:(?:twitter|x)\.com\/(?:intent|share)|bsky\.app\/intent|facebook\.com\/(?:sharer|share\.php|dialog)|linkedin\.com\/(?:shareArticle|sharing)|pinterest\.com\/pin\/create|reddit\.com\/submit|addtoany\.com\/|google\.com\/calendar\/(?:render|event)|whatsapp\.com\/send)/i;
 const LONGEST_REFRESH_SECONDS = 10;
 
+/** An address that is written in one of these is a sample, and no citation. Only in the first two is a link one too. */
+const SAMPLES = ["code", "samp", "pre", "kbd", "tt", "xmp", "listing"];
+export const holdsSampleText = (name: string): boolean => SAMPLES.includes(name);
+export const holdsSampleLinks = (name: string): boolean => name === "code" || name === "samp";
+
 function scopeOf(outer: Scope, name: string, attributes: Attributes): Scope {
   const region = regionOf(name, attributes, outer.isContent === true);
   const beginsContent = region === "main" || (name === "article" && !outer.isFrame);
@@ -34,7 +39,7 @@ function scopeOf(outer: Scope, name: string, attributes: Attributes): Scope {
       outer.isContent ||
       /^(main|(?:main|page)?[-_]?content|s-lg-guide-main)$/i.test(attributes.id ?? ""),
     isSilent: outer.isSilent || SILENT_ELEMENTS.has(name),
-    isCode: outer.isCode || name === "code" || name === "samp",
+    isCode: outer.isCode || holdsSampleLinks(name),
     isProfile: outer.isProfile || attributes.class?.includes("s-lib-profile"),
   };
 }
@@ -101,8 +106,7 @@ class CitingReader {
     const start = this.#text.length;
     if (name === "br") this.#text += " ";
     if (name === "img" && this.#anchor) this.#text += ` ${alt} `;
-    if (name === "code" || name === "samp" || name === "pre")
-      return () => this.#code.push({ start, end: this.#text.length });
+    if (holdsSampleText(name)) return () => this.#code.push({ start, end: this.#text.length });
     if (name === "base" && href && !this.#hasBase)
       [this.baseUrl, this.#hasBase] = [normalizeUrl(href, this.baseUrl) ?? this.baseUrl, true];
     if (name === "meta" && /^refresh$/i.test(attributes["http-equiv"] ?? "")) {

@@ -23,7 +23,7 @@ const PIECES = {
     '<!-- wp:embed {"url":"★","type":"video"} --><figure>\n★\n</figure><!-- /wp:embed -->',
     "[embed]★[/embed]",
     '<a href="★"><code>☆</code></a>',
-    '<pre><b>curl</b> ☆ <a href="☆">x</a></pre>',
+    '<pre><b>curl</b> ☆ <a href="★">☆</a><code><a href="☆">x</a></code></pre><tt><a href="★">x</a></tt>',
     "<script>let a = \"<a href='☆'>\"</script><textarea>☆</textarea>",
     '<!-- <a href="☆"> --><base href="☆">',
     '[code lang="sh"]curl ☆[/code]',

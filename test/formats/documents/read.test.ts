@@ -26,7 +26,7 @@ test.each([
   },
   {
     name: "page.md",
-    file: `First. See [the report][1] today. Run \`${URL}/1\`\n\n\`\`\`\n${URL}/2\n\`\`\`\n\n[1]: ${URL}`,
+    file: `First. See [the report][1] today. Run \`${URL}/1\` or <kbd>${URL}/3</kbd>\n\n\`\`\`\n${URL}/2\n\`\`\`\n\n[1]: ${URL}`,
   },
   { name: "link.docx", file: docxOf(around(hyperlink)) },
   { name: "field.docx", file: docxOf(around(field)) },

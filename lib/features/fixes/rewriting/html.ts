@@ -1,13 +1,14 @@
 // Addresses in HTML: in attributes, in running text, and in the comments that hold the settings of WordPress's blocks.
 import { decodeHTML, decodeHTMLAttribute } from "entities";
 import type { Parser } from "htmlparser2";
+import { holdsSampleLinks, holdsSampleText } from "../../../formats/documents/html.ts";
 import { parseMarkup } from "../../../page/html/parse.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { bisect } from "../../../ports/many.ts";
 import { bareMentionsIn, blank, blanked, forProse, type Mention, numericEntity, type Span } from "./mention.ts";
 
 /** What these hold is a sample or a program, and no citation. */
-const CODE = new Set(["code", "pre", "samp", "kbd", "tt", "xmp", "listing", "script", "style", "textarea"]);
+const isCode = (name: string): boolean => holdsSampleText(name) || ["script", "style", "textarea"].includes(name);
 /** A Robust Link's `data-originalurl` says what was first cited, so it is not among them. */
 const ADDRESS_ATTRIBUTES = new Set(["href", "src", "cite", "data", "poster"]);
 const NOT_CITING = new Set(["base", "link"]);
@@ -67,7 +68,7 @@ export async function markupOf(html: string): Promise<Markup> {
   const hidden: Span[] = [];
   const links: { start: number; end: number; href: string }[] = [];
   let parser: Parser;
-  let [tag, openCode, proseEnd] = ["", 0, 0];
+  let [tag, openCode, openSamples, proseEnd] = ["", 0, 0, 0];
   let href: string | undefined;
   const handler = {
     onparserinit(started: Parser) {
@@ -75,16 +76,20 @@ export async function markupOf(html: string): Promise<Markup> {
     },
     onopentagname(name: string) {
       tag = name;
-      if (CODE.has(name)) openCode++;
+      if (isCode(name)) openCode++;
+      if (holdsSampleLinks(name)) openSamples++;
     },
     onattribute(name: string, value: string, quote?: string | null) {
-      if (openCode > 0 || !value || !ADDRESS_ATTRIBUTES.has(name) || NOT_CITING.has(tag)) return;
+      // Readers can follow a link in preformatted text, so a scan counts it, and it is mended. Its words stay.
+      const isSample = (tag === "a" ? openSamples : openCode) > 0;
+      if (isSample || !value || !ADDRESS_ATTRIBUTES.has(name) || NOT_CITING.has(tag)) return;
       const start = html.indexOf(value, html.indexOf("=", parser.startIndex) + 1);
       mentions.push(inAttribute(value, start, quote === '"'));
       if (tag === "a" && name === "href") href = decodeHTMLAttribute(value);
     },
     onclosetag(name: string) {
-      if (CODE.has(name)) openCode--;
+      if (isCode(name)) openCode--;
+      if (holdsSampleLinks(name)) openSamples--;
       if (name === "a") href = undefined;
     },
     oncomment(comment: string) {
