@@ -111,3 +111,25 @@ test.each([
   const languages = languagesOf(await read(`<p>${text}</p>`, language));
   expect(termFinder([term], languages)({ kind: "text", after: text })?.[term] ?? 0).toBe(count);
 });
+
+const SITES = [
+  ["Site", "Flow", "Nitrate", "Depth"],
+  ...range(6).map((at) => [`S${at}`, `${at + 10}`, `0.${at + 1}`, `${at + 70}`]),
+];
+const tableOf = (rows, first = "td") =>
+  `<table>${rows.map((row, at) => `<tr>${row.map((cell, place) => `<${at === 0 ? "th" : place === 0 ? first : "td"}>${cell}`).join("")}`).join("")}</table>`;
+const keeping = (...places) => SITES.map((row) => places.map((place) => row[place]));
+
+test.each([
+  { name: "a column", after: keeping(0, 1, 3), lost: ["Nitrate: 0.1; 0.2; 0.3; 0.4; 0.5; 0.6"] },
+  { name: "a column beside rows' headings", first: "th", after: keeping(0, 1, 2), lost: [/^Depth: 70; 71/] },
+  { name: "two columns", after: keeping(0, 3), lost: [/^Flow: 10; 11/, /^Nitrate: 0.1; 0.2/] },
+  { name: "its first rows", first: "th", after: [SITES[0], ...SITES.slice(3)], lost: [] },
+  { name: "a heading's name", after: [["Site", "Flow", "NO3", "Depth"], ...SITES.slice(1)], lost: [] },
+])("a page's table that loses $name", async ({ first, after, lost }) => {
+  const edits = await between(tableOf(SITES, first), tableOf(after, first));
+  expect(edits.filter(({ file }) => file === "data").map(({ before }) => before)).toEqual(
+    lost.map((text) => expect.stringMatching(text)),
+  );
+  if (lost.length > 0) expect(edits).toHaveLength(lost.length);
+});

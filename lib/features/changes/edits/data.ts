@@ -21,7 +21,7 @@ const NO_WORDS = { wordsRemoved: 0, wordsAdded: 0 };
 const textOf = (values: readonly string[]): string | undefined =>
   values.join("; ").slice(0, MAX_TEXT_CHARS).replaceAll("\t", " | ") || undefined;
 
-function partEdit(part: Part, at: number): FoundEdit {
+export function partEdit(part: Part, at: number): FoundEdit {
   const isLost = part.change === "removed";
   const label = `${isLost ? "Removed" : "Added"} ${partInWords(part)}`;
   const values = at < MOST_PARTS_WITH_VALUES ? textOf(part.values()) : undefined;

@@ -5,6 +5,7 @@ import { counted } from "../../../stats/figures.ts";
 import { dataEdits } from "./data.ts";
 import { type FoundEdit, keyOf } from "./edit.ts";
 import { linkEdits } from "./links.ts";
+import { withLostColumns } from "./table-columns.ts";
 import { textEdits } from "./text.ts";
 
 /** A link and the passage that it stands in share a key, so that they are always in one row. A file's key prevails. */
@@ -43,7 +44,7 @@ export function editsBetween(before: Page, after: Page, url: string): FoundEdit[
           ...dataEdits(compareData(before, after), before.fingerprint + after.fingerprint),
           ...textEdits(notesOf(before), notesOf(after), hostname),
         ]
-      : joined(textEdits(before, after, hostname), linkEdits(before, after, origin));
+      : joined(withLostColumns(textEdits(before, after, hostname), before, after), linkEdits(before, after, origin));
   // The change lies in the part of a file that was not read.
   if (edits.length === 0 && (before.unread || after.unread)) return [replacement(before, after)];
   return edits.sort((a, b) => positionOf(a) - positionOf(b));
