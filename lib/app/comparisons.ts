@@ -2,9 +2,8 @@
 
 import { z } from "zod";
 import type { Row } from "../page/diff.ts";
-import { ONLY_THE_START } from "../page/limits.ts";
-import type { Page } from "../page/page.ts";
 import { shorten } from "../page/text.ts";
+import { unreadBetween } from "../page/unread.ts";
 import { type Visit, visits, visitsOf } from "../store/records/visit.ts";
 import { loadCurrentPage } from "../store/rereading.ts";
 import { describeDamage, loadBody } from "../store/snapshots.ts";
@@ -63,11 +62,6 @@ function aroundChanges(all: readonly Row[]): Pick<ComparisonView, "rows" | "cutS
   return { rows, cutShort: false };
 }
 
-const NOT_TEXT = "The two files differ, but one is not of a kind whose content can be compared.";
-
-const unreadOf = ({ unread, cutShort, kind }: Page): string | undefined =>
-  unread ?? (kind === "other" ? NOT_TEXT : cutShort && ONLY_THE_START);
-
 async function versionBefore({ home }: OnLink, after: Visit): Promise<Visit | undefined> {
   const earlier = { ...visitsOf(after.resourceId), to: visits.key(after).sk, reverse: true };
   let looked = 0;
@@ -114,7 +108,7 @@ export const compareVisits = onLink({
       ...aroundChanges(rows),
       hasParts: now?.kind === "html" && !after.rendered && after.assessment.condition === "ok",
       summary: [...summary],
-      unread: old && now && old.fingerprint !== now.fingerprint ? (unreadOf(now) ?? unreadOf(old)) : undefined,
+      unread: old && now && unreadBetween(old, now),
       damage: damage.filter(Boolean).join(" ") || undefined,
       linksAdded: linksAdded.slice(0, COMPARISON_LIMITS.links),
       linksRemoved: linksRemoved.slice(0, COMPARISON_LIMITS.links),

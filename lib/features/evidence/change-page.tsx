@@ -5,6 +5,7 @@ import { masked } from "../../page/credentials.ts";
 import { comparePages, type Row } from "../../page/diff.ts";
 import type { Page } from "../../page/page.ts";
 import { readPage } from "../../page/read.ts";
+import { unreadBetween } from "../../page/unread.ts";
 import { iso } from "../../ports/clock.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { counted } from "../../stats/figures.ts";
@@ -105,15 +106,16 @@ function Edit({ row: { spans, hidden } }: { row: Row }): Child {
 
 function Difference({ before, after }: { before?: Page; after?: Page }): Child {
   if (!before || !after) return <p>The two cannot be compared, since one of them has no page that is kept.</p>;
-  const { rows, linksAdded, linksRemoved } = comparePages(before, after);
+  const { rows, summary = [], linksAdded, linksRemoved } = comparePages(before, after);
   const edits = rows.filter(({ change }) => change !== "same" && change !== "moved");
+  const sentences = [
+    ...summary,
+    unreadBetween(before, after),
+    edits.length > 0 && "Removed words are struck out, and added words are underlined.",
+  ];
   return (
     <>
-      <p>
-        {edits.length > 0
-          ? "Removed words are struck out, and added words are underlined."
-          : "The text is the same in both."}
-      </p>
+      <p>{sentences.filter(Boolean).join(" ") || "The text is the same in both."}</p>
       <div class="edits">
         {before.title !== after.title && (
           <p dir="auto">

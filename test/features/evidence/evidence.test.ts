@@ -218,6 +218,16 @@ test("a change as a page has the difference, both originals and their hashes, an
   await expect(world.call("exportChangeEvidence", { id: first, format: "html" })).rejects.toThrow("No earlier version");
 });
 
+test.each([
+  { type: "image/gif", bodies: ["GIF89a one", "GIF89a two"], says: "The two files differ" },
+  { type: "text/csv", bodies: ["a,b\n1,2\n3,4\n", "a,b\n1,2\n"], says: "Removed 1 row: 1 row in place of 2." },
+])("a change to a file of the type $type is not called the same text", async ({ type, bodies, says }) => {
+  const world = await watching();
+  await world.visit(...bodies.map((body) => sent(body, { "content-type": type })));
+  const page = String(await world.fileOf("exportChangeEvidence", { id: (await world.ids())[1], format: "html" }));
+  expect([page.includes(says), page.includes("is the same")]).toEqual([true, false]);
+});
+
 test("a snapshot's screen shows the hash, and says when the copy is of an earlier visit", async () => {
   const world = await watching();
   await world.visit(OPEN, version("The weir is open to canoes.", 1));
