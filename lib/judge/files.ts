@@ -1,7 +1,7 @@
 // Judges a data file by its sheets, columns, keys and number of rows. What the rows say may turn over freely.
 
 import { lengthOf, nounsOf, withinOf } from "../page/files/compare.ts";
-import { missingFrom, pairTables, pathsIn } from "../page/files/structure.ts";
+import { isUnnamed, missingFrom, pairTables, pathsIn } from "../page/files/structure.ts";
 import type { FileFormat, Page, Table } from "../page/page.ts";
 import { counted, grouped } from "../stats/figures.ts";
 import type { Finding } from "./content/examine.ts";
@@ -12,6 +12,8 @@ type TableMemory = Readonly<{
   /** As many as there is room for, and how many there are. */
   columns: readonly string[];
   width: number;
+  /** How many of them have no name and hardly a value, as when someone has typed a note beside the table. */
+  strays?: number;
   /** The indexes of those in which nearly every row has a value. */
   full: readonly number[];
   /** The numbers of rows of the last few versions, the latest last. */
@@ -30,6 +32,11 @@ const LEAST_ROWS_LOST = 5;
 /** A file whose length has both risen and fallen by this factor is known to swing. */
 const SWING = 1.25;
 const MOST_NAMED = 4;
+const STRAY_PERCENT = 25;
+const ROWS_NEAR_HEADER = 20;
+
+const straysIn = ({ columns, filled }: Table): number =>
+  columns.filter((name, at) => isUnnamed(name) && (filled[at] ?? 0) <= STRAY_PERCENT).length;
 
 export function rememberFile({ format, data }: Page, earlier?: FileMemory): FileMemory | undefined {
   if (!format || !data) return format && { format };
@@ -44,7 +51,14 @@ export function rememberFile({ format, data }: Page, earlier?: FileMemory): File
     const columns = table.columns.filter(fits);
     const full = columns.flatMap((_, at) => ((table.filled[at] ?? 0) >= FULL_PERCENT ? at : []));
     const counts = [...(known.get(table)?.counts ?? []), table.rowCount].slice(-VERSIONS_KEPT);
-    return { name: table.name, columns, width: table.columns.length, full, counts };
+    return {
+      name: table.name,
+      columns,
+      width: table.columns.length,
+      strays: straysIn(table) || undefined,
+      full,
+      counts,
+    };
   });
   return { format, tables, keys: data.keys?.filter(fits) };
 }
@@ -77,11 +91,18 @@ function columnLoss(old: TableMemory, now: Table, format: FileFormat): string | 
   if (now.rows?.includes(old.columns.join("\t"))) return undefined;
   const full = old.full.map((at) => old.columns[at] as string);
   // A record in JSON may leave out a key for which it has no value.
-  const missing = missingFrom(now.columns, isJson ? full : old.columns, isJson);
+  const { width, strays = 0 } = old;
+  const fewer = isJson ? 0 : width - strays - (now.columns.length - Math.min(strays, straysIn(now)));
+  // Where a header has several rows, another of them may now be taken for it. A column with no name is only counted.
+  const below =
+    isJson || fewer > 0 ? [] : (now.rows ?? []).slice(0, ROWS_NEAR_HEADER).flatMap((row) => row.split("\t"));
+  const names = isJson
+    ? full
+    : old.columns.filter((name) => !isUnnamed(name) && !below.includes(name.replace(/ \(\d+\)$/, "")));
+  const missing = missingFrom(now.columns, names, isJson);
   const lost = withoutTurnover(missing, missingFrom(old.columns, now.columns));
   if (lost.length > 0) return named(noun, lost);
-  if (old.columns.length < old.width && now.columns.length < old.width && !isJson)
-    return `${grouped(old.width - now.columns.length)} of its ${counted(old.width, noun)}`;
+  if (fewer > 0) return `${grouped(fewer)} of its ${counted(width, noun)}`;
   const isLong = Math.min(now.rowCount, old.counts.at(-1) ?? 0) >= 2 * LEAST_ROWS_LOST;
   const emptied = now.columns.filter((name, at) => isLong && now.filled[at] === 0 && full.includes(name));
   return emptied.length > 0 ? `every value of ${named(noun, emptied)}` : undefined;

@@ -21,15 +21,21 @@ function wordsIn([left = 0, bottom = 0, right = 0, top = 0]: readonly number[], 
   return words.join(" ");
 }
 
+/** pdf.js marks no end of a line before what was stamped on the page, so a page's number would run into its last word. */
+function isApart({ str, transform: [a = 0, , , , , y = 0], height }: Run, next?: Run): boolean {
+  return a > 0 && str !== "" && Boolean(next?.str) && Math.abs((next?.transform[5] ?? y) - y) > 2 * height;
+}
+
 type Pdf = Awaited<ReturnType<typeof unpdf.getDocumentProxy>>;
 
 async function pageOf(pdf: Pdf, number: number): Promise<PdfPages["pages"][number]> {
   const page = await pdf.getPage(number);
   const { items } = await page.getTextContent();
-  const text = items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
+  const all = items.filter((item) => "str" in item);
+  const text = all.map((run, at) => run.str + (run.hasEOL || isApart(run, all[at + 1]) ? "\n" : "")).join("");
   const notes = await page.getAnnotations().catch(() => []);
   const linked = notes.filter((note) => note.unsafeUrl ?? note.url);
-  const runs = items.length * linked.length > MOST_COMPARISONS ? [] : items.filter((item) => "str" in item);
+  const runs = items.length * linked.length > MOST_COMPARISONS ? [] : all;
   return {
     text,
     links: linked.map((note) => note.unsafeUrl ?? note.url),

@@ -191,3 +191,28 @@ test("a change names both a lost column and lost rows", async () => {
     { summary: "Removed the column “Nitrate”. Removed 9 rows: 3 rows in place of 12." },
   ]);
 });
+
+const SHEET = readings(40);
+const beside = (at, ...cells) => SHEET.map((row, number) => (number === at ? [...row, ...cells] : row));
+const headed = (...header) => [header, ...SHEET.slice(1)];
+
+test.each([
+  { name: "a note beside the table goes", before: beside(30, "", "Check this"), after: SHEET },
+  { name: "a column gets a name", before: headed("", "River", "Flow", "Nitrate"), after: SHEET },
+  {
+    name: "a figure joins the header",
+    before: SHEET,
+    after: SHEET.map((row, at) => [...row, at === 0 ? 1.5 : at]),
+  },
+  { name: "a row is put above the header", before: SHEET, after: [["Where", "", "How much", "Mean"], ...SHEET] },
+  {
+    name: "a column with no name goes, and a note stays",
+    before: beside(30, "Check this").with(0, ["Station", "River", "", "Nitrate"]),
+    after: beside(30, "Check this").map((row) => row.toSpliced(2, 1)),
+    reason: "It has lost 1 of its 5 columns.",
+  },
+])("in a sheet as people keep it, $name", async ({ before, after, reason }) => {
+  expect(await lastOf(csvOf(before), csvOf(after))).toMatchObject(
+    reason ? { reasons: [reason] } : { verdict: "normal-change" },
+  );
+});

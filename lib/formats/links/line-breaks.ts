@@ -5,6 +5,8 @@ const ADDRESS_AT_END = /(?:https?:|www\.|doi:|\b10\.\d{4,9}\/)\S{0,2000}$/i;
 const LINE_BREAK = /((?:https?:|www\.|doi:|\b10\.\d{4,9}\/)\S{0,2000}) ?\n(?=(\S{1,200}))/gi;
 const BEGINS_ANEW = /^(https?:|www\.|doi:|\[\d|\d{1,3}[.)]?$)/i;
 const CANNOT_END = /([-_=&?%#~]|:\/{0,2}|www\.|doi\.org\/|10\.\d+\/)$/i;
+/** It is raised on the page, but in the text it runs into the address that the note gives. */
+const FOOTNOTE_NUMBER = /(?<!\S)\d{1,3}(?=https?:|www\.)/g;
 const MOST_BREAKS = 4;
 /** Programs wrap lines at 72 to 80 characters, or a word sooner. */
 const WRAPPED_CHARS = 60;
@@ -24,7 +26,7 @@ function goesOn(start: string, next: string): boolean {
 
 /** The text of a typeset page, with its addresses whole. */
 export function unbrokenPage(text: string): string {
-  let joined = text;
+  let joined = text.replace(FOOTNOTE_NUMBER, "$& ");
   for (let lines = 0; lines < MOST_BREAKS; lines++) {
     joined = joined.replace(LINE_BREAK, (whole, start, next) => (goesOn(start, next) ? start : whole));
   }

@@ -28,6 +28,8 @@ export function addressesOnPage({ text, links }: PdfPages["pages"][number]): Add
   // What is printed is most often a clickable link again, cut off by a line's end or run into the next word.
   const printed = [...addressesIn(unbrokenPage(text))]
     .map(readAddress)
+    // A host with no dot is a sample, or the start of an address that was typeset with spaces.
+    .filter(({ url }) => !url || /[.:]/.test(new URL(url).host))
     .filter((address) => !known.some((link) => link.startsWith(gist(address))));
   return [...clickable, ...printed];
 }

@@ -4,7 +4,8 @@ import { readXml } from "./xml.ts";
 
 export type Formatter = (value: string, style: string | undefined) => string;
 
-const BUILT_IN_DATES = ["14", "15", "16", "17", "22"];
+/** Those from 27 on are for Chinese, Japanese and Korean. */
+const BUILT_IN_DATES = "14 15 16 17 22 27 28 29 30 31 36 50 51 54 57 58".split(" ");
 /** The day numbers of 1 January 1970, in the two systems that workbooks use. */
 const EPOCH_DAY = { from1900: 25_569, from1904: 24_107 };
 const LAST_DAY = 2_900_000;

@@ -59,8 +59,12 @@ class Paragraphs {
     const draft = this.current;
     const start = draft?.text.length ?? 0;
     return () => {
-      if (href === undefined) draft?.code.push({ start, end: draft.text.length });
-      else if (href) draft?.links.push({ href, start, end: draft.text.length });
+      if (!draft) return;
+      const [end, last] = [draft.text.length, draft.links.at(-1)];
+      if (href === undefined) draft.code.push({ start, end });
+      // A word processor cuts a link into pieces where it has been edited.
+      else if (last?.href === href && last.end === start) draft.links.splice(-1, 1, { ...last, end });
+      else if (href) draft.links.push({ href, start, end });
     };
   }
 }

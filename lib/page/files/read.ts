@@ -18,7 +18,7 @@ import { readJson } from "./json.ts";
 import { readOfficeDocument } from "./office.ts";
 import { bytesSource } from "./source.ts";
 import { type Found, nameOf, readSheet } from "./table.ts";
-import { readWorkbook } from "./xlsx.ts";
+import { readWorkbook, workbookIn } from "./xlsx.ts";
 import { listZip, type ZipMember } from "./zip.ts";
 
 export type File = Omit<Page, "bodyBytes">;
@@ -106,7 +106,7 @@ export const readZipped = (body: Uint8Array): Promise<File | undefined> =>
       const pictures = members
         .flatMap(({ name, crc32, sizeBytes }) => (PICTURE.test(name) && sizeBytes ? `${crc32}` : []))
         .sort();
-      return members.some(({ name }) => name.toLowerCase() === "xl/workbook.xml")
+      return workbookIn(members)
         ? pageOfData("xlsx", await readSheets(members), body, pictures)
         : await readDocument(body, pictures);
     } catch (error) {

@@ -6,6 +6,9 @@ type Outline = Pick<Table, "name" | "columns">;
 /** A name stays the same whatever its case and its separators. */
 export const identityOf = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, "");
 
+/** Whether this is the name that a column gets where the header gives it none. */
+export const isUnnamed = (column: string): boolean => /^Column \d+$/.test(column);
+
 /** In JSON, a name and each of those that it stands within: `a.b` gives `a` and `a.b`. */
 const pathsTo = (name: string): string[] => name.split(".").map((_, at, all) => all.slice(0, at + 1).join("."));
 

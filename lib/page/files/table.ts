@@ -52,13 +52,16 @@ function figureKindOf(cell = ""): string | undefined {
   return /^[-+$€£]?\d[\d.,: %]{0,30}$/.test(cell) ? "number" : undefined;
 }
 
-/** A header may have figures, such as years, but not of the kind that stands below them. */
+/** A figure of the kind that stands below it speaks against a header. Another kind, or a word above figures, speaks for one. */
 function isHeader(cells: Cells, below: readonly Cells[]): boolean {
-  const figures = cells.flatMap((cell, at) => {
+  const votesAgainst = cells.flatMap((cell, at) => {
     const kind = figureKindOf(cell);
-    return kind ? [below.filter((row) => figureKindOf(row[at]) === kind).length * 2 > below.length] : [];
+    const isMostly = (test: (other?: string) => boolean): boolean =>
+      below.filter((row) => test(figureKindOf(row[at]))).length * 2 > below.length;
+    if (kind) return [isMostly((other) => other === kind)];
+    return cell && isMostly(Boolean) ? [false] : [];
   });
-  return figures.filter(Boolean).length * 2 < Math.max(1, figures.length);
+  return votesAgainst.filter(Boolean).length * 2 < Math.max(1, votesAgainst.length);
 }
 
 const filledIn = (cells: Cells): number => cells.filter(Boolean).length;

@@ -24,6 +24,10 @@ type Budget = { rows: number; cells: number; chars: number };
 type Formula = Readonly<{ text: string; from: Pick<Reference, "row" | "column"> }>;
 type Cells = Readonly<{ rows: Map<number, SheetRow>; formulas: (readonly [SheetRow, column: number, Formula])[] }>;
 
+/** Excel puts it in the folder `xl`, and some data portals at the top. */
+export const workbookIn = (members: readonly ZipMember[]): string | undefined =>
+  members.find(({ name }) => /^(?:xl\/)?workbook\d?\.xml$/i.test(name))?.name;
+
 /** Numbers are as they are stored. With `isFormatted` they are rounded, and dates are written as in ISO 8601. */
 export async function readWorkbook(members: readonly ZipMember[], isFormatted = false): Promise<Sheet[]> {
   const unread = new Map(members.map((member) => [member.name.toLowerCase(), member]));
@@ -40,10 +44,11 @@ export async function readWorkbook(members: readonly ZipMember[], isFormatted = 
     });
     return found;
   }
-  const pathOf = (related: Relationship | undefined): string => posix.resolve("/xl", related?.target ?? "").slice(1);
+  const workbookPath = workbookIn(members) ?? "";
+  const pathOf = (target = ""): string => posix.resolve("/", posix.dirname(workbookPath), target).slice(1);
 
   const listed: XmlElement[] = [];
-  const workbook = await part("xl/workbook.xml");
+  const workbook = await part(workbookPath);
   readXml(workbook, { sheet: (sheet) => listed.push(sheet), definedname() {} });
   if (listed.length === 0) {
     throw new RefusalError(
@@ -51,19 +56,19 @@ export async function readWorkbook(members: readonly ZipMember[], isFormatted = 
       "This ZIP file is not an XLSX workbook. Save it as XLSX, CSV, HTML or PDF, or unzip it.",
     );
   }
-  const related = await relationshipsOf("xl/workbook.xml");
+  const related = await relationshipsOf(workbookPath);
   const strings: string[] = [];
-  const stringsPath = pathOf([...related.values()].find(({ type }) => type.endsWith("/sharedStrings")));
+  const stringsPath = pathOf([...related.values()].find(({ type }) => type.endsWith("/sharedStrings"))?.target);
   await feed(xmlParser({ si: (item) => strings.push(richText(item)) }), await part(stringsPath));
   const format: Formatter = isFormatted
-    ? numberFormatter(await part("xl/styles.xml"), /date1904="(?:1|true)"/.test(workbook))
+    ? numberFormatter(await part(pathOf("styles.xml")), /date1904="(?:1|true)"/.test(workbook))
     : (value) => value;
   const textOfCell = (cell: XmlElement): string => textOf(cell, strings, format);
 
   const budget: Budget = { rows: MOST_ROWS, cells: MOST_CELLS, chars: MOST_TEXT_CHARS };
   const sheets = new Map<string, Cells>();
   for (const [index, sheet] of listed.slice(0, members.length).entries()) {
-    const path = pathOf(related.get(relationshipId(sheet)));
+    const path = pathOf(related.get(relationshipId(sheet))?.target);
     const name = sheet.attributes.name?.slice(0, 60) ?? `Sheet ${index + 1}`;
     sheets.set(name, await cellsOf(await part(path), textOfCell, await relationshipsOf(path), budget));
   }
@@ -114,6 +119,7 @@ function textOf(cell: XmlElement, strings: readonly string[], format: Formatter)
   const { t: type = "n", s: style } = cell.attributes;
   if (inline) return richText(inline);
   if (type === "n") return format(value, style);
+  if (type === "b" && value) return value === "0" ? "FALSE" : "TRUE";
   return type === "s" && value ? (strings[Number(value)] ?? "") : value;
 }
 

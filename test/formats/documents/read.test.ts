@@ -29,6 +29,12 @@ test.each([
     file: `First. See [the report][1] today. Run \`${URL}/1\` or <kbd>${URL}/3</kbd>\n\n\`\`\`\n${URL}/2\n\`\`\`\n\n[1]: ${URL}`,
   },
   { name: "link.docx", file: docxOf(around(hyperlink)) },
+  {
+    name: "edited.docx",
+    file: docxOf(
+      around(["the rep", "ort"].map((words) => `<w:hyperlink r:id="rId1">${wordRun(words)}</w:hyperlink>`).join("")),
+    ),
+  },
   { name: "field.docx", file: docxOf(around(field)) },
   { name: "note.docx", file: docxOf(`<w:del>${around(hyperlink)}</w:del>`, { footnotes: around(hyperlink) }) },
   {
@@ -52,6 +58,25 @@ test("an address that is only written is found across a document's runs, and in 
   const pdf = pdfOf(`BT /F1 9 Tf 9 99 Td (From ${URL}, in 2020.) Tj ET`);
   for (const file of [docx, pdf])
     expect((await readDocument(file)).links.at(-1)).toMatchObject({ url: URL, sentence: `From ${URL}, in 2020.` });
+});
+
+test("a PDF's link that runs over two lines has the words of both", async () => {
+  const drawing = "BT /F 9 Tf 9 99 Td (See the annual) Tj 0 -11 Td (report today.) Tj ET";
+  const note = (box) => `<</Subtype/Link/Rect[${box}]/A<</S/URI/URI(${URL})>>>>`;
+  const file = pdfOf(drawing)
+    .toString("latin1")
+    .replace(/Annots\[.*?>>>>\]/, `Annots[${note("24 97 99 108")}${note("8 86 31 96")}]`);
+  expect((await readDocument(Buffer.from(file, "latin1"))).links[0]).toMatchObject({
+    text: "the annual report",
+    sentence: "See the annual report today.",
+  });
+});
+
+test("a PDF's footnotes give their own addresses, and half a host gives none", async () => {
+  const lines = [`1 ${URL}/`, `2${URL}/b/`, "At http://ciir. cs. umass. edu"];
+  const drawing = `BT /F 9 Tf 9 99 Td ${lines.map((line) => `(${line}) Tj 0 -11 Td`).join(" ")} ET`;
+  const urls = (await readDocument(pdfOf(drawing))).links.map(({ url }) => url);
+  expect(urls.slice(1)).toEqual([`${URL}/`, `${URL}/b/`]);
 });
 
 test.each([

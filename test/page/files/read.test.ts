@@ -40,6 +40,16 @@ test("a workbook's dates are dates", async () => {
   expect(page.data.tables[0].rows).toEqual(["2025-01-01\t0.3"]);
 });
 
+test("a workbook whose parts are at the top is read, with its truth values", async () => {
+  const body = zipOf({
+    "workbook.xml": '<workbook><sheets><sheet name="A" r:id="r"/></sheets></workbook>',
+    "_rels/workbook.xml.rels": '<Relationships><Relationship Id="r" Target="sheet1.xml"/></Relationships>',
+    "styles.xml": '<styleSheet><cellXfs><xf numFmtId="31"/></cellXfs></styleSheet>',
+    "sheet1.xml": '<worksheet><row><c t="b"><v>1</v></c><c s="0"><v>45658</v></c></row></worksheet>',
+  });
+  expect((await file(body)).data.tables[0].columns).toEqual(["TRUE", "2025-01-01"]);
+});
+
 test.each([
   { format: "docx", body: docxOf(PROSE) },
   { format: "odt", body: odtOf(PROSE) },
