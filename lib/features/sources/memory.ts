@@ -7,8 +7,8 @@ import { collectionFolder } from "../../store/records/collection.ts";
 import type { PageReport } from "./connectors/connector.ts";
 import type { Source } from "./record.ts";
 
-/** `isBroken` is for an address within the site that leads nowhere. */
-export type CitedAddress = Readonly<{ url: string; title?: string; isBroken?: boolean }>;
+/** `isBroken` is for an address within the site that leads nowhere. One with a `problem` is as it is cited, and no link. */
+export type CitedAddress = Readonly<{ url: string; title?: string; isBroken?: boolean; problem?: string }>;
 
 /** A list of any length, which is read and written a part at a time. */
 type KeptList<T> = Readonly<{

@@ -27,6 +27,9 @@ export type LastReading = Readonly<{
   retired: number;
   /** How many addresses within the site lead nowhere. */
   broken: number;
+  /** How many links are mistyped, or lead to no file of their folder, and the first few of them. */
+  invalid?: number;
+  invalidLinks?: readonly Readonly<{ cited: string; reason: string }>[];
   failedPages: number;
   /** The first few. */
   problems: readonly Problem[];

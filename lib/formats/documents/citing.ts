@@ -15,6 +15,8 @@ export type DocumentLink = Address &
     place?: "frame" | "unmarked";
     /** The page asks robots not to follow it. */
     isNofollow?: true;
+    /** It has no `url`, because the document has no address to complete it. */
+    isRelative?: true;
   }>;
 
 export type CitingDocument = Pick<LinkEntry, "title" | "owner" | "ownerEmail" | "editUrl"> &

@@ -47,7 +47,7 @@ function scopeOf(outer: Scope, name: string, attributes: Attributes): Scope {
 class CitingReader {
   readonly links: DocumentLink[] = [];
   readonly authorship = new Authorship();
-  readonly #withWritten: boolean;
+  readonly #options: HtmlOptions;
   readonly #open: Readonly<{ scope: Scope; listener?: Listener; close?: () => void }>[] = [];
   readonly #listeners: Listener[] = [];
   readonly titles: { title?: string; heading?: string } = {};
@@ -60,9 +60,9 @@ class CitingReader {
   /** The link that is open. A paragraph does not end inside one, since a link may wrap several. */
   #anchor?: Anchor;
 
-  constructor(url: string | undefined, withWritten: boolean) {
+  constructor(url: string | undefined, options: HtmlOptions) {
     this.baseUrl = url;
-    this.#withWritten = withWritten;
+    this.#options = options;
   }
 
   get #scope(): Scope {
@@ -139,7 +139,7 @@ class CitingReader {
       paragraph.links.map(({ href }) => href),
     );
     for (const anchor of paragraph.links) this.#add(paragraph.text, anchor);
-    if (this.#withWritten) for (const link of writtenLinksIn(paragraph)) this.links.push(link);
+    if (this.#options.withWritten) for (const link of writtenLinksIn(paragraph)) this.links.push(link);
     if (this.links.length > MOST_LINKS) throw tooManyLinks();
   }
 
@@ -147,6 +147,12 @@ class CitingReader {
     const { scope, attributes } = anchor;
     const link = linkAt(text, anchor, this.baseUrl);
     const { rel = "" } = attributes;
+    if (!link && this.#options.withRelative && !this.baseUrl && !/^\s*(?:#|$|[a-z][\w+.-]*:)/i.test(anchor.href))
+      this.links.push({
+        cited: anchor.href.trim(),
+        text: wordsOf(text.slice(anchor.start, anchor.end)),
+        isRelative: true,
+      });
     // A visitor's comment is not the site's own citation.
     if (
       !link ||
@@ -165,18 +171,16 @@ class CitingReader {
   }
 }
 
-type Options = Readonly<{
+export type HtmlOptions = Readonly<{
   /** Addresses that are only written out count too, as they do in Markdown. */
   withWritten?: boolean;
+  /** Relative addresses that cannot be completed are given as they are. */
+  withRelative?: boolean;
 }>;
 
 /** `url` completes relative addresses. Without it they are left out. */
-export async function readCitingHtml(
-  html: string,
-  url?: string,
-  { withWritten = false }: Options = {},
-): Promise<CitingDocument> {
-  const reader = new CitingReader(url, withWritten);
+export async function readCitingHtml(html: string, url?: string, options: HtmlOptions = {}): Promise<CitingDocument> {
+  const reader = new CitingReader(url, options);
   if (!(await parseMarkup(html, reader)))
     throw new RefusalError("too-large", "The page has too many elements to read.");
   const { links, titles, refreshUrl, baseUrl } = reader;

@@ -11,7 +11,7 @@ const at = (name) => `https://example.org/${name}`;
 function folderIn(cli) {
   for (const folder of ["notes/old", "notes/.git"]) mkdirSync(join(cli.dir, folder), { recursive: true });
   const files = {
-    "a.md": `--- \ntitle: Week one \nauthor: Ann\n--- \nRead [the report](${at("md")}) and [this](other.md).\n\n    curl ${at("code")}\n`,
+    "a.md": `--- \ntitle: Week one \nauthor: Ann\n--- \nRead [the report](${at("md")}) and [this](b.html).\n\n    curl ${at("code")}\n`,
     "b.html": guide("Week two", a(at("html"))),
     "c.bib": `@misc{tides, title = {Tides}, url = {${at("bib")}}}`,
     "old/d.docx": docxOf(wordParagraph(at("docx"))),
@@ -50,6 +50,21 @@ test("a folder is scanned, and its edits, damaged files and deleted files are fo
   expect((await cli.run("sources", "notes")).rows).toMatchObject([
     { name: "notes", kind: "folder", pages: 4, failedPages: 2 },
   ]);
+});
+
+test("a relative link that leads to no file is reported at every scan, until the file is there", async () => {
+  const cli = testCli();
+  const folder = folderIn(cli);
+  const fine = ["../a.md#top", "../a.html", "../../b/", "./", "d%2Edocx?x=1", "/a", "../../../out", "{{ site.url }}/a"];
+  cli.file("notes/old/h.md", [...fine, "map.png"].map((href) => `<a href="${href}">x</a>`).join(" "));
+  const invalid = async (...more) =>
+    (await cli.run("scan", "notes", folder, ...more)).rows.filter(({ outcome }) => outcome === "invalid");
+  const missing = [{ url: "map.png", reason: "The folder has no such file. It is cited by old/h.md." }];
+  for (const _ of ["first", "unchanged"]) expect(await invalid()).toMatchObject(missing);
+  cli.file("notes/old/map.png", "A map");
+  expect(await invalid()).toEqual([]);
+  rmSync(join(folder, "old/map.png"));
+  expect(await invalid(...(await served(cli)))).toMatchObject(missing);
 });
 
 test("a server is sent what a folder or file cites, and opens no path itself", async () => {

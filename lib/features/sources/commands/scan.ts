@@ -92,7 +92,8 @@ export async function showScan(session: Session, started: JobView, dryRun?: bool
   session.say(
     `Found ${counted(links, "link")} on ${counted(pages, "page")} (${grouped(changedPages)} changed). ${dryRun ? "Would add" : "Added"} ${grouped(added)}.`,
   );
-  if (invalid > 0) session.say(`Left out ${counted(invalid, "mistyped link")}.`);
+  if (invalid > 0)
+    session.say(`Found ${counted(invalid, "link")} that cannot be followed. Each invalid row says where.`);
   if (broken > 0) session.say(`Found ${counted(broken, "broken link")} within the site.`);
   if (retired > 0)
     session.say(`${dryRun ? "Would retire" : "Retired"} ${counted(retired, "link")} that nothing cites any more.`);

@@ -33,6 +33,12 @@ const readingView = z
   .object({
     ...{ at: time, pages: count, changedPages: count, links: count, citations: count, added: count, retired: count },
     broken: count.describe("Addresses within the site that lead nowhere."),
+    invalid: count.optional().describe("Links that are mistyped, or lead to no file of their folder."),
+    invalidLinks: z
+      .array(z.object({ cited: z.string(), reason: z.string() }))
+      .readonly()
+      .optional()
+      .describe("The first few of them."),
     failedPages: count,
     problems: z
       .array(z.object({ page: z.string(), reason: z.string() }))

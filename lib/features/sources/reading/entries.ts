@@ -22,6 +22,10 @@ const UNMARKED = { share: 0.8, leastPages: 5 };
 const EMPTY_WORDS =
   /^\P{L}*(?:(?:click |see |go |available )?here|(?:this |the )?(?:link|page|site|website|source|url|pdf|online)|(?:read |learn |see |find out )?more(?: info\w*)?|download|view)?\P{L}*$|^\W?(?:https?:|www\.|doi:|10\.\d{4})/iu;
 
+/** A file's path within its folder, or else whatever names the page best. */
+const placeOf = ({ recordId, url, title }: CitingPage): string =>
+  (url?.startsWith("file:") ? recordId : url) ?? title ?? recordId ?? "the source";
+
 function entryOf(page: CitingPage, link: FoundLink): LinkEntry {
   const { cited, url, baseUrl, problem, notes, tags, citedAt = page.citedAt, editUrl = page.editUrl } = link;
   const { owner, ownerEmail } = link.owner || link.ownerEmail ? link : page;
@@ -31,7 +35,8 @@ function entryOf(page: CitingPage, link: FoundLink): LinkEntry {
   const title = wordsOf(link.citedBy?.title ?? page.title ?? "");
   return {
     where: title ?? page.url ?? page.recordId ?? "",
-    ...{ cited, url, baseUrl, problem, notes, tags, citedAt, text, ownerEmail, sentence: link.sentence },
+    problem: problem && `${problem} It is cited by ${placeOf(page)}.`,
+    ...{ cited, url, baseUrl, notes, tags, citedAt, text, ownerEmail, sentence: link.sentence },
     title: wordsOf(link.title ?? "") ?? (EMPTY_WORDS.test(text ?? "") ? undefined : text),
     owner: wordsOf(owner ?? ""),
     editUrl: editUrl && normalizeUrl(editUrl) ? editUrl : undefined,

@@ -40,6 +40,7 @@ const savedOf = ({ name, everyHours }: SourceView): Record<string, string> => ({
 
 function Reading({ collection, source, reading }: Props & Readonly<{ reading: LastReading }>): Child {
   const { pages, changedPages, links, citations, added, retired, broken, failedPages, problems } = reading;
+  const { invalid = 0, invalidLinks = [] } = reading;
   const host = URL.parse(source.location)?.host.replace(/^www\./, "");
   return (
     <>
@@ -68,6 +69,19 @@ function Reading({ collection, source, reading }: Props & Readonly<{ reading: La
         >
           It has {counted(broken, "broken link")} within the site.
         </Callout>
+      )}
+      {invalid > 0 && (
+        <Disclosure summary={`${counted(invalid, "link")} cannot be followed`}>
+          <ul class="list">
+            {invalidLinks.map(({ cited, reason }) => (
+              <li>
+                <span class="address">{cited}</span>
+                <div class="hint">{reason}</div>
+              </li>
+            ))}
+          </ul>
+          {invalid > invalidLinks.length && <p class="hint">And {grouped(invalid - invalidLinks.length)} more.</p>}
+        </Disclosure>
       )}
       {failedPages > 0 && (
         <Disclosure summary={`${counted(failedPages, "page")} could not be read`}>

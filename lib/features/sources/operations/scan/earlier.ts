@@ -24,7 +24,8 @@ export async function earlierVersionOf(
   let closest: EarlierSource | undefined;
   for (const source of alike.slice(0, MOST_COMPARED)) {
     const overlap = { id: source.id, name: source.name, links: 0, shared: 0 };
-    for await (const { url } of memoryOf(home, source).addresses.read()) {
+    for await (const { url, problem } of memoryOf(home, source).addresses.read()) {
+      if (problem) continue;
       overlap.links++;
       if (cited.has(url)) overlap.shared++;
     }

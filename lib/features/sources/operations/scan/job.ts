@@ -1,13 +1,13 @@
 // A scan has its connector report the source's pages, and then settles the collection's citations to match.
 
-import { defineJob, type Progress } from "../../../../app/jobs/job.ts";
+import { defineJob, type Progress, tallied } from "../../../../app/jobs/job.ts";
 import { type Iso, iso, SECOND_MS } from "../../../../ports/clock.ts";
 import { RefusalError } from "../../../../ports/errors.ts";
 import { batches } from "../../../../ports/many.ts";
 import { updateSteps } from "../../../../store/catalogue/update.ts";
 import { connectorNamed } from "../../connectors/index.ts";
 import { LINKED_FILES } from "../../linked-files.ts";
-import { memoryOf } from "../../memory.ts";
+import { type Memory, memoryOf } from "../../memory.ts";
 import { mergeReports, type Reading } from "../../reading/merge.ts";
 import { editSource, type LastReading, type Problem, sourceRecords } from "../../record.ts";
 import { earlierVersionOf } from "./earlier.ts";
@@ -53,22 +53,28 @@ async function* repeatRows(run: Run, from: Settled, citations: number): AsyncGen
   const { addresses } = memoryOf(run.home, { collectionId: run.collectionId, id: run.input.id });
   for await (const some of batches(addresses.read(), ROWS_AT_A_TIME)) {
     const rows = some.map(
-      ({ url, title = null, isBroken }): ScanRow => ({
+      ({ url, title = null, isBroken, problem }): ScanRow => ({
         url,
         title,
-        outcome: "known",
-        reason: isBroken ? BROKEN : undefined,
+        outcome: problem ? "invalid" : "known",
+        reason: isBroken ? BROKEN : problem,
         isBroken,
       }),
     );
-    tally = {
-      ...tally,
-      known: tally.known + rows.length,
-      broken: tally.broken + rows.filter(({ isBroken }) => isBroken).length,
-    };
-    if (tally.known > from.cited) yield { checkpoint: { ...from, cited: tally.known }, rows };
+    tally = { ...tallied(tally, rows), broken: tally.broken + rows.filter(({ isBroken }) => isBroken).length };
+    const cited = tally.known + tally.invalid;
+    if (cited > from.cited) yield { checkpoint: { ...from, cited }, rows };
   }
   return tally;
+}
+
+async function firstInvalid({ addresses }: Memory): Promise<LastReading["invalidLinks"]> {
+  const found: Readonly<{ cited: string; reason: string }>[] = [];
+  for await (const { url, problem } of addresses.read()) {
+    if (problem) found.push({ cited: url.slice(0, 500), reason: problem.slice(0, 500) });
+    if (found.length === MOST_PROBLEMS_KEPT) break;
+  }
+  return found;
 }
 
 export const scanJob = defineJob<ScanInput, Checkpoint>({
@@ -127,7 +133,7 @@ export const scanJob = defineJob<ScanInput, Checkpoint>({
       if (!input.dryRun) await memory.addresses.write(outcome.addresses());
     }
 
-    const { added, known, skipped, retired, broken, citations } = tally;
+    const { added, known, skipped, retired, broken, invalid, citations } = tally;
     const lastReading: LastReading = {
       ...{
         at: iso(clock.nowMs()),
@@ -138,7 +144,9 @@ export const scanJob = defineJob<ScanInput, Checkpoint>({
         added,
         retired,
         broken,
+        invalid,
       },
+      invalidLinks: invalid > 0 && !input.dryRun ? await firstInvalid(memory) : undefined,
       likelyReplaces: last ? undefined : await earlierVersionOf(run, reading),
       failedPages: problems.length,
       problems: problems

@@ -56,6 +56,9 @@ async function heldIn(run: Run, surveyed: Surveyed, addedSince?: Iso): Promise<H
 
 type Wanted = Readonly<{ entry: ScannedEntry; digest: string; isFirstOfUrl: boolean }>;
 
+/** What is no address has a row for each page that has it, since no citation will say where it is. */
+const rowKeyOf = ({ url, cited, problem }: ScannedEntry): string => url ?? `${cited} ${problem}`;
+
 /** Each citation once. `seen` fills as it goes. */
 async function* distinct(
   pages: AsyncIterable<ScannedEntry[]>,
@@ -67,7 +70,7 @@ async function* distinct(
       const citation = citationOf(entry, source);
       const id = citationIdOf(citation);
       if (seen.ids.add(id))
-        yield { entry, digest: digestOf(id, citation), isFirstOfUrl: seen.urls.add(entry.url ?? entry.cited) };
+        yield { entry, digest: digestOf(id, citation), isFirstOfUrl: seen.urls.add(rowKeyOf(entry)) };
     }
   }
 }
@@ -168,8 +171,12 @@ export async function* settle(
 
   async function* addresses(): AsyncGenerator<CitedAddress> {
     const seen = new HashedSet();
-    for await (const some of entries())
-      for (const { url, title, isBroken } of some) if (url && seen.add(url)) yield { url, title, isBroken };
+    for await (const some of entries()) {
+      for (const entry of some.filter((each) => seen.add(rowKeyOf(each)))) {
+        const { url, cited, title, isBroken, problem } = entry;
+        yield url ? { url, title, isBroken } : { url: cited, title, problem };
+      }
+    }
   }
   return { settled, addresses };
 }
