@@ -9,14 +9,15 @@ import { OPERATOR } from "../dist/lib/app/access.js";
 import { callAs } from "../dist/lib/app/registry.js";
 import { createConsole } from "../dist/lib/console/console.js";
 import { adviser } from "../dist/lib/features/changes/adviser.js";
+import { entryOf } from "../dist/lib/features/changes/compare.js";
 import { contentsOf } from "../dist/lib/features/changes/contents.js";
-import { editDay } from "../dist/lib/features/changes/days.js";
+import { byDay, editDay } from "../dist/lib/features/changes/days.js";
 import { editsBetween } from "../dist/lib/features/changes/edits/find.js";
 import { lastWeek } from "../dist/lib/features/changes/listing.js";
 import { changeRecords } from "../dist/lib/features/changes/records.js";
 import { termFinder, termsKeyOf } from "../dist/lib/features/changes/terms.js";
 import { updateChanges } from "../dist/lib/features/changes/update.js";
-import { DAY_MS, HOUR_MS, iso, isoDay } from "../dist/lib/ports/clock.js";
+import { DAY_MS, HOUR_MS, iso } from "../dist/lib/ports/clock.js";
 import { mapLimited } from "../dist/lib/ports/many.js";
 import { readSettings } from "../dist/lib/settings/settings.js";
 import { range } from "../dist/lib/stats/descriptive.js";
@@ -87,8 +88,8 @@ async function build(opened) {
   const { collection, ids } = await collectionOf(opened, LINKS);
   const [daily, termsIn] = [Math.round(LINKS * SHARE), termFinder(TERMS, ["en"])];
   for (const day of range(7)) {
-    const timeMs = Date.now() - (6 - day) * DAY_MS - HOUR_MS;
     const made = await mapLimited(range(daily), 1, async (at) => {
+      const timeMs = Date.now() - (6 - day) * DAY_MS - HOUR_MS;
       const isLively = at < daily / 2;
       const number = isLively ? at : (at + (day * daily) / 2) % LINKS;
       const banner = number % 10 === 0 ? `Site ${number % 500} is closed on day ${day} for the holiday.` : undefined;
@@ -102,13 +103,14 @@ async function build(opened) {
         beforeTime: iso(timeMs - DAY_MS),
       };
       const change = { ...common, ...times, url: urlOf(number), languages: ["en"], bytes: await packJson(contents) };
-      return { row: changeRecords.toRow(change), entry: { ...common, dueAtMs: timeMs, timeMs, score: 1, measures } };
+      return { row: changeRecords.toRow(change), entry: entryOf(change, measures) };
     });
     await opened.home.table.putMany(made.map(({ row }) => row));
-    await editDay(opened.home, { collectionId: collection.id, day: isoDay(timeMs) }, () => ({
-      entries: made.map(({ entry }) => entry),
-      termsKey: termsKeyOf(TERMS),
-    }));
+    for (const [date, entries] of byDay(made.map(({ entry }) => entry)))
+      await editDay(opened.home, { collectionId: collection.id, day: date }, (known) => ({
+        entries: [...known.entries, ...entries],
+        termsKey: termsKeyOf(TERMS),
+      }));
   }
 }
 

@@ -11,8 +11,9 @@ import { loadCurrentPage } from "../../store/rereading.ts";
 import { type Contents, contentsOf, withTerms } from "./contents.ts";
 import { type Entry, flagsOf } from "./days.ts";
 import { editsBetween } from "./edits/find.ts";
+import { type Measures, NO_MEASURES } from "./measures.ts";
 import { type Change, changeRecords, changesOf, marks, marksOf } from "./records.ts";
-import { type Measure, scoreOf } from "./score.ts";
+import { scoreOf } from "./score.ts";
 import { languagesOf, termFinder } from "./terms.ts";
 
 type Terms = readonly string[];
@@ -37,9 +38,9 @@ function livelinessOf([, ...earlier]: Step): number {
   return twoPlaces((changed.length + PRIOR_LIVELINESS) / earlier.length);
 }
 
-function entryOf(change: Change, measures: readonly Measure[]): Entry {
+export function entryOf(change: Change, measures: Measures): Entry {
   const { resourceId, dueAt, time, surprise, liveliness, isEarly, isArchived } = change;
-  const score = twoPlaces(scoreOf(measures, { surprise, liveliness, share: 1, pages: 1, recurs: () => false }));
+  const score = twoPlaces(scoreOf(measures, measures.keys, { surprise, liveliness, pages: 1, recurs: () => false }));
   const [dueAtMs, timeMs] = [Date.parse(dueAt), Date.parse(time)];
   return { resourceId, dueAtMs, timeMs, surprise, liveliness, isEarly, isArchived, score, measures };
 }
@@ -139,7 +140,7 @@ export async function compareHistory(home: Home, resourceId: string, terms: Term
   const marked = stored.length > 0 ? await collect(marks.all(table, marksOf(resourceId))) : [];
   const byChange = groupBy(marked, ({ dueAt }) => Date.parse(dueAt));
   return {
-    superseded: superseded.map((change) => entryOf(change, [])),
+    superseded: superseded.map((change) => entryOf(change, NO_MEASURES)),
     entries: entries.map((entry) => {
       const own = byChange.get(entry.dueAtMs);
       return own ? { ...entry, marks: Object.fromEntries(own.map((mark) => [mark.key, flagsOf(mark)])) } : entry;

@@ -4,7 +4,8 @@ import { groupBy } from "../../ports/many.ts";
 import { sum, twoPlaces } from "../../stats/descriptive.ts";
 import { type Edit, type FoundEdit, keyOf } from "./edits/edit.ts";
 import { excerpt } from "./excerpt.ts";
-import { type Measure, netTerms, type Particulars, weightOf } from "./score.ts";
+import { type Measures, netTerms, type Particulars } from "./measures.ts";
+import { weightOf } from "./score.ts";
 import type { TermMoves } from "./terms.ts";
 
 export type StoredEdit = Edit &
@@ -18,7 +19,10 @@ export type Contents = Readonly<{
   /** In the page's order. */
   edits: readonly StoredEdit[];
   /** They count no terms, since those can be changed at any time. */
-  measures: readonly Measure[];
+  measures: Measures;
+  /** For each of the measures' keys. */
+  wordsRemoved: readonly number[];
+  wordsAdded: readonly number[];
   /** Some of the text is left out, so that terms must be counted in the snapshots. */
   isCut?: boolean;
 }>;
@@ -45,24 +49,18 @@ function withFewKeys(edits: readonly FoundEdit[]): readonly FoundEdit[] {
   return edits.map((edit) => (merged.has(edit.key) ? { ...edit, key, shape: undefined } : edit));
 }
 
-function particularsOf(edits: readonly FoundEdit[], mayBeCounter: boolean): Particulars | undefined {
+function particularsOf(key: number, edits: readonly FoundEdit[], mayBeCounter: boolean): Particulars | undefined {
   const files = groupBy(
     edits.filter(({ file, isSlight }) => file && !isSlight),
     ({ file }) => file,
   );
   const shape = mayBeCounter && edits.every((edit) => edit.kind === "link" || edit.shape) ? edits[0]?.shape : undefined;
-  if (files.size === 0) return shape === undefined ? undefined : { shape };
+  if (files.size === 0) return shape === undefined ? undefined : { key, shape };
   const tallies = [...files].map(([kind, links]) => [
     kind,
     [links.filter(({ before }) => before).length, links.filter(({ after }) => after).length],
   ]);
-  return { files: Object.fromEntries(tallies) };
-}
-
-function measureOf(key: number, edits: readonly FoundEdit[], mayBeCounter: boolean): Measure {
-  const [removed, added] = [sum(edits.map((it) => it.wordsRemoved)), sum(edits.map((it) => it.wordsAdded))];
-  const [weight, more] = [twoPlaces(sum(edits.map(weightOf))), particularsOf(edits, mayBeCounter)];
-  return more ? [key, weight, removed, added, more] : [key, weight, removed, added];
+  return { key, files: Object.fromEntries(tallies) };
 }
 
 /** A reworded passage is cut from a little before its first difference, and any passage keeps its watched term. */
@@ -92,22 +90,18 @@ function mostTelling(edits: readonly StoredEdit[], termsIn: TermFinder): StoredE
   return edits.filter((edit) => kept.has(edit)).map((edit) => shortened(edit, termsIn));
 }
 
-/** Adds to each measure the terms that its edits have moved. */
-export function withTerms(
-  measures: readonly Measure[],
-  edits: readonly Edit[],
-  termsIn: TermFinder,
-): readonly Measure[] {
+/** Adds to the measures the terms that their edits have moved. */
+export function withTerms(measures: Measures, edits: readonly Edit[], termsIn: TermFinder): Measures {
   const found = edits.map((edit) => ({ edit, terms: termsIn(edit) })).filter(({ terms }) => terms);
+  if (found.length === 0) return measures;
   const byKey = groupBy(found, ({ edit }) => edit.key);
-  return measures.map((measure) => {
-    const [key, weight, removed, added, more] = measure;
-    const own = byKey.get(key);
-    if (!own) return measure;
-    const terms = Object.fromEntries(netTerms(own.map(({ terms }) => [key, 0, 0, 0, { terms }])));
+  const particulars = measures.keys.flatMap((key) => {
+    const [known, own] = [measures.particulars.find((it) => it.key === key), byKey.get(key)];
+    if (!own) return known ?? [];
     const isReworded = own.some(({ edit }) => edit.before && edit.after) || undefined;
-    return [key, weight, removed, added, { files: more?.files, terms, isReworded }];
+    return { key, files: known?.files, terms: Object.fromEntries(netTerms(own)), isReworded };
   });
+  return { ...measures, particulars };
 }
 
 /** `measures` are the contents' own with the terms counted, in the whole text. */
@@ -115,9 +109,16 @@ export function contentsOf(
   found: readonly FoundEdit[],
   mayBeCounter: boolean,
   termsIn: TermFinder,
-): Readonly<{ contents: Contents; measures: readonly Measure[] }> {
+): Readonly<{ contents: Contents; measures: Measures }> {
   const keyed = withFewKeys(found);
-  const measures = [...groupBy(keyed, ({ key }) => key)].map(([key, same]) => measureOf(key, same, mayBeCounter));
+  const byKey = groupBy(keyed, ({ key }) => key);
+  const totals = (of: (edit: FoundEdit) => number): number[] => [...byKey.values()].map((same) => sum(same.map(of)));
+  const measures = {
+    keys: [...byKey.keys()],
+    weights: totals(weightOf).map(twoPlaces),
+    particulars: [...byKey].flatMap(([key, same]) => particularsOf(key, same, mayBeCounter) ?? []),
+  };
+  const words = { wordsRemoved: totals((it) => it.wordsRemoved), wordsAdded: totals((it) => it.wordsAdded) };
   const edits = keyed
     // A link that came with a passage tells a reader nothing more, unless it leads to a file.
     .filter((edit, at) => edit.kind !== "link" || edit.before || edit.file || keyed[at - 1]?.key !== edit.key)
@@ -131,7 +132,7 @@ export function contentsOf(
   );
   const isCut = chars > CONTENT_LIMITS.chars || undefined;
   return {
-    contents: { edits: isCut ? mostTelling(edits, termsIn) : edits, measures, isCut },
+    contents: { edits: isCut ? mostTelling(edits, termsIn) : edits, measures, ...words, isCut },
     measures: withTerms(measures, edits, termsIn),
   };
 }

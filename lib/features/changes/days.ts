@@ -10,8 +10,8 @@ import { fieldIs, type Table } from "../../ports/table.ts";
 import { packJson, packPages, unpackJson, unpackPages } from "../../store/packing.ts";
 import { collectionFolder } from "../../store/records/collection.ts";
 import type { VisitId } from "../../store/records/visit.ts";
+import type { Measures } from "./measures.ts";
 import { changesPk, type Mark, saveProgress } from "./records.ts";
-import type { Measure } from "./score.ts";
 
 export type Flags = Pick<Mark, "seen" | "important" | "at"> & Readonly<{ hasNote?: boolean }>;
 
@@ -33,7 +33,7 @@ export type Entry = Readonly<{
   isArchived?: boolean;
   /** As it would score if no other page had its edits. */
   score: number;
-  measures: readonly Measure[];
+  measures: Measures;
   /** By the key of the edit that each is fixed to. */
   marks?: Readonly<Record<number, Flags>>;
 }>;

@@ -10,9 +10,8 @@ import { linksOf } from "../../store/catalogue/read.ts";
 import type { Search } from "../../store/catalogue/search.ts";
 import type { Collection } from "../../store/records/collection.ts";
 import { type Day, daysIn, type Entry, entriesOf, type Span } from "./days.ts";
-import type { Member, Members } from "./gathering.ts";
+import { netTerms, particularsAt } from "./measures.ts";
 import { type Group, idOfGroup, pagesIn, rank, withMarks } from "./ranking.ts";
-import { netTerms } from "./score.ts";
 import { updateChanges } from "./update.ts";
 
 /** Of a span with more changes, each day's most notable are ranked, in proportion. */
@@ -73,21 +72,21 @@ function isInState({ marked: { 0: latest } }: Group, state: Filter["state"]): bo
   return state === undefined || (latest?.flags.seen === true) === (state === "seen");
 }
 
-const movesTerm = ({ members: [{ measures }] }: Group, term: string): boolean =>
-  netTerms(measures).some(([moved]) => moved.toLowerCase() === term.toLowerCase());
+const movesTerm = ({ keys, entries: [{ measures }] }: Group, term: string): boolean =>
+  netTerms(particularsAt(measures, keys)).some(([moved]) => moved.toLowerCase() === term.toLowerCase());
 
-/** Each group keeps only its members whose links the search finds. */
+/** Each group keeps only its entries whose links the search finds. */
 async function onLinks(home: Home, collectionId: string, groups: readonly Group[], search: Search): Promise<Group[]> {
   const changed = new Set<string>();
-  for (const { members } of groups) for (const { entry } of members) changed.add(entry.resourceId);
+  for (const { entries } of groups) for (const entry of entries) changed.add(entry.resourceId);
   const found = new Set<string>();
   for await (const { id } of linksOf(home, collectionId, search)) if (changed.has(id)) found.add(id);
-  const isFound = ({ entry }: Member): boolean => found.has(entry.resourceId);
+  const isFound = (entry: Entry): boolean => found.has(entry.resourceId);
   return groups
-    .filter(({ members }) => members.some(isFound))
+    .filter(({ entries }) => entries.some(isFound))
     .map((group) => {
-      const members = group.members.filter(isFound) as Members;
-      return { ...group, members, pages: pagesIn(members) };
+      const entries = group.entries.filter(isFound) as [Entry, ...Entry[]];
+      return { ...group, entries, pages: pagesIn(entries) };
     });
 }
 

@@ -1,8 +1,8 @@
 // Scores the rows of a span's changes, and puts them in order.
 import { twoPlaces } from "../../stats/descriptive.ts";
 import { type Entry, type Flags, nameOfEntry } from "./days.ts";
-import { gather, type Member, type Members } from "./gathering.ts";
-import { fileMove, type Measure, scoreOf, totalWeightOf } from "./score.ts";
+import { type Gathered, gather } from "./gathering.ts";
+import { fileMove, scoreOf } from "./score.ts";
 
 export type Marked = Readonly<{ entry: Entry; key: number; flags: Flags }>;
 
@@ -10,17 +10,19 @@ export type Group = Readonly<{
   /** The least key of its edits, if several pages have them, and otherwise 0. */
   sharedKey: number;
   score: number;
-  /** That of its latest member. */
+  /** That of its latest entry. */
   timeMs: number;
-  /** Latest first. */
-  members: readonly [Member, ...Member[]];
+  /** Those of its edits. */
+  keys: readonly number[];
+  /** The changes that have those edits, latest first. */
+  entries: readonly [Entry, ...Entry[]];
   pages: number;
   /** Latest first. `withMarks` fills them in. */
   marked: readonly Marked[];
 }>;
 
 /** A group keeps its id as further pages join it. */
-export const idOfGroup = ({ sharedKey, members: [{ entry }] }: Group): string =>
+export const idOfGroup = ({ sharedKey, entries: [entry] }: Group): string =>
   sharedKey ? `edit-${sharedKey.toString(36)}` : `${entry.resourceId}-${entry.dueAtMs.toString(36)}`;
 
 /** A figure that has differed at so many visits is a counter. */
@@ -41,8 +43,7 @@ function recurrencesIn(entries: readonly Entry[]): Recurrences {
     }
   }
   for (const entry of entries) {
-    for (const { 4: more } of entry.measures) {
-      if (!more) continue;
+    for (const more of entry.measures.particulars) {
       if (more.shape !== undefined) tally(entry, more.shape);
       for (const term in more.terms) tally(entry, term);
       for (const kind in more.files) tally(entry, fileMove(kind));
@@ -51,15 +52,12 @@ function recurrencesIn(entries: readonly Entry[]): Recurrences {
   return ({ resourceId }, what) => tallies.get(what)?.get(resourceId)?.count ?? 0;
 }
 
-function withoutCounters(entries: readonly Entry[], recurrences: Recurrences): Member[] {
-  const hasShape = (measure: Measure): boolean => measure[4]?.shape !== undefined;
-  const changes = entries.map((entry): Member => {
-    if (!entry.measures.some(hasShape)) return { entry, measures: entry.measures };
-    const isCounter = ({ 4: more }: Measure): boolean =>
-      more?.shape !== undefined && recurrences(entry, more.shape) >= CHANGES_OF_A_COUNTER;
-    return { entry, measures: entry.measures.filter((measure) => !isCounter(measure)) };
-  });
-  return changes.filter(({ measures }) => measures.length > 0);
+function keysWithoutCounters(entry: Entry, recurrences: Recurrences): readonly number[] {
+  let { keys } = entry.measures;
+  for (const { key, shape } of entry.measures.particulars)
+    if (shape !== undefined && recurrences(entry, shape) >= CHANGES_OF_A_COUNTER)
+      keys = keys.filter((it) => it !== key);
+  return keys;
 }
 
 /** On a page's first days nobody knew that it changes daily. By its latest change in the span, that may have shown. */
@@ -79,33 +77,35 @@ function withHindsight(entries: readonly Entry[]): (entry: Entry) => Pick<Entry,
   };
 }
 
-const byLink = (a: Member, b: Member): number => (a.entry.resourceId < b.entry.resourceId ? -1 : 1);
-const latestFirst = (a: Member, b: Member): number => b.entry.timeMs - a.entry.timeMs || byLink(a, b);
+const byLink = (a: Entry, b: Entry): number => (a.resourceId < b.resourceId ? -1 : 1);
+const latestFirst = (a: Entry, b: Entry): number => b.timeMs - a.timeMs || byLink(a, b);
 const byRank = (a: Group, b: Group): number =>
-  b.score - a.score || b.timeMs - a.timeMs || a.sharedKey - b.sharedKey || byLink(a.members[0], b.members[0]);
+  b.score - a.score || b.timeMs - a.timeMs || a.sharedKey - b.sharedKey || byLink(a.entries[0], b.entries[0]);
 
-export const pagesIn = (members: readonly Member[]): number =>
-  members.length === 1 ? 1 : new Set(members.map(({ entry }) => entry.resourceId)).size;
+export const pagesIn = (entries: readonly Entry[]): number =>
+  entries.length === 1 ? 1 : new Set(entries.map(({ resourceId }) => resourceId)).size;
 
 const UNMARKED: readonly Marked[] = [];
 
 /** The most notable first. */
-export function rank(entries: readonly Entry[]): Group[] {
-  const [recurrences, habitAt] = [recurrencesIn(entries), withHindsight(entries)];
-  function scoreOfMember({ entry, measures }: Member, pages: number): number {
+export function rank(all: readonly Entry[]): Group[] {
+  const [recurrences, habitAt] = [recurrencesIn(all), withHindsight(all)];
+  function scoreOn(entry: Entry, keys: readonly number[], pages: number): number {
     const { liveliness, surprise } = habitAt(entry);
-    const share = measures === entry.measures ? 1 : totalWeightOf(measures) / (totalWeightOf(entry.measures) || 1);
-    return scoreOf(measures, { liveliness, surprise, share, pages, recurs: (what) => recurrences(entry, what) > 1 });
+    const recurs = (what: string): boolean => recurrences(entry, what) > 1;
+    return scoreOf(entry.measures, keys, { liveliness, surprise, pages, recurs });
   }
-  function groupOf(members: Members): Group {
-    const pages = pagesIn(members);
+  function groupOf({ keys, entries }: Gathered): Group {
+    const pages = pagesIn(entries);
     let total = 0;
-    for (const member of members) total += scoreOfMember(member, pages);
-    const sharedKey = pages > 1 ? Math.min(...members.sort(latestFirst)[0].measures.map(({ 0: key }) => key)) : 0;
-    const score = twoPlaces(total / members.length);
-    return { sharedKey, score, timeMs: members[0].entry.timeMs, members, pages, marked: UNMARKED };
+    for (const entry of entries) total += scoreOn(entry, keys, pages);
+    const sharedKey = pages > 1 ? Math.min(...keys) : 0;
+    if (pages > 1) entries.sort(latestFirst);
+    const score = twoPlaces(total / entries.length);
+    return { sharedKey, score, timeMs: entries[0].timeMs, keys, entries, pages, marked: UNMARKED };
   }
-  return gather(withoutCounters(entries, recurrences)).map(groupOf).sort(byRank);
+  const listed = all.map((entry) => keysWithoutCounters(entry, recurrences));
+  return gather(all, listed).map(groupOf).sort(byRank);
 }
 
 /** Lays the marks that these entries have now over groups that may have been ranked before they were made. */
@@ -114,14 +114,14 @@ export function withMarks(groups: readonly Group[], entries: readonly Entry[]): 
   if (marked.length === 0) return groups;
   const links = new Set(marked.map(({ resourceId }) => resourceId));
   const marksByName = new Map(marked.map((entry) => [nameOfEntry(entry), entry.marks]));
-  const mayBeMarked = ({ entry }: Member): boolean => links.has(entry.resourceId);
-  function marksOn({ entry, measures }: Member): Marked[] {
+  const mayBeMarked = ({ resourceId }: Entry): boolean => links.has(resourceId);
+  function marksOn(entry: Entry, keys: readonly number[]): Marked[] {
     const marks = marksByName.get(nameOfEntry(entry));
-    return measures.flatMap(([key]) => (marks?.[key] ? { entry, key, flags: marks[key] } : []));
+    return keys.flatMap((key) => (marks?.[key] ? { entry, key, flags: marks[key] } : []));
   }
   return groups.map((group) => {
-    if (!group.members.some(mayBeMarked)) return group;
-    const own = group.members.filter(mayBeMarked).flatMap(marksOn);
+    if (!group.entries.some(mayBeMarked)) return group;
+    const own = group.entries.filter(mayBeMarked).flatMap((entry) => marksOn(entry, group.keys));
     return { ...group, marked: own.sort((a, b) => b.flags.at.localeCompare(a.flags.at)) };
   });
 }

@@ -6,22 +6,22 @@ import type { Collection } from "../../store/records/collection.ts";
 import { parsePublicId, publicIdOf } from "../../store/records/visit.ts";
 import type { Contents } from "./contents.ts";
 import { byDay, type Entry, visitIdOf } from "./days.ts";
-import type { Member } from "./gathering.ts";
+import { netTerms, particularsAt } from "./measures.ts";
 import { type Group, idOfGroup, type Marked } from "./ranking.ts";
 import { type Change, changeRecords, type EditId, type Mark, marks } from "./records.ts";
 import type { ChangeRow } from "./row-shape.ts";
-import { netTerms, SCORES } from "./score.ts";
+import { SCORES } from "./score.ts";
 import { tellingEdits } from "./telling.ts";
 import { termFinder } from "./terms.ts";
 import { dropGone } from "./update.ts";
 import { isShortened, shownEditOf, summaryOf } from "./wording.ts";
 
-export type Place = Readonly<{ group: Group; member: Member }>;
+export type Place = Readonly<{ group: Group; entry: Entry }>;
 
-export const firstPlaceOf = (group: Group): Place => ({ group, member: group.members[0] });
+export const firstPlaceOf = (group: Group): Place => ({ group, entry: group.entries[0] });
 
 export function* placesOf(groups: readonly Group[]): Generator<Place> {
-  for (const group of groups) for (const member of group.members) yield { group, member };
+  for (const group of groups) for (const entry of group.entries) yield { group, entry };
 }
 
 const idOfEdit = (id: EditId): string => `${publicIdOf(id)}-${id.key.toString(36)}`;
@@ -36,17 +36,18 @@ const editIdOf = ({ entry, key }: Pick<Marked, "entry" | "key">): EditId => ({ .
 
 const EDITS_SHOWN = { most: 4, ofARoutineChange: 2 };
 
-async function rowOf({ group, member }: Place, change: Change, noted: Mark | undefined): Promise<ChangeRow> {
-  const { entry, measures } = member;
-  const keys = new Set(measures.map(([key]) => key));
-  const edits = (await unpackJson<Contents>(change.bytes)).edits.filter(({ key }) => keys.has(key));
-  const moves = netTerms(measures);
+async function rowOf({ group, entry }: Place, change: Change, noted: Mark | undefined): Promise<ChangeRow> {
+  const { keys } = group;
+  const contents = await unpackJson<Contents>(change.bytes);
+  const edits = contents.edits.filter(({ key }) => keys.includes(key));
+  const places = keys.map((key) => contents.measures.keys.indexOf(key));
+  const moves = netTerms(particularsAt(entry.measures, keys));
   const facts = {
     termsGained: moves.filter(([, by]) => by > 0).map(([term]) => term),
     termsLost: moves.filter(([, by]) => by < 0).map(([term]) => term),
     linksRemoved: edits.flatMap(({ kind, before }) => (kind === "link" && before) || []),
-    wordsRemoved: sum(measures.map((measure) => measure[2])),
-    wordsAdded: sum(measures.map((measure) => measure[3])),
+    wordsRemoved: sum(places.map((at) => contents.wordsRemoved[at] ?? 0)),
+    wordsAdded: sum(places.map((at) => contents.wordsAdded[at] ?? 0)),
   };
   const isRoutine = group.score < SCORES.routine;
   const termsIn = termFinder([...facts.termsLost, ...facts.termsGained], change.languages);
@@ -61,7 +62,7 @@ async function rowOf({ group, member }: Place, change: Change, noted: Mark | und
     ...{ url, time, score: group.score, summary: summaryOf(facts, leading, telling.length, termsIn) },
     ...facts,
     ...{ group: idOfGroup(group), pages: group.pages, title, resourceId, beforeTime, surprise },
-    id: idOfEdit(editIdOf(latest ?? { entry, key: lead?.edit.key ?? measures[0]?.[0] ?? 0 })),
+    id: idOfEdit(editIdOf(latest ?? { entry, key: lead?.edit.key ?? keys[0] ?? 0 })),
     visitId: publicIdOf(change),
     beforeVisitId: publicIdOf({ resourceId, dueAt: beforeAt }),
     edits: shown.sort((a, b) => a.at - b.at).map(({ edit }) => edit),
@@ -82,7 +83,7 @@ async function marksOn({ table }: Home, places: readonly Place[]): Promise<Map<G
 
 /** A place whose link has been removed gets no row. */
 export async function rowsAt(home: Home, places: readonly Place[]): Promise<(ChangeRow | undefined)[]> {
-  const ids = [...new Map(places.map(({ member: { entry } }) => [entry, visitIdOf(entry)]))];
+  const ids = [...new Map(places.map(({ entry }) => [entry, visitIdOf(entry)]))];
   const [changes, marked] = await Promise.all([
     changeRecords.getMany(
       home.table,
@@ -93,22 +94,22 @@ export async function rowsAt(home: Home, places: readonly Place[]): Promise<(Cha
   const byEntry = new Map(ids.map(([entry], at) => [entry, changes[at]]));
   return Promise.all(
     places.map((place) => {
-      const change = byEntry.get(place.member.entry);
+      const change = byEntry.get(place.entry);
       return change && rowOf(place, change, marked.get(place.group));
     }),
   );
 }
 
 /** A larger group may count a removed link until its pages are listed. */
-const MOST_MEMBERS_CHECKED = 500;
+const MOST_ENTRIES_CHECKED = 500;
 
-/** The members that these groups count but do not show, and whose links have been removed. */
+/** The entries that these groups count but do not show, and whose links have been removed. */
 async function goneFromGroups({ table }: Home, places: readonly Place[]): Promise<Entry[]> {
-  const shown = new Set(places.map(({ member }) => member));
+  const shown = new Set(places.map(({ entry }) => entry));
   const others: Entry[] = [];
-  for (const { members } of new Set(places.map(({ group }) => group)))
-    if (others.length + members.length <= MOST_MEMBERS_CHECKED)
-      others.push(...members.filter((member) => !shown.has(member)).map(({ entry }) => entry));
+  for (const { entries } of new Set(places.map(({ group }) => group)))
+    if (others.length + entries.length <= MOST_ENTRIES_CHECKED)
+      others.push(...entries.filter((entry) => !shown.has(entry)));
   const distinct = [...new Set(others)];
   const stored = await changeRecords.getMany(table, distinct.map(visitIdOf));
   return distinct.filter((_, at) => !stored[at]);
@@ -124,7 +125,7 @@ export async function chosenRows<Choice extends Readonly<{ places: readonly Plac
   for (;;) {
     const choice = await choose();
     const [rows, unshown] = await Promise.all([rowsAt(home, choice.places), goneFromGroups(home, choice.places)]);
-    const gone = choice.places.filter((_, at) => !rows[at]).map(({ member }) => member.entry);
+    const gone = choice.places.filter((_, at) => !rows[at]).map(({ entry }) => entry);
     const days = [...byDay([...gone, ...unshown])].filter(([day]) => (mendings.get(day) ?? 0) < 2);
     if (days.length === 0) return { ...choice, rows: rows.filter((row) => row !== undefined) };
     for (const [day, known] of days) {

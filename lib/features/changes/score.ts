@@ -1,27 +1,7 @@
 // How notable some edits are. The points are set by hand, and docs/curators/changes.md gives their scale.
 import { sum } from "../../stats/descriptive.ts";
-import type { FileKind, FoundEdit } from "./edits/edit.ts";
-import type { TermMoves } from "./terms.ts";
-
-/** What only a few edits have. */
-export type Particulars = Readonly<{
-  /** How many links to each kind of file were lost and gained. */
-  files?: Readonly<Partial<Record<FileKind, readonly [lost: number, gained: number]>>>;
-  terms?: TermMoves;
-  /** The terms moved within a sentence that stayed. */
-  isReworded?: boolean;
-  /** It may be a counter. This is the key of the words around the figures. */
-  shape?: number;
-}>;
-
-/** All that ranking needs of the edits of one page that have one key. It is a list, because a week has very many. */
-export type Measure = readonly [
-  key: number,
-  weight: number,
-  wordsRemoved: number,
-  wordsAdded: number,
-  more?: Particulars,
-];
+import type { FoundEdit } from "./edits/edit.ts";
+import { type Measures, netTerms, type Particulars, particularsAt, weightAt } from "./measures.ts";
 
 /** Weights are in words removed. One word, such as "not", can turn a sentence round, so a rewording has this much more. */
 const WEIGHT = { wordAdded: 0.5, rewording: 5, slight: 0.2, linkRemoved: 3, linkChanged: 1, linkAdded: 0.3, file: 10 };
@@ -57,9 +37,7 @@ export type Circumstances = Readonly<{
   liveliness: number;
   /** The Kalman filter's surprise at the whole change, in standard deviations. */
   surprise: number;
-  /** The share of the whole change's weight that these edits have. */
-  share: number;
-  /** On how many pages they were made. */
+  /** On how many pages the edits were made. */
   pages: number;
   /** Whether a term, or `fileMove(kind)`, has come or gone on this page at other times too. */
   recurs(what: string): boolean;
@@ -68,23 +46,9 @@ export type Circumstances = Readonly<{
 const strongestFirst = (points: readonly number[]): number =>
   points.length === 0 ? 0 : FURTHER_SHARE * sum(points) + (1 - FURTHER_SHARE) * Math.max(...points);
 
-/** A term that left one sentence for another has not moved at all. */
-export function netTerms(measures: readonly Measure[]): [term: string, by: number][] {
-  const net: [string, number][] = [];
-  for (const { 4: more } of measures) {
-    for (const term in more?.terms) {
-      const by = more.terms[term] as number;
-      const known = net.find((move) => move[0] === term);
-      if (known) known[1] += by;
-      else net.push([term, by]);
-    }
-  }
-  return net.filter((move) => move[1] !== 0);
-}
-
-function termPoints(measures: readonly Measure[], routine: number, { recurs }: Circumstances): number[] {
-  return netTerms(measures).map(({ 0: term, 1: by }) => {
-    const isReworded = measures.some(({ 4: more }) => more?.isReworded && more.terms?.[term]);
+function termPoints(particulars: readonly Particulars[], routine: number, { recurs }: Circumstances): number[] {
+  return netTerms(particulars).map(({ 0: term, 1: by }) => {
+    const isReworded = particulars.some((it) => it.isReworded && it.terms?.[term]);
     const discount = recurs(term) ? ROUTINE_DISCOUNT.text : isReworded ? 0 : ROUTINE_DISCOUNT.once;
     return ((by < 0 ? POINTS.termLost : POINTS.termGained) + Math.log2(Math.abs(by))) * (1 - discount * routine);
   });
@@ -93,10 +57,10 @@ function termPoints(measures: readonly Measure[], routine: number, { recurs }: C
 /** No term starts with a space. */
 export const fileMove = (kind: string): string => ` ${kind}`;
 
-function filePoints(measures: readonly Measure[], routine: number, { recurs }: Circumstances): number[] {
-  if (!measures.some(({ 4: more }) => more?.files)) return [];
+function filePoints(particulars: readonly Particulars[], routine: number, { recurs }: Circumstances): number[] {
+  if (!particulars.some(({ files }) => files)) return [];
   return (["data", "document"] as const).flatMap((kind) => {
-    const [lost = 0, gained = 0] = [0, 1].map((side) => sum(measures.map((it) => it[4]?.files?.[kind]?.[side] ?? 0)));
+    const [lost = 0, gained = 0] = [0, 1].map((side) => sum(particulars.map((it) => it.files?.[kind]?.[side] ?? 0)));
     // Where files keep coming and going, one that goes is a press release rolling off, and says no more than its text.
     const discount = recurs(fileMove(kind)) ? 1 : kind === "data" ? 0 : ROUTINE_DISCOUNT.once;
     if (lost > gained) return (POINTS[kind] + Math.log2(lost - gained)) * (1 - discount * routine) ** 2;
@@ -104,19 +68,19 @@ function filePoints(measures: readonly Measure[], routine: number, { recurs }: C
   });
 }
 
-export function totalWeightOf(measures: readonly Measure[]): number {
-  let total = 0;
-  for (const measure of measures) total += measure[1];
-  return total;
-}
-
-export function scoreOf(measures: readonly Measure[], circumstances: Circumstances): number {
-  const { liveliness, surprise, share, pages } = circumstances;
+/** Scores those of a change's edits that have these keys. */
+export function scoreOf(measures: Measures, keys: readonly number[], circumstances: Circumstances): number {
+  const { liveliness, surprise, pages } = circumstances;
+  const weight = weightAt(measures, keys);
+  const share = keys === measures.keys ? 1 : weight / (weightAt(measures) || 1);
   const routine = Math.max(liveliness, TEMPLATE_ROUTINE * (1 - 1 / Math.sqrt(pages)));
-  const text = POINTS.perDoubling * Math.log2(1 + totalWeightOf(measures)) * (1 - ROUTINE_DISCOUNT.text * routine);
+  const text = POINTS.perDoubling * Math.log2(1 + weight) * (1 - ROUTINE_DISCOUNT.text * routine);
   const deviations = Math.max(0, Math.min(surprise, DEVIATIONS.most) - DEVIATIONS.usual);
   const unusual = POINTS.perDeviation * deviations * share * (1 - ROUTINE_DISCOUNT.surprise * routine);
-  if (measures.every((measure) => measure[4] === undefined)) return text + unusual;
-  const points = termPoints(measures, routine, circumstances).concat(filePoints(measures, routine, circumstances));
+  const particulars = particularsAt(measures, keys);
+  if (particulars.length === 0) return text + unusual;
+  const points = termPoints(particulars, routine, circumstances).concat(
+    filePoints(particulars, routine, circumstances),
+  );
   return text + unusual + strongestFirst(points);
 }

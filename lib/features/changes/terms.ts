@@ -77,6 +77,7 @@ export function termFinder(
   terms: readonly string[],
   languages: readonly string[],
 ): (edit: Edit) => TermMoves | undefined {
+  if (terms.length === 0) return () => undefined;
   const distinct = [...new Map(terms.map((term) => [ACRONYM.test(term) ? term : term.toLowerCase(), term])).values()];
   const counters = distinct.map((term) => counterFor(normal(term), languages));
   function countsIn(given = ""): number[] {
@@ -86,7 +87,7 @@ export function termFinder(
     return counters.map((count) => count(text, (language) => stems.get(language) ?? []));
   }
   return ({ kind, before, after }) => {
-    if (kind === "link" || kind === "file" || terms.length === 0) return undefined;
+    if (kind === "link" || kind === "file") return undefined;
     const [old, now] = [countsIn(before), countsIn(after)];
     const moves = distinct
       .map((term, at) => [term, (now[at] ?? 0) - (old[at] ?? 0)] as const)

@@ -74,7 +74,11 @@ test.each([
 
 test("a file that has only moved is not lost", async () => {
   const edits = await between('<a href="/old/flows.csv">Flows</a>', '<a href="/new/flows.csv">Flows</a>');
-  expect(contentsOf(edits, false, () => undefined).measures).toEqual([[expect.any(Number), 0.2, 0, 0]]);
+  expect(contentsOf(edits, false, () => undefined).measures).toEqual({
+    keys: [expect.any(Number)],
+    weights: [0.2],
+    particulars: [],
+  });
 });
 
 test("what lies past the end of a page that was cut short has not gone", async () => {
@@ -88,7 +92,7 @@ test("a huge change is stored small, with its term counted and shown", async () 
   );
   const { contents, measures } = contentsOf(await between(rows.join(""), ""), false, termFinder(["equity"], ["en"]));
   expect(JSON.stringify(contents).length).toBeLessThan(20_000);
-  expect(measures.flatMap((measure) => measure[4]?.terms ?? [])).toEqual([{ equity: -1 }]);
+  expect(measures.particulars.flatMap(({ terms }) => terms ?? [])).toEqual([{ equity: -1 }]);
   expect(contents.edits.some(({ before }) => before.includes("equity"))).toBe(true);
 });
 

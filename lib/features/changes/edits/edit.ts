@@ -43,8 +43,9 @@ const LETTER_THEN_DIGIT = /[a-z]\d/gi;
 
 /** Takes out nonces, build hashes and session ids: long runs in which letters and digits take turns, as no name's do. */
 export const withoutTokens = (text: string): string =>
-  text.replace(LONG_RUN, (run) => ((run.match(LETTER_THEN_DIGIT)?.length ?? 0) >= 3 || isHex(run) ? "" : run));
+  /\d/.test(text) ? text.replace(LONG_RUN, (run) => (isToken(run) ? "" : run)) : text;
 
+const isToken = (run: string): boolean => (run.match(LETTER_THEN_DIGIT)?.length ?? 0) >= 3 || isHex(run);
 const isHex = (run: string): boolean => /^[\da-f-]+$/.test(run) && /[a-f]/.test(run) && /\d/.test(run);
 
 /** What is left of two lists once each item has been struck out with one of the same key in the other. */

@@ -2,7 +2,7 @@
 // This runs for every changed page, so nothing is aligned word by word until a row is shown.
 import type { Block, Page } from "../../../page/page.ts";
 import { shorten } from "../../../page/text.ts";
-import { scanWords, sentences, words } from "../../../page/tokens.ts";
+import { findWords, NUMBERS_PER_WORD, sentences, words } from "../../../page/tokens.ts";
 import { maskVolatile, steadyTextOf } from "../../../page/volatile.ts";
 import { runsBy } from "../../../ports/many.ts";
 import { changedBlocks, type Piece } from "./blocks.ts";
@@ -21,7 +21,12 @@ const COUNTER_CHARS = 100;
 const LABEL_CHARS = 80;
 
 const unspaced = ({ steady }: Piece): string => steady.replaceAll(" ", "");
-const steadied = (piece: Piece): Piece => ({ ...piece, steady: withoutTokens(steadyTextOf(piece.block)) });
+const steadied = ({ block, at, text }: Piece): Piece => ({
+  block,
+  at,
+  text,
+  steady: withoutTokens(steadyTextOf(block)),
+});
 
 function sentencesOf(piece: Piece): Piece[] {
   const all = sentences(piece.text);
@@ -42,6 +47,7 @@ function changedSentences(went: readonly Piece[], came: readonly Piece[]): Sente
 /** Each sentence that went, with the one that came that shares most of its words, if that is half of them. */
 function pairsByWords(gone: readonly Sentence[], come: readonly Sentence[]): Map<Sentence, Sentence> {
   const pairs = new Map<Sentence, Sentence>();
+  if (gone.length === 0) return pairs;
   const free: (readonly string[] | undefined)[] = come.slice(0, MOST_PAIRED).map(({ words }) => [...new Set(words)]);
   let last = 0;
   for (const sentence of gone.slice(0, MOST_PAIRED)) {
@@ -50,9 +56,12 @@ function pairsByWords(gone: readonly Sentence[], come: readonly Sentence[]): Map
     for (let at = Math.max(0, last - PAIRING_REACH); at < Math.min(free.length, last + PAIRING_REACH); at++) {
       const other = free[at];
       if (!other || sentence.at < 0 !== (come[at] as Sentence).at < 0) continue;
-      let common = 0;
-      for (const word of other) if (own.has(word)) common++;
-      const share = common / Math.max(own.size, other.length);
+      const longest = Math.max(own.size, other.length);
+      let common = other.length;
+      // Most sentences have little in common, which shows before all their words are looked up.
+      for (let next = 0; next < other.length && 2 * common >= longest; next++)
+        if (!own.has(other[next] as string)) common--;
+      const share = common / longest;
       if (share >= 0.5 && share > bestShare) [best, bestShare] = [at, share];
     }
     if (best < 0) continue;
@@ -119,8 +128,7 @@ function rewording(before: Sentence, after: Sentence, label?: string): FoundEdit
 type Side = "before" | "after";
 
 function passageOf({ block, at, text, steady }: Piece, side: Side, site: string): FoundEdit {
-  let count = 0;
-  scanWords(steady, () => count++);
+  const count = findWords(steady).length / NUMBERS_PER_WORD;
   // A word or two, such as "Read more", may come and go on unrelated sites by chance.
   const [key, place] = [keyOf(side, steady, count <= FEW_WORDS ? site : ""), placeOf(block)];
   return side === "before"

@@ -51,7 +51,7 @@ const listing = pageOf(changeRow).extend({
 });
 
 /** Places are in order of score, and a cursor is found again by its name or, if that row has gone, by its score. */
-const nameOf = ({ group, member: { entry } }: Place): string =>
+const nameOf = ({ group, entry }: Place): string =>
   `${group.score} ${idOfGroup(group)} ${entry.resourceId} ${entry.dueAtMs}`;
 
 function startAfter(places: readonly Place[], cursor: string | undefined): number {

@@ -32,7 +32,7 @@ async function requireEdit(
     : [];
   const contents =
     link?.collectionId === collection.id && change ? await unpackJson<Contents>(change.bytes) : undefined;
-  if (edit && change && contents?.measures.some(([key]) => key === edit.key)) return { ...edit, change };
+  if (edit && change && contents?.measures.keys.includes(edit.key)) return { ...edit, change };
   throw new RefusalError("not-found", `"${collection.name}" has no change with the id "${id}".`);
 }
 
