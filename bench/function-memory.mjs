@@ -11,7 +11,8 @@ import { readSettings } from "../dist/lib/settings/settings.js";
 import { readEdition } from "../dist/lib/store/catalogue/edition.js";
 import { noteStatus } from "../dist/lib/store/catalogue/notes.js";
 import { batchesOf } from "../dist/lib/store/catalogue/read.js";
-import { startRebuild, updateCatalogue } from "../dist/lib/store/catalogue/update.js";
+import { startRebuild } from "../dist/lib/store/catalogue/rebuild.js";
+import { updateCatalogue } from "../dist/lib/store/catalogue/update.js";
 import { findCollection } from "../dist/lib/store/collections.js";
 import { usageIn } from "./lib/command.mjs";
 

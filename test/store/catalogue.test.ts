@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { sweep } from "../../lib/pipeline/sweep.ts";
 import { collect } from "../../lib/ports/many.ts";
 import { range } from "../../lib/stats/descriptive.ts";
@@ -7,7 +7,10 @@ import { readEdition } from "../../lib/store/catalogue/edition.ts";
 import { entriesFromRows } from "../../lib/store/catalogue/from-rows.ts";
 import { noteLink, noteStatus, notesPks, pendingNotes } from "../../lib/store/catalogue/notes.ts";
 import { batchesOf, countLinks, linksOf, totalsOf } from "../../lib/store/catalogue/read.ts";
-import { startRebuild, updateCatalogue } from "../../lib/store/catalogue/update.ts";
+import { REBUILD_STEP, startRebuild } from "../../lib/store/catalogue/rebuild.ts";
+import { linesMatching, matches, termsOf } from "../../lib/store/catalogue/search.ts";
+import { readManifest } from "../../lib/store/catalogue/segments.ts";
+import { updateCatalogue, updateSteps } from "../../lib/store/catalogue/update.ts";
 import { healthDays, healthDaysOf } from "../../lib/store/health.ts";
 import { addLinks, editLink } from "../../lib/store/links.ts";
 import { removeLink } from "../../lib/store/removal.ts";
@@ -188,4 +191,43 @@ test("a request that can neither read nor fold all the notes gets the last total
   expect(await totalsOf(request, id)).toMatchObject({ waiting: 2100 });
   await home.table.put(added);
   await expect(totalsOf(request, id)).rejects.toThrow(/being rebuilt: 2,000 links/);
+});
+
+test("a rebuild in many steps gives the same lists, with edits made meanwhile, and leaves only its own files", async () => {
+  const { home, id, ids, all } = await collectionOf(3700);
+  const usual = { ...REBUILD_STEP };
+  onTestFinished(() => void Object.assign(REBUILD_STEP, usual));
+  Object.assign(REBUILD_STEP, { firstLinks: 50, links: 230, segments: 1 });
+  for (const link of ids.slice(0, 40)) await markUnvisited(home, link, "disallowed");
+  await updateCatalogue(home, id);
+  await startRebuild(home, await readEdition(home, id));
+
+  const [stacks, moved] = [[], ids.slice(20)];
+  for await (const _ of updateSteps(home, id)) {
+    const { rebuild } = await readEdition(home, id);
+    if (!rebuild) continue;
+    stacks.push(rebuild.runs.map(({ level }) => level).join(""));
+    await editLink(home, moved.shift(), (link) => ({ ...link, url: `https://moved.example/${stacks.length}` }));
+  }
+  // Only runs of one size are merged, which is what keeps the work from growing with the square of the links.
+  expect(stacks.slice(0, 8)).toEqual(["0", "0", "00", "1", "10", "100", "11", "2"]);
+  const expected = (await entriesFromRows(home.table, id, ids)).sort((a, b) => (a.url < b.url ? -1 : 1));
+  expect(JSON.stringify(await all())).toBe(JSON.stringify(expected));
+  expect((await totalsOf(home, id)).unchecked).toBe(40);
+  const { manifests } = await readEdition(home, id);
+  const named = Object.values(manifests);
+  const segments = await Promise.all(named.map((manifest) => readManifest(home.blobs, manifest)));
+  expect(await filesOf(home, id)).toEqual([...named, ...segments.flat().map(({ blob }) => blob)].sort());
+});
+
+test.each(["a", "b a", "ab", "c a b", "t", "z"])("leaping through a text finds the lines that have %j", (q) => {
+  const random = seededRandom(2);
+  const lines = range(200).map(
+    () =>
+      `${range(4)
+        .map(() => "abc "[Math.floor(random() * 4)])
+        .join("")}\tt"a"\tok`,
+  );
+  for (const terms of [termsOf({ q }), termsOf({ q, tag: "a" })])
+    expect(linesMatching(terms, lines.join("\n"))).toEqual(lines.filter((line) => matches(terms, line)));
 });

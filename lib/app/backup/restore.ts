@@ -5,7 +5,7 @@ import { batches, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Row } from "../../ports/table.ts";
 import { readEdition } from "../../store/catalogue/edition.ts";
-import { startRebuild } from "../../store/catalogue/update.ts";
+import { startRebuild } from "../../store/catalogue/rebuild.ts";
 import { allCollections } from "../../store/collections.ts";
 import { type MigrationOptions, migrate } from "../../store/migration/migrate.ts";
 import { COLLECTIONS_PK } from "../../store/records/collection.ts";

@@ -15,6 +15,20 @@ import { SortedList } from "./sorted-list.ts";
 /** The manifest of each list that is not empty. */
 export type Manifests = Readonly<Partial<Record<ListName, string>>>;
 
+/** The lists of some of a collection's links. A run of one level has about twice as many as one of the level below. */
+export type Run = Readonly<{ level: number; manifests: Manifests }>;
+
+export type Rebuild = Readonly<{
+  afterGeneration: number;
+  /** In the order in which their links were read. */
+  runs: readonly Run[];
+  /** How many links have been read, and where the next step reads on. The first step has no cursor. */
+  links: number;
+  cursor?: MemberCursor;
+  /** Only merging is left. */
+  isRead?: boolean;
+}>;
+
 export type Edition = Readonly<{
   collectionId: string;
   /** Goes up with each edition, and starts the name of every file that is written for it. Format 1 has none. */
@@ -25,7 +39,7 @@ export type Edition = Readonly<{
   /** Absent until the catalogue has been built. */
   manifests?: Manifests;
   /** A rebuild that is under way. Until it ends, readers go on using whatever can still be read of `manifests`. */
-  rebuild?: Readonly<{ afterGeneration: number; manifests: Manifests; cursor?: MemberCursor; links?: number }>;
+  rebuild?: Rebuild;
 }>;
 
 // Format 1 has its edition under the same key, so its functions cannot go on folding notes once this one is written.
@@ -61,6 +75,10 @@ export async function listOf(
 const filesPrefix = (collectionId: string): string => `${collectionFolder(collectionId)}catalogue`;
 const nextGeneration = ({ generation = 0 }: Edition): number => generation + 1;
 
+/** How the name starts of each file that is written for the edition after this one. */
+export const prefixAfter = (edition: Edition): string =>
+  `${filesPrefix(edition.collectionId)}/${nextGeneration(edition)}-`;
+
 /** Writes the files that the edition after `edition` needs, if it is to hold `manifests` with these changes. */
 export async function writeLists(
   blobs: Blobs,
@@ -68,7 +86,7 @@ export async function writeLists(
   manifests: Manifests,
   changes: Changes,
 ): Promise<Manifests> {
-  const prefix = `${filesPrefix(edition.collectionId)}/${nextGeneration(edition)}-`;
+  const prefix = prefixAfter(edition);
   const written = await mapLimited(LIST_NAMES, 1, async (name) => {
     const segments = await (await listOf(blobs, manifests, name, changes)).write(prefix);
     return [name, await writeManifest(blobs, prefix, segments)];
@@ -85,7 +103,8 @@ async function deleteUnusedFiles(
   { collectionId, generation = 0, manifests, rebuild }: Edition,
 ): Promise<void> {
   const used = new Set<string>();
-  for (const manifest of Object.values(rebuild?.manifests ?? manifests ?? {})) {
+  const inUse = rebuild ? rebuild.runs.map((run) => run.manifests) : [manifests ?? {}];
+  for (const manifest of inUse.flatMap((each) => Object.values(each))) {
     used.add(manifest);
     for (const { blob } of await readManifest(blobs, manifest)) used.add(blob);
   }

@@ -55,3 +55,20 @@ export function matches(terms: Terms | undefined, line: string): boolean {
     terms.words.every((word) => isInText(line.indexOf(word))) && terms.fields.every((field) => line.includes(field))
   );
 }
+
+/** The lines of a text that match. It leaps from one term's next occurrence to another's, so most are never looked at. */
+export function linesMatching(terms: Terms, text: string): string[] {
+  const [sought, found] = [[...terms.words, ...terms.fields], [] as string[]];
+  for (let start = 0; start < text.length; ) {
+    for (const term of sought) {
+      const at = text.indexOf(term, start);
+      if (at < 0) return found;
+      start = text.lastIndexOf("\n", at) + 1;
+    }
+    const end = text.indexOf("\n", start);
+    const line = end < 0 ? text.slice(start) : text.slice(start, end);
+    if (matches(terms, line)) found.push(line);
+    start += line.length + 1;
+  }
+  return found;
+}

@@ -6,6 +6,7 @@ import { newId } from "../../ports/ids.ts";
 import { chunks } from "../../ports/many.ts";
 import { compress, decompress, packJson, unpackJson } from "../packing.ts";
 import { Recent } from "./cache.ts";
+import { linesMatching, type Terms } from "./search.ts";
 
 /** One link in one list. A facet is what lines are counted by. Only `search` has tabs, and it ends with one. */
 export type Line = Readonly<{ key: string; facet: string; search: string; json: string }>;
@@ -87,8 +88,8 @@ export function writeSegments(blobs: Blobs, prefix: string, lines: readonly Line
 
 const endOfFirstPart = (file: Buffer): number => LENGTH_BYTES + file.readUInt32BE();
 const textLines = async (part: Buffer): Promise<string[]> => (await decompress(part)).toString().split("\n");
-const searchPart = (file: Buffer): Promise<string[]> => textLines(file.subarray(LENGTH_BYTES, endOfFirstPart(file)));
-const entryPart = (file: Buffer): Promise<string[]> => textLines(file.subarray(endOfFirstPart(file)));
+const searchPart = (file: Buffer): Buffer => file.subarray(LENGTH_BYTES, endOfFirstPart(file));
+const entryPart = (file: Buffer): Buffer => file.subarray(endOfFirstPart(file));
 
 const facetIn = (text: string): string => text.slice(text.lastIndexOf("\t") + 1);
 
@@ -97,23 +98,18 @@ function splitEntry(text: string): Pick<Line, "key" | "json"> {
   return { key: text.slice(0, tab), json: text.slice(tab + 1) };
 }
 
-/** Counts the lines whose search text passes a test. */
-export async function countMatches(
-  blobs: Blobs,
-  { blob }: Segment,
-  test: (search: string) => boolean,
-): Promise<Counts> {
-  const found = (await searchPart(await readFile(blobs, blob))).filter(test);
-  return countFacets(found.map((text) => ({ facet: facetIn(text) })));
+export async function countMatches(blobs: Blobs, { blob }: Segment, terms: Terms): Promise<Counts> {
+  const text = (await decompress(searchPart(await readFile(blobs, blob)))).toString();
+  return countFacets(linesMatching(terms, text).map((line) => ({ facet: facetIn(line) })));
 }
 
 export async function readEntries(blobs: Blobs, { blob }: Segment): Promise<Pick<Line, "key" | "json">[]> {
-  return (await entryPart(await readFile(blobs, blob))).map(splitEntry);
+  return (await textLines(entryPart(await readFile(blobs, blob)))).map(splitEntry);
 }
 
 export async function readLines(blobs: Blobs, { blob }: Segment): Promise<Line[]> {
   const file = await readFile(blobs, blob);
-  const [searches, entries] = await Promise.all([searchPart(file), entryPart(file)]);
+  const [searches, entries] = await Promise.all([textLines(searchPart(file)), textLines(entryPart(file))]);
   return searches.map((text, i) => {
     const [facet, { key, json }] = [facetIn(text), splitEntry(entries[i] ?? "")];
     return { key, facet, search: text.slice(0, text.length - facet.length), json };

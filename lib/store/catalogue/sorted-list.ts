@@ -70,8 +70,7 @@ export class SortedList {
     const segment = this.#segments[place];
     if (!segment || !terms) return segment?.counts ?? {};
     const name = segment.blob + JSON.stringify(terms);
-    const test = (search: string): boolean => matches(terms, search);
-    return matchCounts.get(name) ?? matchCounts.set(name, await countMatches(this.#blobs, segment, test));
+    return matchCounts.get(name) ?? matchCounts.set(name, await countMatches(this.#blobs, segment, terms));
   }
 
   async #countsAt(place: number, terms: Terms | undefined): Promise<Counts> {

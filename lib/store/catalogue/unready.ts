@@ -11,7 +11,7 @@ export class CatalogueUnreadyError extends StoreUnavailableError {
   readonly progress: IndexingProgress;
 
   constructor({ rebuild }: Edition) {
-    const progress = rebuild?.cursor && { links: rebuild.links ?? 0, share: shareBefore(rebuild.cursor) };
+    const progress = rebuild?.cursor && { links: rebuild.links, share: shareBefore(rebuild.cursor) };
     const state = progress
       ? `is being rebuilt: ${grouped(progress.links)} links so far, about ${percent(progress.share)}`
       : "is taking in many new links";

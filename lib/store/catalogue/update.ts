@@ -2,38 +2,17 @@
 // so any number of processes may do this at once, and one that is killed loses only the step that it was in.
 import { GuardFailedError, guardPassed } from "../../ports/errors.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { memberIds } from "../memberships.ts";
 import { changesOf } from "./changes.ts";
 import { type Edition, type Manifests, publish, readEdition, writeLists } from "./edition.ts";
-import { entriesFromRows } from "./from-rows.ts";
 import { deleteNotes, notesPks, pendingNotes, unshardedNotesPk } from "./notes.ts";
+import { rebuildSome, startRebuild } from "./rebuild.ts";
 import { readManifest, UnreadableFileError } from "./segments.ts";
 
 /** In a catalogue of one segment, reading fewer notes than this costs less than writing an edition for them. */
 const NOTES_WORTH_FOLDING = 100;
-/** The first step is one that a request can wait for, and is the only one that a small collection needs. */
-const LINKS_IN_A_REBUILD_STEP = { first: 2000, later: 20_000 };
 
 /** How many links or notes a step took in, and whether the catalogue is now up to date. */
 type Step = Readonly<{ count: number; isLast: boolean }>;
-
-const newRebuild = ({ generation = 0 }: Edition): NonNullable<Edition["rebuild"]> => ({
-  afterGeneration: generation,
-  manifests: {},
-});
-
-/** No note is folded in until a rebuild has ended, so the notes make good whatever changes while it reads the rows. */
-async function rebuildSome(ports: Ports, edition: Edition): Promise<Step> {
-  const { collectionId, rebuild = newRebuild(edition) } = edition;
-  const most = LINKS_IN_A_REBUILD_STEP[rebuild.cursor ? "later" : "first"];
-  const { ids, cursor } = await memberIds(ports.table, collectionId, most, rebuild.cursor);
-  const after = await entriesFromRows(ports.table, collectionId, ids);
-  const manifests = await writeLists(ports.blobs, edition, rebuild.manifests, { before: [], after });
-  const links = (rebuild.links ?? 0) + ids.length;
-  const unfinished = { manifests: edition.manifests, rebuild: { ...rebuild, manifests, cursor, links } };
-  await publish(ports, edition, cursor ? unfinished : { manifests });
-  return { count: ids.length, isLast: false };
-}
 
 // The edition is read before the notes, so the guard on it proves that no other fold has taken any of them.
 async function foldSome(ports: Ports, edition: Edition, manifests: Manifests): Promise<Step> {
@@ -48,11 +27,6 @@ async function foldSome(ports: Ports, edition: Edition, manifests: Manifests): P
   await publish(ports, edition, { manifests: await writeLists(blobs, edition, manifests, changes) });
   await deleteNotes(table, pending);
   return { count, isLast: pending.isAll };
-}
-
-/** Starts a rebuild from its beginning. Throws `GuardFailedError` if `edition` is not the present one. */
-export function startRebuild(ports: Ports, edition: Edition): Promise<void> {
-  return publish(ports, edition, { manifests: edition.manifests, rebuild: newRebuild(edition) });
 }
 
 /** Starts a rebuild. Answers with false if the file could not be read only because a newer edition has replaced it. */
@@ -70,7 +44,8 @@ async function tryStep(ports: Ports, collectionId: string): Promise<Step | Unrea
   const edition = await readEdition(ports, collectionId);
   try {
     const { manifests, rebuild } = edition;
-    return await (manifests && !rebuild ? foldSome(ports, edition, manifests) : rebuildSome(ports, edition));
+    if (manifests && !rebuild) return await foldSome(ports, edition, manifests);
+    return { count: await rebuildSome(ports, edition), isLast: false };
   } catch (error) {
     if (error instanceof UnreadableFileError) {
       if (await reportUnreadable(ports, edition, error)) return error;
