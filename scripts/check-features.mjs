@@ -1,10 +1,11 @@
 // Proves that a feature can be taken out. In a copy of the sources it deletes the feature and those that need it,
-// then builds what is left, and loads its commands, API and console. It takes features' names, and tries all by default.
+// then builds what is left, and loads its commands, API and console. It takes features' names, and tries each alone.
+// By default it tries all, several at a time.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { featureOf, LIST, needsOf, readSources, withDependents } from "./lib/sources.mjs";
+import { coveringRemovals, featureOf, LIST, needsOf, readSources, withDependents } from "./lib/sources.mjs";
 
 const sources = readSources();
 const needs = needsOf(sources);
@@ -25,9 +26,12 @@ function buildWithout(names, copy) {
   run(process.execPath, "dist/lib/cli/server.js");
 }
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : needs.keys()) {
+function removalOf(name) {
   if (!needs.has(name)) throw new Error(`There is no feature "${name}". There are: ${[...needs.keys()].join(", ")}.`);
-  const names = withDependents(name, needs);
+  return withDependents(name, needs);
+}
+
+for (const names of process.argv.length > 2 ? process.argv.slice(2).map(removalOf) : coveringRemovals(needs)) {
   const copy = mkdtempSync(join(tmpdir(), "linkdrift-features-"));
   try {
     buildWithout(names, copy);

@@ -1,12 +1,13 @@
 // Installs the package as users do, from its tarball and from git, in empty folders, and tries what it offers there.
-// The git install takes the last commit. With NODE_24 set to a path, each is tried on that Node as well.
+// The tarball takes dist/ as it stands, and the git install builds the last commit. With NODE_24 set to a path, each is
+// tried on that Node as well.
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { variableFor } from "../dist/lib/web/service.js";
@@ -79,7 +80,7 @@ async function firstScreenOf(cwd, bin, ...args) {
   }
 }
 
-async function tryCommands(cwd) {
+async function tryCommands(cwd, withDemo) {
   const bin = join(cwd, "node_modules/.bin/linkdrift");
   const data = mkdtempSync(join(cwd, "data-"));
   async function rows(...args) {
@@ -98,36 +99,48 @@ async function tryCommands(cwd) {
   const outcomes = Object.fromEntries((await rows("doctor")).map((row) => [row.check, row.outcome]));
   assert.deepEqual([outcomes.folder, outcomes.store, outcomes.schedule], ["pass", "pass", "pass"]);
   assert.ok(!Object.values(outcomes).includes("fail"), JSON.stringify(outcomes));
-  assert.match(await firstScreenOf(cwd, bin, "demo"), /This is a demonstration.*canal-society\.example/s);
+  if (withDemo) assert.match(await firstScreenOf(cwd, bin, "demo"), /This is a demonstration.*canal-society\.example/s);
   assert.match(await firstScreenOf(cwd, bin, "serve"), /Sign out/);
 }
 
-async function tryInstall(name, spec) {
+const NODES = [...new Set([process.execPath, process.env.NODE_24 ?? process.execPath])];
+const PEERS = ["aws-cdk-lib", "constructs"];
+
+/** The demonstration plays months of history, so each install runs it on one Node only. Answers with its folder. */
+async function tryInstall(name, spec, demoNode) {
   const cwd = join(scratch, name);
   mkdirSync(cwd);
   writeFileSync(join(cwd, "package.json"), JSON.stringify({ private: true, type: "module" }));
   await install(cwd, spec);
   assert.ok(!existsSync(join(cwd, "node_modules/aws-cdk-lib")), "the command line alone must not bring the CDK");
 
-  for (const node of new Set([process.execPath, process.env.NODE_24 ?? process.execPath])) {
+  for (const node of NODES) {
     // The command's first line finds Node on the path.
     env.PATH = [dirname(node), process.env.PATH].join(delimiter);
-    await tryCommands(cwd);
+    await tryCommands(cwd, node === demoNode);
     console.log(`From ${name}, on Node ${(await run(cwd, "node", "--version")).trim()}: the commands work.`);
   }
   env.PATH = process.env.PATH;
+  return cwd;
+}
 
-  await install(cwd, ...["aws-cdk-lib", "constructs"].map((peer) => `${peer}@${devDependencies[peer]}`));
+async function tryConstruct(cwd) {
   writeFileSync(join(cwd, "app.js"), APP);
   assert.match(await run(cwd, process.execPath, "app.js"), /^function .*AWS::Lambda::Function/);
-  console.log(`From ${name}: the construct works.`);
+  console.log(`From ${basename(cwd)}: the construct works.`);
 }
 
 try {
-  await run(root, "npm", "pack", "--pack-destination", scratch);
+  await run(root, "npm", "pack", "--ignore-scripts", "--pack-destination", scratch);
   const { name, version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-  await tryInstall("tarball", join(scratch, `${name}-${version}.tgz`));
-  await tryInstall("git", `git+file://${root}#${(await run(root, "git", "rev-parse", "HEAD")).trim()}`);
+  const commit = (await run(root, "git", "rev-parse", "HEAD")).trim();
+  const fromTarball = await tryInstall("tarball", join(scratch, `${name}-${version}.tgz`), NODES[0]);
+  const fromGit = await tryInstall("git", `git+file://${root}#${commit}`, NODES.at(-1));
+
+  // The CDK is large, so the two installs share one copy.
+  await install(fromTarball, ...PEERS.map((peer) => `${peer}@${devDependencies[peer]}`));
+  for (const peer of PEERS) symlinkSync(join(fromTarball, "node_modules", peer), join(fromGit, "node_modules", peer));
+  for (const cwd of [fromTarball, fromGit]) await tryConstruct(cwd);
 } finally {
   site.close().closeAllConnections();
   rmSync(scratch, { recursive: true, force: true });

@@ -46,6 +46,29 @@ export function withDependents(name, needs) {
   return found;
 }
 
+/**
+ * A few sets of features to take out, such that the core and every feature are each built at least once without any
+ * other feature that they do not need. Code that fails for lack of a feature fails too when more are lacking.
+ */
+export function coveringRemovals(needs) {
+  const names = [...needs.keys()];
+  let untried = names.flatMap((gone) =>
+    ["the core", ...names].filter((kept) => !withDependents(gone, needs).has(kept)).map((kept) => ({ kept, gone })),
+  );
+  const leftAfter = (removal) => untried.filter(({ kept, gone }) => removal.has(kept) || !removal.has(gone));
+  const removals = [];
+  while (untried.length > 0) {
+    let removal = new Set();
+    for (const name of names) {
+      const larger = new Set([...removal, ...withDependents(name, needs)]);
+      if (leftAfter(larger).length < leftAfter(removal).length) removal = larger;
+    }
+    removals.push(removal);
+    untried = leftAfter(removal);
+  }
+  return removals;
+}
+
 /** The names in the list of features, in its order. */
 export const listedIn = (sources) =>
   sources

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { coveringRemovals, needsOf, readSources, withDependents } from "../../scripts/lib/sources.mjs";
 
 const CHECK = join(import.meta.dirname, "../../scripts/check-imports.mjs");
 
@@ -52,4 +53,14 @@ test.each([
   ["lib/features/extra/commands/index.ts", 'import "../logic.ts";', "loads this file, and with it zod"],
 ])("%s is refused with %j", (path, text, fault) => {
   expect(check({ [path]: text })).toMatchObject({ status: 1, stdout: expect.stringContaining(fault) });
+});
+
+test("the builds without features try each feature without every one that it does not need", () => {
+  const needs = needsOf(readSources());
+  const removals = coveringRemovals(needs);
+  expect(removals.length).toBeLessThan(needs.size);
+  for (const gone of needs.keys()) {
+    const alwaysGoneToo = [...needs.keys()].filter((name) => removals.every((one) => !one.has(gone) || one.has(name)));
+    expect(new Set(alwaysGoneToo), gone).toEqual(withDependents(gone, needs));
+  }
 });
