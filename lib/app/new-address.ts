@@ -12,15 +12,21 @@ export const force = z
   .optional()
   .describe("Take a new address without looking at it. Otherwise one that is found broken is refused.");
 
-export const warning = z.string().optional().describe("Why the new address should be opened by eye.");
+export const warning = z
+  .string()
+  .optional()
+  .describe("Why the new address should be opened by eye, or that the link was merged.");
 
 export const typedAddress = (typed: string): NewAddress => ({ url: typedUrl(typed), anchor: anchorOf(typed) });
 
-/** Refuses a broken address, and answers with a warning about a doubtful one. */
+const MERGED = "The collection watches that address already, so this link is merged into it and paused.";
+
+/** Refuses a broken address, and answers with a warning about a doubtful one, or one that another link has. */
 export async function vetAddress(context: OnLink, address: NewAddress): Promise<string | undefined> {
   const { home, link } = context;
   const [holder = link.id] = await findByUrls(home.table, link.collectionId, [address.url]);
-  // These are refused whatever the page is like, so no visit is spent on them.
-  if (holder !== link.id || isPresentAddress(link, address)) return undefined;
-  return warningOrRefusal(await lookAtReplacement(home, context, address), "url");
+  // This is refused whatever the page is like, so no visit is spent on it.
+  if (isPresentAddress(link, address)) return undefined;
+  const doubt = warningOrRefusal(await lookAtReplacement(home, context, address), "url");
+  return holder === link.id ? doubt : `${MERGED} ${doubt ?? ""}`.trim();
 }

@@ -1,3 +1,4 @@
+import { grouped } from "../stats/figures.ts";
 import type { Session } from "./session.ts";
 
 /** After a replacement, names the caller's other collections that the same fix would mend. */
@@ -8,4 +9,14 @@ export async function offerElsewhere(session: Session, id: string): Promise<void
   const { collectionId } = await session.call("getResource", { id });
   session.say(`The old address is also in ${names.join(", ")}.`);
   session.say(`To mend it there too: linkdrift replace-elsewhere ${collectionId} ${id}`);
+}
+
+/** The same after a bulk move or a rewrite. */
+export async function offerBatchElsewhere(session: Session, batchId: string): Promise<void> {
+  const { items, isTooLarge } = await session.call("listBatchElsewhere", { id: batchId });
+  if (isTooLarge) session.say("That is too many addresses to look for in your other collections.");
+  if (items.length === 0) return;
+  const names = items.map(({ collection, links }) => `"${collection}" (${grouped(links)})`);
+  session.say(`Some of the old addresses are also in ${names.join(", ")}.`);
+  session.say(`To mend them there too: linkdrift repeat-elsewhere ${batchId}`);
 }

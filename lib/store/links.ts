@@ -222,6 +222,15 @@ async function addAsAddressed(
   });
 }
 
+export class AddressTakenError extends RefusalError {
+  readonly holderId: string;
+
+  constructor(url: string, holderId: string) {
+    super("conflict", `${url} is in this collection already. Remove one of the two links.`);
+    this.holderId = holderId;
+  }
+}
+
 /** Applies `edit` to the link as it stands. A new address, new settings or an end to a pause bring a visit forward. */
 export function editLink({ table, clock }: Ports, id: string, edit: (link: Link) => Link): Promise<Link> {
   return untilUncontested(async () => {
@@ -233,9 +242,8 @@ export function editLink({ table, clock }: Ports, id: string, edit: (link: Link)
     const after = { ...edited, url, revision: before.revision + 1 };
     if (bytesOf([after.formerUrls, after.formerDetails]) > MOST_FORMER_BYTES)
       throw new RefusalError("too-large", "This link has no room for another former address. Add a new link instead.");
-    if (after.url !== before.url && (await findByUrls(table, after.collectionId, [after.url]))[0]) {
-      throw new RefusalError("conflict", `${after.url} is in this collection already. Remove one of the two links.`);
-    }
+    const [holderId] = after.url === before.url ? [] : await findByUrls(table, after.collectionId, [after.url]);
+    if (holderId) throw new AddressTakenError(after.url, holderId);
     const freed = after.url === before.url ? [] : await endMembership(table, before);
     await table.transact([...writesFor(before, after, clock.nowMs()), ...freed, ...leavingWrites(before, after)]);
     return after;

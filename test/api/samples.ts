@@ -39,6 +39,8 @@ export const SAMPLES = {
   async undoBatch({ call, incident }) {
     return { id: (await call("decideIncidents", { ids: [incident], action: "snooze" })).batchId };
   },
+  listBatchElsewhere: (world) => SAMPLES.undoBatch(world),
+  repeatBatchElsewhere: (world) => SAMPLES.undoBatch(world),
   labelIncident: () => ({ label: "problem" }),
   async unlabelIncident({ call, incident }) {
     await call("labelIncident", { id: incident, label: "problem" });
@@ -120,6 +122,7 @@ export const REFUSED = {
   scorePages: 409,
   decideSuggestions: 404,
   replaceElsewhere: 409,
+  repeatBatchElsewhere: 409,
 };
 
 const NAMED_BY_PATH = {

@@ -90,6 +90,57 @@ test("a fix is offered only to the other collections that the caller curates", a
   expect(await urls()).toEqual([OLD, OLD, OLD]);
 });
 
+test("a bulk move is offered to the other collections that the caller curates, while it stands", async () => {
+  const { call, collect, home, id, pages, run } = await citedAs(OLD);
+  pages.set(OLD, { status: 301, headers: { location: NEW } }).set(NEW, guide());
+  await run();
+  const [mine, both, seen] = [
+    await collect([OLD], "Mine"),
+    await collect([OLD, NEW], "Both"),
+    await collect([OLD], "X"),
+  ];
+  const roles = { [id]: "curator", [mine.id]: "curator", [both.id]: "curator", [seen.id]: "viewer" };
+  const asAnn = callAs({ home, actor: { id: "ann", name: "Ann", roles } });
+  const batch = { id: (await asAnn("acceptMoves", { id, all: true })).result.batchId };
+  const offered = async () => (await asAnn("listBatchElsewhere", batch)).items.map(({ collection }) => collection);
+  expect(await offered()).toEqual(["Both", "Mine"]);
+  const { result } = await asAnn("repeatBatchElsewhere", batch);
+  const links = await Promise.all([mine, both, seen].map(({ ids }) => call("getResource", { id: ids[0] })));
+  expect(links).toMatchObject([{ url: NEW }, { url: OLD, mergedInto: NEW }, { url: OLD, paused: false }]);
+  expect(await offered()).toEqual([]);
+  await asAnn("undoBatch", { id: result.batchId });
+  expect(await offered()).toEqual(["Both", "Mine"]);
+  await asAnn("undoBatch", batch);
+  await expect(asAnn("repeatBatchElsewhere", batch)).rejects.toThrow("None of");
+});
+
+test("a link whose replacement the collection has is merged into it, follows it, and can be taken back", async () => {
+  const { call, id, ids, pages, pass, link, wanted, finish } = await citedAs(`${PROXY}${OLD}#wills`, NEW);
+  const NEWER = `${NEW}/2`;
+  pages.set(OLD, GONE).set(NEW, guide()).set(NEWER, guide());
+  await pass(75, 25);
+  const { incident } = await link();
+  const replace = () => call("decideIncident", { id: incident.id, action: "replace", url: NEW });
+  expect(await replace()).toMatchObject({ resolution: "replaced", warning: expect.stringMatching(/merged/) });
+  expect([await link(), await wanted()]).toMatchObject([{ paused: true, mergedInto: NEW }, [`${PROXY}${NEW}#wills`]]);
+  expect((await finish(await call("startExport", { id, content: "changes" }))).result.rows).toBe(1);
+  await expect(call("updateResource", { id: ids[1], url: OLD, force: true })).rejects.toThrow("has itself been");
+
+  await call("decideIncident", { id: incident.id, action: "undo" });
+  expect([await link(), await wanted()]).toMatchObject([{ paused: false, incident }, [undefined]]);
+  await replace();
+  await call("updateResource", { id: ids[1], url: NEWER });
+  expect(await wanted()).toEqual([`${PROXY}${NEWER}#wills`]);
+
+  pages.set(NEWER, GONE);
+  await pass(75, 25);
+  await finish(await call("refreshWorklists", { id }));
+  const tasks = (await call("getWorklist", { id })).items.filter(({ resourceId }) => resourceId === ids[0]);
+  expect(tasks.map(({ problem, newUrl }) => [problem, newUrl])).toEqual([["not-found", undefined]]);
+  await call("updateResource", { id: ids[0], paused: false });
+  expect([await link(), await wanted()]).toMatchObject([{ paused: false, incident }, [undefined]]);
+});
+
 test("a rewrite changes a proxy in the citations and the fixes, once, and is undone", async () => {
   const hosted = (proxy) => `https://www-records-org.${proxy}/guide`;
   const world = await citedAs(`${PROXY}${OLD}#wills`, hosted("ezproxy.uni.edu"), OLD);

@@ -42,6 +42,7 @@ const REFUSING = [
   "vouch",
   "replace-list",
   "replace-elsewhere",
+  "repeat-elsewhere",
 ];
 
 /** The arguments of each call of a command. One that is not here is given arguments by their names. */

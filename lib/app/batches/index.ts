@@ -1,17 +1,15 @@
-// Undoing a decision on many links.
-import { z } from "zod";
+// Undoing a decision on many links, and repeating it in other collections.
 import { iso } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
-import { mapLimited } from "../../ports/many.ts";
-import { findCollection } from "../../store/collections.ts";
-import { requireRole, roleIn } from "../access.ts";
 import { jobView, jobViewOf, keyedJobId } from "../jobs/job.ts";
 import { isUnderWay, jobs } from "../jobs/record.ts";
 import { onOwn } from "../operation.ts";
-import { batches, canBeUndone } from "./record.ts";
+import { batchId, requireBatch } from "./find.ts";
+import { canBeUndone } from "./record.ts";
 import { batchJob } from "./run.ts";
 import { startBatchJob } from "./start.ts";
 
+export * from "./elsewhere.ts";
 export { batchJob };
 
 export const undoBatch = onOwn({
@@ -20,17 +18,11 @@ export const undoBatch = onOwn({
   summary: "Take back a decision on many links, except where someone has decided otherwise since",
   status: 202,
   needs: "curator",
-  input: { id: z.string().describe("A `batchId`, from a decision's answer or from the activity.") },
+  input: { id: batchId },
   output: jobView,
   async run(context, { id }) {
     const { home, actor } = context;
-    const batch = /^\w{1,40}$/.test(id) ? await batches.get(home.table, { id }) : undefined;
-    if (!batch?.collectionIds.some((each) => roleIn(actor, each)))
-      throw new RefusalError("not-found", "There is no decision with that id.");
-    for (const collection of await mapLimited(batch.collectionIds, 8, (each) => findCollection(home.table, each))) {
-      if (collection)
-        requireRole(roleIn(actor, collection.id), "curator", "in each collection that the decision covers");
-    }
+    const batch = await requireBatch(context, id);
     if (!canBeUndone(batch)) {
       const why = batch.undoneBy ? `has been undone already, by ${batch.undoneBy}` : "cannot be undone";
       throw new RefusalError("conflict", `That decision ${why}.`);

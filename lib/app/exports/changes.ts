@@ -4,7 +4,7 @@ import { chunks, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { citationPages } from "../../store/citations/read.ts";
-import { newAddressFor } from "../../store/citations/state.ts";
+import { isReaddressed, newAddressFor } from "../../store/citations/state.ts";
 import { moveOf } from "../../store/health.ts";
 import type { Citation } from "../../store/records/citation.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
@@ -48,7 +48,7 @@ async function* changesOf(ports: Ports, entry: Entry, link: Link | undefined): A
   if (!link) return;
   const movedTo = moveOf(entry);
   const { formerUrls = [] } = link;
-  if (!movedTo && formerUrls.length === 0 && !link.proxyChanges) return;
+  if (!movedTo && !isReaddressed(link)) return;
   // A move that nobody has accepted is listed as it would be if someone had.
   const moved = movedTo ? { ...link, url: movedTo, formerUrls: [...formerUrls, link.url] } : link;
 

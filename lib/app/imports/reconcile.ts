@@ -39,7 +39,9 @@ export async function addEntries(importing: Importing, entries: readonly LinkEnt
   const linkOf = ({ url }: LinkEntry): Link | null | undefined => links.get(url ?? "");
 
   // Only retiring leaves a link with no citation.
-  const retired = [...links.values()].flatMap((link) => (link?.paused && summaryOf(link).count === 0 ? link : []));
+  const retired = [...links.values()].flatMap((link) =>
+    link?.paused && !link.mergedInto && summaryOf(link).count === 0 ? link : [],
+  );
   if (!dryRun) await mapLimited(retired, AT_ONCE, ({ id }) => setPaused(ports, id, false, { by }));
 
   const wanted = entries

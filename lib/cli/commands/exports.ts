@@ -121,7 +121,9 @@ function declareRewrite(cli: Cli): void {
       await session.print(["url", "newUrl", "outcome", "reason", "warning"], rowsOfJob<RewriteRow>(session, job));
       const { rewritten = 0, skipped = 0 } = job.result as Record<RewriteRow["outcome"], number>;
       session.say(`${dryRun ? "Would rewrite" : "Rewrote"} ${counted(rewritten, "link")}; ${skipped} skipped.`);
-      if (!dryRun && rewritten > 0) (await import("../batches.ts")).sayHowToUndo(session, job.id);
+      if (dryRun || rewritten === 0) return;
+      (await import("../batches.ts")).sayHowToUndo(session, job.id);
+      await (await import("../elsewhere.ts")).offerBatchElsewhere(session, job.id);
     },
   });
 }

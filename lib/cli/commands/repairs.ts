@@ -3,8 +3,8 @@ import { type Cli, command, forceOption, option } from "../command.ts";
 import type { Session } from "../session.ts";
 import { type SearchOptions, searchOf, searchOptions } from "./links.ts";
 
-const followBatch = async (session: Session, job: JobView): Promise<number> =>
-  (await import("../batches.ts")).followBatch(session, job);
+const followBatch = async (session: Session, job: JobView, options?: { mayRepeat: boolean }): Promise<number> =>
+  (await import("../batches.ts")).followBatch(session, job, options);
 
 /** The links that are named, or else all that the options match. */
 async function chosen(session: Session, collection: string, urls: readonly string[], options: SearchOptions) {
@@ -29,6 +29,7 @@ function declareMoves(cli: Cli): void {
         return followBatch(
           session,
           await session.call("acceptMoves", { id, ...(await chosen(session, id, urls, options)) }),
+          { mayRepeat: true },
         );
       if (urls.length > 0) throw new Error("Add --accept to give these links their new addresses.");
       const moves = session.all("listMoves", { id, ...searchOf(options) });
@@ -79,5 +80,12 @@ export function declareRepairs(cli: Cli): void {
       if (job.warning) session.say(job.warning);
       return followBatch(session, job);
     },
+  });
+  command<[string]>(cli, {
+    usage: "repeat-elsewhere <batch>",
+    summary: "give the new addresses of a bulk move or a rewrite to your other collections that hold the old ones",
+    group: "Problems and repairs",
+    examples: ["repeat-elsewhere BATCH"],
+    run: async (session, [id]) => followBatch(session, await session.call("repeatBatchElsewhere", { id })),
   });
 }

@@ -1,9 +1,11 @@
 // The pages that have moved for good, ready to be accepted together.
 import { Hono } from "hono";
+import type { BatchResult } from "../../app/batches/run.ts";
 import { counted, grouped } from "../../stats/figures.ts";
 import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
+import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
-import { afterBatch } from "../incidents/batches.tsx";
+import { afterBatch, outcomesPath } from "../incidents/batches.tsx";
 import { linkPath } from "../link/frame.tsx";
 import { Named, nameOf, Outside } from "../ui/address.tsx";
 import { Button, Form, PostButton } from "../ui/form.tsx";
@@ -68,7 +70,10 @@ async function accept(c: Ctx, form: Posted): Promise<Response> {
     id,
     ...(total === undefined ? { ids: form.picked() } : { all: true, total }),
   });
-  return afterBatch(c, job, form.optional("back") ?? collectionPath({ id }, "/moves"));
+  const back = form.optional("back") ?? collectionPath({ id }, "/moves");
+  const { batchId } = (job.result ?? {}) as Partial<BatchResult>;
+  const isOffered = batchId && (await c.var.call("listBatchElsewhere", { id: batchId })).items.length > 0;
+  return isOffered ? goTo(c, outcomesPath(job, back)) : afterBatch(c, job, back);
 }
 
 export const moveRoutes = new Hono<ConsoleEnv>()

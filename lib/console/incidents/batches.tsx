@@ -12,7 +12,7 @@ import { goTo, type Notice } from "../frame/notice.ts";
 import { show } from "../frame/screen.tsx";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
-import { PostButton } from "../ui/form.tsx";
+import { Button, Form, PostButton } from "../ui/form.tsx";
 import { JobProgress } from "../ui/job.tsx";
 import { Callout, Card, PageHeader, Pager } from "../ui/page.tsx";
 import { Table } from "../ui/table.tsx";
@@ -31,10 +31,12 @@ export function UndoBatch({ batchId, back, about }: { batchId: string; back: str
   );
 }
 
+export const outcomesPath = (job: JobView, back: string): string => withQuery(`/batches/${job.id}`, { back });
+
 /** Goes back with a notice if all went through at once, and otherwise on to the batch's progress and outcomes. */
 export function afterBatch(c: Ctx, job: JobView & Readonly<{ warning?: string }>, back: string): Response {
   const result = job.result as BatchResult | undefined;
-  if (!result || result.skipped > 0) return goTo(c, withQuery(`/batches/${job.id}`, { back }));
+  if (!result || result.skipped > 0) return goTo(c, outcomesPath(job, back));
   return goTo(c, back, {
     text: `You ${result.did}. ${job.warning ?? ""}`.trim(),
     tone: job.warning ? "warn" : undefined,
@@ -42,15 +44,42 @@ export function afterBatch(c: Ctx, job: JobView & Readonly<{ warning?: string }>
   });
 }
 
+/** Offers the new addresses of a bulk move or a rewrite to the curator's other collections that hold the old ones. */
+export async function offerBatchElsewhere(c: Ctx, batchId: string, back: string): Promise<Child> {
+  const { items, isTooLarge } = await c.var.call("listBatchElsewhere", { id: batchId });
+  if (isTooLarge) return <p class="hint">That is too many addresses to look for in your other collections.</p>;
+  return (
+    items.length > 0 && (
+      <Card title="Your other collections have some of the old addresses too">
+        <Form action={`/batches/${batchId}/elsewhere`} fields={{ back }} class="stack">
+          {items.map(({ collectionId, collection, links }) => (
+            <label class="tick">
+              <input type="checkbox" name="ids" value={collectionId} checked />{" "}
+              <span>
+                <bdi>{collection}</bdi>: {counted(links, "link")}
+              </span>
+            </label>
+          ))}
+          <div class="row">
+            <Button look="primary">Mend them there too</Button>
+          </div>
+        </Form>
+      </Card>
+    )
+  );
+}
+
 async function outcomesOf(c: Ctx, job: JobView, back: string): Promise<Child> {
   const { batchId, did, skipped, undoable } = job.result as BatchResult;
   const { items, cursor } = await rowsOf<BatchRow>(c, job, ({ outcome }) => outcome === "skipped");
-  const who = job.by === c.var.actor.name ? "You" : job.by;
+  const isOwn = job.by === c.var.actor.name;
+  const who = isOwn ? "You" : job.by;
   return (
     <>
       <Callout tone={skipped > 0 ? "warn" : "good"} action={undoable && <UndoBatch batchId={batchId} back={back} />}>
         {who} {did}.{skipped > 0 && ` ${counted(skipped, "link")} stayed unchanged.`}
       </Callout>
+      {isOwn && undoable && (await offerBatchElsewhere(c, batchId, back))}
       {skipped > 0 && (
         <Card title="What stayed unchanged">
           <Table
@@ -92,14 +121,21 @@ async function screen(c: Ctx): Promise<Response> {
   );
 }
 
-async function undo(c: Ctx, form: Posted): Promise<Response> {
-  const back = form.optional("back") ?? "/";
-  try {
-    return afterBatch(c, await c.var.call("undoBatch", { id: idOf(c) }), back);
-  } catch (error) {
-    if (!(error instanceof RefusalError && error.kind === "conflict")) throw error;
-    return goTo(c, back, { text: error.message, tone: "warn" });
-  }
-}
+const starting = (start: (c: Ctx, form: Posted) => Promise<JobView>): ReturnType<typeof submit> =>
+  submit(async (c, form) => {
+    const back = form.optional("back") ?? "/";
+    try {
+      return afterBatch(c, await start(c, form), back);
+    } catch (error) {
+      if (!(error instanceof RefusalError && error.kind === "conflict")) throw error;
+      return goTo(c, back, { text: error.message, tone: "warn" });
+    }
+  });
 
-export const batchRoutes = new Hono<ConsoleEnv>().get("/batches/:id", screen).post("/batches/:id/undo", submit(undo));
+const undo = starting((c) => c.var.call("undoBatch", { id: idOf(c) }));
+const repeat = starting((c, form) => c.var.call("repeatBatchElsewhere", { id: idOf(c), collectionIds: form.picked() }));
+
+export const batchRoutes = new Hono<ConsoleEnv>()
+  .get("/batches/:id", screen)
+  .post("/batches/:id/undo", undo)
+  .post("/batches/:id/elsewhere", repeat);

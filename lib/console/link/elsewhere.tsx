@@ -12,7 +12,7 @@ import { linkPath } from "./frame.tsx";
 
 /** `back` is the screen to go to afterwards. */
 export async function offerElsewhere(c: Ctx, { link, collection }: LinkInCollection, back: string): Promise<Child> {
-  if (!mayCurate(collection) || link.formerUrls.length === 0) return null;
+  if (!mayCurate(collection) || !(link.mergedInto ?? link.formerUrls[0])) return null;
   const { items } = await c.var.call("listElsewhere", { id: link.id });
   const action = linkPath(link, "/elsewhere");
   return (

@@ -26,6 +26,14 @@ export function StatusCallout({ link, collection }: LinkInCollection): Child {
       Open the incident
     </a>
   );
+  if (link.mergedInto) {
+    return (
+      <Callout>
+        This link was replaced with <Outside url={link.mergedInto} />, which the collection watches already. Resuming it
+        takes that back.
+      </Callout>
+    );
+  }
   if (incident) {
     return (
       <Callout tone={toneOf(incident.problem)} action={open}>

@@ -12,7 +12,7 @@ import { asked, type ConsoleEnv, type Ctx, idOf } from "../env.ts";
 import { goTo } from "../frame/notice.ts";
 import { type Posted, submit } from "../frame/submit.ts";
 import { withQuery } from "../frame/viewing.ts";
-import { UndoBatch } from "../incidents/batches.tsx";
+import { offerBatchElsewhere, UndoBatch } from "../incidents/batches.tsx";
 import { Button, Checkbox, Field, Form, PostButton } from "../ui/form.tsx";
 import { JobProgress } from "../ui/job.tsx";
 import { Card, Pager } from "../ui/page.tsx";
@@ -108,6 +108,7 @@ async function jobScreen(c: Ctx): Promise<Response> {
   if (job.state !== "done")
     return showCollection(c, collection, "Export", <JobProgress job={job} label="Matching and checking addresses" />);
   const { items, cursor } = await rowsOf<RewriteRow>(c, job, () => true);
+  const batchId = job.result?.batchId;
   const newAddressOf = ({ newUrl, reason, warning }: RewriteRow): Child => (
     <>
       <span class="address">{newUrl}</span>
@@ -121,6 +122,7 @@ async function jobScreen(c: Ctx): Promise<Response> {
     "Export",
     <>
       <Outcome collection={collection} pattern={patternAsked(c)} job={job} />
+      {typeof batchId === "string" && (await offerBatchElsewhere(c, batchId, collectionPath(collection, "/activity")))}
       <Card title="The addresses">
         <Table
           caption="Old and new addresses"

@@ -3,7 +3,7 @@ import { hasCredential } from "../../page/credentials.ts";
 import { lookAtReplacement } from "../../pipeline/curation/replacement.ts";
 import { chunks } from "../../ports/many.ts";
 import type { Table } from "../../ports/table.ts";
-import { newAddressFor } from "../../store/citations/state.ts";
+import { asReplaced, newAddressFor } from "../../store/citations/state.ts";
 import { linkRecords } from "../../store/records/link.ts";
 import { type Page, readParts, readScratch, type Target, writeScratch } from "./plan.ts";
 import type { Result } from "./rows.ts";
@@ -20,7 +20,7 @@ async function findingsOf({ home, collection }: Work, { citation, health }: Targ
   if (health === "problem") return [[citation.resourceId, "The new address has an open incident."]];
   const link = await linkRecords.get(home.table, { id: citation.resourceId });
   if (!link) return [];
-  const inspection = await lookAtReplacement(home, { link, collection }, link);
+  const inspection = await lookAtReplacement(home, { link, collection }, asReplaced(link));
   // A curator who accepted a doubtful address has been warned, unless it is a later visit that found the fault.
   const isBroken = inspection.outcome === "broken" || (inspection.outcome === "doubtful" && health === "suspect");
   return isBroken ? [[link.id, inspection.finding]] : [];

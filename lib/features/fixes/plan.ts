@@ -6,7 +6,7 @@ import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { batchesOf } from "../../store/catalogue/read.ts";
 import { citationsOf } from "../../store/citations/read.ts";
-import { newAddressFor } from "../../store/citations/state.ts";
+import { isReaddressed, newAddressFor } from "../../store/citations/state.ts";
 import { healthOf } from "../../store/health.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
 import type { StoredCitation } from "../../store/records/citation.ts";
@@ -52,7 +52,7 @@ export async function readParts<T>(ports: Ports, jobId: string, name: string, pa
 }
 
 async function* targetsOf({ table }: Ports, entry: Entry, link: Link | undefined): AsyncGenerator<Target> {
-  if (!link?.formerUrls?.length && !link?.proxyChanges) return;
+  if (!link || !isReaddressed(link)) return;
   const health = healthOf({ standing: entry.standing });
   for await (const { sentence: _, ...citation } of citationsOf(table, link)) {
     const newUrl = newAddressFor(link, citation);

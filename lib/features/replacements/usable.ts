@@ -1,2 +1,3 @@
-/** A collection holds each address once, so one of its own pages cannot take another's place. */
-export const mayBeUsed = ({ source }: Readonly<{ source: string }>): boolean => source !== "collection";
+/** Taking one of the collection's own pages merges the two links, so it is offered only if it is the lost page itself. */
+export const mayBeUsed = ({ source, kind }: Readonly<{ source: string; kind: string }>): boolean =>
+  source !== "collection" || kind === "same";

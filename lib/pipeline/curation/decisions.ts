@@ -107,7 +107,9 @@ export async function decide(
 async function refuseIfOvertaken(ports: Ports, linkState: LinkState, incident: Incident): Promise<void> {
   if (linkState.incident && linkState.incident.id !== incident.id)
     throw new RefusalError("conflict", "The link has a newer incident. Decide that one instead.");
-  if (linkState.link.paused && incident.closedAt && (await stoppedIncident(ports, linkState))?.id !== incident.id)
+  const { paused, mergedInto } = linkState.link;
+  const isItsMerging = mergedInto !== undefined && incident.triage?.action === "replace";
+  if (paused && !isItsMerging && incident.closedAt && (await stoppedIncident(ports, linkState))?.id !== incident.id)
     throw new RefusalError("conflict", "The link has been paused since. Resume it first.");
   if (incident.triage?.action !== "replace" && linkState.link.url !== incident.url)
     throw new RefusalError("conflict", `The link has been given another address since: ${linkState.link.url}`);

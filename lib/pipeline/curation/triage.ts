@@ -6,8 +6,9 @@ import { newId } from "../../ports/ids.ts";
 import { collect } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { permalinksLeadingTo } from "../../store/citations/permalinks.ts";
+import { asReplaced } from "../../store/citations/state.ts";
 import { commit, type Entries, type LinkState, requireLinkState, visitAt } from "../../store/link-state.ts";
-import { editLink } from "../../store/links.ts";
+import { AddressTakenError, editLink } from "../../store/links.ts";
 import {
   INCIDENT_PREFIX,
   type Incident,
@@ -15,10 +16,11 @@ import {
   type Resolution,
   type Triage,
 } from "../../store/records/incident.ts";
-import { type Link, linkPk } from "../../store/records/link.ts";
+import { type Link, linkPk, linkRecords } from "../../store/records/link.ts";
 import { makeDue } from "../../store/schedule.ts";
 import { unconfirmedIncidentOf } from "../../store/unconfirmed.ts";
 import { relearn } from "../relearn.ts";
+import { merge, passOnAddress, unmerged } from "./merging.ts";
 
 /** How many decisions on one incident can be undone in turn. */
 const MOST_DECISIONS = 8;
@@ -115,7 +117,7 @@ export const isPresentAddress = (link: Link, { url, anchor = link.anchor }: NewA
 
 /**
  * Gives a link a new address or a new anchor, and closes its incident. Its history stays, but a new page's habit is
- * learnt afresh.
+ * learnt afresh. If another link of its collection has that address, it is merged into that one.
  */
 export async function replaceUrl(
   ports: Ports,
@@ -134,7 +136,7 @@ export async function replaceUrl(
     const { anchor, reregisteredAt } = before;
     const details = { anchor, keptAnchors: before.keptAnchors, keptPermalinks: before.keptPermalinks, reregisteredAt };
     return {
-      ...before,
+      ...unmerged(before),
       url: address.url,
       anchor: address.anchor,
       keptAnchors,
@@ -143,8 +145,12 @@ export async function replaceUrl(
       formerDetails: [...(before.formerDetails ?? []), details],
       reregisteredAt: isSamePage ? reregisteredAt : undefined,
     };
+  }).catch((error) => {
+    if (!(error instanceof AddressTakenError)) throw error;
+    return merge(ports, resourceId, error.holderId, address.anchor);
   });
-  await leaveAddress(ports, link, decider);
+  await leaveAddress(ports, asReplaced(link), decider);
+  await passOnAddress(ports, linkState.link, link);
   if (isSamePage) await makeDue(ports, [resourceId]);
   return link;
 }
@@ -158,18 +164,21 @@ export async function restoreUrl(
   { url, newUrl }: Readonly<{ url: string; newUrl?: string }>,
   decider: Decider,
 ): Promise<void> {
+  const { link: replaced } = await requireLinkState(ports.table, resourceId);
   const link = await editLink(ports, resourceId, (before) => {
-    const { formerUrls = [], formerDetails = [] } = before;
+    const { formerUrls = [], formerDetails = [], mergedInto } = before;
+    if (mergedInto && before.url === url && newUrl !== url) return unmerged(before);
     // The former address is the present one where only the anchor was replaced.
     if (before.url === url && (newUrl !== url || formerUrls.at(-1) !== url))
       throw new RefusalError("conflict", "The link has its old address already.");
-    if (formerUrls.at(-1) !== url || before.url !== (newUrl ?? before.url))
-      throw new RefusalError("conflict", `The link has been given another address since: ${before.url}`);
+    if (mergedInto || formerUrls.at(-1) !== url || before.url !== (newUrl ?? before.url))
+      throw new RefusalError("conflict", `The link has been given another address since: ${asReplaced(before).url}`);
     const { anchor, keptAnchors, keptPermalinks, reregisteredAt } = formerDetails.at(-1) ?? {};
     const former = { formerUrls: allButLast(formerUrls), formerDetails: allButLast(formerDetails) };
     return { ...before, ...former, url, anchor, keptAnchors, keptPermalinks, reregisteredAt };
   });
   await leaveAddress(ports, link, decider);
+  await passOnAddress(ports, replaced, link);
   const { head, watchKey } = await revise(ports, resourceId, async (linkState) => {
     const [last, latest] = await Promise.all([
       lastClosed(ports, linkState),
@@ -185,8 +194,10 @@ export async function restoreUrl(
   if (head.lens !== undefined && head.lens !== watchKey) await relearn(ports, resourceId);
 }
 
-/** A paused link is not visited, and its incident is closed. Resuming it opens that incident again. */
+/** A paused link is not visited, and its incident is closed. Resuming it opens that again, and ends a merging. */
 export async function setPaused(ports: Ports, resourceId: string, paused: boolean, decider: Decider): Promise<Link> {
+  const stored = paused ? undefined : await linkRecords.get(ports.table, { id: resourceId });
+  if (stored?.mergedInto) await restoreUrl(ports, resourceId, { url: stored.url }, decider);
   const link = await editLink(ports, resourceId, (before) =>
     Boolean(before.paused) === paused ? before : { ...before, paused: paused || undefined, pauseId: decider.id },
   );

@@ -2,6 +2,7 @@
 import type { Condition, Problem } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import type { Owned } from "../citations/owners.ts";
+import { isReaddressed } from "../citations/state.ts";
 import { ownedOf } from "../citations/summary.ts";
 import type { Incident } from "../records/incident.ts";
 import type { Link } from "../records/link.ts";
@@ -32,9 +33,8 @@ export type LinkStatus = Readonly<{
 export type Entry = Readonly<{ id: string; standing?: LinkStatus; pageTitle?: string }> & ListedLink;
 
 export function listedLink(link: Link): ListedLink {
-  const { url, title, tags, paused, addedAt, formerUrls, proxyChanges } = link;
-  const isReaddressed = Boolean(formerUrls?.length || proxyChanges?.length) || undefined;
-  return { url, title, ...ownedOf(link), tags, paused, addedAt, isReaddressed };
+  const { url, title, tags, paused, addedAt } = link;
+  return { url, title, ...ownedOf(link), tags, paused, addedAt, isReaddressed: isReaddressed(link) || undefined };
 }
 
 export function listedIncident(incident: Incident | undefined): LinkStatus["incident"] {

@@ -8,15 +8,21 @@ import { listedIncident } from "../catalogue/entry.ts";
 import { addressKeyOf } from "../catalogue/lists.ts";
 import { batchesOf, type LinkBatch } from "../catalogue/read.ts";
 import { type Harm, harmNowOf, harmOf } from "../harm.ts";
+import { findByUrls } from "../memberships.ts";
 import type { Citation } from "../records/citation.ts";
 import { INCIDENT_PREFIX, type Incident, incidents } from "../records/incident.ts";
 import { type Link, linkPk, linkRecords } from "../records/link.ts";
 import { isConfirmedIncident } from "../status.ts";
-import { citedUrlsOf, newAddressFor } from "./state.ts";
+import { asReplaced, citedUrlsOf, newAddressFor } from "./state.ts";
 import { citedAnchorsIn } from "./summary.ts";
 
-/** A link with every incident that it has had, oldest first. */
-export type LinkHistory = Readonly<{ link: Link; incidents: readonly Incident[] }>;
+/** A link with every incident that it has had, oldest first. `successor` has those of the link that it was merged into. */
+export type LinkHistory = Readonly<{ link: Link; incidents: readonly Incident[]; successor?: readonly Incident[] }>;
+
+async function incidentsOf(table: Table, id: string): Promise<Incident[]> {
+  const found = await collect(incidents.all(table, { pk: linkPk(id), prefix: INCIDENT_PREFIX }));
+  return found.sort((a, b) => (a.openedAt < b.openedAt ? -1 : 1));
+}
 
 /** A link that has been removed is left out. */
 export async function historiesOf(table: Table, ids: readonly string[]): Promise<LinkHistory[]> {
@@ -28,8 +34,9 @@ export async function historiesOf(table: Table, ids: readonly string[]): Promise
     links.filter((link) => link !== undefined),
     16,
     async (link) => {
-      const found = await collect(incidents.all(table, { pk: linkPk(link.id), prefix: INCIDENT_PREFIX }));
-      return { link, incidents: found.sort((a, b) => (a.openedAt < b.openedAt ? -1 : 1)) };
+      const [holder] = link.mergedInto ? await findByUrls(table, link.collectionId, [link.mergedInto.url]) : [];
+      const successor = holder === undefined ? undefined : await incidentsOf(table, holder);
+      return { link, incidents: await incidentsOf(table, link.id), successor };
     },
   );
 }
@@ -60,9 +67,10 @@ export async function* troubledLinks(
 export type Mending = Readonly<{ newUrl?: string; problem?: Problem; harm?: Harm; since?: Iso }>;
 
 /** Undefined if the place needs nothing done to it. */
-export function mendingOf({ link, incidents }: LinkHistory, citation: Citation, nowMs: number): Mending | undefined {
+export function mendingOf(history: LinkHistory, citation: Citation, nowMs: number): Mending | undefined {
+  const { link, incidents, successor = incidents } = history;
   if (citation.droppedAt) return undefined;
-  const open = incidents.findLast((incident) => !incident.closedAt && isConfirmedIncident(incident));
+  const open = successor.findLast((incident) => !incident.closedAt && isConfirmedIncident(incident));
   const isSpared = open?.problem === "missing-anchor" && citedAnchorsIn([citation.cited]).length === 0;
   const harm = isSpared ? undefined : harmNowOf(listedIncident(open), nowMs);
   const present = open && harm && { problem: open.problem, harm, since: open.since };
@@ -74,5 +82,5 @@ export function mendingOf({ link, incidents }: LinkHistory, citation: Citation, 
   const former = left && { problem: left.problem, harm: harmOf({ ...left, confirmed: true }), since: left.since };
   if (!present) return { ...former, newUrl };
   // The replacement has broken too, so it is not offered. An old address that had no problem may well still work.
-  return cited.includes(link.url) ? present : former;
+  return cited.includes(asReplaced(link).url) ? present : former;
 }

@@ -15,7 +15,22 @@ export type CitationState = (typeof CITATION_STATES)[number];
 export const citedUrlsOf = ({ cited, url, baseUrl = url }: Pick<Citation, "cited" | "url" | "baseUrl">): string[] =>
   [readReference(cited, baseUrl), readReference(cited, undefined)].flatMap((address) => address.url ?? []);
 
-type Addressed = Pick<Link, "url" | "formerUrls" | "keptPermalinks" | "anchor" | "keptAnchors" | "proxyChanges">;
+type Addressed = Pick<
+  Link,
+  "url" | "formerUrls" | "keptPermalinks" | "anchor" | "keptAnchors" | "proxyChanges" | "mergedInto"
+>;
+
+/** A link that has been merged into another, as it would be if it had taken that one's address. */
+export function asReplaced<L extends Addressed>(link: L): L {
+  const { url, formerUrls = [], mergedInto } = link;
+  if (!mergedInto) return link;
+  const cleared = { keptAnchors: undefined, keptPermalinks: undefined, mergedInto: undefined };
+  return { ...link, ...cleared, url: mergedInto.url, anchor: mergedInto.anchor, formerUrls: [...formerUrls, url] };
+}
+
+/** Unless this is so, none of its citations is to be fixed. */
+export const isReaddressed = ({ formerUrls, proxyChanges, mergedInto }: Addressed): boolean =>
+  Boolean(formerUrls?.length || proxyChanges?.length || mergedInto);
 
 /** The fragment that a curator has given in place of this citation's own. */
 function newAnchorFor({ anchor, keptAnchors }: Addressed, { cited }: Citation): string | undefined {
@@ -45,8 +60,8 @@ function withNewProxy({ proxyChanges }: Addressed, address: string): string {
  * What a citation should now read, or undefined if it is right as it is. That follows from the link's new address, its
  * new anchor and its new proxy. A proxy and a fragment that nobody has changed are kept.
  */
-export function newAddressFor(link: Addressed, citation: Citation): string | undefined {
-  const { cited } = citation;
+export function newAddressFor(given: Addressed, citation: Citation): string | undefined {
+  const [link, { cited }] = [asReplaced(given), citation];
   const moved = isOutdated(link, citation) && readdress(cited, withAnchor(link.url, newAnchorFor(link, citation)));
   const wanted = withNewProxy(link, moved || cited);
   return wanted === cited ? undefined : wanted;

@@ -44,6 +44,10 @@ export type Link = Readonly<{
   proxyChanges?: readonly Readonly<{ id: string; from: string; to: string }>[];
   /** What belonged to each former address, oldest first, as far back as that is known, for undoing a replacement. */
   formerDetails?: readonly Pick<Link, "anchor" | "keptAnchors" | "keptPermalinks" | "reregisteredAt">[];
+  /** Its replacement, where that is the address of another link of its collection. It is then paused at its own. */
+  mergedInto?: Readonly<{ url: string; anchor?: string }>;
+  /** The links that have been merged into it. Some may have been taken back or removed since. */
+  mergedIds?: readonly string[];
   watching?: Watching;
   paused?: boolean;
   /** The batch that last paused or resumed it, if a batch did. Undoing any other leaves it alone. */

@@ -11,7 +11,7 @@ import { ConnectForm } from "./connections.tsx";
 import { PreviewButton } from "./run.tsx";
 
 export async function toFixPanel(c: Ctx, { link, collection }: LinkInCollection): Promise<Child> {
-  if (!mayCurate(collection) || link.formerUrls.length === 0 || isMasked(link.url)) return null;
+  if (!mayCurate(collection) || !(link.mergedInto ?? link.formerUrls[0]) || isMasked(link.url)) return null;
   const { items } = await c.var.call("listCitations", { id: collection.id, url: link.url, state: "to-fix", limit: 1 });
   return (
     items.some(({ citingUrl, recordId }) => citingUrl || recordId) && (

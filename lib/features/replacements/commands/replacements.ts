@@ -43,7 +43,7 @@ export async function replace(
   const after = await session.call("updateResource", { id: before.id, url: newUrl, force });
   await session.print(
     ["url", "formerUrl", "anchor"],
-    [{ url: after.url, formerUrl: before.url, anchor: after.anchor }],
+    [{ url: after.mergedInto ?? after.url, formerUrl: before.url, anchor: after.anchor }],
   );
   if (after.warning) session.say(after.warning);
   await offerElsewhere(session, after.id);

@@ -9,7 +9,7 @@ import type { Paged, Table } from "../../../ports/table.ts";
 import { addressKeyOf } from "../../../store/catalogue/lists.ts";
 import { linksOf } from "../../../store/catalogue/read.ts";
 import { citationsOf } from "../../../store/citations/read.ts";
-import { CITATION_STATES, citationStateOf, newAddressFor } from "../../../store/citations/state.ts";
+import { CITATION_STATES, citationStateOf, isReaddressed, newAddressFor } from "../../../store/citations/state.ts";
 import { mayBeCitedBy } from "../../../store/citations/summary.ts";
 import { findByFormerUrls } from "../../../store/former-addresses.ts";
 import { findByAddress } from "../../../store/links.ts";
@@ -71,7 +71,7 @@ const placeAt = (cursor = ""): Place =>
 
 async function* rowsOfLink(table: Table, link: Link, { source, state }: Filter, from: Place): AsyncGenerator<Found> {
   if (source !== undefined && !mayBeCitedBy(link, source)) return;
-  if (state === "to-fix" && !link.formerUrls && !link.proxyChanges) return;
+  if (state === "to-fix" && !isReaddressed(link)) return;
   const after = from.linkId === link.id ? from.citationId : undefined;
   for await (const citation of citationsOf(table, link, { source, after, withDropped: true })) {
     const row = rowOf(link, citation);

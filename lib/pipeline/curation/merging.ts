@@ -1,0 +1,42 @@
+// A link that is replaced by an address which its collection watches already. It is paused where it stands, with its
+// history and its citations, and only says what those should now read. So nothing is moved, and undoing it is one write.
+import { RefusalError } from "../../ports/errors.ts";
+import type { Ports } from "../../ports/ports.ts";
+import { grouped } from "../../stats/figures.ts";
+import { asReplaced } from "../../store/citations/state.ts";
+import { editLink } from "../../store/links.ts";
+import { type Link, linkRecords } from "../../store/records/link.ts";
+
+/** The `pauseId` of a link that was paused by its merging. */
+const MERGING = "merged";
+const MOST_MERGED = 1000;
+
+/** A pause that a curator had made before the merging stays. */
+export const unmerged = ({ mergedInto: _, ...link }: Link): Link =>
+  link.pauseId === MERGING ? { ...link, paused: undefined, pauseId: undefined } : link;
+
+export async function merge(ports: Ports, id: string, holderId: string, anchor: string | undefined): Promise<Link> {
+  const { url } = await editLink(ports, holderId, (holder) => {
+    const mergedIds = [...new Set([...(holder.mergedIds ?? []), id])];
+    if (holder.mergedInto)
+      throw new RefusalError("conflict", `${holder.url} has itself been replaced with ${holder.mergedInto.url}`);
+    if (mergedIds.length > MOST_MERGED)
+      throw new RefusalError("too-large", `${grouped(MOST_MERGED)} links have been merged into ${holder.url} already.`);
+    return { ...holder, mergedIds };
+  });
+  const pause = { paused: true, pauseId: MERGING };
+  return editLink(ports, id, (link) => ({ ...link, mergedInto: { url, anchor }, ...(!link.paused && pause) }));
+}
+
+/** When a link's replacement changes, so does that of the links which were merged into it. */
+export async function passOnAddress(ports: Ports, before: Link, after: Link): Promise<void> {
+  const [from, { url, anchor }] = [asReplaced(before).url, asReplaced(after)];
+  if (from === url) return;
+  for (const id of after.mergedIds ?? []) {
+    const link = await linkRecords.get(ports.table, { id });
+    if (link?.mergedInto?.url !== from) continue;
+    const follow = (now: Link): Link =>
+      now.mergedInto ? { ...now, mergedInto: { url, anchor: anchor ?? now.mergedInto.anchor } } : now;
+    await passOnAddress(ports, link, await editLink(ports, id, follow));
+  }
+}
