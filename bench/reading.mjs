@@ -1,12 +1,18 @@
-// How fast are pages read and assessed, and do hostile bodies end quickly? node bench/reading.mjs [--data DIR]
+// How fast are pages read and assessed, and do hostile bodies end quickly?
+// node bench/reading.mjs [--without-scanner] [--data DIR]
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as pause } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { assess } from "../dist/lib/judge/condition/assess.js";
 import { readPage } from "../dist/lib/page/read.js";
+import { DATA_OPTION } from "./lib/data.mjs";
 import { packReaders } from "./lib/labelled-pages.mjs";
 
-const { data } = parseArgs({ options: { data: { type: "string", default: "../shared/data" } } }).values;
+const { data, "without-scanner": isWithoutScanner } = parseArgs({
+  options: { ...DATA_OPTION, "without-scanner": { type: "boolean" } },
+}).values;
+/** The scanner leaves a page with this character to htmlparser2 at once. */
+const ending = isWithoutScanner ? "<!--\x0f-->" : "";
 const url = "https://site.example/page";
 const exchange = { url, finalUrl: url, status: 200 };
 const expectation = { title: "Annual survey of tower clocks 2020" };
@@ -20,7 +26,7 @@ async function cpuMs(work) {
 
 const bodies = (await packReaders(data))
   .readHistories(data)
-  .flatMap(({ days }) => days.slice(0, 10).map((html) => Buffer.from(html)));
+  .flatMap(({ days }) => days.slice(0, 10).map((html) => Buffer.from(html + ending)));
 const pages = [];
 const reading = await cpuMs(async () => {
   for (const body of bodies) pages.push(await readPage(body, { url, contentType: "text/html" }));

@@ -1,4 +1,4 @@
-import { bufferOf, decodeText, utf8Of } from "./charset.ts";
+import { bufferOf, decodeText } from "./charset.ts";
 import { fileFingerprint } from "./file-fingerprint.ts";
 import type { readDataText } from "./files/read.ts";
 import { fingerprintOf, hashOf } from "./fingerprint.ts";
@@ -37,8 +37,8 @@ async function readHtml(body: Uint8Array, options: ReadOptions): Promise<Content
   if (focus?.watch || focus?.ignore)
     return (await import("./html/focus.ts")).readFocused(textOf(body, options), url, focus, syntax);
   let reader = new HtmlReader(url);
-  if (await scanHtml(utf8Of(wholeCharacters(body, options), contentType), reader, syntax.recognizeSelfClosing))
-    return reader.finish(true);
+  if (await scanHtml(wholeCharacters(body, options), reader, contentType)) return reader.finish(true);
+  // The scanner gave up part of the way through, so the library starts afresh.
   reader = new HtmlReader(url);
   return reader.finish(await parseMarkup(textOf(body, options), reader, syntax));
 }

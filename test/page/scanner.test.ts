@@ -7,12 +7,13 @@ import { scanHtml } from "../../lib/page/html/scanner.ts";
 import { MAX_DEPTH, MAX_TAGS } from "../../lib/page/limits.ts";
 import { readPage } from "../../lib/page/read.ts";
 
+const KEYS = [...KNOWN_NAMES.keys()];
+
 function recorder() {
   const events = [];
   return {
     events,
-    onopentag: (name, attributes) =>
-      events.push([name.toLowerCase(), ...[...KNOWN_NAMES.keys()].map((key) => attributes[key])]),
+    onopentag: (name, attributes) => events.push([name.toLowerCase(), JSON.stringify(attributes, KEYS)]),
     onclosetag: (name) => events.push([`/${name.toLowerCase()}`]),
     ontext: (text) => events.push(typeof events.at(-1) === "string" ? events.pop() + text : text),
   };
@@ -21,7 +22,8 @@ function recorder() {
 /** False if the scanner gave up. Otherwise it must have said what htmlparser2 says. */
 async function scansAsTheLibrary(html, isXhtml = false) {
   const [ours, theirs, bytes] = [recorder(), recorder(), Buffer.from(html)];
-  if (!(await scanHtml(bytes, ours, isXhtml))) return false;
+  const contentType = `${isXhtml ? "application/xhtml+xml" : "text/html"}; charset=utf-8`;
+  if (!(await scanHtml(bytes, ours, contentType))) return false;
   await parseMarkup(bytes.toString(), theirs, { recognizeSelfClosing: isXhtml });
   expect(JSON.stringify(ours.events), String(html)).toBe(JSON.stringify(theirs.events));
   return true;

@@ -75,8 +75,8 @@ export class Nesting {
   close(written: string): boolean {
     const name = this.#nameOf(written);
     if (this.isForeign && name !== this.#innermost) return false;
-    const depth = this.#open.lastIndexOf(name);
-    if (depth >= 0) this.closeTo(depth);
+    if (name === this.#innermost) this.#pop();
+    else if (this.#open.includes(name)) this.closeTo(this.#open.lastIndexOf(name));
     else if (name === "p" || name === "br") {
       // A stray end tag of these two stands for an empty element.
       this.#handler.onopentag(name, NO_ATTRIBUTES);

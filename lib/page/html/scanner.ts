@@ -2,8 +2,10 @@
 // and decodes only the pieces of UTF-8 that it hands on. At anything unusual it gives up, and the library reads the page.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { DecodingMode, decodeHTMLAttribute, EntityDecoder, htmlDecodeTree } from "entities/decode";
+import { utf8Of } from "../charset.ts";
 import { MAX_TAGS } from "../limits.ts";
 import { blankAttributes, KNOWN_NAMES, NO_ATTRIBUTES } from "./attributes.ts";
+import { syntaxOf } from "./elements.ts";
 import { Nesting, type TagHandler } from "./nesting.ts";
 import { CHUNK_CHARS } from "./parse.ts";
 
@@ -177,10 +179,12 @@ class Scanner {
 }
 
 /** Feeds a page to `handler`, letting other work in between chunks. False if it gave up, leaving the handler half fed. */
-export async function scanHtml(utf8: Buffer, handler: Handler, isXhtml = false): Promise<boolean> {
+export async function scanHtml(body: Uint8Array, handler: Handler, contentType?: string): Promise<boolean> {
+  if (body.length > MOST_BYTES) return false;
+  const utf8 = utf8Of(body, contentType);
   // htmlparser2 can take these two control characters for the `<` and `/` of an end tag.
-  if (utf8.length > MOST_BYTES || utf8.includes(0x1c) || utf8.includes(0x0f)) return false;
-  const scanner = new Scanner(utf8, handler, isXhtml);
+  if (utf8.includes(0x1c) || utf8.includes(0x0f)) return false;
+  const scanner = new Scanner(utf8, handler, syntaxOf(contentType).recognizeSelfClosing ?? false);
   while (scanner.at < utf8.length) {
     if (scanner.at > 0) await nextTurn();
     if (!scanner.readPast(Math.min(scanner.at + CHUNK_CHARS, utf8.length)) || handler.full) return false;
