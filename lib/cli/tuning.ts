@@ -1,11 +1,13 @@
 import { setFlagsFromString } from "node:v8";
+import { expectRush } from "../ports/helper-thread.ts";
 
 /**
  * A pass runs hundreds of functions often enough for V8 to optimize them, few often enough to repay that, and none
  * often enough to repay deep inlining. The compiler's threads would take that time from the cores that read the pages.
  */
 export function tuneForManyVisits(): void {
-  // They were measured on Node 20, and another V8 may not know them.
+  expectRush();
+  // The flags were measured on Node 20, and another V8 may not know them.
   if (!process.versions.v8.startsWith("11.")) return;
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
   setFlagsFromString("--interrupt-budget=600000");

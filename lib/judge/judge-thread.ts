@@ -7,7 +7,7 @@ import type { Outcome, State } from "./step.ts";
 export type StepRequest = Readonly<{ state: State; observation: Observation; pageJson: string; rules: Rules }>;
 
 /** Larger pages are not copied, so that they take no more memory than they must. */
-const MOST_BODY_BYTES = 256 * 1024;
+const MOST_BODY_BYTES = 1024 * 1024;
 
 export class JudgeThread {
   readonly #thread: HelperThread<StepRequest, Outcome>;

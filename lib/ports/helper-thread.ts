@@ -9,6 +9,13 @@ const RUSH = { requests: 5, withinMs: 500 };
 const HEAP = { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 192 };
 const IDLE_MS = 10_000;
 
+let isRushExpected = false;
+
+/** Has threads start at their first request, so that the main one need not load and warm up their code as well. */
+export function expectRush(): void {
+  isRushExpected = true;
+}
+
 export class HelperThread<Request, Reply> {
   readonly #entry: URL;
   #mayStart = availableParallelism() > 1;
@@ -46,7 +53,8 @@ export class HelperThread<Request, Reply> {
   #startInRush(): Worker | undefined {
     const nowMs = performance.now();
     if (nowMs > this.#rush.untilMs) this.#rush = { requests: 0, untilMs: nowMs + RUSH.withinMs };
-    if (++this.#rush.requests < RUSH.requests || !this.#mayStart) return undefined;
+    const isRush = isRushExpected || ++this.#rush.requests >= RUSH.requests;
+    if (!isRush || !this.#mayStart) return undefined;
 
     const thread = new Worker(this.#entry, { resourceLimits: HEAP });
     thread.on("message", ({ id, content }: Numbered<Reply>) => {
