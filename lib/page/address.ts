@@ -12,6 +12,8 @@ export function normalizeUrl(address: string, base?: string): string | undefined
   const url = URL.parse(address, base);
   if (!url || (url.protocol !== "http:" && url.protocol !== "https:")) return undefined;
   const { href } = url;
+  // Node 24 writes a few hosts in Punycode that it then refuses to read, and changing such a URL ends the process.
+  if (href.includes("xn--") && !URL.canParse(href)) return undefined;
   const fragmentAt = href.indexOf("#");
   return fragmentAt < 0 || /^#[/!]/.test(url.hash) ? href : href.slice(0, fragmentAt);
 }

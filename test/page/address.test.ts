@@ -10,6 +10,14 @@ test.each([
   ["mailto:a@example.org", undefined],
 ])("%s is normalized", (address, normal) => expect(normalizeUrl(address, "https://example.org/")).toBe(normal));
 
+test.each(["http://bücher.example/", "http://éxn--a.example/#top"])(
+  "%s can be parsed again, or is refused",
+  (address) => {
+    const { href } = new URL(address);
+    expect(normalizeUrl(address)).toBe(URL.canParse(href) ? href.replace("#top", "") : undefined);
+  },
+);
+
 test("an address that is not parsed comes out as if it were", () => {
   const start = fc.constantFrom("", "/", "//", "https://", "http://a.", "https://example.org", "https://example.org/");
   const piece = fc.oneof(
