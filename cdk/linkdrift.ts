@@ -95,7 +95,7 @@ export class Linkdrift extends Construct {
     if (props.render) new Render(this, shared, fetch.lambda);
     new Analyze(this, shared, deadWakeUps);
     new Notify(this, shared, deadWakeUps, alerts);
-    const api = new Api(this, shared, door, new Jobs(this, shared, alerts).lambda, visits);
+    const api = new Api(this, shared, door, new Jobs(this, shared, visits.queue, alerts).lambda, visits);
     api.lambda.addEnvironment("LINKDRIFT_PUBLISHED_URL", new Published(this, shared).url);
     const token = new TokenMaker(this, shared);
     allowDoctor(this, api.lambda, { ...props, fetchConcurrency, alerts, alarms, deadVisits: visits.dead, deadWakeUps });

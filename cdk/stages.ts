@@ -159,8 +159,8 @@ export class Analyze extends StageFunction {
 export class Notify extends StageFunction {
   constructor(scope: Construct, shared: Shared, dead: IQueue, alerts: ITopic) {
     const folders = [COLLECTIONS, BULLETINS];
-    // The sweep compares the snapshots of the pages that have changed.
-    const get = [...folders, "resources/"];
+    // The sweep compares the snapshots of the pages that have changed, and relearns the links that met a captive portal.
+    const get = [...folders, ...SNAPSHOTS];
     super(scope, "Notify", shared, {
       entry: "notify",
       description: "sends alerts and keeps the catalogues fresh",
@@ -200,7 +200,7 @@ export class Notify extends StageFunction {
 }
 
 export class Jobs extends StageFunction {
-  constructor(scope: Construct, shared: Shared, alerts: ITopic) {
+  constructor(scope: Construct, shared: Shared, queue: IQueue, alerts: ITopic) {
     super(scope, "Jobs", shared, {
       entry: "jobs",
       description: "runs imports, exports and other long work",
@@ -211,6 +211,8 @@ export class Jobs extends StageFunction {
       access: EVERYTHING,
       readsSecret: true,
     });
+    // A batch of "check now" that outlasts its request is finished here.
+    queue.grant(this.lambda, "sqs:SendMessage");
     // A job addresses its warnings about domains, and notify sends them, so it knows the carriers but may not use them.
     this.lambda.addEnvironment("LINKDRIFT_AWS_TOPIC", alerts.topicArn);
     if (shared.mailFrom) this.lambda.addEnvironment("LINKDRIFT_MAIL_FROM", shared.mailFrom);

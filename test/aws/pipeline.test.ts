@@ -6,6 +6,10 @@ import { SESv2 } from "@aws-sdk/client-sesv2";
 import PostalMime from "postal-mime";
 import { afterAll, afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
 import { createStackToken, openStack, redriveStack } from "../../lib/adapters/aws/stack.ts";
+import { OPERATOR } from "../../lib/app/access.ts";
+import { storeBatch } from "../../lib/app/batches/record.ts";
+import { batchJob } from "../../lib/app/batches/run.ts";
+import { startJob } from "../../lib/app/jobs/job.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../lib/ports/clock.ts";
 import { noteRemoval } from "../../lib/store/catalogue/notes.ts";
 import { addLinks } from "../../lib/store/links.ts";
@@ -221,6 +225,17 @@ test("check now reads a PDF, and a host that allows no copies keeps none", async
   expect((await (await openStack(STACK, log)).blobs.list("scratch/fleeting/")).items).toEqual([]);
 });
 
+test("a batch of check now that outlasts its request is finished by the jobs function", async () => {
+  const site = await startSite({ "/": newsOn(0) });
+  const { id: collectionId, ids } = await collect("checked", [site.origin]);
+  const home = await openStack(STACK, log);
+  const batch = await storeBatch(home, { action: "check", by: "Ann" }, [{ id: ids[0], collectionId }]);
+  await startJob({ home, actor: OPERATOR }, batchJob, { batchId: batch.id });
+  await functions.jobs.invoke();
+  await calm.pumpQueue();
+  expect(await visitsOf(ids[0])).toHaveLength(1);
+});
+
 test("an upload is imported by a job, and exported by another", async () => {
   const { id } = await collect("imported", ["http://127.0.0.1:1/0"]);
   await api("PATCH", `/collections/${id}`, { paused: true });
@@ -403,6 +418,7 @@ test("every function has been run, so every role has been checked", async () => 
 test.each([
   { caller: "fetch", action: "s3:PutObject", key: "resources/a", context: {}, is: "Allowed" },
   { caller: "fetch", action: "s3:GetObject", key: "resources/a", context: {}, is: "ImplicitlyDenied" },
+  { caller: "notify", action: "s3:GetObject", key: "scratch/fleeting/a", context: {}, is: "Allowed" },
   { caller: "analyze", action: "s3:PutObject", key: "collections/a", context: {}, is: "ImplicitlyDenied" },
   {
     caller: "api",
