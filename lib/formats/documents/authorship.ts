@@ -13,6 +13,8 @@ const AUTHOR_META = /^(author|dc\.creator|dcterms\.creator|article:author)$/i;
 const STATED_LINE =
   /^(?:(?:page|content|guide) (?:owner|author|contact|editor)\s*:|(?:owner|maintainer|(?:subject )?librarian)\s*:|(?:this (?:page|guide) is )?(?:maintained|curated) by:?)\s*([^|·•(<,;]{2,80})/i;
 const EDIT_WORDS = /^(?:edit|improve) (?:this (?:page|guide|doc\w*)|page|on \w+)\b|^login to libapps$/i;
+/** The full stop of an initial or a title ends no sentence, but that of a short surname does. */
+const AFTER_THE_NAME = /(?<=\p{L}{2})(?<!\b(?:Dr|Mrs?|Ms|Prof|St|Ph))\.(\s.*)?$/u;
 const MOST_NAME_CHARS = 100;
 
 const mailIn = (href = ""): string | undefined => /^mailto:([^\s?,<>@]+@[\w.-]+)/i.exec(href)?.[1];
@@ -84,7 +86,7 @@ export class Authorship {
   }
 
   paragraph(text: string, hrefs: readonly string[]): void {
-    const name = text.length < 400 && STATED_LINE.exec(squeeze(text))?.[1]?.replace(/(?<=\p{L}{3})\.(\s.*)?$/u, "");
+    const name = text.length < 400 && STATED_LINE.exec(squeeze(text))?.[1]?.replace(AFTER_THE_NAME, "");
     if (name) this.#note("stated", { name, email: hrefs.map(mailIn).find(Boolean) });
   }
 

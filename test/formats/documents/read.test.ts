@@ -120,6 +120,10 @@ test.each([
   expect(await readCitingHtml(html)).toMatchObject({ owner: "Ann Lee", ownerEmail });
 });
 
+test.each(["Bo Li", "Prof. A. Ng"])("the owner %s is told from the end of the sentence", async (owner) => {
+  expect(await readCitingHtml(`<p>Page owner: ${owner}. Updated in May.</p>`)).toMatchObject({ owner });
+});
+
 test.each([
   {
     html: '<a href="https://git.example.org/edit/a.md">Edit this page</a>',
