@@ -61,6 +61,7 @@ test("a relative link that leads to no file is reported at every scan, until the
     (await cli.run("scan", "notes", folder, ...more)).rows.filter(({ outcome }) => outcome === "invalid");
   const missing = [{ url: "map.png", reason: "The folder has no such file. It is cited by old/h.md." }];
   for (const _ of ["first", "unchanged"]) expect(await invalid()).toMatchObject(missing);
+  expect((await cli.run("sources", "notes")).rows).toMatchObject([{ links: 5, citations: 5 }]);
   cli.file("notes/old/map.png", "A map");
   expect(await invalid()).toEqual([]);
   rmSync(join(folder, "old/map.png"));

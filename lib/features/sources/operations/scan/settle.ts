@@ -141,8 +141,11 @@ export async function* settle(
   const held = await heldIn(run, surveyed, addedSince);
   const entries = await entriesOf(reading, { sharesFrames, wasCited: (url) => held.citedUrls.has(url) });
   const cited = { ids: new HashedSet(), urls: new HashedSet() };
-  let total = 0;
-  for await (const _ of distinct(entries(), input.key, cited)) total++;
+  let [total, citations] = [0, 0];
+  for await (const { entry } of distinct(entries(), input.key, cited)) {
+    total++;
+    if (entry.url) citations++;
+  }
   const before = new HashedSet();
   for await (const { url } of memoryOf(home, { collectionId, id: input.id }).addresses.read()) before.add(url);
   for await (const part of input.dryRun ? [] : surveyedParts(run, surveyed)) {
@@ -156,7 +159,7 @@ export async function* settle(
     if (passed <= from.cited) continue;
     const rows = await cite(run, some, held, before, moves);
     const broken = settled.tally.broken + rows.filter(({ isBroken }) => isBroken).length;
-    settled = { ...settled, cited: passed, tally: { ...tallied(settled.tally, rows), broken, citations: total } };
+    settled = { ...settled, cited: passed, tally: { ...tallied(settled.tally, rows), broken, citations } };
     yield { checkpoint: settled, rows, done: passed, total, note: "Storing the citations" };
   }
 
