@@ -4,10 +4,10 @@ import { chunks, mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { citationPages } from "../../store/citations/read.ts";
-import { isReaddressed, newAddressFor } from "../../store/citations/state.ts";
+import { newAddressFor } from "../../store/citations/state.ts";
 import { moveOf } from "../../store/health.ts";
 import type { Citation } from "../../store/records/citation.ts";
-import { type Link, linkRecords } from "../../store/records/link.ts";
+import { isReaddressed, type Link, linkRecords } from "../../store/records/link.ts";
 
 export type ChangeRow = Readonly<
   Record<"oldUrl" | "newUrl" | "id", string> &

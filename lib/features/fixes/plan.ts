@@ -6,11 +6,11 @@ import type { Ports } from "../../ports/ports.ts";
 import type { Entry } from "../../store/catalogue/entry.ts";
 import { batchesOf } from "../../store/catalogue/read.ts";
 import { citationsOf } from "../../store/citations/read.ts";
-import { isReaddressed, newAddressFor } from "../../store/citations/state.ts";
+import { newAddressFor } from "../../store/citations/state.ts";
 import { healthOf } from "../../store/health.ts";
 import { packJson, unpackJson } from "../../store/packing.ts";
 import type { StoredCitation } from "../../store/records/citation.ts";
-import { type Link, linkRecords } from "../../store/records/link.ts";
+import { isReaddressed, type Link, linkRecords } from "../../store/records/link.ts";
 import type { Destination, Destinations } from "./destinations.ts";
 
 /** One run takes so many citations that it can write, and lists as many that it cannot. The next run takes more. */

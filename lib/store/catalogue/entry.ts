@@ -2,10 +2,9 @@
 import type { Condition, Problem } from "../../judge/terms.ts";
 import type { Iso } from "../../ports/clock.ts";
 import type { Owned } from "../citations/owners.ts";
-import { isReaddressed } from "../citations/state.ts";
 import { ownedOf } from "../citations/summary.ts";
 import type { Incident } from "../records/incident.ts";
-import type { Link } from "../records/link.ts";
+import { isReaddressed, type Link } from "../records/link.ts";
 
 export type ListedLink = Pick<Link, "url" | "title" | "tags" | "paused" | "addedAt"> &
   Owned &

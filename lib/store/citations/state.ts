@@ -28,10 +28,6 @@ export function asReplaced<L extends Addressed>(link: L): L {
   return { ...link, ...cleared, url: mergedInto.url, anchor: mergedInto.anchor, formerUrls: [...formerUrls, url] };
 }
 
-/** Unless this is so, none of its citations is to be fixed. */
-export const isReaddressed = ({ formerUrls, proxyChanges, mergedInto }: Addressed): boolean =>
-  Boolean(formerUrls?.length || proxyChanges?.length || mergedInto);
-
 /** The fragment that a curator has given in place of this citation's own. */
 function newAnchorFor({ anchor, keptAnchors }: Addressed, { cited }: Citation): string | undefined {
   const [own] = citedAnchorsIn([cited]);

@@ -59,6 +59,10 @@ export type Link = Readonly<{
   revision: number;
 }>;
 
+/** Unless this is so, none of its citations is to be fixed. */
+export const isReaddressed = ({ formerUrls, proxyChanges, mergedInto }: Link): boolean =>
+  Boolean(formerUrls?.length || proxyChanges?.length || mergedInto);
+
 /** Every row that belongs to a link has this partition key, and every blob is in this folder. */
 export const linkPk = (resourceId: string): string => `r#${resourceId}`;
 export const linkFolder = (resourceId: string): string => `resources/${resourceId}/`;

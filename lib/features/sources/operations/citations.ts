@@ -9,12 +9,12 @@ import type { Paged, Table } from "../../../ports/table.ts";
 import { addressKeyOf } from "../../../store/catalogue/lists.ts";
 import { linksOf } from "../../../store/catalogue/read.ts";
 import { citationsOf } from "../../../store/citations/read.ts";
-import { CITATION_STATES, citationStateOf, isReaddressed, newAddressFor } from "../../../store/citations/state.ts";
+import { CITATION_STATES, citationStateOf, newAddressFor } from "../../../store/citations/state.ts";
 import { mayBeCitedBy } from "../../../store/citations/summary.ts";
 import { findByFormerUrls } from "../../../store/former-addresses.ts";
 import { findByAddress } from "../../../store/links.ts";
 import type { StoredCitation } from "../../../store/records/citation.ts";
-import { type Link, linkRecords } from "../../../store/records/link.ts";
+import { isReaddressed, type Link, linkRecords } from "../../../store/records/link.ts";
 import { sourcesOf } from "../record.ts";
 import { matchingSources } from "./sources.ts";
 
