@@ -8,6 +8,7 @@ import { everyItem } from "../../../lib/ports/records.ts";
 import { range } from "../../../lib/stats/descriptive.ts";
 import { parsePublicId } from "../../../lib/store/records/visit.ts";
 import { loadWatched } from "../../../lib/store/watched.ts";
+import { testHome } from "../../support/home.ts";
 import { BANNER, guidance, news, numberOf, SITE, urlOf, watched } from "./site.ts";
 
 const p = (text) => `<p>${text}</p>`;
@@ -303,4 +304,15 @@ test("an important change keeps its snapshots when the visits around it are thin
     expect.objectContaining({ change: "edited" }),
   );
   expect(await world.list(EVER)).toHaveLength(3);
+});
+
+test("a new collection's first visits, and those that find nothing changed, cost the list no note and no history", async () => {
+  const world = testHome();
+  await world.collect(range(3).map(urlOf));
+  for (const number of range(3)) world.pages.set(urlOf(number), guidance(number));
+  const [puts, queries] = [vi.spyOn(world.home.table, "put"), vi.spyOn(world.home.table, "query")];
+  const rows = [...(await world.run()), ...(await world.pass(24))];
+  expect(rows.map(({ verdict }) => verdict)).toEqual([...Array(3).fill("first-visit"), ...Array(3).fill("no-change")]);
+  expect(puts.mock.calls.filter(([{ pk }]) => pk.includes("#changes"))).toEqual([]);
+  expect(queries.mock.calls.filter(([{ prefix }]) => prefix === "change#")).toEqual([]);
 });
