@@ -1,8 +1,6 @@
 // The S3 adapter against MinIO, which checks signatures as S3 does. moto takes any.
 
-import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { S3 } from "@aws-sdk/client-s3";
@@ -11,30 +9,22 @@ import { s3Blobs } from "../../lib/adapters/aws/blobs.ts";
 import { HOUR_MS, MINUTE_MS } from "../../lib/ports/clock.ts";
 import { newId } from "../../lib/ports/ids.ts";
 import { blobsContract } from "../adapters/contracts/blobs.ts";
+import { startProgram } from "../support/program.ts";
 import { aimSdkAt } from "./support/moto.ts";
-import { startProgram } from "./support/program.ts";
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 const [user, password] = ["linkdrift", newId()];
 const folder = mkdtempSync(join(tmpdir(), "linkdrift-minio-"));
 const minio = await startProgram(
-  ["minio", "server", join(folder, "data"), "--address", `127.0.0.1:${await freePort()}`],
+  ["minio", "server", join(folder, "data"), "--address", "127.0.0.1:0"],
   { HOME: folder, MINIO_ROOT_USER: user, MINIO_ROOT_PASSWORD: password, MINIO_BROWSER: "off", MINIO_UPDATE: "off" },
   "These tests need minio on the path. conda-forge has it as minio-server.",
 );
 afterAll(async () => {
   await minio.stop();
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  rmSync(folder, { recursive: true, force: true });
 });
 
-aimSdkAt(minio.url);
+aimSdkAt(minio.printed);
 Object.assign(process.env, { AWS_ACCESS_KEY_ID: user, AWS_SECRET_ACCESS_KEY: password });
 await new S3().createBucket({ Bucket: "bucket" });
 const blobs = s3Blobs("bucket");

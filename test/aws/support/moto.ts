@@ -1,6 +1,6 @@
 // moto, the AWS emulator, on loopback.
 import { devNull } from "node:os";
-import { startProgram } from "./program.ts";
+import { startProgram } from "../../support/program.ts";
 
 export const REGION = "us-east-1";
 export const ACCOUNT = "123456789012";
@@ -24,7 +24,7 @@ export function aimSdkAt(endpoint: string) {
 }
 
 export async function startMoto() {
-  const { url, stop } = await startProgram(
+  const { printed: url, stop } = await startProgram(
     [process.env.MOTO_SERVER ?? "moto_server", "-H", "127.0.0.1", "-p", "0"],
     { ...awsEnvironment("http://127.0.0.1:1"), VALIDATE_LAMBDA_S3: "false" },
     'These tests need moto: pip install "moto[server]", or set MOTO_SERVER to its path.',

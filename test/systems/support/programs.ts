@@ -1,10 +1,10 @@
 // Runs the programs that a real WordPress or MediaWiki needs, in a temporary folder.
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFile } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { startProgram } from "../../support/program.ts";
 
 /** Without these functions PHP cannot open a connection to another server, or send mail. */
 const OFFLINE_PHP = [
@@ -19,37 +19,26 @@ export function workplace(name: string, variables: (dir: string) => Record<strin
   const started = [];
 
   /** Answers with what matches `ready` in the program's messages. */
-  function start(command: string[], ready: RegExp) {
-    // The shell leads a process group of its own, and ends it when its input closes, as it does however this process ends.
-    const untilInputCloses = '("$@"; echo "Failed to start" >&2) & read -r _; kill -KILL 0';
-    const program = spawn("sh", ["-c", untilInputCloses, "sh", ...command], {
+  async function start(command: string[], ready?: RegExp) {
+    const program = await startProgram(
+      command,
       env,
-      stdio: ["pipe", "ignore", "pipe"],
-      detached: true,
-    });
+      "These tests need the Debian packages that .ci/run installs.",
+      ready,
+    );
     started.push(program);
-    return new Promise<string>((resolve, reject) => {
-      let said = "";
-      program.stderr.on("data", (chunk) => {
-        said = (said + chunk).slice(-4000);
-        const [found] = ready.exec(said) ?? [];
-        if (found) resolve(found);
-        if (said.includes("Failed to start"))
-          reject(new Error(`These tests need the Debian packages that .ci/run installs.\n${said}`));
-      });
-    });
+    return program.printed;
   }
 
   return {
     dir,
     start,
     /** Starts PHP's own web server on a free port, and answers with its origin. */
-    serve: (root: string, router: string) =>
-      start(["php", ...OFFLINE_PHP, "-S", "127.0.0.1:0", "-t", root, router], /http:\/\/127\.0\.0\.1:\d+(?=\))/),
+    serve: (root: string, router: string) => start(["php", ...OFFLINE_PHP, "-S", "127.0.0.1:0", "-t", root, router]),
     /** Runs a PHP script, and answers with what it prints. */
     php: async (...args: string[]) => (await promisify(execFile)("php", [...OFFLINE_PHP, ...args], { env })).stdout,
     async stop() {
-      await Promise.all(started.map((program) => once(program.stdin.end() && program, "close")));
+      await Promise.all(started.map(({ stop }) => stop()));
       rmSync(dir, { recursive: true, force: true });
     },
   };
