@@ -24,7 +24,8 @@ export default defineConfig({
       },
       ...needsOtherPrograms.map((name) => ({
         plugins,
-        test: { name, include: [`test/${name}/**/*.test.ts`], ...patience },
+        // The AWS tests aim the whole process at their own emulator, so each of their files needs a new one.
+        test: { name, include: [`test/${name}/**/*.test.ts`], isolate: name === "aws", ...patience },
       })),
     ],
   },

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { expect, onTestFinished, test } from "vitest";
 import { BANNER, news, watched } from "../features/changes/site.ts";
-import { audit, follow, leave, press, see, signIn, useBrowser } from "./console.ts";
+import { audit, follow, leave, leaveBy, press, see, signIn, useBrowser } from "./console.ts";
 
 const newPage = useBrowser();
 
@@ -75,8 +75,8 @@ test("in a month of banners and news, three quiet edits and a removed data set l
     "The same edit on 200 pages",
   ]);
 
-  await leave(page, () => rowOf(121).getByRole("button", { name: "Seen" }).click());
-  await leave(page, () => rowOf(57).getByRole("button", { name: "Important" }).click());
+  await leaveBy(rowOf(121).getByRole("button", { name: "Seen" }));
+  await leaveBy(rowOf(57).getByRole("button", { name: "Important" }));
   await rowOf(57).getByText("Add a note").click();
   await page.keyboard.type("Asked the agency why");
   await leave(page, () => page.keyboard.press("Enter"));
@@ -94,7 +94,7 @@ test("in a month of banners and news, three quiet edits and a removed data set l
   await see(page, "One edit, made 200 times");
   await follow(page, "Back to all changes");
 
-  await leave(page, () => rowOf(184).getByRole("button", { name: "Make an incident" }).click());
+  await leaveBy(rowOf(184).getByRole("button", { name: "Make an incident" }));
   await see(page, "Removed the link to the data file");
   await page.goBack();
   await press(page, "CSV");
@@ -111,4 +111,4 @@ test("in a month of banners and news, three quiet edits and a removed data set l
     feed,
   );
   expect([faults, feed.match(/<entry>/g).length]).toEqual([undefined, 50]);
-}, 240_000);
+});

@@ -8,6 +8,7 @@ import { testCli } from "../support/cli.ts";
 import { startSmtp } from "../support/smtp.ts";
 import { PATIENCE_MS, until } from "../support/wait.ts";
 import { launchChromium } from "./chromium.ts";
+import { holdReloads, releaseReloads, watchReloads } from "./reloads.ts";
 
 export const ADMIN = "admin@example.org";
 
@@ -69,11 +70,18 @@ export function useBrowser() {
   afterAll(() => browser.close());
   return async (baseURL, options = {}) => {
     const context = await browser.newContext({ baseURL, viewport: DESKTOP, ...options });
+    await context.addInitScript(watchReloads);
     const page = await context.newPage();
+    for (const name of ["goto", "reload", "goBack"]) {
+      const navigate = page[name].bind(page);
+      page[name] = (...given) => holdReloads(page).then(() => navigate(...given));
+    }
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.setDefaultTimeout(PATIENCE_MS);
     onTestFinished(async () => {
+      // Chromium may never finish closing a page that is being reloaded.
+      await holdReloads(page);
       await context.close();
       expect(faults).toEqual([]);
     });
@@ -83,12 +91,30 @@ export function useBrowser() {
 
 /** Does something that leads to another screen, and waits for that screen. */
 export async function leave(page, act) {
+  await holdReloads(page);
   await Promise.all([page.waitForEvent("load"), act()]);
 }
 
-export const press = (page, name) => leave(page, () => page.getByRole("button", { name }).first().click());
-export const follow = (page, name) => leave(page, () => page.getByRole("link", { name }).first().click());
-export const see = (page, text) => page.getByText(text).first().waitFor();
+/** The control may come only once some work has ended, so the screen is free to reload until it is there. */
+export async function leaveBy(control) {
+  await control.waitFor();
+  await leave(control.page(), () => control.click());
+}
+
+export const press = (page, name) => leaveBy(page.getByRole("button", { name }).first());
+export const follow = (page, name) => leaveBy(page.getByRole("link", { name }).first());
+
+export async function downloadBy(control) {
+  await control.waitFor();
+  await holdReloads(control.page());
+  const [download] = await Promise.all([control.page().waitForEvent("download"), control.click()]);
+  return download;
+}
+
+export async function see(page, text) {
+  await page.getByText(text).first().waitFor();
+  await page.waitForLoadState();
+}
 
 export async function signIn(page, url) {
   await page.goto(url);
@@ -130,13 +156,10 @@ async function faultsInBothLooks(page) {
 
 /** Has axe look at the screen as it stands: dark on a phone, and light on a desktop. */
 export async function audit(page) {
-  const faults = await faultsInBothLooks(page).catch(async () => {
-    // A screen that shows a job's progress loads itself again when the job ends, and axe goes with the old one.
-    await page.waitForLoadState();
-    return faultsInBothLooks(page);
-  });
-  expect.soft(faults, page.url()).toEqual([]);
+  await holdReloads(page);
+  expect.soft(await faultsInBothLooks(page), page.url()).toEqual([]);
   auditedBy(page).add(kindOf(page.url()));
+  await releaseReloads(page);
 }
 
 const audited = new WeakMap();
@@ -149,6 +172,7 @@ export async function auditTheRest(page) {
   for (const url of found.values()) {
     expect.soft((await page.goto(url)).status(), url).toBe(200);
     if (!auditedBy(page).has(kindOf(page.url()))) await audit(page);
+    await holdReloads(page);
     const links = await page.locator("a[href^='/']").evaluateAll((all) => all.map(({ href }) => href));
     for (const link of links) if (!found.has(kindOf(link)) && !link.endsWith("/file")) found.set(kindOf(link), link);
   }

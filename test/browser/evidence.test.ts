@@ -10,7 +10,7 @@ import { openWacz, sha256 } from "../features/evidence/wacz.ts";
 import { testCli } from "../support/cli.ts";
 import { html, redirect, reply, startSite } from "../support/server.ts";
 import { chromiumPath } from "./chromium.ts";
-import { audit, follow, press, see, signIn, startServe, useBrowser } from "./console.ts";
+import { audit, downloadBy, follow, press, see, signIn, startServe, useBrowser } from "./console.ts";
 
 const openPage = useBrowser();
 const REPLAY_WORKER = join(dirname(createRequire(import.meta.url).resolve("@webrecorder/wabac")), "sw.js");
@@ -139,10 +139,7 @@ test("a collection keeps pictures within the rules, and the console shows them a
 
   async function save(button) {
     await press(page, button);
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.getByRole("link", { name: "Download" }).click(),
-    ]);
+    const download = await downloadBy(page.getByRole("link", { name: "Download" }));
     const path = join(cli.dir, download.suggestedFilename());
     await download.saveAs(path);
     return path;

@@ -3,7 +3,7 @@ import { DAY_MS } from "../../lib/ports/clock.ts";
 import { range } from "../../lib/stats/descriptive.ts";
 import { reply, startSite } from "../support/server.ts";
 import { pageOn } from "../support/topics.ts";
-import { audit, follow, press, see, signIn, startServe, useBrowser } from "./console.ts";
+import { audit, follow, leaveBy, press, see, signIn, startServe, useBrowser } from "./console.ts";
 
 const open = useBrowser();
 const served = (subject, seed, links?) => reply(pageOn(subject, seed, links), { type: "text/html" });
@@ -48,7 +48,7 @@ test("a curator learns a topic, discovers links, and reads the dynamics", async 
   await page.getByLabel("Let each page's interval follow").check();
   await press(page, "Save");
   await audit(page);
-  await page.locator("table a[data-step]").first().click();
+  await leaveBy(page.locator("table a[data-step]").first());
   await see(page, "Vanished links (down)");
   await audit(page);
   expect((await cli.run("schedule", "Bees")).rows).toMatchObject([{ schedule: "adaptive" }]);

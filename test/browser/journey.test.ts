@@ -4,7 +4,20 @@ import { expect, test } from "vitest";
 import { HOUR_MS } from "../../lib/ports/clock.ts";
 import { guide, PARKED } from "../support/pages.ts";
 import { reply, startSite } from "../support/server.ts";
-import { ADMIN, audit, auditTheRest, follow, leave, press, see, signIn, startServe, useBrowser } from "./console.ts";
+import {
+  ADMIN,
+  audit,
+  auditTheRest,
+  downloadBy,
+  follow,
+  leave,
+  leaveBy,
+  press,
+  see,
+  signIn,
+  startServe,
+  useBrowser,
+} from "./console.ts";
 
 const newPage = useBrowser();
 
@@ -22,7 +35,7 @@ test("from the first sign-in, through import, an alert and triage, to export", a
   const { origin, signInUrl, smtp, jump, passUntil } = await startServe();
   const page = await newPage(origin);
   const key = (name) => leave(page, () => page.keyboard.press(name));
-  const tab = (name) => leave(page, () => page.locator(".tabs").getByRole("link", { name }).first().click());
+  const tab = (name) => leaveBy(page.locator(".tabs").getByRole("link", { name }).first());
 
   // Signing in, with the link that `serve` printed.
   await page.goto("/");
@@ -117,7 +130,7 @@ test("from the first sign-in, through import, an alert and triage, to export", a
   await press(page, "CSV file: Old and new addresses");
   await see(page, "Your file is ready");
   await audit(page);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download").click()]);
+  const download = await downloadBy(page.getByText("Download"));
   expect((await readFile(await download.path(), "utf8")).trim().split("\r\n").slice(1)).toEqual([
     expect.stringContaining(`${site.origin}/registers,${site.origin}/new-home,replaced,b100`),
   ]);

@@ -4,7 +4,7 @@ import { DAY_MS } from "../../lib/ports/clock.ts";
 import { guide } from "../support/pages.ts";
 import { html, notFound, startSite } from "../support/server.ts";
 import { until } from "../support/wait.ts";
-import { audit, follow, press, see, signIn, startServe, useBrowser } from "./console.ts";
+import { audit, downloadBy, follow, press, see, signIn, startServe, useBrowser } from "./console.ts";
 
 const openPage = useBrowser();
 
@@ -79,10 +79,7 @@ test("a broken link reaches its owner, its readers and the report, and leaves th
   await press(curator, "Make it again");
   await see(curator, "By owner");
   await audit(curator);
-  const [download] = await Promise.all([
-    curator.waitForEvent("download"),
-    curator.getByText("Download to print").click(),
-  ]);
+  const download = await downloadBy(curator.getByText("Download to print"));
   const file = cli.file("report.html", "");
   await download.saveAs(file);
   await curator.goto(pathToFileURL(file).href);

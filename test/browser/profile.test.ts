@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import { test } from "vitest";
 import { guide } from "../support/pages.ts";
 import { reply, startSite } from "../support/server.ts";
-import { audit, follow, press, see, signIn, startServe, useBrowser } from "./console.ts";
+import { audit, downloadBy, follow, press, see, signIn, startServe, useBrowser } from "./console.ts";
 
 const openPage = useBrowser();
 
@@ -24,7 +24,7 @@ test("a comparison is accessible on the screen and as a file", async () => {
   await see(page, "What tells them apart");
   await audit(page);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download as HTML").click()]);
+  const download = await downloadBy(page.getByText("Download as HTML"));
   await follow(page, "Stop comparing");
   const file = cli.file("profile.html", "");
   await download.saveAs(file);

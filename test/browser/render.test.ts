@@ -9,7 +9,7 @@ import { createWeb } from "../../dist/lib/web/web.js";
 import { textOf } from "../../lib/page/text.ts";
 import { html, json, redirect, reply, startSite } from "../support/server.ts";
 import { openWeb } from "../web/support.ts";
-import { chromiumPath, launchChromium } from "./chromium.ts";
+import { chromiumPath, remoteChromium } from "./chromium.ts";
 
 const TEXT = "Ferns and mosses are kept in the north room, where the air is cooler. ".repeat(20).trim();
 const script = (code) => reply(code, { type: "text/javascript" });
@@ -35,15 +35,6 @@ function useTemporaryFolder(prefix) {
     rmSync(folder, { recursive: true });
   });
   return folder;
-}
-
-/** A browser that could reach loopback by itself, as one that we did not start could. */
-async function remoteEndpoint() {
-  const { port, close } = await startSite();
-  close();
-  const browser = await launchChromium([`--remote-debugging-port=${port}`]);
-  onTestFinished(() => browser.close());
-  return `http://127.0.0.1:${port}`;
 }
 
 test("reads what a page's scripts write, fetching only what text needs", async () => {
@@ -116,7 +107,8 @@ test.each(["started by us", "remote"])("a browser that is %s reaches nothing by 
     "/bounce": redirect(`${to}/bounced`),
     "/worker.js": script(`fetch("${to}/worker"); new WebSocket("${socket}");`),
   });
-  const settings = kind === "remote" ? { browser: await remoteEndpoint() } : {};
+  // A remote browser could reach loopback by itself.
+  const settings = kind === "remote" ? { browser: await remoteChromium() } : {};
   const { page } = await openRenderer({ settings }).render(site.origin);
   expect(textOf(page)).toBe(TEXT);
   expect(contacts).toBe(0);

@@ -7,7 +7,7 @@ import { collect } from "../../lib/ports/many.ts";
 import { startArchive } from "../support/archive.ts";
 import { guide, PARKED } from "../support/pages.ts";
 import { reply, startSite } from "../support/server.ts";
-import { audit, follow, leave, press, see, signIn, startServe, useBrowser } from "./console.ts";
+import { audit, downloadBy, follow, leaveBy, press, see, signIn, startServe, useBrowser } from "./console.ts";
 
 const newPage = useBrowser();
 
@@ -42,14 +42,14 @@ test("from a dead link's incident to an accepted replacement, and an export that
     "/sitemap.xml": reply(`<urlset><url><loc>${found}</loc></url></urlset>`, { type: "application/xml" }),
   });
   await passUntil(DAY_MS / 2, async () => (await page.goto("/")) && page.getByText("1 incident").isVisible());
-  await page.locator("[data-step]").click();
+  await leaveBy(page.locator("[data-step]"));
 
   // The archive's parked copy is newer, but the good one is offered.
   await see(page, "Read it as it was on");
   if (await page.getByRole("button", { name: "Look for a copy" }).isVisible()) await press(page, "Look for a copy");
   await page.getByText("Cite this copy").click();
   const goodDay = new Date(daysAgo(30)).toISOString().slice(0, 10);
-  expect(await page.locator("#copies code").innerText()).toMatch(`data-versiondate="${goodDay}"`);
+  expect(await page.locator("#copies code").textContent()).toMatch(`data-versiondate="${goodDay}"`);
 
   await press(page, "Find a replacement");
   await see(page, "The same page");
@@ -67,7 +67,7 @@ test("from a dead link's incident to an accepted replacement, and an export that
   await follow(page, "Export");
   await press(page, "CSV file: Old and new addresses");
   await see(page, "Your file is ready");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download").click()]);
+  const download = await downloadBy(page.getByText("Download"));
   expect((await readFile(await download.path(), "utf8")).trim().split("\r\n").slice(1)).toEqual([
     expect.stringContaining(`${lost},${found},replaced`),
   ]);
@@ -100,7 +100,7 @@ test("an uploaded crawl dates a page's passages, and shows a link that was alrea
   await audit(page);
 
   await follow(page, "Links");
-  await leave(page, () => page.locator(".named", { hasText: "/registers" }).getByText(TITLE).click());
+  await leaveBy(page.locator(".named", { hasText: "/registers" }).getByText(TITLE));
   await follow(page, "Passages");
   await page.getByLabel("New since").fill(new Date(daysAgo(300)).toISOString().slice(0, 10));
   await press(page, "Show");

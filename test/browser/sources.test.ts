@@ -42,7 +42,7 @@ test("a curator scans a site and a file from one form, and sees a citation mende
   site.routes["/oceans"] = guide("Oceans", "/new");
   await press(page, "Scan again");
   await see(page, "found 1 page new or changed");
-  await page.getByRole("link", { name: "To fix" }).click();
+  await follow(page, "To fix");
   await see(page, "There are no such citations.");
 
   await follow(page, /^Sources/);

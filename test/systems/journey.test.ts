@@ -1,6 +1,6 @@
 // A new user goes from a site's address to a mended link, in Chromium, against the real `serve` and a real WordPress.
 import { expect, onTestFinished, test } from "vitest";
-import { audit, leave, see, signIn, startServe, useBrowser } from "../browser/console.ts";
+import { audit, leaveBy, press, see, signIn, startServe, useBrowser } from "../browser/console.ts";
 import { guide } from "../support/pages.ts";
 import { reply, startSite } from "../support/server.ts";
 import { startWordPress } from "./support/wordpress.ts";
@@ -29,9 +29,8 @@ test("from a site's address to a mended link in a few steps, and back", async ()
   /** Everything that is pressed is on the screen that the last step led to. */
   async function step(role, name) {
     const control = page.getByRole(role, { name }).first();
-    await control.waitFor();
     steps.push(name);
-    await leave(page, () => control.click());
+    await leaveBy(control);
   }
 
   await page.getByLabel("Name").fill("Blog");
@@ -49,7 +48,7 @@ test("from a site's address to a mended link in a few steps, and back", async ()
   await page.getByLabel("WordPress user name").fill(wp.users.editor.user);
   await page.getByLabel("Application password").fill("not the password");
   await audit(page);
-  await leave(page, () => page.getByRole("button", { name: "Connect and preview" }).click());
+  await press(page, "Connect and preview");
   await see(page, "WordPress did not accept");
   expect(await page.content()).not.toContain("not the password");
   await audit(page);

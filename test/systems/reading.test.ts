@@ -18,7 +18,7 @@ describe("WordPress", () => {
     await wp.publish("Private", linkTo("private"), { status: "private" });
     // A post that has just been saved is read again by the next scan.
     await setTimeout(2000);
-  }, 120_000);
+  });
   afterAll(() => wp?.stop());
 
   test.each(["/", "/wp-json/wp/v2/posts", "/?rest_route=/"])("posts and pages are read from %s", async (path) => {
@@ -72,7 +72,7 @@ Also ${at("bare")}, [[Bees]] and {{Doi|7}}. <nowiki>${at("sample")}</nowiki> <!-
     );
     await wiki.edit("Bees", "{{Footer}}");
     await wiki.edit("Talk:Ants", at("talk"));
-  }, 120_000);
+  });
   afterAll(() => wiki?.stop());
 
   test("a link has its words, and one from a template is cited by the template", async () => {
