@@ -58,7 +58,7 @@ function byCondition(guessed) {
 
 function inTheWild(results) {
   const count = (among, test) => `${among.filter(test).length} of ${among.length}`;
-  const random = results.filter(({ stratum }) => stratum === "random");
+  const random = results.filter(({ stratum }) => stratum !== "sought");
   const isFlagged = ({ guess }) => guess !== "ok";
   const isWall = (condition) => groupOf(condition) === "cannot-tell";
   return {
@@ -82,20 +82,25 @@ function inTheWild(results) {
 }
 
 const keyworded = inSet("pages", samples);
-const outOfFold = await crossValidate(ours, development, [...inSet("wild", development), ...keyworded]);
+const CRAWLED = ["wild", "later"];
+const crawled = (among) => among.filter(({ set }) => CRAWLED.includes(set));
+const outOfFold = await crossValidate(ours, development, [...crawled(development), ...keyworded]);
 const [byTitle, byText] = [(page) => page.title, (page) => `${page.title}\n${textOf(page)}`].map(naiveBayes);
 console.table({
   linkdrift: byCondition(inSet("pages", outOfFold)),
   "naive Bayes, titles": byCondition(await crossValidate(byTitle, keyworded, keyworded)),
   "naive Bayes, full text": byCondition(await crossValidate(byText, keyworded, keyworded)),
 });
-const wild = { "development sites, out of fold": inSet("wild", outOfFold) };
+const results = { "development sites, out of fold": outOfFold };
 if (options["held-out"]) {
   const classify = await ours(development);
-  const unseen = inSet("wild", samples).filter(({ site }) => isHeldOut(site));
-  wild["held-out sites"] = unseen.map((sample) => ({ ...sample, guess: classify(sample) }));
+  const unseen = crawled(samples).filter(({ site }) => isHeldOut(site));
+  results["held-out sites"] = unseen.map((sample) => ({ ...sample, guess: classify(sample) }));
 }
-console.table(Object.fromEntries(Object.entries(wild).map(([name, results]) => [name, inTheWild(results)])));
-for (const { id, label, guess, page } of options.verbose ? [...outOfFold, ...(wild["held-out sites"] ?? [])] : []) {
-  if (label !== guess) console.log(`${id} is ${label}, not ${guess}: ${page.title}`);
+const rows = CRAWLED.flatMap((set) =>
+  Object.entries(results).map(([name, guessed]) => [`${set}: ${name}`, inTheWild(inSet(set, guessed))]),
+);
+console.table(Object.fromEntries(rows));
+for (const { id, site, label, guess, page } of options.verbose ? Object.values(results).flat() : []) {
+  if (label !== guess) console.log(`${id ?? site} is ${label}, not ${guess}: ${page.title}`);
 }

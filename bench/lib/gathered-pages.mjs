@@ -1,13 +1,13 @@
-// Reads the pages that bench/gathered-pages.tsv lists, from clones of the public repositories that hold them.
+// Reads the pages that bench/gathered-pages.tsv and bench/later-pages.tsv list, from clones of the public repositories that hold them.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 
 /** A line of two columns names a repository and a commit. The lines under it give a label, a site and a path. */
-function sources() {
+function sources(list) {
   const found = [];
-  for (const line of readFileSync(new URL("../gathered-pages.tsv", import.meta.url), "utf8").split("\n")) {
+  for (const line of readFileSync(new URL(`../${list}`, import.meta.url), "utf8").split("\n")) {
     const [first, second, path] = line.split("\t");
     if (path) found.at(-1).files.push({ label: first, site: second, path });
     else if (second) found.push({ repo: first, commit: second, files: [] });
@@ -32,4 +32,4 @@ function withBodies(clones, { repo, commit, files }) {
 }
 
 /** Each file with its `label`, `site` and `body`. Those labelled `words` are lists of a language's commonest words. */
-export const gatheredFiles = (clones) => sources().flatMap((source) => withBodies(clones, source));
+export const gatheredFiles = (clones, list) => sources(list).flatMap((source) => withBodies(clones, source));

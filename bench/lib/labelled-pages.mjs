@@ -71,7 +71,7 @@ function wildPages(dataDir) {
 
 /** Every page that the classifier learns from, each with the name of its `set`, and the everyday words of their languages. */
 export async function trainingData({ data, clones }) {
-  const files = gatheredFiles(clones);
+  const files = gatheredFiles(clones, "gathered-pages.tsv");
   const read = (set, pages) => Promise.all(pages.map((page) => sample({ ...page, set, url: PLACEHOLDER })));
   const samples = [
     ...(await read("wild", wildPages(data))),
@@ -80,6 +80,7 @@ export async function trainingData({ data, clones }) {
       "gathered",
       files.filter(({ label }) => label !== "words"),
     )),
+    ...(await read("later", gatheredFiles(clones, "later-pages.tsv"))),
   ];
   return {
     samples,

@@ -25,11 +25,13 @@ export function consentRequestIn(page: Page, { title, headings, visibleChars }: 
   if (has(title.text, POLICY) && has(title.text, CONSENT_TOPIC) && !hasForm) return undefined;
   const request = blocks.filter(({ text }) => has(text, CONSENT_TOPIC));
   if (charsIn(request) < LEAST_SHARE * charsIn(blocks)) return undefined;
-  // A main heading on another matter, with its own sentence under it, is a page behind a banner.
+  // A heading on another matter, with its own sentence under it, is a page behind a banner. Lesser headings count only
+  // above the request, since below it they name the purposes that it asks about.
+  const start = blocks.findIndex((block) => request.includes(block));
   const hasOwnText = blocks.some((block, at) => {
     const next = blocks[at + 1];
     return (
-      block.tag === "h1" &&
+      (block.tag === "h1" || (at < start && /^h[2-4]$/.test(block.tag))) &&
       next &&
       next.text.length >= SENTENCE_CHARS &&
       !request.includes(block) &&

@@ -76,9 +76,9 @@ export function assessContent(read: Page, url: string, model: Model = SHIPPED): 
   const found = likeliest(candidatesOf(page, outline, url, model.vocabulary), model.weights);
   const request = !found || found.kind === "shell" ? consentRequestIn(page, outline) : undefined;
   if (request) return assessmentOf("consent", quoting(request));
-  if (!found) {
-    const refusal = bareRefusalIn(page, outline);
-    return refusal ? assessmentOf(refusal.kind, quoting(refusal.text)) : assessEmptiness(page, outline);
-  }
+  // Under "An error has occurred", the next sentence may say which.
+  const refusal = !found || (found.kind === "broken" && found.vague) ? bareRefusalIn(page, outline) : undefined;
+  if (refusal && refusal.kind !== found?.kind) return assessmentOf(refusal.kind, quoting(refusal.text));
+  if (!found) return assessEmptiness(page, outline);
   return assessmentOf(found.kind, found.evidence, found.kind === "redirect" ? destinationOf(page) : undefined);
 }

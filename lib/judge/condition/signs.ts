@@ -3,6 +3,7 @@
 import type { Page } from "../../page/page.ts";
 import { shorten } from "../../page/text.ts";
 import { isDated, type Line, level, type Outline } from "./outline.ts";
+import { BROKEN, SOMETHING_FAILED } from "./phrases/missing.ts";
 import { phrases } from "./phrases/notation.ts";
 import { searchFor } from "./phrases/screen.ts";
 import { linksToSpam, plantedSigns } from "./planted-signs.ts";
@@ -20,6 +21,11 @@ const LONG_ARTICLE_CHARS = 1000;
 const BARE_PAGE_CHARS = 600;
 /** A page with more blocks than this only keeps a sign-in box in a corner. */
 const FORM_PAGE_BLOCKS = 150;
+/** A shorter part of a title is often only the name of the site, which its notices show too. */
+const SUBJECT_CHARS = 25;
+/** A notice may follow the name of its site and a link that skips the menus. */
+const PREAMBLE_CHARS = 40;
+const HEADLINE_CHARS = 100;
 const CHALLENGE_LINKS = 30;
 export const QUOTE_CHARS = 140;
 const CLAUSE_END = / [-–—|:·•»«/]{1,2} |[|!。]|[.?] /;
@@ -70,6 +76,19 @@ function wordingsIn(outline: Outline): Wording[] {
   return WORDINGS.filter(({ says, bare, hints }) => phrasesOf(says).length > 0 || bare?.test(text) || isHinted(hints));
 }
 
+/** A notice comes first. The message of a form, a basket or a dialog comes after what the title promised. */
+function placeSigns({ title, lead }: Outline, sightings: readonly Sighting[]): Features {
+  const isOther = ({ text }: Line): boolean => sightings.every(({ line }) => line.text !== text);
+  const first = lead.findIndex((line) => !isOther(line));
+  const before = charsIn(first < 0 ? lead : lead.slice(0, first));
+  const isSubject = (line: Line): boolean =>
+    line.folded.length >= SUBJECT_CHARS && title.folded.includes(line.folded) && isOther(line);
+  return {
+    late: level(Math.max(before - PREAMBLE_CHARS, 0) / 60, 7),
+    "shows-subject": Number(lead.some(isSubject)),
+  };
+}
+
 function wordingSigns(outline: Outline, wording: Wording): Signs {
   const { title, headings, lead } = outline;
   const isBare = outline.visibleChars < BARE_PAGE_CHARS;
@@ -88,21 +107,30 @@ function wordingSigns(outline: Outline, wording: Wording): Signs {
   const hints = new Set(hinted.flatMap(({ folded }) => folded.match(wording.hints) ?? []));
   if (hinted[0] === title) features["title-hints"] = 1;
   // A title that only uses the phrase, over running text, is an article about the thing.
-  if (features["title-has"] && outline.articleChars > 0 && !features["title-is"]) features.headline = 1;
+  const isArticle = outline.articleChars > 0 || title.text.length > HEADLINE_CHARS;
+  if (features["title-has"] && isArticle && !features["title-is"]) features.headline = 1;
   // One line under a page's other headings, such as "Speakers: coming soon", is not about the page.
   if (!features["title-has"] && !features["heading-has"])
     features["other-headings"] = level(Math.max(headings.length - 0.5, 0), 3);
+  if (!features["title-has"] && all.length > 0) Object.assign(features, placeSigns(outline, all));
   // A line that stands several times over labels the items of a list.
   if (lead.filter(({ text }) => text === all[0]?.line.text).length > 2) features.repeated = 1;
-  if (all.some(namesSite)) features["names-site"] = 1;
+  if (wording.unless && outline.folded.search(wording.unless) >= 0) features["other-matter"] = 1;
+  // "My account" stands beside "Sign in" on any page.
+  if (wording.kind !== "sign-in" && all.some(namesSite)) features["names-site"] = 1;
   features.hints = level(hints.size, 5);
   // A notice has little else to say, whereas a dialog or a form's message stands beside a page's own text.
   features.share =
     charsIn(lead.filter((line) => hinted.includes(line) || all.some((one) => one.line === line))) /
     Math.max(outline.ownChars, charsIn(lead), 1);
   features.phrases = level(Math.max(new Set(all.map(({ phrase }) => phrase)).size - 1, 0), 3);
-  // Hints alone are worth weighing only in the title, or when a page has little else: a registrar's shop is full of them.
-  const telling = wording.everyday ? hints.size > 2 && isBare : hinted[0] === title || (hints.size > 1 && isBare);
+  // Hints alone are worth weighing only when a page has little else: a registrar's shop is full of them.
+  const isShort = Math.max(outline.ownChars, outline.proseChars) < BARE_PAGE_CHARS;
+  // One hint must be the title's subject, as in "Museum | Error". "Human rights" only uses one.
+  const isSubject = hints.size > 1 || findNotice(title, { ...wording, says: wording.hints }).some(({ whole }) => whole);
+  const isTitled = !wording.everyday && hinted[0] === title && isShort && isSubject;
+  const telling = isTitled || (isBare && hints.size > (wording.everyday ? 2 : 1));
+  if (telling && all.length === 0) features["hints-only"] = 1;
   const line = all.find(({ whole }) => whole)?.line ?? all[0]?.line ?? (telling ? hinted[0] : undefined);
   return {
     features,
@@ -150,6 +178,9 @@ function substanceOf(page: Page, { proseChars, visibleChars, articleChars }: Out
   };
 }
 
+/** "Error" and "Something went wrong" stand over every kind of notice. */
+const isVague = ({ folded }: Outline): boolean => folded.replace(SOMETHING_FAILED, "").search(BROKEN) < 0;
+
 export function candidatesOf(page: Page, outline: Outline, url: string, vocabulary: Vocabulary): Candidate[] {
   const substance = substanceOf(page, outline);
   const vendors = outline.visibleChars < SMALL_PAGE_CHARS ? vendorsOf(page) : [];
@@ -172,8 +203,7 @@ export function candidatesOf(page: Page, outline: Outline, url: string, vocabula
       ...(vendor && { vendor: 1 }),
     };
     if (kind === "listing") features.files = shareOfFileLinks(page);
-    // A title such as "Error" stands over every kind of notice.
-    return [{ kind, features, evidence, vague: kind === "broken" && outline.folded.search(wording.says) < 0 }];
+    return [{ kind, features, evidence, vague: kind === "broken" && isVague(outline) }];
   });
   const hasSpamLinks = linksToSpam(page, url);
   const others = [

@@ -5,7 +5,7 @@ import { words } from "../../page/tokens.ts";
 import { level, type Outline } from "./outline.ts";
 import { fold } from "./phrases/notation.ts";
 import { searchFor } from "./phrases/screen.ts";
-import { ALSO_HONEST, SALES_TALK, SPAM } from "./phrases/spam.ts";
+import { ALSO_HONEST, SALES_TALK, SPAM, VENUE } from "./phrases/spam.ts";
 import type { Candidate } from "./signs.ts";
 
 const SAMPLE_CHARS = 6000;
@@ -70,6 +70,7 @@ export function spamSigns(page: Page, vocabulary: Vocabulary): Candidate | undef
   // One phrase, however often it is used, is only a page's subject.
   if (varietyOf([...phrases, ...learnt]) < 2 && inText.length < MANY_MENTIONS) return undefined;
   const perThousand = (count: number): number => (count * 1000) / Math.max(text.length, LEAST_CHARS);
+  const menu = fold(joinUpTo(page.links, ANCHOR_CHARS));
   const features = {
     spam: 1,
     "spam-title": level(tellingVariety(inHeading) + inHeading.length / 4, 4),
@@ -77,6 +78,7 @@ export function spamSigns(page: Page, vocabulary: Vocabulary): Candidate | undef
     "spam-variety": level(tellingVariety(phrases), 7),
     "spam-selling": level(perThousand(text.match(SALES_TALK)?.length ?? 0), 7),
     "spam-learnt": level(learnt.length / 2, 15),
+    "spam-venue": level(new Set(`${heading}\n${menu}`.match(VENUE)).size, 3),
     // In a page of a few lines, the phrases are all that it has to say.
     "spam-share": Math.min(1, (inText.join("").length * 4) / Math.max(text.length, 1)),
   };

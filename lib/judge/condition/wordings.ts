@@ -3,6 +3,7 @@ import type { Condition } from "../terms.ts";
 import { BLOCKED, BLOCKED_HINTS, SIGN_IN, SIGN_IN_HINTS } from "./phrases/barred.ts";
 import { CONSENT_HINTS, CONSENT_NEEDED, RESTRICTED, RESTRICTED_HINTS } from "./phrases/gates.ts";
 import { BROKEN, BROKEN_HINTS, NOT_FOUND, NOT_FOUND_HINTS } from "./phrases/missing.ts";
+import { BANNER, MESSAGE_FORM, PREMISES, RELEASES, SHOPPING } from "./phrases/other-matters.ts";
 import { DEFACED, DEFACED_HINTS } from "./phrases/spam.ts";
 import * as vacant from "./phrases/vacant.ts";
 import { WITHDRAWN, WITHDRAWN_HINTS } from "./phrases/withdrawn.ts";
@@ -37,26 +38,46 @@ export type Kind = keyof typeof KINDS;
 
 /**
  * `says` are a notice's own words, `hints` are words that go with them, and `bare` is a line that is only its code.
- * Hints that are `everyday` words may back a phrase, but say little without one.
+ * Hints that are `everyday` words may back a phrase, but say little without one. The words in `unless` speak against it.
  */
-export type Wording = Readonly<{ kind: Kind; says: RegExp; hints: RegExp; bare?: RegExp; everyday?: true }>;
+export type Wording = Readonly<{
+  kind: Kind;
+  says: RegExp;
+  hints: RegExp;
+  bare?: RegExp;
+  unless?: RegExp;
+  everyday?: true;
+}>;
 
 export const WORDINGS: readonly Wording[] = [
-  { kind: "missing", says: NOT_FOUND, hints: NOT_FOUND_HINTS, bare: /^[^\p{L}\d\n]*404[^\p{L}\d\n]*$/mu },
-  { kind: "withdrawn", says: WITHDRAWN, hints: WITHDRAWN_HINTS, everyday: true },
+  {
+    kind: "missing",
+    says: NOT_FOUND,
+    hints: NOT_FOUND_HINTS,
+    unless: SHOPPING,
+    bare: /^[^\p{L}\d\n]*404[^\p{L}\d\n]*$/mu,
+  },
+  { kind: "withdrawn", says: WITHDRAWN, hints: WITHDRAWN_HINTS, unless: SHOPPING, everyday: true },
   {
     kind: "broken",
     says: BROKEN,
     hints: BROKEN_HINTS,
+    unless: SHOPPING,
     bare: /^[^\p{L}\d\n]*(?:50[0234]|error|fehler|erreur|blad|ошибка)[^\p{L}\d\n]*$/mu,
   },
   { kind: "parked", says: vacant.PARKED, hints: vacant.PARKED_HINTS },
-  { kind: "placeholder", says: vacant.DEFAULT_PAGE, hints: vacant.DEFAULT_PAGE_HINTS },
+  { kind: "placeholder", says: vacant.DEFAULT_PAGE, hints: vacant.DEFAULT_PAGE_HINTS, unless: RELEASES },
   { kind: "listing", says: vacant.LISTING, hints: vacant.LISTING_HINTS },
-  { kind: "redirect", says: vacant.REDIRECTING, hints: vacant.REDIRECTING_HINTS },
-  { kind: "blocked", says: BLOCKED, hints: BLOCKED_HINTS, bare: /^[^\p{L}\d\n]*403[^\p{L}\d\n]*$/mu },
-  { kind: "sign-in", says: SIGN_IN, hints: SIGN_IN_HINTS },
+  { kind: "redirect", says: vacant.REDIRECTING, hints: vacant.REDIRECTING_HINTS, unless: PREMISES },
+  {
+    kind: "blocked",
+    says: BLOCKED,
+    hints: BLOCKED_HINTS,
+    unless: MESSAGE_FORM,
+    bare: /^[^\p{L}\d\n]*403[^\p{L}\d\n]*$/mu,
+  },
+  { kind: "sign-in", says: SIGN_IN, hints: SIGN_IN_HINTS, unless: SHOPPING },
   { kind: "restricted", says: RESTRICTED, hints: RESTRICTED_HINTS, everyday: true },
-  { kind: "consent", says: CONSENT_NEEDED, hints: CONSENT_HINTS, everyday: true },
+  { kind: "consent", says: CONSENT_NEEDED, hints: CONSENT_HINTS, unless: BANNER, everyday: true },
   { kind: "spam", says: DEFACED, hints: DEFACED_HINTS },
 ];

@@ -1,0 +1,21 @@
+// Words which show that a healthy page uses a notice's phrase for a matter of its own.
+import { phrases } from "./notation.ts";
+
+/** "We have moved" is said of offices too. */
+export const PREMISES = phrases(
+  "offices?|buildings?|premises|headquarters|showroom|warehouse|studio|clinic|downtown|parking|suite \\d+|büro|räumlichkeiten|locaux|oficinas?|lokalizacji|siedzib[ay]",
+);
+/** "Coming soon" is said of films and books. */
+export const RELEASES = phrases(
+  "films?|movies?|theat(?:er|re)s|cinemas?|albums?|episodes?|now playing|tour dates|new arrivals",
+);
+/** A form for messages has its own test for robots. */
+export const MESSAGE_FORM = phrases(
+  "contact form|your (?:name|message)|newsletter|mailing list|(?:first|last) name|^subject",
+);
+/** A shop says that an item is gone from a basket, or out of stock. */
+export const SHOPPING = phrases(
+  "add(?:ed)? to (?:your )?(?:shopping )?(?:cart|basket|bag|wish ?list)|out of stock|shop now|new arrivals",
+);
+/** A banner, or a player that waits for consent, stands on a page that can be read. */
+export const BANNER = phrases("improve ~experience|dismiss|got it|youtube|vimeo|embedded|by (?:continuing|using)");
