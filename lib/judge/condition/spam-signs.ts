@@ -49,8 +49,12 @@ export const tellingVariety = (phrases: readonly string[]): number =>
 /** Remembered from each page's assessment, since the second look asks about every page again. */
 const phraseCounts = new WeakMap<Page, number>();
 
-/** An assessed page has several of spam's phrases, though perhaps too few to be called spam by them alone. */
-export const hasSpamPhrases = (page: Page): boolean => (phraseCounts.get(page) ?? 0) > 1;
+/**
+ * An assessed page has several of spam's phrases, though perhaps too few to be called spam by them alone. A page whose
+ * phrases were not counted may still have them in links to its own site, where intruders put their pages.
+ */
+export const hasSpamPhrases = (page: Page): boolean =>
+  (phraseCounts.get(page) ?? varietyOf(spamAnchorsOf(page.links))) > 1;
 
 /** The phrases of spam in the last links' texts, where planted ones mostly are. */
 export const spamAnchorsOf = (links: readonly PageLink[]): string[] =>
