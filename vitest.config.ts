@@ -16,7 +16,7 @@ export default defineConfig({
           name: "unit",
           // Loading the product afresh for each file would take longer than the tests do.
           isolate: false,
-          setupFiles: ["test/support/seeded-ids.ts"],
+          setupFiles: ["test/support/seeded-ids.ts", "test/support/untuned.ts"],
           include: ["test/**/*.test.{ts,tsx}"],
           exclude: needsOtherPrograms.map((name) => `test/${name}/**`),
           ...patience,

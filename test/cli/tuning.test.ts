@@ -1,19 +1,13 @@
-import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import v8 from "node:v8";
 import { expect, test, vi } from "vitest";
 import { testCli } from "../support/cli.ts";
 
+/** test/support/untuned.ts catches them. */
 async function flagsSetBy(cli, ...args) {
-  const setFlags = vi.spyOn(v8, "setFlagsFromString").mockImplementation(() => {});
-  syncBuiltinESMExports();
-  try {
-    expect((await cli.text(...args)).status).toBe(0);
-    return setFlags.mock.calls.flat();
-  } finally {
-    setFlags.mockRestore();
-    syncBuiltinESMExports();
-  }
+  const setFlags = vi.mocked(v8.setFlagsFromString).mockClear();
+  expect((await cli.text(...args)).status).toBe(0);
+  return setFlags.mock.calls.flat();
 }
 
 test("a command that opens a store makes the heap grow in small steps, and help does not", async () => {
