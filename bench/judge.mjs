@@ -8,7 +8,7 @@ import { firstHabit } from "../dist/lib/judge/content/habit.js";
 import { raisesAlert } from "../dist/lib/judge/observing.js";
 import { encodeModel, step } from "../dist/lib/judge/step.js";
 import { hashOf } from "../dist/lib/page/tokens.js";
-import { mean, median, range } from "../dist/lib/stats/descriptive.js";
+import { mean, median, range, sum } from "../dist/lib/stats/descriptive.js";
 import { isHeldOut } from "./lib/held-out.mjs";
 import { allExamples } from "./lib/judge/examples.mjs";
 import { fitJudge, GROUPS } from "./lib/judge/fit.mjs";
@@ -66,14 +66,18 @@ function play(variant, site, visits) {
 }
 
 const chances = [];
+const learnt = { "big changes": [], "other changes": [] };
 
-/** The chance that was given to each change on its first sighting, beside whether it was bad. */
+/** The chance that was given to each change on its first sighting, beside whether it was bad, and which were notable. */
 function noteChances({ labels }, rows) {
-  for (const { visit, chance, verdict } of rows) {
+  for (const { visit, chance, verdict, notable = false } of rows) {
     const label = labels.find((of) => visit >= of.visit && visit < of.until);
     const isRepeat = verdict !== "normal-change" && rows[visit - 1]?.verdict === verdict;
     if (chance === undefined || isRepeat || label?.label === "either") continue;
     chances.push({ chance, bad: Number(label?.label === "bad") });
+    if (verdict !== "normal-change") continue;
+    if (!label) learnt["other changes"].push(Number(notable));
+    else if (label.label === "fine" && label.visit === visit) learnt["big changes"].push(Number(notable));
   }
 }
 
@@ -121,6 +125,8 @@ console.table(
     return { from: EDGES[at], changes: some.length, "mean chance": share("chance"), "were bad": share("bad") };
   }),
 );
+for (const [name, flags] of Object.entries(learnt))
+  console.log(`Notable: ${sum(flags)} of ${flags.length} harmless ${name}`);
 console.log(`Stored model: median ${median(modelBytes)} bytes, largest ${Math.max(...modelBytes)} bytes`);
 
 if (options.verbose) {

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
-// Rebuilds the labelled page histories that more-histories.jsonl lists, from clones of their public repositories.
+// Rebuilds the labelled page histories that a list names, from clones of their public repositories.
+// The list is more-histories.jsonl, unless --list names another in this folder.
 //
-//   node bench/rebuild-histories.mjs --clones DIR --out DIR
+//   node bench/rebuild-histories.mjs --clones DIR --out DIR [--list FILE]
 //
 // The clone of github.com/owner/name is DIR/owner/name. The result is the folder `natural` in --out, with
 // manifest.json, labels.json and a pack for each history.
@@ -17,7 +18,13 @@ import { parseArgs } from "node:util";
 import { brotliCompressSync, constants } from "node:zlib";
 import { readObjects } from "./lib/clones.mjs";
 
-const { values: options } = parseArgs({ options: { clones: { type: "string" }, out: { type: "string" } } });
+const { values: options } = parseArgs({
+  options: {
+    clones: { type: "string" },
+    out: { type: "string" },
+    list: { type: "string", default: "more-histories.jsonl" },
+  },
+});
 if (!options.clones || !options.out)
   throw new Error("Name the folder of clones with --clones, and the output with --out.");
 
@@ -42,7 +49,7 @@ function writePack(file, about, bodies) {
 const folder = join(options.out, "natural");
 mkdirSync(folder, { recursive: true });
 const [histories, labels] = [[], {}];
-for (const line of readFileSync(new URL("more-histories.jsonl", import.meta.url), "utf8")
+for (const line of readFileSync(new URL(options.list, import.meta.url), "utf8")
   .trim()
   .split("\n")) {
   const { versions, visits, labels: spans, ...history } = JSON.parse(line);

@@ -9,7 +9,16 @@ import { groupBy } from "../../../dist/lib/ports/many.js";
 import { range } from "../../../dist/lib/stats/descriptive.js";
 import { randomBelow, seededRandom } from "../../../dist/lib/stats/random.js";
 import { visitsOf } from "./histories.mjs";
-import { emptied, hasProse, pick, remnantShare, withMainOf, withProseOf } from "./made-events.mjs";
+import {
+  emptied,
+  hasMainText,
+  hasProse,
+  hollowed,
+  pick,
+  remnantShare,
+  withMainOf,
+  withProseOf,
+} from "./made-events.mjs";
 
 /** Events are made at one visit of a stretch, and at several of a daily history, once its habit can be known. */
 const MADE = { stretch: { visits: 1, from: 1, driftSteps: 10 }, daily: { visits: 5, from: 14, driftSteps: 30 } };
@@ -74,6 +83,7 @@ export function examplesOf(history, visits, donors) {
     const make = (made, cause, edited) => note(state, { ...visits[at], page: edited }, { made, cause, bad: true });
     make("takeover", "replaced", donor());
     if (siblings.length > 0) make("sibling", undefined, pick(siblings, random).page);
+    if (set !== "text" && hasMainText(page)) make("hollowed", "emptied", hollowed(page, random));
     if (!hasProse(page)) return;
     make("main", undefined, withMainOf(page, donor()));
     make(

@@ -8,19 +8,20 @@ import { dot } from "../../../dist/lib/stats/vectors.js";
 
 /** The inputs of each cause. */
 export const INPUTS = {
-  replaced: ["termsLost", "termsGained", "title", "name", "labels", "addresses", "feed", "deep"],
+  replaced: ["termsLost", "termsGained", "title", "name", "labels", "addresses", "feed", "mentionsLost"],
   topic: [
     "unusual-subject",
     "unusual-drift",
     "termsLost",
     "termsGained",
     "addressesKept",
-    "addressesGained",
+    "mentionsLost",
+    "frame",
+    "linksGained",
     "feed",
-    "plain",
     "usualSize",
   ],
-  emptied: ["textLost", "unusual-shrinkage", "deep", "nothingNew", "bareness", "addressesKept"],
+  emptied: ["textLost", "unusual-shrinkage", "nothingNew", "deepBareness", "addressesKept"],
 };
 
 /** The groups of inputs that the ablation leaves out in turn. */
@@ -28,21 +29,21 @@ export const GROUPS = {
   innovations: ["unusual-subject", "unusual-drift", "unusual-shrinkage"],
   terms: ["termsLost", "termsGained"],
   name: ["title", "name"],
-  "menus and addresses": ["labels", "addresses", "addressesKept", "addressesGained", "feed"],
-  "what is left": ["textLost", "nothingNew", "bareness", "usualSize"],
-  "kind of page": ["deep", "plain"],
+  path: ["mentionsLost"],
+  "menus and addresses": ["labels", "addresses", "addressesKept", "frame", "linksGained", "feed"],
+  "what is left": ["textLost", "nothingNew", "deepBareness", "usualSize"],
   "grave signs": ["sign"],
 };
 
 export const SETTINGS = {
   /** The L2 penalty on the weights of standardized inputs. */
-  penalty: 1,
+  penalty: 0.5,
   /** What an example counts for, beside a real harmless change. */
   real: 4,
   /** A real bad page that its condition gives away teaches less, since the judge is never asked about it. */
   givenAway: 1,
   /** A drift gives several examples. The real histories have hardly any swap of prose alone. */
-  made: { takeover: 0.1, sibling: 0.1, main: 0.1, emptied: 0.1, drift: 0.03, swap: 0.2 },
+  made: { takeover: 0.1, sibling: 0.1, main: 0.1, emptied: 0.1, hollowed: 0.1, drift: 0.03, swap: 0.2 },
   secondVisit: 1,
   /** How much it matters to name a made event's cause, beside telling that it is bad. */
   naming: 0.15,

@@ -3,6 +3,7 @@ import { randomBelow } from "../../../dist/lib/stats/random.js";
 
 const LEAST_PROSE_CHARACTERS = 35;
 const isProse = ({ text }) => text.length >= LEAST_PROSE_CHARACTERS;
+const isMain = (block) => block?.region === "main";
 const lengthOf = (blocks) => blocks.reduce((sum, { text }) => sum + text.length, 0);
 
 export const pick = (items, random) => items[randomBelow(items.length, random)];
@@ -39,21 +40,38 @@ export function withProseOf(page, donor, isSwapped, remnant) {
 
 /** The site's menus and styles stay, around the donor's title, headings, text and links. */
 export function withMainOf(page, donor) {
-  const isMain = (of) => (link) => of.blocks[link.block]?.region === "main";
-  const links = [...page.links.filter((link) => !isMain(page)(link)), ...donor.links.filter(isMain(donor))];
-  const frame = page.blocks.filter(({ region }) => region !== "main");
-  const main = donor.blocks.filter(({ region }) => region === "main");
+  const links = [
+    ...page.links.filter((link) => !isMain(page.blocks[link.block])),
+    ...donor.links.filter((link) => isMain(donor.blocks[link.block])),
+  ];
+  const frame = page.blocks.filter((block) => !isMain(block));
+  const main = donor.blocks.filter(isMain);
   return withBlocks({ ...page, title: donor.title, links }, [...frame, ...main]);
 }
 
 /** The prose is gone, in the main text alone or everywhere. */
 export function emptied(page, random) {
   const keepsFrame = random() < 0.5;
-  const stays = (block) => !isProse(block) || (keepsFrame && block.region !== "main");
+  const stays = (block) => !isProse(block) || (keepsFrame && !isMain(block));
   const share = remnantShare(random) / 2;
   const blocks = page.blocks.map((block) => (stays(block) ? block : { ...block, text: remnantOf(block, share) }));
   return withBlocks(
     page,
     blocks.filter(({ text }) => text !== ""),
   );
+}
+
+export const hasMainText = ({ blocks }) => lengthOf(blocks.filter(isMain)) > 1000;
+
+const PICTURE = /\.(?:png|jpe?g|gif)\b/i;
+
+/** The main part ends a line or two after its heading, and its lists, tables and links are gone too, as in a broken build. */
+export function hollowed(page, random) {
+  const main = page.blocks.filter(isMain);
+  const heading = main.slice(0, 30).findIndex(({ tag }) => tag === "h1" || tag === "h2");
+  const left = main.slice(0, Math.max(0, heading) + 1 + randomBelow(3, random)).filter(({ text }) => text.length < 200);
+  const stays = (block) => !isMain(block) || left.includes(block);
+  const links = page.links.filter((link) => stays(page.blocks[link.block]));
+  const embeds = page.markup.embeds.filter((url) => !PICTURE.test(url) || random() < 0.3);
+  return withBlocks({ ...page, links, markup: { ...page.markup, embeds } }, page.blocks.filter(stays));
 }

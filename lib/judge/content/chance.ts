@@ -11,6 +11,8 @@ export type Inputs = Readings &
   Readonly<{
     /** Until the filter has learnt whether a page is a feed, a crop of new links is the sign that it is one. */
     feed: number;
+    /** A front page may be a few lines and still serve its readers, but a deep page was cited for its text. */
+    deepBareness: number;
     /** The log odds that the strongest grave sign is grave. */
     sign: number;
   }>;
@@ -38,7 +40,13 @@ export function inputsOf(readings: Readings, habit: Habit, signStrength = 0): In
   // Innovations have heavy tails, which asinh draws in.
   const unusual = Object.entries(innovations).map(([signal, value]) => [`unusual-${signal}`, Math.asinh(value)]);
   const sign = Math.log((signStrength + WEAKEST_SIGN) / (1 - signStrength + WEAKEST_SIGN));
-  return { ...readings, ...Object.fromEntries(unusual), feed: priorShareOf(habit) * readings.addressesGained, sign };
+  return {
+    ...readings,
+    ...Object.fromEntries(unusual),
+    feed: priorShareOf(habit) * readings.linksGained,
+    deepBareness: readings.deep * readings.bareness,
+    sign,
+  };
 }
 
 /** What each of a cause's inputs adds to its log odds. */

@@ -86,13 +86,15 @@ function outsideEvidence(
 
 /** A translation shares no words with the original, but has as much to say and keeps its links. */
 function otherLanguage({ reading }: Model, { page, readings }: Comparison): string | undefined {
-  if (readings.termsGained < 0.5 || readings.addresses > 0 || readings.textLost > 1) return undefined;
+  if (readings.termsGained < 0.5 || readings.addresses > 0 || readings.shrinkage > 1) return undefined;
   const now = grammarOfPage(page);
   return now === reading.language ? undefined : now;
 }
 
 /** A page is called replaced only if its menus or links went with its text, and off topic only if it has left the collection's. */
 function namedCause(likeliest: Exclude<Cause, "sign">, readings: Readings, { relevance = 0 }: Observation): NamedCause {
+  // A text that has only been cut has lost its subject too, but has turned to no other.
+  if (readings.textLost > 0.5 && readings.termsGained < 0.1) return "emptied";
   const frameStays = readings.labels <= 0 && readings.addresses <= 0;
   const cause = likeliest === "replaced" && frameStays ? "topic" : likeliest;
   return cause === "topic" && relevance >= ON_TOPIC ? "rewritten" : cause;
@@ -127,7 +129,7 @@ function weigh(
     return { finding: { cause: "sign", score, reason: sign?.reason ?? UNMEASURED_REASON }, chance };
   const cause = namedCause(likeliest, readings, observation);
   const retitled = readings.title > 0 || undefined;
-  const gutted = readings.textLost >= Math.LN10 || undefined;
+  const gutted = readings.shrinkage >= Math.LN10 || undefined;
   return { finding: { cause, score, reason: causeReason(cause, likeliest, inputs), retitled, gutted }, chance };
 }
 

@@ -21,17 +21,17 @@ type Clause = (inputs: Inputs) => string | false;
 const termsGone: Clause = ({ termsLost }) =>
   lostOf(termsLost) >= 0.2 && `${percent(lostOf(termsLost))} of the words that it has always used are gone`;
 
-const textGone: Clause = ({ textLost }) =>
-  lostOf(textLost) >= 0.2 && `${percent(lostOf(textLost))} of its text is gone`;
+const textGone: Clause = ({ textLost }) => textLost >= 0.2 && `${percent(textLost)} of its text is gone`;
 
 const CLAUSES: Readonly<Partial<Record<Input, Clause>>> = {
   termsLost: termsGone,
   "unusual-subject": ({ subject }) => lostOf(subject) >= 0.5 && "it seldom uses the words that it used most",
+  mentionsLost: ({ mentionsLost }) => lostOf(mentionsLost) >= 0.7 && "it now seldom mentions what its address names",
   "unusual-drift": termsGone,
   termsGained: ({ termsGained }) => termsGained >= 0.3 && `${percent(termsGained)} of its key words are new to it`,
   textLost: textGone,
   "unusual-shrinkage": textGone,
-  bareness: ({ bareness }) => bareness > 1 && "hardly anything is left to read",
+  deepBareness: ({ bareness }) => bareness > 1 && "hardly anything is left to read",
   nothingNew: ({ nothingNew }) => nothingNew > -1 && "no new prose has come in its place",
   title: ({ title }) => title > 0 && "it has another title",
   name: ({ name }) => name > 0 && "its name is gone from its title and headings",

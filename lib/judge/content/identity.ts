@@ -1,8 +1,9 @@
 // Asks whether a changed page is still the same resource, by the things that outlast a redesign.
 import { clamp } from "../../stats/descriptive.ts";
 import { errorRateOf, mayHave } from "./key-set.ts";
-import { byFrequency, type Memory, PARTS, type Past, sizeOf, weightsOf } from "./memory.ts";
-import { cosine, type Usual, usualOf, type Weighted } from "./profile.ts";
+import { byFrequency, type Memory, type Past, sizeOf, weightsOf } from "./memory.ts";
+import { mentionsOf } from "./path.ts";
+import { cosine, type Usual, type Weighted } from "./profile.ts";
 import { rarityOf } from "./rarity.ts";
 import { type Sketch, turnover } from "./sketch.ts";
 import { countOf, includes, type Terms } from "./terms.ts";
@@ -18,11 +19,13 @@ export type Readings = Readonly<{
   termsGained: number;
   /** −ln of how often the prose uses its most repeated terms, as a share of how often it usually does. */
   subject: number;
+  /** The log of how many times more often the prose usually has the terms of the link's path. Growth counts as none. */
+  mentionsLost: number;
   /** The standing terms are lost, and the theme has turned too. */
   departure: number;
   /** The log of how many times more there usually is to read. */
   shrinkage: number;
-  /** Shrinkage alone, where growth counts as none. */
+  /** The share of what there usually is to read that is gone. */
   textLost: number;
   /** The log of how far what is left to read falls short of a few paragraphs. */
   bareness: number;
@@ -37,15 +40,15 @@ export type Readings = Readonly<{
   addresses: number;
   /** Near 1 where hardly any is lost. An author who rewrites a page changes its links too; an intruder or a fault does not. */
   addressesKept: number;
-  /** The log of the number of addresses that are new. New stories come with links of their own. */
-  addressesGained: number;
-  /** 1 for a plain text, which has neither a title nor links to be known by. */
-  plain: number;
-  /** 1 unless the link is to a site's front page, which may be rewritten at will and still be what was cited. */
+  /** The log of the number of links that are new. New stories come with links of their own. */
+  linksGained: number;
+  /** How far its menus and headings stay. It is 0 for a text without title or links, whose short lines are no frame. */
+  frame: number;
+  /** 1 unless the link is to a site's front page. */
   deep: number;
 }>;
 
-export type Citation = Readonly<{ url?: string; titleKeys: readonly number[] }>;
+export type Citation = Readonly<{ url?: string; pathKeys: readonly number[]; titleKeys: readonly number[] }>;
 
 /** From the share of the squared weights whose keys are lost. `fewest` keys give half the evidence that many would. */
 function evidenceOf(
@@ -85,15 +88,6 @@ function subjectLostOf(usual: readonly Usual[], sketch: Sketch): number {
   }
   const floor = LEAST_SUBJECT_KEPT * expected + 0.01;
   return Math.log((expected + floor) / (found + floor));
-}
-
-/** Only the addresses with the lowest keys are remembered, so the new ones are counted among those and scaled up. */
-function newAddresses(memory: Memory, past: Past, { keys }: Terms): number {
-  const last = usualOf(memory.addresses, 1).filter(({ weight }) => weight > 0);
-  const highest = last[PARTS.addresses.taken - 1]?.key ?? Infinity;
-  const known = new Set(past.addresses.map(({ key }) => key));
-  const sample = keys.filter((key) => key <= highest);
-  return sample.length && (keys.length * sample.filter((key) => !known.has(key)).length) / sample.length;
 }
 
 /** The page lacks several times as many of its standing terms as its versions usually do. */
@@ -137,6 +131,7 @@ export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation:
   const similarity = clamp(cosine(past.prose, prose), LEAST_COSINE, 1);
   const termsLost = termsLostOf(past.prose, ({ key }) => Number(includes(sketch.prose, key)));
   const shrinkage = clamp(past.size - sizeOf(sketch), -MOST_SHRINKAGE, MOST_SHRINKAGE);
+  const labels = evidenceOf(past.labels, (key) => includes(sketch.labels, key), 5);
   const addresses = evidenceOf(past.addresses, (key) => includes(sketch.addresses, key), 3);
   return {
     wording: turnover(memory.wording, sketch.wording),
@@ -144,21 +139,22 @@ export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation:
     termsLost,
     termsGained: shareGained(prose, isKnown, Math.min(0.5, errorRateOf(memory.terms))),
     subject: subjectLostOf(past.subject, sketch),
+    mentionsLost: Math.max(0, past.mentions - mentionsOf(sketch, citation.pathKeys)),
     // A list whose items roll over loses its terms but keeps its theme, and a news page does the reverse. A shorter
     // text lacks more terms merely by being shorter.
     departure: Math.sqrt(termsLost * Math.exp(-clamp(shrinkage, -1, 1)) * -Math.log(similarity)),
     shrinkage,
-    textLost: Math.max(0, shrinkage),
+    textLost: Math.max(0, 1 - Math.exp(-shrinkage)),
     bareness: Math.max(0, AMPLE_SIZE - sizeOf(sketch)),
     usualSize: past.size,
     nothingNew: -Math.log1p(newWords(sketch.prose, isKnown)),
     title: evidenceOf(past.title, (key) => includes(sketch.title, key), 0.5),
     name: nameEvidence(past, sketch, citation.titleKeys.filter(isKnown)),
-    labels: evidenceOf(past.labels, (key) => includes(sketch.labels, key), 5),
+    labels,
     addresses,
     addressesKept: Math.max(0, -addresses),
-    addressesGained: Math.log1p(newAddresses(memory, past, sketch.addresses)),
-    plain: Number(past.title.length + past.addresses.length === 0),
+    linksGained: Math.log1p(new Set(sketch.links.filter((key) => !mayHave(memory.links, key))).size),
+    frame: past.title.length + past.addresses.length === 0 ? 0 : -labels,
     deep: FRONT_PAGE.test(citation.url ?? "") ? 0 : 1,
   };
 }

@@ -2,6 +2,7 @@
 import { DAY_MS } from "../../ports/clock.ts";
 import { clamp } from "../../stats/descriptive.ts";
 import { errorRateOf, type KeySet, withKeys } from "./key-set.ts";
+import { mentionsOf } from "./path.ts";
 import { type Profile, profileOf, type Usual, usualOf, type Weighted, weighted } from "./profile.ts";
 import { rarityOf } from "./rarity.ts";
 import type { Sketch } from "./sketch.ts";
@@ -12,11 +13,11 @@ export const byFrequency = (key: number, count: number): number => count * Math.
 const alike = (): number => 1;
 
 /** How many keys are taken from one version, how many are remembered from all, and what each weighs. */
-export const PARTS = {
+const PARTS = {
   prose: { taken: 120, remembered: 160, weigh: byRarity },
   subject: { taken: 24, remembered: 32, weigh: byFrequency },
-  labels: { taken: 32, remembered: 40, weigh: alike },
-  addresses: { taken: 32, remembered: 40, weigh: alike },
+  labels: { taken: 24, remembered: 30, weigh: alike },
+  addresses: { taken: 24, remembered: 30, weigh: alike },
   title: { taken: 8, remembered: 10, weigh: byRarity },
   name: { taken: 10, remembered: 12, weigh: byRarity },
 };
@@ -29,26 +30,33 @@ const byPart = <T>(make: (part: Part) => T): Record<Part, T> =>
 
 export type Memory = Readonly<Record<Part, Profile>> &
   Readonly<{
-    /** For how many days the versions before the last stood, and the mean log of their lengths. */
+    /** For how many days the versions before the last stood, and their mean size and mentions. */
     pastDays: number;
     pastSize: number;
-    /** When the last good version was first seen, the log of its length, its 3-grams and all its terms. */
+    pastMentions: number;
+    /** When the last good version was first seen. */
     sinceMs: number;
+    /** The logs of its length, and of how often it uses the terms of the link's path. */
     size: number;
+    mentions: number;
+    /** Its 3-grams, and all its terms and links. */
     wording: Uint8Array;
     terms: KeySet;
+    links: KeySet;
     /** The domains that the page has linked to. */
     domains: KeySet;
   }>;
 
 /** The page as it has usually been, with each version weighed by how long it stood. */
-export type Past = Readonly<Record<Part, readonly Usual[]>> & Readonly<{ days: number; size: number }>;
+export type Past = Readonly<Record<Part, readonly Usual[]>> &
+  Readonly<{ days: number; size: number; mentions: number }>;
 
 /** Long enough that a month's drift cannot carry the memory along with it. */
 const MEMORY_DAYS = 120;
 /** Versions that follow one another within minutes still count for something. */
 const LEAST_STANDING_DAYS = 0.1;
 const TERM_BYTES = 640;
+const LINK_BYTES = 128;
 const DOMAIN_BYTES = 256;
 /** A set of domains that errs more often than this starts again from the present version. */
 const MOST_ERROR_RATE = 0.03;
@@ -71,32 +79,42 @@ export function weightsOf(sketch: Sketch): Weights {
 
 /** `untilMs` is when the last good version stopped being served. */
 export function pastOf(memory: Memory, untilMs: number): Past {
-  const { pastDays, pastSize, sinceMs, size } = memory;
+  const { pastDays, pastSize, pastMentions, sinceMs, size, mentions } = memory;
   const stoodDays = clamp((untilMs - sinceMs) / DAY_MS, LEAST_STANDING_DAYS, MEMORY_DAYS);
   const share = stoodDays / (pastDays + stoodDays);
   return {
     ...byPart((part) => usualOf(memory[part], share)),
     days: Math.min(MEMORY_DAYS, pastDays + stoodDays),
     size: pastSize + share * (size - pastSize),
+    mentions: pastMentions + share * (mentions - pastMentions),
   };
 }
 
-const NO_PAST: Past = { ...byPart(() => []), days: 0, size: 0 };
+const NO_PAST: Past = { ...byPart(() => []), days: 0, size: 0, mentions: 0 };
 
 /** The memory once the version in `sketch` has become the last good one. */
-export function memoryOf(sketch: Sketch, timeMs: number, past: Past = NO_PAST, domains?: KeySet): Memory {
+export function memoryOf(
+  sketch: Sketch,
+  timeMs: number,
+  pathKeys: readonly number[],
+  past: Past = NO_PAST,
+  domains?: KeySet,
+): Memory {
   const known = domains && errorRateOf(domains) < MOST_ERROR_RATE ? domains : new Uint8Array(DOMAIN_BYTES);
   return {
     ...byPart((part) => profileOf(past[part], weightsOf(sketch)[part], PARTS[part].remembered)),
     pastDays: Math.fround(past.days),
     pastSize: Math.fround(past.size),
+    pastMentions: Math.fround(past.mentions),
     sinceMs: timeMs,
     size: Math.fround(sizeOf(sketch)),
+    mentions: Math.fround(mentionsOf(sketch, pathKeys)),
     wording: sketch.wording,
     terms: [sketch.prose, sketch.labels, sketch.title].reduce<KeySet>(
       (set, { keys }) => withKeys(set, keys),
       new Uint8Array(TERM_BYTES),
     ),
+    links: withKeys(new Uint8Array(LINK_BYTES), sketch.links),
     domains: withKeys(known, sketch.domains),
   };
 }

@@ -5,9 +5,10 @@ import type { Observation } from "../contract.ts";
 import { type FileMemory, hasOutgrown, isFirstReading, rememberFile } from "../files.ts";
 import { remember, type SignMemory } from "../signs/index.ts";
 import { FITTED } from "./chance.ts";
-import { firstHabit, type Habit, habitAfter, type Innovations, innovationsOf, SIGNALS } from "./habit.ts";
+import { firstHabit, type Habit, habitAfter, type Innovations, innovationsOf } from "./habit.ts";
 import { type Readings, readingsOf } from "./identity.ts";
 import { type Memory, memoryOf, type Past, pastOf } from "./memory.ts";
+import { pathKeysOf } from "./path.ts";
 import { type Reading, readingFor, type Sketch, sketchOf } from "./sketch.ts";
 import { keysIn } from "./terms.ts";
 
@@ -17,6 +18,8 @@ export type Model = Readonly<{
   /** It has been found to be on its collection's topic. */
   onTopic: boolean;
   reading: Reading;
+  /** The terms of the link's path. They stay if the link gets another address, since the memory counts these. */
+  pathKeys: readonly number[];
   memory: Memory;
   habit: Habit;
   signs: SignMemory;
@@ -41,11 +44,13 @@ const isOnTopic = ({ relevance = 0 }: Observation): boolean => relevance >= ON_T
 
 export function firstModel(page: Page, observation: Observation): Model {
   const reading = readingFor(page);
+  const pathKeys = pathKeysOf(observation.url, reading.language);
   return {
     isFile: page.kind === "other",
     onTopic: isOnTopic(observation),
     reading,
-    memory: memoryOf(sketchOf(page, reading), observation.timeMs),
+    pathKeys,
+    memory: memoryOf(sketchOf(page, reading), observation.timeMs, pathKeys),
     habit: firstHabit(FITTED.priors),
     signs: remember(page),
     ...(page.format && { file: rememberFile(page) }),
@@ -54,19 +59,19 @@ export function firstModel(page: Page, observation: Observation): Model {
 
 /** `untilMs` is when the last good version stopped being served. */
 export function compare(model: Model, page: Page, { url, citedTitle = "" }: Observation, untilMs: number): Comparison {
-  const { reading, memory, habit } = model;
+  const { reading, pathKeys, memory, habit } = model;
   const sketch = sketchOf(page, reading);
   const past = pastOf(memory, untilMs);
-  const readings = readingsOf(memory, past, sketch, { url, titleKeys: keysIn(citedTitle, reading.language) });
+  const readings = readingsOf(memory, past, sketch, { url, pathKeys, titleKeys: keysIn(citedTitle, reading.language) });
   return { page, sketch, past, readings, innovations: innovationsOf(habit, readings) };
 }
 
-/** The subject moves with the departure, and counting both would make more changes stand out by chance. */
-const SURPRISES = SIGNALS.filter((signal) => signal !== "subject");
-
-/** How unusual the change is for this page: the most standard deviations by which a signal passed its prediction. */
-export const surpriseOf = ({ innovations }: Comparison): number =>
-  Math.max(0, ...SURPRISES.map((signal) => innovations[signal]));
+/**
+ * How unusual the change is for this page, in standard deviations: Stouffer's sum of three innovations. A redesign
+ * moves them together, whereas on a lively page one or another passes its prediction by chance every week.
+ */
+export const surpriseOf = ({ innovations: { wording, departure, shrinkage } }: Comparison): number =>
+  Math.max(0, (wording + departure + Math.abs(shrinkage)) / Math.sqrt(3));
 
 const NOTABLE_DEVIATIONS = 2;
 
@@ -88,7 +93,7 @@ export function learn(model: Model, comparison: Comparison, observation: Observa
   return {
     ...model,
     onTopic: model.onTopic || isOnTopic(observation),
-    memory: memoryOf(sketch, observation.timeMs, { ...past, days }, model.memory.domains),
+    memory: memoryOf(sketch, observation.timeMs, model.pathKeys, { ...past, days }, model.memory.domains),
     habit: habitAfter(model.habit, readings, FITTED.priors),
     signs: remember(page, model.signs),
     ...((page.format || model.file) && { file: rememberFile(page, model.file) }),

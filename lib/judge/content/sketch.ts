@@ -33,6 +33,8 @@ export type Sketch = Readonly<{
   headings: Terms;
   /** Of its links, pictures, scripts and style sheets. */
   addresses: Terms;
+  /** The addresses of its links alone. Those of scripts and pictures often change with each build of a site. */
+  links: readonly number[];
   /** The registered domains that its links lead to. */
   domains: readonly number[];
   /** A MinHash signature of its word 3-grams. */
@@ -78,11 +80,16 @@ export function turnover(before: Uint8Array, after: Uint8Array): number {
 /** What a redesign often changes in an address that still leads to the same thing. */
 const ADDRESS_ENDING = /(?:\/index)?(?:\.html?)?\/?$/;
 
-function addressesOf(page: Page): Pick<Sketch, "addresses" | "domains"> {
+const addressKey = (url: string): number => keyOf(url.slice(url.indexOf("//") + 2).replace(ADDRESS_ENDING, ""));
+
+function addressesOf(page: Page): Pick<Sketch, "addresses" | "links" | "domains"> {
   const { links, markup } = page;
-  const urls = [...links.slice(0, MOST_ADDRESSES).map(({ url }) => url), ...markup.embeds];
-  const keys = urls.map((url) => keyOf(url.slice(url.indexOf("//") + 2).replace(ADDRESS_ENDING, "")));
-  return { addresses: tally(keys), domains: [...new Set(linkDomainsOf(page))].map(keyOf) };
+  const keys = links.slice(0, MOST_ADDRESSES).map(({ url }) => addressKey(url));
+  return {
+    addresses: tally(keys.concat(markup.embeds.map(addressKey))),
+    links: keys,
+    domains: [...new Set(linkDomainsOf(page))].map(keyOf),
+  };
 }
 
 const isHeading = ({ tag }: Block): boolean => tag === "h1" || tag === "h2" || tag === "h3";

@@ -1,0 +1,71 @@
+import { describe, expect, test } from "vitest";
+import { pathKeysOf } from "../../lib/judge/content/path.ts";
+import { keysIn } from "../../lib/judge/content/terms.ts";
+import { ARTICLE, edition, paragraphs, play, sentence, site, times } from "./histories.ts";
+
+const lastOf = async (url, bodies) => (await play(bodies.map((body) => ({ body, url })))).at(-1);
+
+describe("the terms of a link's path", () => {
+  test.each([
+    { url: "https://privacy.example/", words: "" },
+    { url: "https://archive.example/index.html?lang=english", words: "" },
+    { url: "https://archive.example/2019/privacy_policy.pdf", words: "privacy policy" },
+    { url: "https://archive.example/caf%C3%A9-menu/index.php", words: "café menu" },
+    { url: "https://archive.example/harvest/%", words: "harvest" },
+    { url: "not an address", words: "" },
+  ])("of $url", ({ url, words }) => {
+    expect(pathKeysOf(url, "en")).toEqual(keysIn(words, "en"));
+  });
+
+  const URL = "https://archive.example/privacy";
+  const policy = (topic) => site(paragraphs(topic).map((text) => `${text} Privacy.`));
+
+  test("other text is likelier wrong where it no longer uses them, and the reason says so", async () => {
+    const rewritten = await lastOf(URL, [policy(1), site([...paragraphs(2, 16), ...paragraphs(1, 4)])]);
+    const unnamed = await lastOf("https://archive.example/7", [
+      policy(1),
+      site([...paragraphs(2, 16), ...paragraphs(1, 4)]),
+    ]);
+    expect(rewritten.score).toBeGreaterThan(unnamed.score);
+    expect((await lastOf(URL, [policy(1), site(paragraphs(2))])).reasons[0]).toMatch(/what its address names/);
+  });
+
+  test("a new address does not make them seem lost", async () => {
+    const edited = policy(1).replace("</main>", `<p>${sentence(1, 99)}</main>`);
+    const moved = await play([
+      { body: policy(1), url: URL },
+      { body: edited, url: "https://archive.example/legal" },
+    ]);
+    expect(moved[1].score).toBe((await lastOf(URL, [policy(1), edited])).score);
+  });
+});
+
+test("scripts that get new addresses do not pass for the links of new stories", async () => {
+  const built = (topic, build) =>
+    site(paragraphs(topic), { extra: times(4, (i) => `<script src="/${build}-${i}.js"></script>`).join("") });
+  expect((await play([built(1, "a"), built(2, "b")])).at(-1).verdict).toBe("topic-shift");
+});
+
+test("a list of links that is gone under its heading has been emptied", async () => {
+  const list = (count) => times(count, (i) => `<li><a href="/wiki/${i}">${sentence(1, i).slice(0, 22)}</a>`).join("");
+  const page = (count) => site([]).replace("<main>", `<main><h1>Wiki pages</h1><ul>${list(count)}</ul>`);
+  const last = await lastOf("https://archive.example/wiki/", [page(60), page(0)]);
+  expect(last.reasons[0]).toMatch(/^It has been emptied/);
+});
+
+test("a cut to a few lines is likelier wrong on a deep page than on a front page", async () => {
+  const bodies = [ARTICLE, site(paragraphs(1, 2, 300))];
+  const [front, deep] = [await lastOf("https://a.example/", bodies), await lastOf("https://a.example/7", bodies)];
+  expect(deep.score).toBeGreaterThan(front.score);
+});
+
+test("the days of a news page whose editions vary in length are not notable", async () => {
+  const outcomes = await play(times(60, (day) => edition(day, { stories: 20 + ((day * 7) % 11) })));
+  expect(outcomes.slice(10).filter(({ notable }) => notable)).toEqual([]);
+});
+
+test("a long text that has only been cut is not said to be about something else", async () => {
+  const [kept, cut] = [paragraphs(2, 15), paragraphs(1, 60)];
+  const { reasons } = (await play([...times(30, site([...cut, ...kept])), site(kept)], { threshold: 0.5 })).at(-1);
+  expect(reasons[0]).toMatch(/^It has been emptied/);
+});
