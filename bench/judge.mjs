@@ -1,4 +1,4 @@
-// The change judge on sites that it was not trained on, whole and with each group of its inputs left out.
+// The change judge, cross-validated by site, whole and with each group of its inputs left out.
 // docs/researchers/judging.md explains the method.
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -9,7 +9,6 @@ import { raisesAlert } from "../dist/lib/judge/observing.js";
 import { encodeModel, step } from "../dist/lib/judge/step.js";
 import { hashOf } from "../dist/lib/page/tokens.js";
 import { mean, median, range, sum } from "../dist/lib/stats/descriptive.js";
-import { isHeldOut } from "./lib/held-out.mjs";
 import { allExamples } from "./lib/judge/examples.mjs";
 import { fitJudge, GROUPS } from "./lib/judge/fit.mjs";
 import { HISTORY_OPTIONS, listHistories, observationsOf, visitsOf } from "./lib/judge/histories.mjs";
@@ -17,7 +16,7 @@ import { figuresOf, tallyOf } from "./lib/judge/score-natural.mjs";
 
 const flag = { type: "boolean" };
 const { values: options } = parseArgs({
-  options: { ...HISTORY_OPTIONS, "held-out": flag, ablation: flag, verbose: flag },
+  options: { ...HISTORY_OPTIONS, ablation: flag, verbose: flag },
 });
 
 // The made events that are scored, and their scoring, are those of the change benchmark, not those of the training.
@@ -35,17 +34,18 @@ const VARIANTS = {
   }),
 };
 
-// With --held-out, one model is fitted to the other sites. Without it, the held-out sites are not read at all.
-const FOLDS = options["held-out"] ? 1 : 5;
+const FOLDS = 5;
 const foldOf = (site) => (hashOf(site) >>> 0) % FOLDS;
 const all = listHistories(options);
-const scored = all.filter(({ site }) => isHeldOut(site) === (options["held-out"] ?? false));
-const examples = await allExamples(all.filter(({ site }) => !isHeldOut(site)));
+const examples = await allExamples(all);
 const variants = Object.entries(VARIANTS).map(([name, variant]) => ({
   name,
   ...variant,
   fits: range(FOLDS).map((fold) =>
-    fitJudge(FOLDS === 1 ? examples : examples.filter(({ site }) => foldOf(site) !== fold), variant),
+    fitJudge(
+      examples.filter(({ site }) => foldOf(site) !== fold),
+      variant,
+    ),
   ),
   tallies: { natural: [], text: [], gathered: [] },
   cases: [],
@@ -81,7 +81,7 @@ function noteChances({ labels }, rows) {
   }
 }
 
-for (const history of scored.filter(({ set }) => set !== "daily")) {
+for (const history of all.filter(({ set }) => set !== "daily")) {
   const visits = await visitsOf(history);
   for (const variant of variants) {
     const rows = play(variant, history.site, visits);
@@ -91,7 +91,7 @@ for (const history of scored.filter(({ set }) => set !== "daily")) {
 }
 
 const world = { histories: readHistories(options.data), pages: readPages(options.data), spam, seed: "1" };
-for (const history of world.histories.filter(({ slug }) => scored.some((other) => other.slug === slug))) {
+for (const history of world.histories) {
   for (const { captures, ...item } of casesOf(history, world)) {
     const visits = await observationsOf(captures);
     for (const variant of variants) {

@@ -62,6 +62,7 @@ export function standingFinding(turn: StepInput): Finding | undefined {
   return isRepeat && !becomesNormal(turn, odd) && (incident?.page || isAbnormal(turn, odd)) ? odd : undefined;
 }
 
+const RETURN_REASON = "The page has gone back to a form that it had before.";
 const REPORTED_REASON = "It is still not the page that it was.";
 
 /** Where the model is lost, only the last good page itself or a curator can end an incident about content. */
@@ -120,6 +121,9 @@ export function stepChanged(turn: StepInput, stored: Model, page: Page): Result 
   });
 
   if (!isAbnormal(turn, finding)) {
+    // A harmless return to the other form must not be learnt into the present one, which would then be forgotten.
+    const returned = notable && switchForm(model, page, observation, leftMs, comparison.readings.wording);
+    if (returned) return inAnotherForm(RETURN_REASON, returned);
     const ofWording = [changeReason(change), ...(notable ? [notableReason(comparison.readings)] : [])];
     const reasons = finding.cause === "data" ? [finding.reason] : ofWording;
     const judgement = isDoubtful ? normal(finding.reason, TOLERATED_REASON) : normal(...reasons);
@@ -129,7 +133,7 @@ export function stepChanged(turn: StepInput, stored: Model, page: Page): Result 
     };
   }
   const switched = observation.upheld ? undefined : switchForm(model, page, observation, leftMs);
-  if (switched) return inAnotherForm("The page has gone back to a form that it had before.", switched);
+  if (switched) return inAnotherForm(RETURN_REASON, switched);
   const isLanguageBack = finding.language && finding.language === track.reportedLanguage && !track.incident;
   if (!isLanguageBack && !becomesNormal(turn, finding)) return abnormal(turn, finding, measures);
 

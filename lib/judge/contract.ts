@@ -12,6 +12,8 @@ export type Observation = Assessment &
     anchors?: Readonly<Record<string, boolean>>;
     /** The page is refused to any reader who has not signed in, and not only to robots or to one region. */
     denied?: true;
+    /** The page is as a browser drew it, and not as it was served. */
+    rendered?: boolean;
     /** Absent when there was no page. */
     fingerprint?: string;
     /** Needed only when `needsPage` says so. */

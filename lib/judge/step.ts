@@ -3,6 +3,7 @@ import { abnormal, standingFinding, stepChanged, unresolvedFinding } from "./cha
 import { FEATURES_VERSION } from "./content/encoding.ts";
 import { firstModel, type Model } from "./content/model.ts";
 import type { IncidentEvent, Judgement, Observation, Rules } from "./contract.ts";
+import { EMPTIED, isEmptied, mayBeEmptied, scriptsBesideText } from "./emptied-shell.ts";
 import { stepHealthy } from "./healthy.ts";
 import { isOtherContent } from "./incident.ts";
 import { isCheckCurrent } from "./phrases.ts";
@@ -18,7 +19,7 @@ export type { Model, Track };
 
 export type State = Readonly<{ track?: Track; model?: Model }>;
 
-/** Its condition and reasons are the observation's, unless a curator has accepted that condition. */
+/** Its condition and reasons are the observation's, unless a curator has accepted that condition or the page's past refutes it. */
 export type Outcome = Assessment &
   Readonly<{
     track: Track;
@@ -37,8 +38,10 @@ function turnOf(track: Track | undefined, observation: Observation, rules: Rules
   return { track: { ...track, ...(accepted && condition !== "ok" && { tolerated: condition }) }, observation, rules };
 }
 
-function assessmentOf({ track, observation: { condition, reasons } }: StepInput): Assessment {
-  if (condition !== track.tolerated || showsNoPage(condition)) return { condition, reasons };
+function assessmentOf(turn: StepInput): Assessment {
+  const { condition, reasons } = turn.observation;
+  if (condition !== turn.track.tolerated || showsNoPage(condition))
+    return isEmptied(turn) ? EMPTIED : { condition, reasons };
   return { condition: "ok", reasons: ["A curator has accepted this kind of page at this address."] };
 }
 
@@ -53,6 +56,7 @@ export const isOutdated = (track: Track | undefined): boolean =>
 export function needsPage(track: Track | undefined, observation: Observation, rules: Rules): boolean {
   const turn = turnOf(track, observation, rules);
   const { condition } = assessmentOf(turn);
+  if (condition !== "ok" && mayBeEmptied(turn)) return true;
   // A bad page is read to be compared with the one that was reported, or to be remembered when it is reported itself.
   const isUnreported =
     observation.fingerprint !== undefined && versionOf(observation) !== track?.incident?.page?.version;
@@ -81,6 +85,14 @@ function judge(turn: StepInput, condition: Condition, { track, model }: State): 
   return { ...first, model: firstModel(observation.page, observation) };
 }
 
+function scriptsAfter(turn: StepInput, good: boolean): string | undefined {
+  const { track, observation } = turn;
+  if (!observation.page) return track.scripts;
+  if (good) return scriptsBesideText(observation);
+  // A page that has become an application need not be read at each visit.
+  return mayBeEmptied(turn) && !isEmptied(turn) ? undefined : track.scripts;
+}
+
 /** Drops the fields that are undefined, so that a track is the same before and after it is stored. */
 const asStored = (track: Track): Track => JSON.parse(JSON.stringify(track));
 
@@ -94,9 +106,10 @@ export function step(state: State, observation: Observation, rules: Rules): Outc
   const isOnlyNews = judgement.verdict === "normal-change" && !accepted && !event;
   const reported = (isOnlyNews && rules.sensitivity === "every-change") || undefined;
   const owner = reregisteredAtMs !== undefined && (suspicion || incident) ? [registrationReason(reregisteredAtMs)] : [];
+  const features = model ? FEATURES_VERSION : track.features;
   return {
     ...assessment,
-    track: asStored({ ...track, features: model ? FEATURES_VERSION : track.features, suspicion, incident, reported }),
+    track: asStored({ ...track, features, scripts: scriptsAfter(turn, good), suspicion, incident, reported }),
     model: model === state.model ? undefined : model,
     judgement: { ...judgement, reasons: [...judgement.reasons, ...owner] },
     event: reported ? { type: "opened", problem: "changed", sinceMs: timeMs } : event,

@@ -14,6 +14,8 @@ export type Track = OpenProblem &
     /** The start of the last good page's fingerprint. Absent, like `rhythm`, until there has been one. */
     good?: string;
     rhythm?: Rhythm;
+    /** A digest of the scripts that the last good page had beside its text. */
+    scripts?: string;
     /** The last page that was found abnormal, while it is the latest. */
     odd?: Finding & Readonly<{ version?: string }>;
     phrases?: PhraseCheck;

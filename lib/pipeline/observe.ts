@@ -8,7 +8,7 @@ import type { Advice, Judged, Visit } from "../store/records/visit.ts";
 /** As much of a visit as the judge is told. A capture that is only replayed has no more. */
 export type Sighting = Pick<
   Visit,
-  "time" | "exchange" | "assessment" | "title" | "fingerprint" | "archive" | "label" | "anchors" | "denied"
+  "time" | "exchange" | "assessment" | "title" | "fingerprint" | "archive" | "label" | "anchors" | "denied" | "rendered"
 >;
 
 export function observationOf(
@@ -16,7 +16,7 @@ export function observationOf(
   advice?: Advice,
   { title, reregisteredAt }: Pick<Link, "title" | "reregisteredAt"> = {},
 ): Observation {
-  const { time, exchange, assessment, fingerprint, anchors, denied, archive, label } = sighting;
+  const { time, exchange, assessment, fingerprint, anchors, denied, rendered, archive, label } = sighting;
   return {
     ...assessment,
     ...advice,
@@ -26,6 +26,7 @@ export function observationOf(
     fingerprint,
     anchors,
     denied,
+    rendered,
     archived: archive !== undefined,
     accepted: label !== undefined && meansFine(label.label),
     reregisteredAtMs: reregisteredAt !== undefined && reregisteredAt <= time ? Date.parse(reregisteredAt) : undefined,

@@ -69,3 +69,12 @@ test("a long text that has only been cut is not said to be about something else"
   const { reasons } = (await play([...times(30, site([...cut, ...kept])), site(kept)], { threshold: 0.5 })).at(-1);
   expect(reasons[0]).toMatch(/^It has been emptied/);
 });
+
+test("a text that gives way to an index of new links is likelier split than emptied", async () => {
+  const index = (href) => times(12, (i) => `<a href="${href(i)}">Part ${i}</a>`).join(" ");
+  const scoreWith = async (href) =>
+    (await lastOf("https://archive.example/7", [site(paragraphs(1, 60)), site([...paragraphs(1, 2), index(href)])]))
+      .score;
+  expect(await scoreWith(() => "/Home")).toBeGreaterThan(1);
+  expect(await scoreWith((i) => `/7/part-${i}`)).toBeLessThan(1);
+});

@@ -21,7 +21,7 @@ export const INPUTS = {
     "feed",
     "usualSize",
   ],
-  emptied: ["textLost", "unusual-shrinkage", "nothingNew", "deepBareness", "addressesKept"],
+  emptied: ["textLost", "unusual-shrinkage", "nothingNew", "deepBareness", "addressesKept", "linksGained"],
 };
 
 /** The groups of inputs that the ablation leaves out in turn. */
@@ -37,13 +37,13 @@ export const GROUPS = {
 
 export const SETTINGS = {
   /** The L2 penalty on the weights of standardized inputs. */
-  penalty: 0.5,
+  penalty: 2,
   /** What an example counts for, beside a real harmless change. */
   real: 4,
   /** A real bad page that its condition gives away teaches less, since the judge is never asked about it. */
   givenAway: 1,
   /** A drift gives several examples. The real histories have hardly any swap of prose alone. */
-  made: { takeover: 0.1, sibling: 0.1, main: 0.1, emptied: 0.1, hollowed: 0.1, drift: 0.03, swap: 0.2 },
+  made: { takeover: 0.03, sibling: 0.03, main: 0.03, emptied: 0.03, hollowed: 0.03, drift: 0.009, swap: 0.06 },
   secondVisit: 1,
   /** How much it matters to name a made event's cause, beside telling that it is bad. */
   naming: 0.15,

@@ -14,6 +14,9 @@ const FURNITURE = /^(?:skip|jump) to |©|copyright|rights reserved|\{\{.*\}\}|yo
 const asksForScript = (line: string): boolean =>
   line.search(NEEDS_SCRIPT) >= 0 && /^[^j]|enabl|requir|disabl/.test(line);
 
+/** A widget for comments asks on every page of its site, whatever the page shows without it. */
+const asksForPage = (line: string): boolean => asksForScript(line) && !/comment|[ck]oment|kommentar|disqus/.test(line);
+
 export function shellSigns(
   { markup, blocks, links, cutShort, omittedChars }: Page,
   outline: Outline,
@@ -33,7 +36,7 @@ export function shellSigns(
     .filter((line) => !FURNITURE.test(line) && !asksForScript(line) && line.search(CONSENT_TOPIC) < 0)
     .reduce((sum, line) => sum + lengthOf(line), 0);
   const notices = blocks.filter(({ tag }) => tag === "noscript").slice(0, 5);
-  const asks = [...lines, ...notices.map(({ text }) => fold(text.slice(0, 200)))].some(asksForScript);
+  const asks = [...lines, ...notices.map(({ text }) => fold(text.slice(0, 200)))].some(asksForPage);
   // Many a short page has a counter's script, so a page with a sentence or links of its own needs a further sign.
   const signs = asks || markup.mountPoint ? "withSigns" : "without";
   if (contentChars > MOST_CHARS[signs] || (links.length > MOST_LINKS[signs] && outline.visibleChars > 0))

@@ -21,13 +21,22 @@ export function withoutStaleForm(model: Model, timeMs: number): Model {
 }
 
 /** To be recognized is more than not being abnormal: the page must be well within the limit. */
-const MOST_CHANCE_OF_A_KNOWN_FORM = 0.05;
+const MOST_CHANCE_OF_A_KNOWN_FORM = 0.1;
 
-/** The model that follows if the page is in its other form. `leftMs` is when it left the present one. */
-export function switchForm(model: Model, page: Page, observation: Observation, leftMs: number): Model | undefined {
+/**
+ * The model that follows if the page is in its other form. `leftMs` is when it left the present one. Less than
+ * `wordingLimit` of its wording may differ from that form's.
+ */
+export function switchForm(
+  model: Model,
+  page: Page,
+  observation: Observation,
+  leftMs: number,
+  wordingLimit = Infinity,
+): Model | undefined {
   const { other } = model;
   if (!other || page.kind === "other") return undefined;
   const { chance, comparison } = examine(other.model, page, observation, other.leftMs);
-  if (chance > MOST_CHANCE_OF_A_KNOWN_FORM) return undefined;
+  if (chance > MOST_CHANCE_OF_A_KNOWN_FORM || comparison.readings.wording >= wordingLimit) return undefined;
   return withOtherForm(model, leftMs, learn(other.model, comparison, observation));
 }

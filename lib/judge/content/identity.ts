@@ -40,7 +40,7 @@ export type Readings = Readonly<{
   addresses: number;
   /** Near 1 where hardly any is lost. An author who rewrites a page changes its links too; an intruder or a fault does not. */
   addressesKept: number;
-  /** The log of the number of links that are new. New stories come with links of their own. */
+  /** The log of the number of links that are new. New stories come with links of their own, and so does a text that is split up. */
   linksGained: number;
   /** How far its menus and headings stay. It is 0 for a text without title or links, whose short lines are no frame. */
   frame: number;

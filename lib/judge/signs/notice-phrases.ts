@@ -120,6 +120,7 @@ export const POINTERS = phrases(
 /** On a page that has shrunk to a few lines, these are enough. */
 export const WEAK_POINTERS = phrases(
   "can be (?:found|accessed) (?:at|here|on)|(?:is|are) (?:now )?available (?:at|here)|click here to",
+  "(?:see|visit|consult|check out|refer to|(?:go|head|head over) to|found [io]n) (?:the|our|my) (?:[a-z]+ )?(?:wiki|readme)",
 );
 
 /** The publisher names what it is closing: "we have decided to close Millwright". */

@@ -43,7 +43,7 @@ const SAYS: Readonly<Record<NoticeKind, string>> = {
 const keyOf = ({ who, what }: Statement): string => digestOf(`${who} ${what}`.replace(/\d/g, ""));
 const tellingWords = (text: string): string[] => words(fold(text)).filter((word) => !isStopWord(word, "en"));
 
-const hasText = ({ blocks }: Page): boolean =>
+export const hasText = ({ blocks }: Page): boolean =>
   sum(blocks.map(({ text, region, hidden }) => (region === "main" && !hidden ? text.length : 0))) > MOST.stubChars;
 
 export function rememberNotices(page: Page, previous: NoticeMemory): NoticeMemory {

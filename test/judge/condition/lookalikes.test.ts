@@ -79,3 +79,27 @@ test.each([
 ])("a page is %s with the one link %s", async (condition, link) =>
   expect(await conditionOf(pageOf("Clocks", LONG + link))).toBe(condition),
 );
+
+test.each([
+  ["ok", "<h2>The Horolog project is in maintenance mode, and takes no new features.</h2><p>It times clocks.</p>"],
+  ["error-page", "<h2>The site is in maintenance mode.</h2>"],
+  ["ok", "<h1>Guides</h1><p>More guides will be coming soon!</p>"],
+  ["default-page", "<h1>Our new website is coming soon!</h1>"],
+])("a page is %s that says %s", async (condition, body) =>
+  expect(await conditionOf(pageOf("Horolog", body))).toBe(condition),
+);
+
+test("a pointer that spells out its address is a stub, even under the page's old heading", async () => {
+  const title = "How to wind a turret clock by hand";
+  const body = `<h1>${title}</h1><p>All our notes on winding can now be found here:</p><p>https://towers.example/</p>`;
+  expect(await conditionOf(pageOf(title, body))).toBe("redirect-stub");
+});
+
+test.each([
+  ["ok", "Please enable JavaScript to view the comments."],
+  ["needs-browser", "Please enable JavaScript to view this page."],
+])("a short page with many scripts is %s where it says: %s", async (condition, request) => {
+  const scripts = '<script src="/theme.js"></script>'.repeat(12);
+  const body = `<h2>Ada Marsh</h2><p>I mend and record tower clocks.</p><noscript>${request}</noscript>${scripts}`;
+  expect(await conditionOf(pageOf("About me", body))).toBe(condition);
+});

@@ -155,3 +155,9 @@ test("a hidden notice, and one item among a day's news, are not grave", async ()
   abstracts.splice(1, 0, "<p>This paper has been withdrawn by the author.</p>");
   expect(await signsOn(guide({ body: abstracts.join("") }))).toEqual([]);
 });
+
+test("a pointer to a wiki is a move only where it has taken the text's place", async () => {
+  const pointer = '<p>Check out the <a href="https://wiki.example/clocks">keepers wiki</a> for advice.</p>';
+  expect((await signsOn(guide({ body: pointer })))[0].reason).toMatch(/has moved: "Check out the keepers wiki/);
+  expect(await signsOn(guide({ end: pointer }))).toEqual([]);
+});

@@ -5,9 +5,10 @@ import { phrases } from "./notation.ts";
 export const PREMISES = phrases(
   "offices?|buildings?|premises|headquarters|showroom|warehouse|studio|clinic|downtown|parking|suite \\d+|büro|räumlichkeiten|locaux|oficinas?|lokalizacji|siedzib[ay]",
 );
-/** "Coming soon" is said of films and books. */
+/** "Coming soon" is said of films and books, and of additions to a page that has something already. */
 export const RELEASES = phrases(
   "films?|movies?|theat(?:er|re)s|cinemas?|albums?|episodes?|now playing|tour dates|new arrivals",
+  "(?:new|more|further) (?!(?:web|home)? ?(?:site|page)|blog|shop|store|look)[a-z]+ (?:is |are |will be )?coming soon",
 );
 /** A form for messages has its own test for robots. */
 export const MESSAGE_FORM = phrases(

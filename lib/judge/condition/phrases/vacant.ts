@@ -47,5 +47,5 @@ export const REDIRECTING = phrases(
   "перенаправлен|переадресация|сайт переехал|移転しました|移動しました|自動的に~(?:移動|転送|ジャンプ)|リダイレクト|正在跳[转轉]|自[动動]跳[转轉]|자동으로 이동",
 );
 export const REDIRECTING_HINTS = phrases(
-  "click here|go back|previous page|continue|please wait|loading|seconds?|new (?:address|location|url)|kliknij|hier klicken|cliquez ici",
+  "click here|go back|previous page|continue|please wait|loading|seconds?|new (?:address|location|url)|^https?://[^ \\n]+$|kliknij|hier klicken|cliquez ici",
 );
