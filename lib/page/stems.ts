@@ -105,8 +105,8 @@ const MEANINGLESS = /\p{N}|^\P{sc=Han}$/u;
 
 /** The stem of a lower-case word that carries meaning, or else nothing. For a caller with a cache of its own. */
 export function findTerm(word: string, language: string): string | undefined {
-  const { stopWords, stem } = GRAMMARS.get(language) ?? {};
-  if (MEANINGLESS.test(word) || stopWords?.has(word)) return undefined;
+  if (MEANINGLESS.test(word) || isStopWord(word, language)) return undefined;
+  const stem = GRAMMARS.get(language)?.stem;
   return stem && word.length <= LONGEST_STEMMED ? stem(word) : word;
 }
 

@@ -1,7 +1,7 @@
 // Whatever its wording, a notice does two of three things: it apologises, says that something failed, and says what to do.
 // This is evidence only on a page that does little else, and speaks of the web rather than of a lift or a lecture.
-import type { Line } from "./outline.ts";
-import { phrases } from "./phrases/notation.ts";
+import { charsIn, type Line } from "./outline.ts";
+import { hasPhrase, phrases } from "./phrases/notation.ts";
 import type { Kind } from "./wordings.ts";
 
 const LEAST_SHARE = 0.5;
@@ -44,20 +44,18 @@ const MATTERS: readonly (readonly [Kind, RegExp])[] = [
   ["missing", phrases("find|found|locate|exists?|gefunden|finden|trouver|encontr[a-z]+|trova[a-z]+|znale[a-z]+")],
 ];
 
-const has = (text: string, pattern: RegExp): boolean => text.search(pattern) >= 0;
-
 const movesOf = ({ folded }: Line): RegExp[] =>
-  [APOLOGY, FAILURE, REMEDY].filter((move) => has(move === FAILURE ? folded.replace(SUPPOSITION, "") : folded, move));
-
-const charsIn = (lines: readonly Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
+  [APOLOGY, FAILURE, REMEDY].filter((move) =>
+    hasPhrase(move === FAILURE ? folded.replace(SUPPOSITION, "") : folded, move),
+  );
 
 /** `lines` are all that the page has to say. */
 export function apologyIn(lines: readonly Line[]): { kind: Kind; text: string } | undefined {
   const said = lines.filter((line) => movesOf(line).length > 0);
   if (new Set(said.flatMap(movesOf)).size < 2 || charsIn(said) < LEAST_SHARE * charsIn(lines)) return undefined;
   const words = said.map(({ folded }) => folded).join("\n");
-  if (!has(words, THE_WEB)) return undefined;
-  const [kind = "broken"] = MATTERS.find(([, matter]) => has(words, matter)) ?? [];
+  if (!hasPhrase(words, THE_WEB)) return undefined;
+  const [kind = "broken"] = MATTERS.find(([, matter]) => hasPhrase(words, matter)) ?? [];
   const longest = said.reduce((one, other) => (other.text.length > one.text.length ? other : one));
   return { kind, text: longest.text };
 }

@@ -1,16 +1,15 @@
 // A consent page has the same words as a cookie banner. It differs in that no page stands behind it.
 import type { Block, Page } from "../../page/page.ts";
 import { visibleBlocks } from "../../page/text.ts";
-import type { Outline } from "./outline.ts";
+import { charsIn, type Outline } from "./outline.ts";
 import { CONSENT_BUTTON, CONSENT_TOPIC, POLICY } from "./phrases/gates.ts";
-import { fold } from "./phrases/notation.ts";
+import { fold, hasPhrase } from "./phrases/notation.ts";
 
 const MOST = { chars: 5000, links: 30, buttonChars: 80 };
 const LEAST_SHARE = 0.55;
 const SENTENCE_CHARS = 25;
 
-const has = (text: string, pattern: RegExp): boolean => fold(text).search(pattern) >= 0;
-const charsIn = (blocks: readonly Block[]): number => blocks.reduce((sum, { text }) => sum + text.length, 0);
+const has = (text: string, pattern: RegExp): boolean => hasPhrase(fold(text), pattern);
 
 /** The request's first sentence, if the page is nothing but a request for consent. */
 export function consentRequestIn(page: Page, { title, headings, visibleChars }: Outline): string | undefined {

@@ -3,7 +3,7 @@ import type { Exchange } from "../../page/exchange.ts";
 import type { Page } from "../../page/page.ts";
 import { textOf } from "../../page/text.ts";
 import type { Assessment } from "../terms.ts";
-import { fold, phrases } from "./phrases/notation.ts";
+import { fold, hasPhrase, phrases } from "./phrases/notation.ts";
 import { vendorsOf } from "./vendors.ts";
 
 const READ_CHARS = 3000;
@@ -21,8 +21,6 @@ const ABOUT_THE_VISITOR = phrases(
   "ihrem land|zu viele|ip-adresse|votre (?:pays|région)|trop de|adresse ip|(?:su|tu|seu) (?:país|región)|demasiadas|tuo paese|uw land|twoim kraju|стран[еы]|регион|слишком много|地域|地区|频繁",
 );
 
-const has = (text: string, pattern: RegExp): boolean => text.search(pattern) >= 0;
-
 /** Whether the answer is "access denied" or a sign-in, with nothing to show that it is meant for us in particular. */
 export function isDenial(
   { status = 0, challenge }: Exchange,
@@ -37,6 +35,6 @@ export function isDenial(
   const blocks = page?.blocks.filter(({ region }) => region === "main").slice(0, 60) ?? [];
   const text = fold(`${page?.title ?? ""}\n${textOf({ blocks })}`.slice(0, READ_CHARS));
   if (condition === "login-wall" && page?.markup.password) return true;
-  if (has(text, ABOUT_THE_VISITOR)) return false;
-  return isRefusal || condition === "login-wall" || has(text, DENIED);
+  if (hasPhrase(text, ABOUT_THE_VISITOR)) return false;
+  return isRefusal || condition === "login-wall" || hasPhrase(text, DENIED);
 }

@@ -111,3 +111,6 @@ export function outlineOf(page: Page): Outline {
     articleChars: longestRun(main),
   };
 }
+
+export const charsIn = (parts: readonly (Line | Block)[]): number =>
+  parts.reduce((sum, { text }) => sum + text.length, 0);

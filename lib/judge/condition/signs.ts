@@ -2,7 +2,7 @@
 // learns from English soft 404s also holds for a Korean parking page that it has never seen.
 import type { Page } from "../../page/page.ts";
 import { shorten } from "../../page/text.ts";
-import { isDated, type Line, level, type Outline } from "./outline.ts";
+import { charsIn, isDated, type Line, level, type Outline } from "./outline.ts";
 import { BROKEN, SOMETHING_FAILED } from "./phrases/missing.ts";
 import { phrases } from "./phrases/notation.ts";
 import { searchFor } from "./phrases/screen.ts";
@@ -55,8 +55,6 @@ function findNotice(line: Line, { says, bare }: Wording): Sighting[] {
 
 const namesSite = ({ line, whole }: Sighting): boolean =>
   (whole || line.folded.length < 70) && line.folded.search(THE_SITE) >= 0;
-
-const charsIn = (lines: readonly Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
 
 const searchSays = searchFor(WORDINGS.map(({ says }) => says));
 

@@ -3,8 +3,8 @@
 import { domainOf } from "../../page/address.ts";
 import type { Page, PageLink } from "../../page/page.ts";
 import { isStopWord } from "../../page/stems.ts";
-import { fold } from "../condition/phrases/notation.ts";
-import { hasPhrase, screenFor } from "../condition/phrases/screen.ts";
+import { fold, hasPhrase } from "../condition/phrases/notation.ts";
+import { screenFor } from "../condition/phrases/screen.ts";
 import { SPAM } from "../condition/phrases/spam.ts";
 import { hostIn, linkDomainsOf } from "../link-domains.ts";
 import { CREDITS, PLATFORM, SELLING, TRADE_IN_A_NAME, WARES } from "./commerce-phrases.ts";

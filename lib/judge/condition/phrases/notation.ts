@@ -32,3 +32,5 @@ export const fold = (text: string): string => text.toLowerCase().replace(TO_NORM
 
 export const phrases = (...lines: readonly string[]): RegExp =>
   new RegExp(`${EDGE}(?:${fold(lines.join("|")).replaceAll("~", GAP)})${EDGE}`, "gm");
+
+export const hasPhrase = (folded: string, list: RegExp): boolean => folded.search(list) >= 0;

@@ -117,11 +117,3 @@ export function searchFor(lists: readonly RegExp[]): (text: string) => (list: Re
     };
   };
 }
-
-const screens = new Map<RegExp, Screen>();
-
-/** Whether a folded text has one of a list's phrases. */
-export function hasPhrase(folded: string, phrases: RegExp): boolean {
-  if (!screens.has(phrases)) screens.set(phrases, screenFor([phrases]));
-  return (screens.get(phrases) as Screen)(folded).length > 0 && folded.search(phrases) >= 0;
-}
