@@ -16,6 +16,8 @@ $wgCacheDirectory = '${dir}/cache';
 $wgPingback = $wgEnableEmail = $wgUseInstantCommons = false;
 $wgJobRunRate = 0;
 $wgRateLimits = [];
+// The wiki counts in whole seconds, so it would keep serving a page that it drew in the second of its template's edit.
+$wgParserCacheType = CACHE_NONE;
 // Tests switch this on by making the file.
 if (file_exists('${dir}/private')) $wgGroupPermissions['*']['read'] = $wgGroupPermissions['*']['edit'] = false;
 `;
