@@ -1,4 +1,5 @@
 import { getDomain } from "tldts";
+import { parseUrl } from "./url.ts";
 
 /** A host's name that the standard leaves as it is: in lower case, not a number, and not Punycode, which it would check. */
 const PLAIN_ORIGIN = String.raw`https?://(?:(?!xn--)[a-z\d-]+\.)+(?!xn--)[a-z][a-z\d-]*`;
@@ -9,11 +10,9 @@ const NORMAL_PATH = new RegExp(`^(?!//)${PLAIN_PATH}$`);
 
 /** The WHATWG-normalized address, less its fragment unless that is a route. Undefined unless it is http or https. */
 export function normalizeUrl(address: string, base?: string): string | undefined {
-  const url = URL.parse(address, base);
+  const url = parseUrl(address, base);
   if (!url || (url.protocol !== "http:" && url.protocol !== "https:")) return undefined;
   const { href } = url;
-  // Node 24 writes a few hosts in Punycode that it then refuses to read, and changing such a URL ends the process.
-  if (href.includes("xn--") && !URL.canParse(href)) return undefined;
   const fragmentAt = href.indexOf("#");
   return fragmentAt < 0 || /^#[/!]/.test(url.hash) ? href : href.slice(0, fragmentAt);
 }

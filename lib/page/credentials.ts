@@ -1,6 +1,7 @@
 // What counts as a credential in an address, and how one is masked. A link's row keeps its whole address, because a
 // visit needs it. Whatever leaves linkdrift goes through `masked`, and whatever a page says goes through `echoMaskOf`.
 import { unescape as percentDecode } from "node:querystring";
+import { editableUrl } from "./url.ts";
 
 /** It is a plain word so that it comes through a shell, a spreadsheet, Markdown and an address parser as it is. */
 export const MASK = "REDACTED";
@@ -90,7 +91,7 @@ const parametersOf = ({ search }: URL): string[] => (search ? search.slice(1).sp
 /** The address less its user name, its password and the parameters that hold a credential. */
 export function withoutSecrets(address: string): string {
   if (!hasCredential(address)) return address;
-  const url = new URL(address);
+  const url = editableUrl(address);
   const search = parametersOf(url).filter((parameter) => !hasCredential(parameter));
   const hash = hasCredential(url.hash) ? "" : url.hash;
   return Object.assign(url, { username: "", password: "", search: search.join("&"), hash }).href;
@@ -98,7 +99,7 @@ export function withoutSecrets(address: string): string {
 
 /** A page that has moved within its origin still needs the user name and password, which a redirect does not repeat. */
 export function withUserOf(known: string, address: string): string {
-  const [{ origin, username, password }, to] = [new URL(known), new URL(address)];
+  const [{ origin, username, password }, to] = [new URL(known), editableUrl(address)];
   return origin === to.origin && (username || password) ? Object.assign(to, { username, password }).href : address;
 }
 
@@ -115,7 +116,7 @@ export function withCredentialsOf(known: string, address: string): string | unde
   const hasMask = (url: string): boolean => isMasked(url) || (hasCredential(known) && url.split(/\b/).includes(MASK));
   if (!hasMask(address)) return address;
   if (address === masked(known)) return known;
-  const [from, to] = [new URL(known), new URL(address)];
+  const [from, to] = [new URL(known), editableUrl(address)];
   if (!isSameServer(from, to)) return undefined;
   const unused = parametersOf(from);
   function restored(parameter: string): string | undefined {

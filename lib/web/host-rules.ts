@@ -1,5 +1,6 @@
 // What an administrator has asked us to do, or not to do, on a host.
 import { hostOf } from "../page/address.ts";
+import { parseUrl } from "../page/url.ts";
 import { SECOND_MS } from "../ports/clock.ts";
 import { RefusalError } from "../ports/errors.ts";
 import { collect } from "../ports/many.ts";
@@ -30,7 +31,7 @@ const cached = new WeakMap<Table, Readonly<{ readAtMs: number; rules: Promise<Ma
 /** Takes a host as people write it: in any case, with `*.` in front, or as a whole address. */
 export function readHost(written: string): string {
   const bare = written.trim().replace(/^\*?\./, "");
-  const url = URL.parse(bare.includes("://") ? bare : `http://${bare}`);
+  const url = parseUrl(bare.includes("://") ? bare : `http://${bare}`);
   const host = url ? hostOf(url.href) : "";
   if (host.length <= MOST_HOST_CHARS && /^([\w-]+(\.[\w-]+)*|\[[\da-f:]+\])$/.test(host)) return host;
   throw new RefusalError("invalid", `"${written.slice(0, 80)}" is not a host. Give a name such as example.org.`);

@@ -1,4 +1,6 @@
 // What the channels that post JSON to a URL share. Whoever knows such a URL can post to it, so its path is a secret.
+
+import { parseUrl } from "../../page/url.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import { guardPassed, RefusalError } from "../../ports/errors.ts";
 import { UndeliverableError } from "../../ports/mail.ts";
@@ -14,7 +16,7 @@ const POST_LIMITS = { timeoutMs: 15 * SECOND_MS, patienceMs: 5 * SECOND_MS, maxB
 const POSTS_PER_MINUTE = 60;
 
 function cleanUrl(target: string): string {
-  const url = URL.parse(target);
+  const url = parseUrl(target);
   if (!url || !/^https?:$/.test(url.protocol) || url.href.length > MOST_TARGET_CHARS)
     throw new RefusalError(
       "invalid",

@@ -1,6 +1,7 @@
 import type { Child } from "hono/jsx";
 import { withoutSecrets } from "../../page/credentials.ts";
 import { shorten } from "../../page/text.ts";
+import { parseUrl } from "../../page/url.ts";
 
 const MOST_SHOWN_CHARS = 120;
 
@@ -14,7 +15,7 @@ export const nameOf = ({ title, url }: Readonly<{ title?: string | null; url: st
 
 /** An address from outside. It becomes a link only if it is http or https, and leads there without its masked credentials. */
 export function Outside({ url, children }: { url: string; children?: Child }): Child {
-  const parsed = URL.parse(url);
+  const parsed = parseUrl(url);
   const text = children ?? shortAddress(url);
   if (parsed?.protocol !== "http:" && parsed?.protocol !== "https:") return <span class="address">{text}</span>;
   return (

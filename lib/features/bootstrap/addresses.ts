@@ -3,6 +3,7 @@ import { readAddress } from "../../formats/links/address.ts";
 import { originalOf } from "../../formats/stories/story.ts";
 import { domainOf, hostOf } from "../../page/address.ts";
 import { withoutSession } from "../../page/link-noise.ts";
+import { editableUrl } from "../../page/url.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import { ServiceBusyError, ServiceError, type Web } from "../../web/contract.ts";
 import { addressInHeader, isRedirect, withoutCredentials } from "../../web/wire/headers.ts";
@@ -47,7 +48,7 @@ function unwrapped(url: string): string {
 export function tidyAddress(posted: string): string | undefined {
   const given = readAddress(posted).url;
   if (!given) return undefined;
-  const url = new URL(withoutCredentials(unwrapped(unwrapped(given))));
+  const url = editableUrl(withoutCredentials(unwrapped(unwrapped(given))));
   const ofSite = SITE_TRACKERS.get(domainOf(url.hostname));
   const kept = url.search
     .slice(1)

@@ -3,6 +3,7 @@ import type { Child } from "hono/jsx";
 import { MOST_URL_CHARS } from "../../alerts/bulletin.ts";
 import { inert, oneLine } from "../../alerts/wording/inert.ts";
 import { withoutSecrets } from "../../page/credentials.ts";
+import { parseUrl } from "../../page/url.ts";
 import { groupBy } from "../../ports/many.ts";
 import { counted, grouped } from "../../stats/figures.ts";
 import type { Note } from "../../store/records/delivery.ts";
@@ -42,7 +43,7 @@ type Place = Readonly<{ label: string; url: string }>;
 type Section = Readonly<{ heading: string; place?: Place; tasks: readonly Task[] }>;
 
 function placeOf({ editUrl, citingUrl }: Task): Place | undefined {
-  const url = URL.parse(editUrl ?? citingUrl ?? "");
+  const url = parseUrl(editUrl ?? citingUrl ?? "");
   if (!url || !/^https?:$/.test(url.protocol)) return undefined;
   return { label: editUrl ? "Edit this page" : "Open this page", url: withoutSecrets(url.href) };
 }

@@ -1,6 +1,8 @@
 // The user name and password with which a source is read and written. They have a row of their own, so that nothing
 // which shows or exports a source can show them by mistake.
+
 import { echoMaskOf } from "../../page/credentials.ts";
+import { editableUrl } from "../../page/url.ts";
 import type { Iso } from "../../ports/clock.ts";
 import { idFrom } from "../../ports/ids.ts";
 import { collect } from "../../ports/many.ts";
@@ -33,5 +35,5 @@ export const credentialsOf = (table: Table, collectionId: string): Promise<Crede
 /** A server's own words, which may repeat the password that it was sent. */
 export function withoutSecret(text: string, { url, user, secret }: Credential): string {
   const [username, password] = [user, secret].map(encodeURIComponent);
-  return echoMaskOf(Object.assign(new URL(url), { username, password }).href)?.data(text) ?? text;
+  return echoMaskOf(Object.assign(editableUrl(url), { username, password }).href)?.data(text) ?? text;
 }

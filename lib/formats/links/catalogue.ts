@@ -1,6 +1,7 @@
 // Catalogue records in XML: MARCXML in any envelope, and OAI-PMH harvests of Dublin Core, MODS or MARC.
 
 import { childrenOf, descendantsOf, readXml, textIn, type XmlElement } from "../../page/files/xml.ts";
+import { parseUrl } from "../../page/url.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { readAddress } from "./address.ts";
 import type { Gatherer } from "./gatherer.ts";
@@ -49,7 +50,7 @@ export function readCatalogue(xml: string, found: Gatherer): number {
       throw new RefusalError("invalid", `The repository answered with an error (${said}). ${remedy}`);
     },
     resumptiontoken({ text }) {
-      const next = URL.parse(found.baseUrl ?? request?.text.trim() ?? "");
+      const next = parseUrl(found.baseUrl ?? request?.text.trim() ?? "");
       if (!next || !text.trim()) return;
       next.search = `verb=ListRecords&resumptionToken=${encodeURIComponent(text.trim())}`;
       found.more.push(next.href);

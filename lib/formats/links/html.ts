@@ -1,5 +1,7 @@
 // The links of a web page, and of the bookmark file that every browser exports.
+
 import { parseMarkup } from "../../page/html/parse.ts";
+import { parseUrl } from "../../page/url.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import { readReference } from "./address.ts";
 import { dateAt, type Gatherer, MOST_LINKS, tooManyLinks } from "./gatherer.ts";
@@ -74,7 +76,7 @@ export async function anchorsOf(html: string): Promise<Anchors> {
 
 export async function readHtml(html: string, found: Gatherer): Promise<void> {
   const { title, base, anchors } = await anchorsOf(html);
-  const baseUrl = (base && URL.parse(base, found.baseUrl)?.href) || found.baseUrl;
+  const baseUrl = (base && parseUrl(base, found.baseUrl)?.href) || found.baseUrl;
   for (const [index, { href, text, attributes, heading, notes }] of anchors.entries()) {
     const details = {
       title: text.trim() || attributes.title,

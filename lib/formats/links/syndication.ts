@@ -1,5 +1,7 @@
 // Sitemaps, RSS, Atom and OPML.
+
 import { childrenOf, readXml, textIn, type XmlElement } from "../../page/files/xml.ts";
+import { parseUrl } from "../../page/url.ts";
 import { readAddress, readReference } from "./address.ts";
 import { dateIn, type Gatherer, MOST_LINKS, tooManyLinks } from "./gatherer.ts";
 
@@ -51,7 +53,7 @@ export function readFeed(xml: string, found: Gatherer): void {
     const link = pageOf(element);
     const cited = link?.text.trim() || link?.attributes.href || standInFor(element);
     const baseUrl = [...ancestors, element, link].reduce(
-      (base, each) => (each?.attributes["xml:base"] && URL.parse(each.attributes["xml:base"], base)?.href) || base,
+      (base, each) => (each?.attributes["xml:base"] && parseUrl(each.attributes["xml:base"], base)?.href) || base,
       found.baseUrl,
     );
     // In RSS 1.0 the channel stands beside its items, not around them.

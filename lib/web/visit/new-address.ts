@@ -2,6 +2,7 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { Exchange } from "../../page/exchange.ts";
 import { withoutSession } from "../../page/link-noise.ts";
+import { editableUrl } from "../../page/url.ts";
 
 /** A redirect. `fragment` is the one in its Location, with the hash sign, if it has one. */
 export type Hop = Readonly<{ url: string; isPermanent: boolean; fragment?: string }>;
@@ -24,7 +25,7 @@ const parametersOf = (url: string): string[] => new URL(url).search.slice(1).spl
 
 /** Parameters that the old address had too are the cited one's own. Undefined if the address will soon stop working. */
 function forAnyReader(address: string, cited: readonly string[]): string | undefined {
-  const url = new URL(address);
+  const url = editableUrl(address);
   const all = parametersOf(address);
   const refusesCookies = all.some((parameter) => COOKIES_REFUSED.test(parameter));
   const isVisitors = (parameter: string): boolean =>

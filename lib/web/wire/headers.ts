@@ -1,6 +1,7 @@
 // Reading and writing the few headers that steer a request.
 import { unescape as percentDecode } from "node:querystring";
 import { hostOf, normalizeUrl } from "../../page/address.ts";
+import { editableUrl } from "../../page/url.ts";
 import { DAY_MS, SECOND_MS } from "../../ports/clock.ts";
 import { MOST_HOST_CHARS } from "../host-rules.ts";
 import type { HeaderMap, WireResponse } from "./transport.ts";
@@ -38,7 +39,7 @@ export function basicAuthorization({ username, password }: URL): string | undefi
 
 export function withoutCredentials(address: string): string {
   if (!address.includes("@")) return address;
-  return Object.assign(new URL(address), { username: "", password: "" }).href;
+  return Object.assign(editableUrl(address), { username: "", password: "" }).href;
 }
 
 export const isFetchable = (url: string): boolean =>

@@ -2,6 +2,7 @@
 import { constants, X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createSecureContext, rootCertificates, type SecureContext } from "node:tls";
+import { parseUrl } from "../../page/url.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import { addressInHeader, isRedirect, ROBOT_NAME } from "./headers.ts";
 import { FetchFailure, type Transport } from "./transport.ts";
@@ -77,7 +78,7 @@ export class Intermediates {
 
   /** The address comes from a stranger, so it passes the guard. Only plain HTTP is used, which needs no further chain. */
   async #download(address: string, signal: AbortSignal): Promise<X509Certificate | undefined> {
-    let url = URL.parse(address)?.href;
+    let url = parseUrl(address)?.href;
     try {
       for (let requests = 0; url?.startsWith("http:") && requests < MOST_REQUESTS; requests++) {
         const response = await this.#send({

@@ -1,5 +1,6 @@
 // A MediaWiki, by its API: the whole wiki, one category or one page.
 import { z } from "zod";
+import { parseUrl } from "../../../page/url.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { idFrom } from "../../../ports/ids.ts";
 import { mediaWikiCaller } from "../sign-in.ts";
@@ -34,7 +35,7 @@ async function recognize({ home, url, answer, head, isChosen }: Candidate): Prom
   const announced = /<link rel="EditURI"[^<>]* href="([^"]*api\.php)\?action=rsd"/.exec(head)?.[1];
   const named = isApi ? [apiOf(url)] : announced ? [announced] : isChosen ? ["api.php", "/w/api.php"] : [];
   const { titles, gcmtitle } = isApi ? Object.fromEntries(new URL(url).searchParams) : scopeIn(head);
-  for (const api of named.flatMap((address) => URL.parse(address, answer?.finalUrl ?? url)?.href ?? [])) {
+  for (const api of named.flatMap((address) => parseUrl(address, answer?.finalUrl ?? url)?.href ?? [])) {
     const source = withParameters(api, { titles, gcmtitle });
     try {
       const { general } = await siteInfoBy(askerOf(home.web.call, api));

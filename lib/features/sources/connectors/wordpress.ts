@@ -1,6 +1,7 @@
 // A WordPress site's posts and pages, by its REST API. With an application password it reads drafts and private ones too.
 import { z } from "zod";
 import { dateIn } from "../../../formats/links/gatherer.ts";
+import { parseUrl } from "../../../page/url.ts";
 import { SECOND_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { idFrom } from "../../../ports/ids.ts";
@@ -61,7 +62,7 @@ function rootsOf({ url = "", answer, head, isChosen }: Candidate): Readonly<{ ro
     /<link rel=["']https:\/\/api\.w\.org\/["'] href=["']([^"']+)/.exec(head)?.[1];
   const usual = isChosen ? ["wp-json/", "?rest_route=/"] : [];
   const folder = (answer?.finalUrl ?? url).replace(/\/?([?#].*)?$/, "/");
-  const roots = [announced ?? [], usual].flat().flatMap((root) => URL.parse(root, folder)?.href ?? []);
+  const roots = [announced ?? [], usual].flat().flatMap((root) => parseUrl(root, folder)?.href ?? []);
   return { roots, isMeant: isChosen };
 }
 

@@ -2,6 +2,7 @@
 import { hostOf } from "../../../page/address.ts";
 import type { Exchange } from "../../../page/exchange.ts";
 import { hashOf } from "../../../page/fingerprint.ts";
+import { editableUrl } from "../../../page/url.ts";
 import { iso, SECOND_MS } from "../../../ports/clock.ts";
 import { type Downloaded, type DownloadRequest, ServiceBusyError } from "../../../web/contract.ts";
 import type { Scan } from "../connectors/connector.ts";
@@ -73,5 +74,5 @@ export async function withStoredUser({
   const stored = await credentials.get(home.table, { collectionId, source: key });
   if (!stored || new URL(stored.url).origin !== new URL(url).origin) return url;
   const [username, password] = [stored.user, stored.secret].map(encodeURIComponent);
-  return Object.assign(new URL(url), { username, password }).href;
+  return Object.assign(editableUrl(url), { username, password }).href;
 }

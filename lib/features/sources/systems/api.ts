@@ -1,4 +1,6 @@
 // What the connectors that read a system's API have in common.
+
+import { editableUrl } from "../../../page/url.ts";
 import { SECOND_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { ServiceBusyError, ServiceError, type ServiceReply } from "../../../web/contract.ts";
@@ -17,7 +19,7 @@ export const credentialOf = ({ home, collectionId, key }: Scan<unknown>): Promis
 
 /** The address with these parameters, in place of any of the same names. */
 export function withParameters(address: string, parameters: Readonly<Record<string, string | undefined>>): string {
-  const url = new URL(address);
+  const url = editableUrl(address);
   for (const [name, value] of Object.entries(parameters)) if (value !== undefined) url.searchParams.set(name, value);
   return url.href;
 }

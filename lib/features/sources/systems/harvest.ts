@@ -2,6 +2,7 @@
 
 import { decodeText } from "../../../page/charset.ts";
 import { childrenOf, readXml, rootOf, textIn, type XmlElement } from "../../../page/files/xml.ts";
+import { editableUrl, parseUrl } from "../../../page/url.ts";
 import { MINUTE_MS, SECOND_MS } from "../../../ports/clock.ts";
 import { RefusalError } from "../../../ports/errors.ts";
 import { idFrom } from "../../../ports/ids.ts";
@@ -26,7 +27,7 @@ const LONGEST_WAIT_MS = 60 * MINUTE_MS;
 const VERB_ARGUMENTS = ["verb", "metadataPrefix", "set", "from", "until", "identifier", "resumptionToken"];
 
 export function baseUrlOf(address: string): string {
-  const url = new URL(address);
+  const url = editableUrl(address);
   for (const name of VERB_ARGUMENTS) url.searchParams.delete(name);
   return url.href;
 }
@@ -63,7 +64,7 @@ export function readAnswer(bytes: Uint8Array, contentType?: string): Answer {
       records,
       identify,
       date: textIn(root, "responsedate"),
-      baseUrl: URL.parse(textIn(root, "request") ?? "")?.href,
+      baseUrl: parseUrl(textIn(root, "request") ?? "")?.href,
     },
     token: token?.text.trim() || undefined,
     error: error && { code: error.attributes.code ?? "", message: error.text.trim().slice(0, 300) },

@@ -1,6 +1,7 @@
 // What one page of a wiki cites. The wiki renders it, so that citation templates give their links, words and sentences.
 import { decodeHTML } from "entities";
 import { z } from "zod";
+import { parseUrl } from "../../../page/url.ts";
 import { chunks } from "../../../ports/many.ts";
 import type { CitingPage, FoundLink } from "../connectors/connector.ts";
 import type { Ask } from "./mediawiki-api.ts";
@@ -65,7 +66,7 @@ async function templatesOf({ ask, templates }: Wiki, titles: readonly string[]):
 }
 
 /** A wiki that is served under both schemes gives its addresses without one. */
-const absolute = ({ api }: Wiki, url: string | undefined): string | undefined => url && URL.parse(url, api)?.href;
+const absolute = ({ api }: Wiki, url: string | undefined): string | undefined => url && parseUrl(url, api)?.href;
 
 const citerOf = (wiki: Wiki, { pageid, title, fullurl }: PageInfo): NonNullable<FoundLink["citedBy"]> => ({
   recordId: String(pageid),
