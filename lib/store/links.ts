@@ -11,7 +11,7 @@ import { newId } from "../ports/ids.ts";
 import { chunks, groupBy, mapLimited } from "../ports/many.ts";
 import type { Ports } from "../ports/ports.ts";
 import { rowAbsent, TABLE_LIMITS, type Table, type Write } from "../ports/table.ts";
-import { noteLink } from "./catalogue/notes.ts";
+import { noteLink, notePrefixFor } from "./catalogue/notes.ts";
 import { Catalogue } from "./catalogue/open.ts";
 import { linksShownAs } from "./catalogue/read.ts";
 import { citingSteps, MOST_CITATION_BYTES, putCitedLink, putLink, withCitationRows } from "./citations/write.ts";
@@ -89,6 +89,7 @@ function newLink(collectionId: string, url: string, entries: readonly LinkEntry[
     owner: clip(first("owner"), LINK_LIMITS.ownerChars),
     tags: tags.size > 0 ? [...tags].slice(0, LINK_LIMITS.tags) : undefined,
     addedAt: iso(nowMs),
+    notePrefix: notePrefixFor(url),
     revision: 0,
   };
 }

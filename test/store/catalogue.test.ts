@@ -5,7 +5,14 @@ import { range } from "../../lib/stats/descriptive.ts";
 import { seededRandom } from "../../lib/stats/random.ts";
 import { readEdition } from "../../lib/store/catalogue/edition.ts";
 import { entriesFromRows } from "../../lib/store/catalogue/from-rows.ts";
-import { noteLink, noteStatus, notesPks, pendingNotes } from "../../lib/store/catalogue/notes.ts";
+import {
+  FOLD_STEP,
+  noteLink,
+  notePageTitle,
+  noteStatus,
+  notesPks,
+  pendingNotes,
+} from "../../lib/store/catalogue/notes.ts";
 import { batchesOf, countLinks, linksOf, totalsOf } from "../../lib/store/catalogue/read.ts";
 import { REBUILD_STEP, startRebuild } from "../../lib/store/catalogue/rebuild.ts";
 import { linesMatching, matches, termsOf } from "../../lib/store/catalogue/search.ts";
@@ -13,6 +20,7 @@ import { readManifest } from "../../lib/store/catalogue/segments.ts";
 import { updateCatalogue, updateSteps } from "../../lib/store/catalogue/update.ts";
 import { healthDays, healthDaysOf } from "../../lib/store/health.ts";
 import { addLinks, editLink } from "../../lib/store/links.ts";
+import { linkRecords } from "../../lib/store/records/link.ts";
 import { removeLink } from "../../lib/store/removal.ts";
 import { markUnvisited } from "../../lib/store/unvisited.ts";
 import { testHome } from "../support/home.ts";
@@ -75,6 +83,27 @@ test("two folds at once change nothing that a reader sees, and leave no notes", 
   await Promise.all([updateCatalogue(home, id), updateCatalogue({ ...home, table: { ...home.table } }, id)]);
   expect((await pendingNotes(home.table, notesPks(id))).notes).toEqual([]);
   expect(plain(await all())).toEqual(plain(before));
+});
+
+test("each step of a long fold rewrites only the segments of its own addresses", async () => {
+  const { home: plainHome, id, ids, all } = await collectionOf(4600);
+  await updateCatalogue(plainHome, id);
+  const { manifests } = await readEdition(plainHome, id);
+  expect(await readManifest(plainHome.blobs, manifests.links)).toHaveLength(4);
+  const links = await linkRecords.getMany(
+    plainHome.table,
+    ids.map((id) => ({ id })),
+  );
+  await plainHome.table.putMany(links.map((link) => notePageTitle(link, "Seen").put));
+  const usual = { ...FOLD_STEP };
+  onTestFinished(() => void Object.assign(FOLD_STEP, usual));
+  FOLD_STEP.notesOfAShard = 100;
+
+  const { home, calls } = counting(plainHome, "blobs", "put");
+  const steps = await collect(updateSteps(home, id));
+  // A step writes a manifest, and one segment or two neighbours.
+  expect(calls.length).toBeLessThanOrEqual(3 * steps.length);
+  expect((await all()).filter(({ pageTitle }) => pageTitle === "Seen")).toHaveLength(4600);
 });
 
 test("an edit made during a fold is kept", async () => {

@@ -1,4 +1,6 @@
 // A note tells the catalogue of a change to one link. It is written in the transaction that makes the change.
+
+import { masked } from "../../page/credentials.ts";
 import { guardPassed } from "../../ports/errors.ts";
 import { newId, shardOf } from "../../ports/ids.ts";
 import { mapLimited } from "../../ports/many.ts";
@@ -11,6 +13,7 @@ import { type LinkStatus, type ListedLink, listedLink } from "./entry.ts";
 export type Note = Readonly<{
   collectionId: string;
   resourceId: string;
+  notePrefix?: string;
   /** A later note on the same part overwrites this one. */
   part: "link" | "standing" | "title";
   /** Tells a note from the one that overwrote it while it was being folded in. */
@@ -34,14 +37,23 @@ export const unshardedNotesPk = (collectionId: string): string => `${collectionP
 export const notesPks = (collectionId: string): string[] =>
   Array.from({ length: SHARDS }, (_, shard) => `${unshardedNotesPk(collectionId)}#${shard}`);
 
+/**
+ * Notes are read in the order of their links' first addresses, which is nearly that of the catalogue. So each step of a
+ * long fold rewrites a few neighbouring segments, where in the order of ids it would rewrite them all.
+ */
+export const notePrefixFor = (url: string): string => `${masked(url).slice(0, 200)} `;
+
 // "link" sorts first, so a new link's entry exists by the time its other parts are laid over it.
-const notes = recordType<Note, Pick<Note, "collectionId" | "resourceId" | "part">>((note) => ({
+const notes = recordType<Note, Pick<Note, "collectionId" | "resourceId" | "notePrefix" | "part">>((note) => ({
   pk: `${unshardedNotesPk(note.collectionId)}#${shardOf(note.resourceId, SHARDS)}`,
-  sk: `${note.resourceId}#${note.part}`,
+  sk: `${note.notePrefix ?? ""}${note.resourceId}#${note.part}`,
 }));
 
-function note({ id, collectionId, url }: Link, content: Omit<Note, "collectionId" | "resourceId" | "stamp">): Write {
-  return { put: notes.toRow({ collectionId, resourceId: id, stamp: newId(), url, ...content }) };
+function note(
+  { id, collectionId, notePrefix, url }: Link,
+  content: Omit<Note, "collectionId" | "resourceId" | "stamp">,
+): Write {
+  return { put: notes.toRow({ collectionId, resourceId: id, notePrefix, stamp: newId(), url, ...content }) };
 }
 
 export const noteLink = (before: Link | undefined, after: Link): Write =>
@@ -54,7 +66,7 @@ export const noteStatus = (link: Link, standing: LinkStatus): Write => note(link
 export const notePageTitle = (link: Link, pageTitle: string): Write => note(link, { part: "title", pageTitle });
 
 /** An import or a first pass leaves more notes than should be held at once. */
-const MOST_FROM_A_SHARD = 5000;
+export const FOLD_STEP = { notesOfAShard: 5000 };
 
 export type PendingNotes = Readonly<{
   notes: readonly (Note & Readonly<{ key: Key }>)[];
@@ -66,11 +78,11 @@ export async function pendingNotes(table: Table, pks: readonly string[]): Promis
   const shards = await mapLimited(pks, pks.length, async (pk) => {
     const found: PendingNotes["notes"][number][] = [];
     for await (const each of notes.all(table, { pk })) {
-      if (found.push({ ...each, key: { pk, sk: notes.key(each).sk } }) === MOST_FROM_A_SHARD) break;
+      if (found.push({ ...each, key: { pk, sk: notes.key(each).sk } }) === FOLD_STEP.notesOfAShard) break;
     }
     return found;
   });
-  return { notes: shards.flat(), isAll: shards.every(({ length }) => length < MOST_FROM_A_SHARD) };
+  return { notes: shards.flat(), isAll: shards.every(({ length }) => length < FOLD_STEP.notesOfAShard) };
 }
 
 /** Deletes notes that have been folded in, except those that were overwritten meanwhile. */
