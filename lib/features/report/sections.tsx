@@ -36,11 +36,14 @@ const COLUMNS: readonly Column[] = [
   { head: "Days to mend", kind: "number", cell: ({ medianDaysToMend }) => daysIn(medianDaysToMend) },
 ];
 
+/** Only the row of the links that have no owner is stored without a name. */
+export const nameOf = ({ name }: Figures): string => name || "No owner";
+
 function columnsFor(head: string, rows: readonly Figures[]): Column[] {
   const most = Math.max(1, ...rows.flatMap(({ broken, fixed }) => [broken, fixed]));
   const cell = (row: Figures): Child => (
     <>
-      <span dir="auto">{row.name || "No owner"}</span>
+      <span dir="auto">{nameOf(row)}</span>
       <RowBars row={row} most={most} measures={[BROKEN, FIXED]} />
     </>
   );

@@ -111,6 +111,6 @@ export function countBreakage(tally: Tally, link: Link, incident: Incident, cite
   for (const [key, some] of groupBy(places, guideKeyOf)) {
     const { guide, title, url, recordId } = some.find(({ droppedAt }) => !droppedAt) ?? (some[0] as Citation);
     if (key)
-      countFor(tally, shareOf(some), () => groupIn(tally.guides, key, guide ?? title ?? url ?? `Record ${recordId}`));
+      countFor(tally, shareOf(some), () => groupIn(tally.guides, key, guide || title || url || `Record ${recordId}`));
   }
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { runJob } from "../../../lib/app/jobs/run.ts";
 import { DAY_MS, iso } from "../../../lib/ports/clock.ts";
+import { testCli } from "../../support/cli.ts";
 import { citedByGuides, citedIn, GONE } from "../../support/guides.ts";
 import { guide } from "../../support/pages.ts";
 
@@ -94,4 +95,11 @@ test("an empty collection has a report too", async () => {
   await expect(world.call("getReportFile", { id: world.id })).rejects.toThrow("no report yet");
   expect((await reportOf(world)).months).toMatchObject([{ name: "2026-01", watched: 0 }]);
   expect((await world.call("getReportFile", { id: world.id })).html).not.toMatch(/NaN|undefined|Infinity/);
+});
+
+test("the command names the row of the links that have no owner", async () => {
+  const cli = testCli();
+  await cli.run("create", "Guides");
+  await cli.run("add", "Guides", at("a"));
+  expect((await cli.run("report", "Guides", "--by", "owner")).rows).toMatchObject([{ name: "No owner", watched: 1 }]);
 });

@@ -2,7 +2,7 @@ import { saveWhole } from "../../../cli/files.ts";
 import { followJob } from "../../../cli/jobs.ts";
 import { refuseUnwritable } from "../../../cli/reports.ts";
 import type { Session } from "../../../cli/session.ts";
-import { periodOf, summaryOf } from "../sections.tsx";
+import { nameOf, periodOf, summaryOf } from "../sections.tsx";
 
 export type ReportOptions = Readonly<{ out?: string; months?: number; by: "month" | "owner" | "guide" }>;
 
@@ -13,7 +13,7 @@ export async function report(session: Session, id: string, { out, months, by }: 
   if (!made) return;
   await session.print(
     ["name", "watched", "broken", "fixed", "accepted", "mended", "medianDaysToFix", "medianDaysToMend"],
-    made[`${by}s`],
+    made[`${by}s`].map((row) => ({ ...row, name: nameOf(row) })),
     "There are none to list.",
   );
   session.say(`${periodOf(made)}. ${summaryOf(made)}`);
