@@ -1,6 +1,7 @@
 // A new address as a curator typed it, looked at before it is taken.
 import { z } from "zod";
 import { anchorOf } from "../formats/links/readdress.ts";
+import { MERGED } from "../pipeline/curation/merging.ts";
 import { lookAtReplacement, warningOrRefusal } from "../pipeline/curation/replacement.ts";
 import { isPresentAddress, type NewAddress } from "../pipeline/curation/triage.ts";
 import { findByUrls } from "../store/memberships.ts";
@@ -18,8 +19,6 @@ export const warning = z
   .describe("Why the new address should be opened by eye, or that the link was merged.");
 
 export const typedAddress = (typed: string): NewAddress => ({ url: typedUrl(typed), anchor: anchorOf(typed) });
-
-const MERGED = "The collection watches that address already, so this link is merged into it and paused.";
 
 /** Refuses a broken address, and answers with a warning about a doubtful one, or one that another link has. */
 export async function vetAddress(context: OnLink, address: NewAddress): Promise<string | undefined> {

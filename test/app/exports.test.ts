@@ -115,7 +115,7 @@ test("a rewrite is previewed, applied once, and then among the changes", async (
   }
   expect(await rewrite({ find: "ark:/", replace: "", dryRun: true })).toEqual([expect.stringMatching(/permalink/)]);
   const rule = { find: "/j/(\\d)$", replace: "/j/j/$1", regex: true };
-  const expected = [at("j/j/1"), expect.stringMatching(/Another link/), at("j/j/j/2")];
+  const expected = [at("j/j/1"), expect.stringMatching(/matches the pattern too/), at("j/j/j/2")];
   expect(await rewrite({ ...rule, dryRun: true })).toEqual(expected);
   expect(await rows({ content: "changes" })).toEqual([]);
   expect(await rewrite(rule)).toEqual(expected);

@@ -176,3 +176,59 @@ test.each([
   const state = wanted ? "to-fix" : "current";
   expect([newAddressFor(link, { cited }), citationStateOf(link, { cited })]).toEqual([wanted, state]);
 });
+
+async function rewriting(...urls) {
+  const world = await citedAs(...urls);
+  const { call, id, ids, finish } = world;
+  return {
+    ...world,
+    rewrite: async (find, replace, more = {}) =>
+      finish(await call("rewriteResources", { id, find, replace, force: true, ...more })),
+    undo: async ({ result }) => finish(await call("undoBatch", { id: result.batchId })),
+    links: () => Promise.all(ids.map((each) => call("getResource", { id: each }))),
+  };
+}
+
+test("a rewrite merges a link whose new address the collection has, once, and is undone", async () => {
+  const { pages, pass, link, wanted, rewrite, undo } = await rewriting(`${OLD}#wills`, NEW);
+  pages.set(OLD, GONE).set(NEW, guide());
+  await pass(75, 25);
+  const { incident } = await link();
+  const merged = [{ url: OLD, newUrl: NEW, outcome: "rewritten", warning: expect.stringMatching(/merged/) }];
+  expect((await rewrite(OLD, NEW, { dryRun: true })).rows).toMatchObject(merged);
+  const job = await rewrite(OLD, NEW, { force: false });
+  expect(job.rows).toMatchObject(merged);
+  expect([await link(), await wanted()]).toMatchObject([{ paused: true, mergedInto: NEW }, [`${NEW}#wills`]]);
+  expect((await rewrite(OLD, `${NEW}/2`)).rows).toMatchObject([{ reason: expect.stringMatching(/merged into/) }]);
+
+  expect((await undo(job)).rows).toEqual([{ id: expect.any(String), url: OLD, newUrl: NEW, outcome: "done" }]);
+  expect([await link(), await wanted()]).toMatchObject([{ paused: false, incident }, [undefined]]);
+});
+
+test("many links that a rewrite sends to one address become one, and each is given back", async () => {
+  const urls = Array.from({ length: 30 }, (_, n) => `${OLD}/${n + 10}`);
+  const { rewrite, undo, links } = await rewriting(...urls);
+  const job = await rewrite(`${OLD}/*`, NEW);
+  expect(job.result).toMatchObject({ rewritten: 30, skipped: 0 });
+  expect(await links()).toMatchObject(urls.map((url, n) => (n ? { url, mergedInto: NEW } : { url: NEW })));
+  expect((await undo(job)).result).toMatchObject({ done: 30, skipped: 0 });
+  expect((await links()).map(({ url, paused, mergedInto }) => [url, paused, mergedInto])).toEqual(
+    urls.map((url) => [url, false, undefined]),
+  );
+});
+
+test("neither a rewrite nor its undoing discards a later merging", async () => {
+  const OTHER = `${NEW}/other`;
+  const { call, ids, link, rewrite, undo } = await rewriting(OLD, NEW, OTHER);
+  const job = await rewrite(OLD, NEW);
+  await call("updateResource", { id: ids[0], url: OTHER, force: true });
+  expect((await undo(job)).rows).toMatchObject([{ outcome: "skipped", reason: expect.stringMatching(/since/) }]);
+
+  await call("updateResource", { id: ids[0], paused: false });
+  const preview = await rewrite(OLD, NEW, { dryRun: true });
+  await call("updateResource", { id: ids[0], url: OTHER, force: true });
+  expect((await rewrite(OLD, NEW, { preview: preview.id })).rows).toMatchObject([{ outcome: "skipped" }]);
+  expect(await link()).toMatchObject({ mergedInto: OTHER });
+  const intoMerged = await rewrite(`${NEW}$`, OLD, { regex: true, dryRun: true });
+  expect(intoMerged.rows).toMatchObject([{ reason: expect.stringMatching(/has itself been/) }]);
+});

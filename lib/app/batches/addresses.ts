@@ -4,6 +4,7 @@ import { replaceUrl, restoreUrl } from "../../pipeline/curation/triage.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
 import type { Home } from "../../settings/home.ts";
+import { asReplaced } from "../../store/citations/state.ts";
 import { requireLinkState } from "../../store/link-state.ts";
 import { editLink } from "../../store/links.ts";
 import type { Batch, Target } from "./record.ts";
@@ -24,7 +25,7 @@ export async function vetTarget(
 }
 
 export async function readdress(home: Home, batch: Batch, target: Target): Promise<void> {
-  const { url, anchor } = (await requireLinkState(home.table, target.id)).link;
+  const { url, anchor } = asReplaced((await requireLinkState(home.table, target.id)).link);
   const address = { url: target.newUrl ?? url, anchor: target.anchor ?? anchor };
   if (url === target.url) await replaceUrl(home, target.id, address, batch);
   else if (url !== target.newUrl) throw new RefusalError("conflict", "The link was changed meanwhile.");

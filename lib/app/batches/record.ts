@@ -48,6 +48,8 @@ export type Target = Readonly<{
   /** Where a rewrite changes the proxy of a link's citations. `url` and `newUrl` then show one of those. */
   proxies?: readonly Readonly<{ from: string; to: string }>[];
   reason?: string;
+  /** What the curator should know of its new address. */
+  warning?: string;
 }>;
 
 export const batches = recordType<Batch, { id: string }>(

@@ -1,7 +1,7 @@
 // Carries a batch out, or undoes it, a few links at a time. A link that is refused does not stop the rest.
 
 import { RefusalError } from "../../ports/errors.ts";
-import { chunks, mapLimited } from "../../ports/many.ts";
+import { chunks, groupBy, mapLimited } from "../../ports/many.ts";
 import type { Home } from "../../settings/home.ts";
 import { counted } from "../../stats/figures.ts";
 import { parsePublicId } from "../../store/records/visit.ts";
@@ -10,8 +10,7 @@ import { defineJob, type Progress } from "../jobs/job.ts";
 import { STEPS } from "./actions.ts";
 import { type Batch, batches, type Target, targetsIn } from "./record.ts";
 
-export type BatchRow = Omit<Target, "collectionId" | "proxies"> &
-  Readonly<{ outcome: "done" | "skipped"; warning?: string }>;
+export type BatchRow = Omit<Target, "collectionId" | "proxies"> & Readonly<{ outcome: "done" | "skipped" }>;
 
 /** `part` counts collections. `at` and `doneHere` count the targets of the one that is under way. */
 export type Reached = Readonly<{ part: number; at: number; doneHere: number; done: number; skipped: number }>;
@@ -23,17 +22,32 @@ type Undoing = Readonly<{ by: string; at: string }>;
 /** Few enough that a step which replays each link's history ends within seconds. */
 const AT_A_TIME = 25;
 
-async function stepOver(home: Home, batch: Batch, target: Target, undoing?: Undoing): Promise<BatchRow> {
-  const { collectionId: _, proxies: __, ...row } = target;
-  if (target.reason) return { ...row, outcome: "skipped" };
+/** The target with the warning that a step gives, or with the reason for which it is refused. */
+export async function tried(target: Target, step: () => Promise<string | undefined> | undefined): Promise<Target> {
   try {
-    const warning = undoing ? undefined : await STEPS[batch.action].vet?.(home, batch, target);
-    await STEPS[batch.action][undoing ? "undo" : "act"]?.(home, batch, target, (undoing ?? batch).by);
-    return { ...row, outcome: "done", warning };
+    const warning = target.reason ? undefined : await step();
+    return warning ? { ...target, warning: `${target.warning ?? ""} ${warning}`.trim() } : target;
   } catch (error) {
     if (!(error instanceof RefusalError)) throw error;
-    return { ...row, outcome: "skipped", reason: error.message };
+    return { ...target, warning: undefined, reason: error.message };
   }
+}
+
+async function stepOver(home: Home, batch: Batch, some: readonly Target[], undoing?: Undoing): Promise<BatchRow[]> {
+  const { vet, inTurn, [undoing ? "undo" : "act"]: step } = STEPS[batch.action];
+  const targets = undoing
+    ? some.map(({ warning: _, ...target }): Target => target)
+    : await mapLimited(some, AT_A_TIME, (target) => tried(target, () => vet?.(home, batch, target)));
+  // Links that get one address are merged, and each merging writes to the link that holds it.
+  const lanes = groupBy(targets.entries(), ([, { id, newUrl = id }]) => (inTurn ? "" : newUrl));
+  await mapLimited([...lanes.values()], AT_A_TIME, async (lane) => {
+    for (const [at, target] of lane)
+      targets[at] = await tried(target, async () => void (await step?.(home, batch, target, (undoing ?? batch).by)));
+  });
+  return targets.map(({ collectionId: _, proxies: __, ...row }) => ({
+    ...row,
+    outcome: row.reason ? "skipped" : "done",
+  }));
 }
 
 /** One entry tells of the whole batch. It is written again as the count grows, so it is true wherever the batch stops. */
@@ -76,8 +90,7 @@ export async function* runBatch(
     if (part < from.part) continue;
     if (part > from.part) [at, doneHere] = [0, 0];
     for (const some of chunks(targets.slice(at), AT_A_TIME)) {
-      const atOnce = STEPS[batch.action].inTurn ? 1 : AT_A_TIME;
-      const rows = await mapLimited(some, atOnce, (target) => stepOver(home, batch, target, undoing));
+      const rows = await stepOver(home, batch, some, undoing);
       const count = rows.filter(({ outcome }) => outcome === "done").length;
       [at, doneHere, done, skipped] = [at + rows.length, doneHere + count, done + count, skipped + rows.length - count];
       await logProgress(home, batch, targets, doneHere, undoing);

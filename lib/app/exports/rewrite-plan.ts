@@ -3,6 +3,7 @@ import { readAddress } from "../../formats/links/address.ts";
 import { anchorOf, hasProxy, isPermalink, proxyOf } from "../../formats/links/readdress.ts";
 import type { RewriteRule } from "../../formats/links/rewrite.ts";
 import { isMasked, masked, withCredentialsOf } from "../../page/credentials.ts";
+import { MERGED, objectionToMerging } from "../../pipeline/curation/merging.ts";
 import { SCRATCH } from "../../ports/blobs.ts";
 import { SECOND_MS } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -27,7 +28,7 @@ export type RewriteRow = Readonly<{
   anchor?: string;
   outcome: "rewritten" | "skipped";
   reason?: string;
-  /** Why the new address should be opened by eye. */
+  /** Why the new address should be opened by eye, or that the link is merged. */
   warning?: string;
 }>;
 
@@ -41,20 +42,21 @@ const MOST_MATCHING_MS = 20 * SECOND_MS;
 const KEEPS_CREDENTIAL =
   "A credential is not moved to another server or parameter. Give the link its whole new address.";
 const REWRITTEN_ALREADY = "This pattern has rewritten the link already.";
+const HOLDER_MOVES = "The link that has the new address matches the pattern too. Replace this one by itself.";
 
 export const rewriterFor = async (rule: RewriteRule): Promise<Rewriter> =>
   (await import("../../formats/links/rewrite.ts")).rewriterFor(rule);
 
-function objectionTo(url: string, newUrl: string, isTaken: boolean): string | undefined {
+function objectionTo(url: string, newUrl: string, holder: Link | undefined): string | undefined {
   if (newUrl.length > LINK_LIMITS.urlChars) return "The new address is too long.";
   if (isPermalink(url) && !isPermalink(newUrl)) return "A permalink is not swapped for an ordinary address.";
-  return isTaken ? "Another link in the collection has the new address." : undefined;
+  return holder && objectionToMerging(holder);
 }
 
 async function planAddresses(ports: Ports, collectionId: string, rule: RewriteRule): Promise<PlannedRow[]> {
   const rewrite = await rewriterFor(rule);
   const rows: PlannedRow[] = [];
-  const taken = new Set<string>();
+  const [taken, left] = [new Set<string>(), new Set<string>()];
   for await (const entries of inBatches(linksOf(ports, collectionId), MATCHED_AT_A_TIME)) {
     const deadlineMs = ports.clock.nowMs() + MOST_MATCHING_MS;
     const matched = entries.flatMap(({ id, url }) => {
@@ -69,24 +71,39 @@ async function planAddresses(ports: Ports, collectionId: string, rule: RewriteRu
       const row = { id, url, newUrl, anchor: anchorOf(rewritten) };
       return newUrl === url ? [] : { ...row, problem: problem ?? (whole ? undefined : KEEPS_CREDENTIAL) };
     });
-    const holders = await findByUrls(
+    const holderIds = await findByUrls(
       ports.table,
       collectionId,
       matched.map(({ newUrl }) => newUrl),
     );
+    const held = await linkRecords.getMany(
+      ports.table,
+      [...new Set(holderIds)].flatMap((id) => (id ? { id } : [])),
+    );
+    const holders = new Map(held.map((link) => [link?.url, link]));
     const links = await linkRecords.getMany(ports.table, matched);
     for (const [i, { problem, ...row }] of matched.entries()) {
       const { url, newUrl } = row;
       // A pattern may match its own result, as when it puts /docs/en/ in place of /docs/.
       const former = links[i]?.formerUrls?.at(-1);
       const isResult = former !== undefined && readAddress(rewrite(masked(former)) ?? "").url === masked(url);
-      const isTaken = holders[i] !== undefined || taken.has(newUrl);
-      const reason = isResult ? REWRITTEN_ALREADY : (problem ?? objectionTo(url, newUrl, isTaken));
-      if (!reason) taken.add(newUrl);
-      refuseIfTooMany(rows.push({ ...row, outcome: reason ? "skipped" : "rewritten", reason }));
+      const [mergedInto, holder] = [links[i]?.mergedInto, holders.get(newUrl)];
+      const earlier = mergedInto ? `The link is merged into ${mergedInto.url} already.` : isResult && REWRITTEN_ALREADY;
+      const reason = earlier || (problem ?? objectionTo(url, newUrl, holder));
+      const warning = !reason && (holder || taken.has(newUrl)) ? MERGED : undefined;
+      if (!reason) {
+        taken.add(newUrl);
+        left.add(url);
+      }
+      refuseIfTooMany(rows.push({ ...row, outcome: reason ? "skipped" : "rewritten", reason, warning }));
     }
   }
-  return rows;
+  // A merged link follows the one that it was merged into, so it would be rewritten twice.
+  return rows.map((row) =>
+    !row.reason && left.has(row.newUrl)
+      ? { ...row, outcome: "skipped", reason: HOLDER_MOVES, warning: undefined }
+      : row,
+  );
 }
 
 const NOT_ONLY_THE_PROXY =

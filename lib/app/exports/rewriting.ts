@@ -6,7 +6,7 @@ import { RefusalError } from "../../ports/errors.ts";
 import type { Home } from "../../settings/home.ts";
 import { vetTarget } from "../batches/addresses.ts";
 import { batches, storeBatch } from "../batches/record.ts";
-import { runBatch } from "../batches/run.ts";
+import { runBatch, tried } from "../batches/run.ts";
 import { defineJob, type JobView, jobView, type Progress, startJob } from "../jobs/job.ts";
 import { confirmationOf } from "../jobs/latest.ts";
 import { jobs } from "../jobs/record.ts";
@@ -20,12 +20,8 @@ const LOOKS_IN_A_PREVIEW = 10;
 
 async function previewOf(home: Home, planned: PlannedRow, force: boolean | undefined): Promise<RewriteRow> {
   const { proxies: _, ...row } = planned;
-  try {
-    return { ...row, warning: row.reason ? undefined : await vetTarget(home, { force }, planned) };
-  } catch (error) {
-    if (!(error instanceof RefusalError)) throw error;
-    return { ...row, outcome: "skipped", reason: error.message };
-  }
+  const { warning, reason } = await tried(planned, () => vetTarget(home, { force }, planned));
+  return { ...row, warning, reason, outcome: reason ? "skipped" : "rewritten" };
 }
 
 type RewriteInput = RewriteRule & Readonly<{ dryRun?: boolean; preview?: string; force?: boolean }>;

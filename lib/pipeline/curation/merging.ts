@@ -15,11 +15,17 @@ const MOST_MERGED = 1000;
 export const unmerged = ({ mergedInto: _, ...link }: Link): Link =>
   link.pauseId === MERGING ? { ...link, paused: undefined, pauseId: undefined } : link;
 
+export const MERGED = "The collection watches that address already, so this link is merged into it and paused.";
+
+/** Why no link can be merged into this one, if that is so. */
+export const objectionToMerging = ({ url, mergedInto }: Link): string | undefined =>
+  mergedInto && `${url} has itself been replaced with ${mergedInto.url}`;
+
 export async function merge(ports: Ports, id: string, holderId: string, anchor: string | undefined): Promise<Link> {
   const { url } = await editLink(ports, holderId, (holder) => {
     const mergedIds = [...new Set([...(holder.mergedIds ?? []), id])];
-    if (holder.mergedInto)
-      throw new RefusalError("conflict", `${holder.url} has itself been replaced with ${holder.mergedInto.url}`);
+    const objection = objectionToMerging(holder);
+    if (objection) throw new RefusalError("conflict", objection);
     if (mergedIds.length > MOST_MERGED)
       throw new RefusalError("too-large", `${grouped(MOST_MERGED)} links have been merged into ${holder.url} already.`);
     return { ...holder, mergedIds };
@@ -35,8 +41,11 @@ export async function passOnAddress(ports: Ports, before: Link, after: Link): Pr
   for (const id of after.mergedIds ?? []) {
     const link = await linkRecords.get(ports.table, { id });
     if (link?.mergedInto?.url !== from) continue;
-    const follow = (now: Link): Link =>
-      now.mergedInto ? { ...now, mergedInto: { url, anchor: anchor ?? now.mergedInto.anchor } } : now;
+    function follow(now: Link): Link {
+      if (!now.mergedInto) return now;
+      const { anchor: own, chosenUrl = from } = now.mergedInto;
+      return { ...now, mergedInto: { url, anchor: anchor ?? own, chosenUrl } };
+    }
     await passOnAddress(ports, link, await editLink(ports, id, follow));
   }
 }

@@ -167,9 +167,10 @@ export async function restoreUrl(
   const { link: replaced } = await requireLinkState(ports.table, resourceId);
   const link = await editLink(ports, resourceId, (before) => {
     const { formerUrls = [], formerDetails = [], mergedInto } = before;
-    if (mergedInto && before.url === url && newUrl !== url) return unmerged(before);
+    const chosenUrl = mergedInto?.chosenUrl ?? mergedInto?.url;
+    if (mergedInto && before.url === url && chosenUrl === (newUrl ?? chosenUrl)) return unmerged(before);
     // The former address is the present one where only the anchor was replaced.
-    if (before.url === url && (newUrl !== url || formerUrls.at(-1) !== url))
+    if (!mergedInto && before.url === url && (newUrl !== url || formerUrls.at(-1) !== url))
       throw new RefusalError("conflict", "The link has its old address already.");
     if (mergedInto || formerUrls.at(-1) !== url || before.url !== (newUrl ?? before.url))
       throw new RefusalError("conflict", `The link has been given another address since: ${asReplaced(before).url}`);

@@ -45,7 +45,12 @@ export type Link = Readonly<{
   /** What belonged to each former address, oldest first, as far back as that is known, for undoing a replacement. */
   formerDetails?: readonly Pick<Link, "anchor" | "keptAnchors" | "keptPermalinks" | "reregisteredAt">[];
   /** Its replacement, where that is the address of another link of its collection. It is then paused at its own. */
-  mergedInto?: Readonly<{ url: string; anchor?: string }>;
+  mergedInto?: Readonly<{
+    url: string;
+    anchor?: string;
+    /** The address that the curator chose, once the other link has left it. */
+    chosenUrl?: string;
+  }>;
   /** The links that have been merged into it. Some may have been taken back or removed since. */
   mergedIds?: readonly string[];
   watching?: Watching;
@@ -53,6 +58,8 @@ export type Link = Readonly<{
   /** The batch that last paused or resumed it, if a batch did. Undoing any other leaves it alone. */
   pauseId?: string;
   addedAt: Iso;
+  /** Begins the keys of its notes for the catalogue, so it never changes. A link of format 1 has none. */
+  notePrefix?: string;
   /** When its domain was registered anew, if that happened after it was added. */
   reregisteredAt?: Iso;
   /** Goes up with each edit, so that two cannot overwrite each other. */
