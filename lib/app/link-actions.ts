@@ -57,7 +57,8 @@ export const changeResources = onCollection({
     batchId: z.string().describe("For undoing a pause, a resumption or a `vouch`."),
   }),
   async run(context, { ids, ...terms }) {
-    const { batchId, rows } = await doBatch(context, termsOf(context, terms), await targetsOf(context, ids));
+    const asked = { ...termsOf(context, terms), isOfOneLink: ids.length === 1 };
+    const { batchId, rows } = await doBatch(context, asked, await targetsOf(context, ids));
     if (rows.every(({ reason }) => reason)) throw new RefusalError("conflict", rows[0]?.reason ?? "");
     return {
       items: rows.flatMap(({ id, url = "", reason }) => (reason ? [] : { id, url })),
@@ -87,7 +88,7 @@ export const startResourceBatch = onCollection({
   async run(context, { action, until, ids, all = false, total, digest, ...filters }) {
     if (all === (ids !== undefined)) throw new RefusalError("invalid", "Give either the links' `ids` or `all`.");
     const terms = termsOf(context, { action, until });
-    if (ids) return startBatch(context, terms, await targetsOf(context, ids));
+    if (ids) return startBatch(context, { ...terms, isOfOneLink: ids.length === 1 }, await targetsOf(context, ids));
     const found = await allMatching(context.home, context.collection.id, filters);
     if ((total ?? found.length) !== found.length) {
       const now = counted(found.length, "link");

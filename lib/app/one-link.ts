@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { withAnchor } from "../formats/links/readdress.ts";
 import { describeRhythm } from "../judge/step.ts";
-import { isPresentAddress, replaceUrl, setPaused } from "../pipeline/curation/triage.ts";
+import { endMerging, isPresentAddress, replaceUrl, setPaused } from "../pipeline/curation/triage.ts";
 import { requireLinkState, visitAt } from "../store/link-state.ts";
 import { editLink, LINK_LIMITS } from "../store/links.ts";
 import { dues } from "../store/records/due.ts";
@@ -121,6 +121,7 @@ export const updateResource = onLink({
       if (changed.length > 0) await record(`edited ${url} (${changed.join(", ")})`);
     }
     if (paused !== undefined && paused !== (link.paused === true)) {
+      if (!paused) await endMerging(home, link.id, { by: actor.name });
       await setPaused(home, link.id, paused, { by: actor.name });
       await record(`${paused ? "paused" : "resumed"} ${url}`);
     }

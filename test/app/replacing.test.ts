@@ -232,3 +232,16 @@ test("neither a rewrite nor its undoing discards a later merging", async () => {
   const intoMerged = await rewrite(`${NEW}$`, OLD, { regex: true, dryRun: true });
   expect(intoMerged.rows).toMatchObject([{ reason: expect.stringMatching(/has itself been/) }]);
 });
+
+test("a merging outlasts the resuming of many links and the undoing of an earlier pause", async () => {
+  const { call, id, ids, link, finish, undo } = await rewriting(OLD, NEW);
+  const pause = await call("changeResources", { id, action: "pause", ids });
+  await call("updateResource", { id: ids[0], url: NEW, force: true });
+  expect((await undo({ result: pause })).result).toMatchObject({ done: 1, skipped: 1 });
+  const { rows } = await finish(await call("startResourceBatch", { id, action: "resume", all: true }));
+  expect(rows.filter(({ reason }) => reason)).toMatchObject([{ url: OLD, reason: expect.stringMatching(/by itself/) }]);
+  expect(await link()).toMatchObject({ paused: true, mergedInto: NEW });
+
+  await call("changeResources", { id, action: "resume", ids: [ids[0]] });
+  expect([(await link()).paused, (await link()).mergedInto]).toEqual([false, undefined]);
+});

@@ -1,7 +1,7 @@
 // What each kind of batch does to one link, and how that is undone. Doing a step a second time changes nothing more.
 
 import { changedSince, type Decision, decide, undoDecision } from "../../pipeline/curation/decisions.ts";
-import { setPaused } from "../../pipeline/curation/triage.ts";
+import { endMerging, setPaused } from "../../pipeline/curation/triage.ts";
 import { stopVouching, vouch } from "../../pipeline/curation/vouching.ts";
 import { spelledOut } from "../../ports/clock.ts";
 import { RefusalError } from "../../ports/errors.ts";
@@ -67,7 +67,10 @@ const deciding = (decisionOf: (batch: Batch) => Decision): Pick<Steps, "act" | "
 });
 
 const pausing = (paused: boolean): Pick<Steps, "act" | "undo"> => ({
-  act: (home, batch, { id }) => setPaused(home, id, paused, batch),
+  async act(home, batch, { id }) {
+    if (!paused && batch.isOfOneLink) await endMerging(home, id, batch);
+    await setPaused(home, id, paused, batch);
+  },
   async undo(home, batch, target, by) {
     if ((await linkOf(home, target)).pauseId !== batch.id) throw new RefusalError("conflict", NOT_STANDING);
     await setPaused(home, target.id, !paused, { by });

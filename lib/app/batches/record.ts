@@ -30,6 +30,8 @@ export type Batch = Readonly<{
   seenAt?: Iso;
   /** Visits go through the schedule, at each host's pace, and not straight to the queue. */
   scheduled?: boolean;
+  /** The curator named one link alone, so resuming it may end its merging. */
+  isOfOneLink?: boolean;
   /** The pattern of a rewrite. */
   find?: string;
   replace?: string;

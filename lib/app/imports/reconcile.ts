@@ -1,10 +1,10 @@
 // Brings a collection into line with a list, without undoing what the curator has done.
 import { INACTIVE_SEED, type LinkEntry } from "../../formats/links/entry.ts";
+import { isRetired } from "../../pipeline/curation/merging.ts";
 import { setPaused } from "../../pipeline/curation/triage.ts";
 import type { HashedIds, HashedSet } from "../../ports/hashed.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Ports } from "../../ports/ports.ts";
-import { summaryOf } from "../../store/citations/summary.ts";
 import { type Added, addLinks } from "../../store/links.ts";
 import { findByUrls } from "../../store/memberships.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
@@ -38,10 +38,7 @@ export async function addEntries(importing: Importing, entries: readonly LinkEnt
   const links = new Map(known.map(({ url }, at) => [url, found[at] ?? null]));
   const linkOf = ({ url }: LinkEntry): Link | null | undefined => links.get(url ?? "");
 
-  // Only retiring leaves a link with no citation.
-  const retired = [...links.values()].flatMap((link) =>
-    link?.paused && !link.mergedInto && summaryOf(link).count === 0 ? link : [],
-  );
+  const retired = [...links.values()].flatMap((link) => (link && isRetired(link) ? link : []));
   if (!dryRun) await mapLimited(retired, AT_ONCE, ({ id }) => setPaused(ports, id, false, { by }));
 
   const wanted = entries

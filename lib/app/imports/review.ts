@@ -1,4 +1,6 @@
 // Deals with the citations that a list has dropped, and with those of a list that it replaces.
+
+import { standsInForCited } from "../../pipeline/curation/merging.ts";
 import { setPaused } from "../../pipeline/curation/triage.ts";
 import { batches, mapLimited } from "../../ports/many.ts";
 import { citationsOf } from "../../store/citations/read.ts";
@@ -40,7 +42,8 @@ async function reviewLink(reviewing: Reviewing, link: Link, listed?: Listed): Pr
     for await (const citation of citationsOf(ports.table, link, { source: one })) if (isStale(citation)) stale++;
   if (stale === 0) return [];
   const { id, url, title } = link;
-  const isCited = summaryOf(link).count > stale || (await listed?.cites(link));
+  const isCited =
+    summaryOf(link).count > stale || (await listed?.cites(link)) || (await standsInForCited(ports.table, link));
   if (!dryRun && (isCited || retire)) {
     if (!isCited) await setPaused(ports, id, true, { by });
     for (const one of sources) await dropCitations(ports.table, id, one, isStale);

@@ -2,8 +2,10 @@
 // history and its citations, and only says what those should now read. So nothing is moved, and undoing it is one write.
 import { RefusalError } from "../../ports/errors.ts";
 import type { Ports } from "../../ports/ports.ts";
+import type { Table } from "../../ports/table.ts";
 import { grouped } from "../../stats/figures.ts";
 import { asReplaced } from "../../store/citations/state.ts";
+import { summaryOf } from "../../store/citations/summary.ts";
 import { editLink } from "../../store/links.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
 
@@ -20,6 +22,10 @@ export const MERGED = "The collection watches that address already, so this link
 /** Why no link can be merged into this one, if that is so. */
 export const objectionToMerging = ({ url, mergedInto }: Link): string | undefined =>
   mergedInto && `${url} has itself been replaced with ${mergedInto.url}`;
+
+/** Only retiring leaves a link with no citation. */
+export const isRetired = (link: Link): boolean =>
+  Boolean(link.paused) && !link.mergedInto && summaryOf(link).count === 0;
 
 export async function merge(ports: Ports, id: string, holderId: string, anchor: string | undefined): Promise<Link> {
   const { url } = await editLink(ports, holderId, (holder) => {
@@ -48,4 +54,13 @@ export async function passOnAddress(ports: Ports, before: Link, after: Link): Pr
     }
     await passOnAddress(ports, link, await editLink(ports, id, follow));
   }
+}
+
+/** Whether a link that is still cited has been merged into this one. Its readers are sent here, so this must be watched. */
+export async function standsInForCited(table: Table, { url, mergedIds = [] }: Link): Promise<boolean> {
+  const links = await linkRecords.getMany(
+    table,
+    mergedIds.map((id) => ({ id })),
+  );
+  return links.some((link) => link?.mergedInto?.url === url && summaryOf(link).count > 0);
 }

@@ -20,7 +20,7 @@ import { type Link, linkPk, linkRecords } from "../../store/records/link.ts";
 import { makeDue } from "../../store/schedule.ts";
 import { unconfirmedIncidentOf } from "../../store/unconfirmed.ts";
 import { relearn } from "../relearn.ts";
-import { merge, passOnAddress, unmerged } from "./merging.ts";
+import { isRetired, merge, passOnAddress, unmerged } from "./merging.ts";
 
 /** How many decisions on one incident can be undone in turn. */
 const MOST_DECISIONS = 8;
@@ -145,8 +145,11 @@ export async function replaceUrl(
       formerDetails: [...(before.formerDetails ?? []), details],
       reregisteredAt: isSamePage ? reregisteredAt : undefined,
     };
-  }).catch((error) => {
+  }).catch(async (error) => {
     if (!(error instanceof AddressTakenError)) throw error;
+    const holder = await linkRecords.get(ports.table, { id: error.holderId });
+    if (holder && isRetired(holder) && !isRetired(linkState.link))
+      await setPaused(ports, holder.id, false, { by: decider.by });
     return merge(ports, resourceId, error.holderId, address.anchor);
   });
   await leaveAddress(ports, asReplaced(link), decider);
@@ -195,13 +198,22 @@ export async function restoreUrl(
   if (head.lens !== undefined && head.lens !== watchKey) await relearn(ports, resourceId);
 }
 
-/** A paused link is not visited, and its incident is closed. Resuming it opens that again, and ends a merging. */
+/** For a curator who resumes one link by itself, which takes back its merging, if it has one. */
+export async function endMerging(ports: Ports, resourceId: string, decider: Decider): Promise<void> {
+  const link = await linkRecords.get(ports.table, { id: resourceId });
+  if (link?.mergedInto) await restoreUrl(ports, resourceId, { url: link.url }, decider);
+}
+
+/** A paused link is not visited, and its incident is closed. Resuming it opens that again. A merged one stays paused. */
 export async function setPaused(ports: Ports, resourceId: string, paused: boolean, decider: Decider): Promise<Link> {
-  const stored = paused ? undefined : await linkRecords.get(ports.table, { id: resourceId });
-  if (stored?.mergedInto) await restoreUrl(ports, resourceId, { url: stored.url }, decider);
-  const link = await editLink(ports, resourceId, (before) =>
-    Boolean(before.paused) === paused ? before : { ...before, paused: paused || undefined, pauseId: decider.id },
-  );
+  const link = await editLink(ports, resourceId, (before) => {
+    if (before.mergedInto && !paused)
+      throw new RefusalError(
+        "conflict",
+        `${before.url} has been replaced with ${before.mergedInto.url}. To take that back, resume it by itself.`,
+      );
+    return Boolean(before.paused) === paused ? before : { ...before, paused: paused || undefined, pauseId: decider.id };
+  });
   await revise(ports, resourceId, async (linkState) => {
     const { incident } = linkState;
     if (paused) return { incident: incident && triaged(ports, incident, { action: "stop" }, decider) };

@@ -55,6 +55,39 @@ test("a link that nothing cites is retired, comes back when it is cited, and sta
   expect([(await linkAt(A)).paused, await urls("dropped")]).toEqual([undefined, []]);
 });
 
+test("a link that stands in for a cited one is watched, though nothing cites it", async () => {
+  const { site, scan, call, id, ended, linkAt } = await scanning({ "/": home(A, B) });
+  const isWatched = async (url) => !(await linkAt(url)).paused;
+  async function citing(...links) {
+    site.routes["/"] = home(...links);
+    await scan();
+  }
+  await scan();
+  await citing(A);
+  expect(await isWatched(B)).toBe(false);
+  await call("updateResource", { id: (await linkAt(A)).id, url: B, force: true });
+  expect(await isWatched(B)).toBe(true);
+  await citing(A, B);
+  await citing(A);
+  expect(await isWatched(B)).toBe(true);
+  for (const text of [B, C]) await ended(await call("startImport", { id, text, source: "list.txt", retire: true }));
+  expect(await isWatched(B)).toBe(true);
+  await citing(B);
+  await citing(C);
+  expect(await isWatched(B)).toBe(false);
+});
+
+test("a retired link that was then merged does not come back when a page cites it again", async () => {
+  const { site, scan, call, linkAt, urls } = await scanning({ "/": home(A, B) });
+  await scan();
+  site.routes["/"] = home(B);
+  await scan();
+  await call("updateResource", { id: (await linkAt(A)).id, url: B, force: true });
+  site.routes["/"] = home(A, B);
+  await scan();
+  expect(await urls("to-fix")).toEqual([A]);
+});
+
 test("what a curator has removed or paused stays so", async () => {
   const { site, scan, call, id, linkAt } = await scanning({ "/": home(A, B) });
   await scan();

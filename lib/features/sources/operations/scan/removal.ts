@@ -1,5 +1,6 @@
 // Deletes the citations of a source that has been removed.
 import { defineJob } from "../../../../app/jobs/job.ts";
+import { standsInForCited } from "../../../../pipeline/curation/merging.ts";
 import { mapLimited } from "../../../../ports/many.ts";
 import { batchesOf } from "../../../../store/catalogue/read.ts";
 import { mayBeCitedBy, summaryOf } from "../../../../store/citations/summary.ts";
@@ -22,7 +23,7 @@ export const sourceRemovalJob = defineJob<Readonly<{ key: string; retire?: boole
         const { length: count } = input.retire
           ? (await scannedCitationsOf(table, link, source)).filter(({ droppedAt }) => !droppedAt)
           : [];
-        if (count > 0 && count >= summaryOf(link).count) {
+        if (count > 0 && count >= summaryOf(link).count && !(await standsInForCited(table, link))) {
           await retire(home, link.id, by);
           retired++;
         }

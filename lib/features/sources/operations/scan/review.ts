@@ -1,4 +1,6 @@
 // Deals with the citations that a source no longer has, and with the links that are left with none.
+
+import { standsInForCited } from "../../../../pipeline/curation/merging.ts";
 import { setPaused } from "../../../../pipeline/curation/triage.ts";
 import { DAY_MS, iso } from "../../../../ports/clock.ts";
 import type { Ports } from "../../../../ports/ports.ts";
@@ -67,7 +69,8 @@ export async function review(run: Run, surveyed: SurveyedLink, cited: Cited): Pr
   if (!link) return [];
   const stored = await scannedCitationsOf(table, link, source);
   const staleCount = stored.filter(({ id, droppedAt }) => !droppedAt && !cited.ids.has(id)).length;
-  const isUncited = staleCount > 0 && summaryOf(link).count <= staleCount && !isStillCited;
+  const losesAll = staleCount > 0 && summaryOf(link).count <= staleCount && !isStillCited;
+  const isUncited = losesAll && !(await standsInForCited(table, link));
   // The pause comes first, because once the citations are dropped a second try would see nothing to do.
   if (isUncited && !dryRun) await retire(run.home, link.id, run.by);
   if (!dryRun) await reviseCitations(table, link.id, source, reviserOf(link, stored, cited, nowMs));
