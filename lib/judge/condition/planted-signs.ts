@@ -6,6 +6,7 @@ import { fold } from "./phrases/notation.ts";
 import { SPAM, SPAM_HOST } from "./phrases/spam.ts";
 import type { Candidate } from "./signs.ts";
 import { joinUpTo, spamAnchorsOf, spamPhrasesIn, tellingVariety } from "./spam-signs.ts";
+import { sponsorsLogosOn } from "./sponsors.ts";
 
 const MOST = { links: 1000, anchorChars: 60, sentenceChars: 200, hiddenChars: 2500, plainLinks: 2 };
 
@@ -47,8 +48,12 @@ export function linksToSpam(page: Page, url: string): boolean {
 }
 
 export function plantedSigns(page: Page, { title }: Outline, url: string): Candidate | undefined {
+  const isSponsors = sponsorsLogosOn(page);
   const planted = spamLinksIn(
-    page.links.slice(-MOST.links).map((link) => labelled(page, link)),
+    page.links
+      .slice(-MOST.links)
+      .filter((link) => !isSponsors(link))
+      .map((link) => labelled(page, link)),
     url,
   );
   // A page on probability may well link to "Roulette", so one sign alone is never enough.

@@ -159,6 +159,10 @@ test("a PDF that is only a notice is not the document", async () => {
 
 test.each([
   ["Kasyno online", "Najlepsze kasyna online: bonus bez depozytu i darmowe spiny dla nowych graczy."],
+  [
+    "Les meilleurs casinos de France",
+    "Notre classement des casinos en ligne, avec bonus de bienvenue et tours gratuits.",
+  ],
   ["Nhà cái uy tín", "Nhà cái cá cược hàng đầu, nổ hũ và tài xỉu đổi thưởng."],
   ["Рабочее зеркало", "Онлайн казино дарит фриспины и бездепозитный бонус. Игровые автоматы на деньги."],
 ])("spam titled %s is named", async (title, text) =>
@@ -170,6 +174,12 @@ test("a casino's link planted in an old page is named by its host", async () => 
     pageOf("Clocks", `${LONG}<a href="https://lucky-casino.example/">Lucky Casino</a>`),
   );
   expect([condition, reasons[1]]).toEqual(["spam", expect.stringContaining("lucky-casino.example")]);
+});
+
+test("casinos' logos are planted, unless the page has a heading for its sponsors", async () => {
+  const logos = ["lucky", "royal"].map((name) => `<a href="https://${name}-casino.example/"><img src="a.png"></a>`);
+  expect(await conditionOf(pageOf("Clocks", `${LONG}${logos.join("")}`))).toBe("spam");
+  expect(await conditionOf(pageOf("Clocks", `${LONG}<h2>Sponsors</h2>${logos.join("")}`))).toBe("ok");
 });
 
 describe("a refusal in words of its own", () => {
