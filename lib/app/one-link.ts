@@ -3,12 +3,12 @@
 import { z } from "zod";
 import { withAnchor } from "../formats/links/readdress.ts";
 import { describeRhythm } from "../judge/step.ts";
+import { removeByCurator } from "../pipeline/curation/removing.ts";
 import { endMerging, isPresentAddress, replaceUrl, setPaused } from "../pipeline/curation/triage.ts";
 import { requireLinkState, visitAt } from "../store/link-state.ts";
 import { editLink, LINK_LIMITS } from "../store/links.ts";
 import { dues } from "../store/records/due.ts";
 import { publicIdOf } from "../store/records/visit.ts";
-import { removeLink } from "../store/removal.ts";
 import { dueAfter, orderVisits } from "../store/schedule.ts";
 import { statusOf } from "../store/status.ts";
 import { reasonsFor } from "../store/unvisited.ts";
@@ -137,7 +137,7 @@ export const deleteResource = onLink({
   input: {},
   output: done,
   async run(context) {
-    await removeLink(context.home, context.link.id);
+    await removeByCurator(context.home, context.link.id, { by: context.actor.name });
     await recordActivity(context, `removed ${context.link.url}`);
     return DONE;
   },

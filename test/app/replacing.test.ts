@@ -245,3 +245,15 @@ test("a merging outlasts the resuming of many links and the undoing of an earlie
   await call("changeResources", { id, action: "resume", ids: [ids[0]] });
   expect([(await link()).paused, (await link()).mergedInto]).toEqual([false, undefined]);
 });
+
+test("removing a link takes back the mergings into it, and a batch can remove them all", async () => {
+  const [OTHER, LAST] = [`${NEW}/other`, `${NEW}/last`];
+  const { call, id, ids, link, wanted, finish } = await rewriting(OLD, NEW, OTHER, LAST);
+  await call("updateResource", { id: ids[0], url: NEW, force: true });
+  await call("deleteResource", { id: ids[1] });
+  expect([(await link()).paused, await wanted()]).toEqual([false, [undefined]]);
+
+  for (const each of [ids[0], ids[2]]) await call("updateResource", { id: each, url: LAST, force: true });
+  const { result } = await finish(await call("startResourceBatch", { id, action: "remove", all: true }));
+  expect([result.done, (await call("listResources", { id })).total]).toEqual([3, 0]);
+});

@@ -1,6 +1,7 @@
 // What each kind of batch does to one link, and how that is undone. Doing a step a second time changes nothing more.
 
 import { changedSince, type Decision, decide, undoDecision } from "../../pipeline/curation/decisions.ts";
+import { removeByCurator } from "../../pipeline/curation/removing.ts";
 import { endMerging, setPaused } from "../../pipeline/curation/triage.ts";
 import { stopVouching, vouch } from "../../pipeline/curation/vouching.ts";
 import { spelledOut } from "../../ports/clock.ts";
@@ -9,7 +10,6 @@ import type { Home } from "../../settings/home.ts";
 import { requireLinkState, visitAt } from "../../store/link-state.ts";
 import type { Incident } from "../../store/records/incident.ts";
 import { type Link, linkRecords } from "../../store/records/link.ts";
-import { removeLink } from "../../store/removal.ts";
 import { makeDue, orderVisits } from "../../store/schedule.ts";
 import { findIncident } from "../../store/unconfirmed.ts";
 import { writeActivity } from "../activity.ts";
@@ -91,7 +91,7 @@ export const STEPS: Readonly<Record<Action, Steps>> = {
     did: (what) => `removed ${what}`,
     // Each link gets its own entry, since nothing else will be left to say what it was.
     async act(home, { id: batchId, by, at }, { id, url, collectionId = "" }) {
-      await removeLink(home, id);
+      await removeByCurator(home, id, { by });
       await writeActivity(home.table, {
         collectionId,
         id: `${batchId}-${id}`,

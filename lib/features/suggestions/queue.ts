@@ -5,6 +5,7 @@ import type { LinkEntry } from "../../formats/links/entry.ts";
 import { normalizeUrl } from "../../page/address.ts";
 import { isMasked, masked } from "../../page/credentials.ts";
 import { shorten } from "../../page/text.ts";
+import { removeByCurator } from "../../pipeline/curation/removing.ts";
 import { iso } from "../../ports/clock.ts";
 import { RefusalError, untilUncontested } from "../../ports/errors.ts";
 import { bisect, groupBy, mapLimited } from "../../ports/many.ts";
@@ -12,7 +13,6 @@ import type { Ports } from "../../ports/ports.ts";
 import { fieldIs, type Paged, type Query, type Table } from "../../ports/table.ts";
 import { linksOf } from "../../store/catalogue/read.ts";
 import { addLinks, LINK_LIMITS } from "../../store/links.ts";
-import { removeLink } from "../../store/removal.ts";
 import {
   linkKeyOf,
   type Mention,
@@ -176,7 +176,7 @@ export function decideOn(ports: Ports, given: Suggestion, { state, from }: Move,
       const since = before.decidedBy ? `${before.state} by ${before.decidedBy}` : "put back in the queue";
       throw new RefusalError("conflict", `${before.url} has been ${since}, and stays so until that is undone.`);
     }
-    if (before.resourceId) await removeLink(ports, before.resourceId);
+    if (before.resourceId) await removeByCurator(ports, before.resourceId, { by });
     if (state === "accepted") joinedId ??= await join(ports, before);
     const [decidedAt, decidedBy] = state === "waiting" ? [] : [iso(clock.nowMs()), by];
     return save(table, { ...before, state, decidedAt, decidedBy, resourceId: joinedId });

@@ -56,11 +56,14 @@ export async function passOnAddress(ports: Ports, before: Link, after: Link): Pr
   }
 }
 
-/** Whether a link that is still cited has been merged into this one. Its readers are sent here, so this must be watched. */
-export async function standsInForCited(table: Table, { url, mergedIds = [] }: Link): Promise<boolean> {
+export async function linksMergedInto(table: Table, { url, mergedIds = [] }: Link): Promise<Link[]> {
   const links = await linkRecords.getMany(
     table,
     mergedIds.map((id) => ({ id })),
   );
-  return links.some((link) => link?.mergedInto?.url === url && summaryOf(link).count > 0);
+  return links.flatMap((link) => (link?.mergedInto?.url === url ? link : []));
 }
+
+/** Whether a link that is still cited has been merged into this one. Its readers are sent here, so this must be watched. */
+export const standsInForCited = async (table: Table, link: Link): Promise<boolean> =>
+  (await linksMergedInto(table, link)).some((merged) => summaryOf(merged).count > 0);
