@@ -10,8 +10,8 @@ COPY package*.json ./
 RUN npm install --omit=dev --omit=peer --ignore-scripts --no-audit --no-fund && npm cache clean --force
 COPY dist dist
 RUN chmod -R a+rX dist package.json \
- && chmod a+x dist/lib/cli/main.js \
- && ln -s /opt/linkdrift/dist/lib/cli/main.js /usr/local/bin/linkdrift \
+ && chmod a+x dist/command/main.js \
+ && ln -s /opt/linkdrift/dist/command/main.js /usr/local/bin/linkdrift \
  && useradd --uid 10001 --create-home linkdrift \
  && install -d -o linkdrift -g linkdrift -m 700 /data
 

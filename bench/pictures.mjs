@@ -62,7 +62,7 @@ function noteTicks(pid, ticks) {
 async function measure(choice) {
   const data = mkdtempSync(join(tmpdir(), "linkdrift-bench-"));
   const linkdrift = (...args) =>
-    promisify(execFile)(process.execPath, ["dist/lib/cli/main.js", ...args, "--data", data]);
+    promisify(execFile)(process.execPath, ["dist/command/main.js", ...args, "--data", data]);
   const local = ["--allow-range", "127.0.0.1", "--host-delay", "0"];
   await linkdrift("add", "guides", ...range(pages).map((at) => `http://127.0.0.1:${site.address().port}/page/${at}`));
   await linkdrift("pictures", "guides", choice);

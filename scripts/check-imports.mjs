@@ -6,6 +6,7 @@ import {
   importsOf,
   LIST,
   listedIn,
+  loadedWith,
   needsOf,
   readSources,
   withDependents,
@@ -118,13 +119,9 @@ function* listFaults() {
 
 /** Follows everything that is loaded before the help can be printed. */
 function* helpFaults() {
-  const declarations = filesOfPart("commands", sources);
-  const loaded = new Set(["lib/cli/main.ts", ...declarations]);
-  for (const file of loaded) {
+  for (const file of loadedWith(["lib/cli/main.ts", ...filesOfPart("commands", sources)], sources)) {
     for (const { specifier, target, when } of importsOf(file, sources.get(file) ?? "")) {
-      if (when !== "at once") continue;
-      if (target) loaded.add(target);
-      else if (specifier !== LOADED_FOR_HELP && !specifier.startsWith("node:"))
+      if (when === "at once" && !target && specifier !== LOADED_FOR_HELP && !specifier.startsWith("node:"))
         yield `${file}: a command's declaration loads this file, and with it ${specifier}. Use import() in the command`;
     }
   }

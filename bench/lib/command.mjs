@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import { passage, SUBJECTS } from "../../test/support/prose.mjs";
 
-const MAIN = fileURLToPath(new URL("../../dist/lib/cli/main.js", import.meta.url));
+const MAIN = fileURLToPath(new URL("../../dist/command/main.js", import.meta.url));
 
 /** Others may listen to the stream too. */
 async function text(stream) {

@@ -22,14 +22,19 @@ export type Adviser = Readonly<{
   readingAt?(table: Table, visit: Visit): Promise<Reading | undefined>;
 }>;
 
-export const advisers: readonly Adviser[] = (await loadParts("adviser")).map(({ adviser }) => adviser);
+let loading: Promise<readonly Adviser[]> | undefined;
+
+export function advisers(): Promise<readonly Adviser[]> {
+  loading ??= loadParts("adviser").then((parts) => parts.map(({ adviser }) => adviser));
+  return loading;
+}
 
 /** `page` is given when it differs from those that the judge has just seen. A visit may be advised on twice. */
 export async function adviceOn(ports: Ports, watched: Watched, visit: Visit, page?: Page): Promise<Advice | undefined> {
   if (await isExcused(ports.table, visit)) return { excused: true };
   if (!page) return undefined;
   let all: Advice | undefined;
-  for (const adviser of advisers) {
+  for (const adviser of await advisers()) {
     const advice = await adviser.advise?.(ports, watched, page, visit);
     if (advice) all = { ...all, ...advice };
   }

@@ -80,7 +80,7 @@ async function judgeVisit(
   // These can be done again, so they come before the commit that would keep them from being retried.
   await saveVerdict(table, unjudged, visit.judged);
   if (confirmAtMs !== undefined) await visitAgain(table, visit, confirmAtMs);
-  for (const adviser of advisers) await adviser.afterVerdict?.(home, linkState, visit, good);
+  for (const adviser of await advisers()) await adviser.afterVerdict?.(home, linkState, visit, good);
   if (good && linkState.collection.adaptive) {
     await adaptInterval(table, linkState.collection, { ...head, track, lastVisitAt: visit.time });
   }

@@ -196,7 +196,7 @@ export async function replayHistory(ports: Ports, linkState: LinkState, { alerti
   const stamp = state.model && stampFor(linkState, `replay of ${past.length}`);
   if (state.model && stamp) await saveModel(table, linkState, stamp, state.model);
 
-  for (const adviser of advisers) await adviser.afterReplay?.(ports, linkState);
+  for (const adviser of await advisers()) await adviser.afterReplay?.(ports, linkState);
   const last = judged.at(-1);
   if (last && confirmAtMs !== undefined) await visitAgain(table, last, confirmAtMs);
   const open = openProblem(state.track);

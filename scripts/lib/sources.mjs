@@ -28,6 +28,16 @@ export const importsOf = (file, text) =>
     return { specifier, target, when: onlyTypes ? "never" : later ? "later" : "at once" };
   });
 
+/** These source files, and all that are loaded at once with them. */
+export function loadedWith(files, sources) {
+  const loaded = new Set(files);
+  for (const file of loaded) {
+    for (const { target, when } of importsOf(file, sources.get(file) ?? ""))
+      if (when === "at once" && sources.has(target)) loaded.add(target);
+  }
+  return loaded;
+}
+
 /** For each feature's name, the names of those that its declaration says it needs. */
 export function needsOf(sources) {
   const declarations = [...sources].filter(([file]) => file === `${featureOf(file)?.folder}feature.ts`);

@@ -25,7 +25,7 @@ test("a browser passes only if it starts", () => {
   // The browser's driver is a process, which runs the built code.
   function check(LINKDRIFT_BROWSER: string) {
     const env = { PATH: process.env.PATH, ...cli.environment, LINKDRIFT_BROWSER };
-    const { status, stdout } = spawnSync(process.execPath, ["dist/lib/cli/main.js", "doctor"], { env });
+    const { status, stdout } = spawnSync(process.execPath, ["dist/command/main.js", "doctor"], { env });
     return [status, /^browser +(\w+)/m.exec(`${stdout}`)?.[1]];
   }
   expect(check(chromiumPath())).toEqual([0, "pass"]);

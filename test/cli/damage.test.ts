@@ -65,7 +65,7 @@ test("a damaged list of a collection's links is named, and rebuilds itself", asy
   const first = join(cli.dir, "first");
   await cli.run("backup", backup);
   // A process remembers the lists that it has written, so another one must write this.
-  const main = fileURLToPath(new URL("../../dist/lib/cli/main.js", import.meta.url));
+  const main = fileURLToPath(new URL("../../dist/command/main.js", import.meta.url));
   await promisify(execFile)(process.execPath, [main, "restore", backup, "--data", first], { env: cli.environment });
   for (const name of readdirSync(first, { recursive: true }))
     if (/catalogue.\d/.test(name)) truncateSync(join(first, name), 100);

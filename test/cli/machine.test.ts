@@ -9,7 +9,7 @@ import { testCli } from "../support/cli.ts";
 import { guide } from "../support/pages.ts";
 import { startSite } from "../support/server.ts";
 
-const built = (path) => new URL(`../../dist/lib/cli/${path}`, import.meta.url);
+const built = (path) => new URL(`../../dist/${path}`, import.meta.url);
 
 async function watching() {
   const site = await startSite({ "/guide": guide() });
@@ -124,7 +124,7 @@ test.runIf(process.platform === "linux").each([
   const { cli, site, mail } = await watching();
   await cli.run("set", "guides", "--sensitivity", "every-change");
   site.routes["/guide"] = guide(1);
-  const command = [process.execPath, fileURLToPath(built("main.js")), "run", "--all", "--format", "jsonl"];
+  const command = [process.execPath, fileURLToPath(built("command/main.js")), "run", "--all", "--format", "jsonl"];
   const ended = await new Promise((resolve) =>
     execFile(
       "sh",
@@ -155,7 +155,7 @@ test.each([
 
 test("a backup clears away what a killed one left, but no other file", async () => {
   const { cli } = await watching();
-  const killed = `const { saveWhole } = await import(${JSON.stringify(built("files.js"))});
+  const killed = `const { saveWhole } = await import(${JSON.stringify(built("lib/cli/files.js"))});
     await saveWhole(process.argv[1], (async function* () {
       yield Buffer.alloc(100_000);
       yield Buffer.alloc(1);

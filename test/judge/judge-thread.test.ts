@@ -15,7 +15,7 @@ async function observation(body, day) {
 }
 
 test.skipIf(availableParallelism() < 2)("the built thread takes a rush of steps, with the same outcomes", async () => {
-  const thread = new JudgeThread(new URL("../../dist/lib/judge/judging-thread.js", import.meta.url));
+  const thread = new JudgeThread(new URL("../../dist/command/judging-thread.js", import.meta.url));
   onTestFinished(() => thread.close());
   const comparable = ({ model, ...outcome }) => ({ ...outcome, model: model && Buffer.from(encodeModel(model)) });
   let state = {};

@@ -17,7 +17,7 @@ function readAll(entry, some = bodies) {
 const readHere = () => Promise.all(bodies.map((body) => readPage(body, options)));
 
 test.each([
-  { name: "the built thread", entry: new URL("../../dist/lib/page/reading-thread.js", import.meta.url) },
+  { name: "the built thread", entry: new URL("../../dist/command/reading-thread.js", import.meta.url) },
   { name: "a thread that fails", entry: threadOf("throw new Error('broken')") },
 ])("with $name, pages are the same as without", async ({ entry }) => {
   expect(await readAll(entry).pages).toEqual(await readHere());

@@ -21,7 +21,8 @@ async function lessonOf(table: Table, { detector }: Collection, visit: Visit): P
   if (!judged || assessment.condition !== "ok" || !VERDICTS_ON_CONTENT.includes(judged.verdict)) return undefined;
   const lesson = { id: publicIdOf(visit), resourceId, abnormal: !meansFine(label.label) };
   if (detector === undefined && !judged.advice?.opinion) return { ...lesson, score: judged.score };
-  const reading = (await Promise.all(advisers.map((adviser) => adviser.readingAt?.(table, visit)))).find(Boolean);
+  const readings = await Promise.all((await advisers()).map((adviser) => adviser.readingAt?.(table, visit)));
+  const reading = readings.find(Boolean);
   return reading && { ...lesson, reading };
 }
 

@@ -8,7 +8,7 @@ export function builtCommand() {
   function start(args: string[], stdin = "") {
     let child: ReturnType<typeof execFile>;
     const ended = new Promise((resolve) => {
-      const command = ["dist/lib/cli/main.js", ...args, "--format", "jsonl"];
+      const command = ["dist/command/main.js", ...args, "--format", "jsonl"];
       child = execFile(process.execPath, command, { env: environment }, (error, stdout, stderr) => {
         const rows = stdout.split("\n").flatMap((line) => (line ? JSON.parse(line) : []));
         resolve({ status: error?.signal ?? error?.code ?? 0, rows, stdout, stderr });
