@@ -6,8 +6,8 @@ import { build } from "esbuild";
 import { filesOfPart, loadedWith, readSources } from "./lib/sources.mjs";
 
 const OUTDIR = "dist/command";
-/** The packages that are slow to load. The others are loaded from where they are installed. */
-const BUNDLED_PACKAGES = /^(?:@orama\/|@exodus\/bytes|encoding-sniffer|tldts|zod)/;
+/** These are slow to load. zod is too, but other packages extend its classes, so there must be only one copy of it. */
+const BUNDLED_PACKAGES = /^(?:@orama\/|@exodus\/bytes|encoding-sniffer|tldts)/;
 
 const sources = readSources();
 const builtFrom = (source) => resolve("dist", source.replace(/\.tsx?$/, ".js"));

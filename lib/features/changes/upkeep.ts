@@ -14,12 +14,12 @@ const MOST_SWEEP_MS = 30 * SECOND_MS;
  * lets no request in, so that is mostly left to whoever asks for the list.
  */
 const MOST_SERVING_MS = { recent: 5 * SECOND_MS, backlog: 50 };
-const LEAST_RUN_MS = SECOND_MS;
-const SHARE_OF_A_RUN = 0.1;
+const LEAST_RUN_MS = 500;
+const SHARE_OF_A_RUN = 0.05;
 const NOTES_SAMPLED = 25;
 
 /**
- * Someone may be waiting for `run` to end, so comparing gets a tenth of the time for which notes have been gathering.
+ * Someone may be waiting for `run` to end, so comparing gets a twentieth of the time for which notes have been gathering.
  * That is enough unless nearly every page has changed, and the next run, which finds older notes, has time for the rest.
  */
 async function timeAfterARunMs({ table, clock }: Home, collectionId: string): Promise<number> {
