@@ -5,6 +5,7 @@ import { reply, startSite } from "../support/server.ts";
 import { startSocial } from "../support/social.ts";
 import { pageOn } from "../support/topics.ts";
 import { ADMIN, audit, follow, press, see, signIn, startServe, useBrowser } from "./console.ts";
+import { untilWorkEnds } from "./reloads.ts";
 
 const open = useBrowser();
 
@@ -54,6 +55,7 @@ test("a curator starts a collection from a Wikipedia article, and compares its p
   await follow(page, "Insight");
   await follow(page, "Profile");
   await press(page, "Measure the profile");
+  await untilWorkEnds(page);
   await page.getByLabel("Compare with").selectOption({ label: "Trains" });
   await press(page, "Compare");
   await page.getByRole("heading", { name: "What tells them apart" }).waitFor();

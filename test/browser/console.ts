@@ -4,6 +4,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { systemClock } from "../../lib/adapters/clock.ts";
+import { openLocal } from "../../lib/adapters/local/open.ts";
+import { runnableJobs } from "../../lib/app/jobs/record.ts";
+import { MINUTE_MS } from "../../lib/ports/clock.ts";
 import { testCli } from "../support/cli.ts";
 import { startSmtp } from "../support/smtp.ts";
 import { PATIENCE_MS, until } from "../support/wait.ts";
@@ -35,6 +38,15 @@ function jumpingClock() {
   };
 }
 
+/** Whether no visit or job is under way or waiting for its turn. */
+async function isAtRest({ table, inbox, clock }) {
+  const nowMs = clock.nowMs();
+  // A job that is running is listed under the end of its lease.
+  const jobs = await runnableJobs(table, nowMs + MINUTE_MS, 100);
+  const [message] = await inbox.peek(1);
+  return !message && jobs.every(({ state, runAt }) => state !== "running" && Date.parse(runAt) > nowMs);
+}
+
 /** `linkdrift serve` on an empty data folder, with its mail going to a real SMTP server. It ends with the test. */
 export async function startServe(settings = {}) {
   const jump = jumpingClock();
@@ -56,8 +68,19 @@ export async function startServe(settings = {}) {
     signInUrl,
     origin: new URL(signInUrl).origin,
     jump,
-    /** Puts the clock forward by `stepMs` again and again, until `found` answers. */
-    passUntil: (stepMs, found) => until(async () => (await found()) || jump(stepMs), 400),
+    /**
+     * Puts the clock forward by `stepMs` again and again, until `found` answers. The server ends its work first, or a
+     * slow machine would see more time pass than a fast one, and leases run out in the middle of a request.
+     */
+    async passUntil(stepMs, found) {
+      const store = await openLocal({ dataDir: cli.environment.LINKDRIFT_DATA, log: console });
+      async function look() {
+        const answer = (await isAtRest(store)) && (await found());
+        if (!answer && (await isAtRest(store))) jump(stepMs);
+        return answer;
+      }
+      return until(look, 400).finally(() => store.close());
+    },
   };
 }
 

@@ -5,6 +5,7 @@ import { guide } from "../support/pages.ts";
 import { html, notFound, startSite } from "../support/server.ts";
 import { until } from "../support/wait.ts";
 import { audit, downloadBy, follow, press, see, signIn, startServe, useBrowser } from "./console.ts";
+import { untilWorkEnds } from "./reloads.ts";
 
 const openPage = useBrowser();
 
@@ -34,8 +35,10 @@ test("a broken link reaches its owner, its readers and the report, and leaves th
   await curator.goto("/collections/Guides/owners");
   await see(curator, "With no address: 1 owner, with 2 links to mend.");
   await audit(curator);
+  await untilWorkEnds(curator);
   await curator.getByLabel("Address of Ann Reed").fill("ann@example.edu");
   await press(curator, "Save the addresses");
+  await untilWorkEnds(curator);
   await curator.getByLabel("Write to each owner").selectOption("weekly");
   await press(curator, "Set the digests");
   await follow(curator, "Ann Reed");

@@ -1,6 +1,7 @@
 // A new user goes from a site's address to a mended link, in Chromium, against the real `serve` and a real WordPress.
 import { expect, onTestFinished, test } from "vitest";
 import { audit, leaveBy, press, see, signIn, startServe, useBrowser } from "../browser/console.ts";
+import { untilWorkEnds } from "../browser/reloads.ts";
 import { guide } from "../support/pages.ts";
 import { reply, startSite } from "../support/server.ts";
 import { startWordPress } from "./support/wordpress.ts";
@@ -45,6 +46,7 @@ test("from a site's address to a mended link in a few steps, and back", async ()
     await step("button", "Find a replacement");
   await step("button", `Use this page ${found}`);
   await step("button", "Preview the fixes");
+  await untilWorkEnds(page);
   await page.getByLabel("WordPress user name").fill(wp.users.editor.user);
   await page.getByLabel("Application password").fill("not the password");
   await audit(page);
