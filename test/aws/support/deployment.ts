@@ -1,6 +1,7 @@
 // The real template created in moto, with the real bundles run as Lambda would run them.
 import { execFileSync, fork } from "node:child_process";
 import { on } from "node:events";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { CloudFormation } from "@aws-sdk/client-cloudformation";
 import { DynamoDB } from "@aws-sdk/client-dynamodb";
@@ -127,16 +128,17 @@ export async function deploy(
     const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
     let child: ReturnType<typeof fork> | undefined;
     function start() {
-      const env = { ...environment, ...awsEnvironment(gateway.url, caller) };
+      const env = { ...environment, ...awsEnvironment(gateway.url, caller), ID_SEED: process.env.ID_SEED };
       const started = fork(path("runtime.mjs"), [path(`../../../dist/lambda/${name}/index.mjs`), `${timeoutSeconds}`], {
         env,
         execPath,
         execArgv: [],
         silent: true,
       });
-      for (const output of [started.stdout, started.stderr])
-        output.on("data", (chunk) => {
-          state.log += chunk;
+      // Whole lines are kept, since a chunk may end within one and be followed by another function's.
+      for (const input of [started.stdout, started.stderr])
+        createInterface({ input }).on("line", (line) => {
+          state.log += `${line}\n`;
         });
       return started;
     }
