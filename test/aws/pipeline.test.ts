@@ -11,6 +11,7 @@ import { storeBatch } from "../../lib/app/batches/record.ts";
 import { batchJob } from "../../lib/app/batches/run.ts";
 import { startJob } from "../../lib/app/jobs/job.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../lib/ports/clock.ts";
+import { QUEUE_LIMITS } from "../../lib/ports/queue.ts";
 import { noteRemoval } from "../../lib/store/catalogue/notes.ts";
 import { addLinks } from "../../lib/store/links.ts";
 import { pdfOf } from "../page/reading.ts";
@@ -95,8 +96,10 @@ const mailsTo = async (address: string) =>
 
 /** A page changes, stays, and is parked, which a visit an hour later confirms. Answers with what came of it. */
 async function parkOne(name: string, { round, sweep }: typeof calm) {
-  const site = await startSite({ "/news": newsOn(0), "/still": newsOn(50) });
-  const { id, ids } = await collect(name, [`${site.origin}/news`, `${site.origin}/still`]);
+  const site = await startSite({ "/news": newsOn(0) });
+  // Messages are not delayed here, so on one host a visit would be put off whenever the other took a few seconds.
+  const other = await startSite({ "/still": newsOn(50) }, { address: "127.0.0.2" });
+  const { id, ids } = await collect(name, [`${site.origin}/news`, `${other.origin}/still`]);
   await api("POST", `/collections/${id}/subscriptions`, { target: `${name}@example.org` });
   const givenUp = await round(MINUTE_MS);
   site.routes["/news"] = newsOn(1);
@@ -159,17 +162,22 @@ test("messages doubled, reordered and poisoned, with throttling and partly faile
     ["fetch", 6],
     ["analyze", 6],
   ]);
-  let writes = 0;
+  let [writes, failuresInRound] = [0, 0];
   const crashing: Meddler = ({ caller, operation }) => {
     const left = failuresLeft.get(caller) ?? 0;
     if (left === 0 || !/Put|Update|Transact/.test(operation) || ++writes % 4 !== 0) return undefined;
+    // They may all fall on one message, which must have a try left.
+    if (caller === "fetch" && ++failuresInRound >= QUEUE_LIMITS.tries) return undefined;
     failuresLeft.set(caller, left - 1);
+    // On AWS minutes pass before a message comes again, so a host's lease that was not given back has run out by then.
+    if (caller === "fetch") stack.state.aheadMs += MINUTE_MS;
     return jsonError("AccessDeniedException");
   };
   meddle(throttling, crashing, failingPartOfBatches);
 
   const stormy = driver(stack, (items) => [...items, ...items].reverse());
   async function round(laterMs?: number) {
+    failuresInRound = 0;
     await newSqs().sendMessage({ QueueUrl: outputs.Queue, MessageBody: "poison" });
     return stormy.round(laterMs);
   }
