@@ -1,3 +1,5 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { readPdf } from "../../lib/page/pdf.ts";
 import { pdfOf, read, textsOf } from "./reading.ts";
@@ -38,10 +40,12 @@ test.each([
   { name: "memory", limit: { memoryMb: 8 } },
 ])("a PDF past the limit on $name is given up, and the rest are read", async ({ limit }) => {
   const bomb = pdfOf(`${" ".repeat(30e6)}${TEXT}`, { pages: 50 });
-  const [hostile, ...rest] = await Promise.all([
-    readPdf(bomb, { ...LIMITS, ...limit }),
-    readPdf(pdfOf(TEXT)),
-    readPdf(pdfOf(TEXT)),
-  ]);
-  expect([hostile, ...rest.map(({ blocks }) => blocks.length)]).toEqual([undefined, 2, 2]);
+  // The limit is on the growth of the whole process, which freeing the garbage of earlier tests would hide.
+  const script = `const { readPdf } = await import(${JSON.stringify(new URL("../../dist/lib/page/pdf.js", import.meta.url))});
+    const [bomb, sound] = process.argv.slice(1).map((text) => Buffer.from(text, "base64"));
+    const read = await Promise.all([readPdf(bomb, ${JSON.stringify({ ...LIMITS, ...limit })}), readPdf(sound), readPdf(sound)]);
+    console.log(read.map((content) => content?.blocks.length ?? "given up").join());`;
+  const files = [bomb, pdfOf(TEXT)].map((bytes) => bytes.toString("base64"));
+  const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script, ...files]);
+  expect(stdout).toBe("given up,2,2\n");
 });
