@@ -211,6 +211,20 @@ describe("a data folder", () => {
     expect(readdirSync(join(dataDir, "drafts"))).toEqual([]);
   });
 
+  test("keeps a draft that is being written, however old the clock makes it look", async () => {
+    const dataDir = join(root, newId());
+    const ports = await openFolder(dataDir);
+    async function* tidiedMidway() {
+      yield new Uint8Array(1);
+      for (const name of readdirSync(join(dataDir, "drafts"))) utimesSync(join(dataDir, "drafts", name), 0, 0);
+      await (await openFolder(dataDir)).close();
+      yield new Uint8Array(1);
+    }
+    await ports.blobs.put("a", tidiedMidway());
+    expect(await ports.blobs.sizeBytes("a")).toBe(2);
+    await ports.close();
+  });
+
   test("of a newer format is refused", async () => {
     const dataDir = mkdtempSync(join(root, "newer-"));
     const db = new DatabaseSync(join(dataDir, "store.sqlite"));

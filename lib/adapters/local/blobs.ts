@@ -6,7 +6,7 @@ import type { Blobs } from "../../ports/blobs.ts";
 import { mapLimited } from "../../ports/many.ts";
 import type { Paged } from "../../ports/table.ts";
 import { checkBlobKey, checkFolder } from "../limits.ts";
-import { unlessAbsent, writeWhole } from "./disk.ts";
+import { isOpenDraft, unlessAbsent, writeWhole } from "./disk.ts";
 
 export type UnsignedBlobs = Omit<Blobs, "signedUrl">;
 
@@ -111,7 +111,8 @@ export function memoryBlobs(): UnsignedBlobs {
 export async function expireFiles(root: string, folder: string, beforeMs: number): Promise<void> {
   const blobs = fileBlobs(root, root);
   for await (const key of walk(root, folder, "")) {
-    const found = await unlessAbsent(stat(join(root, key)));
-    if (found && found.mtimeMs < beforeMs) await blobs.deleteMany([key]);
+    const path = join(root, key);
+    const found = await unlessAbsent(stat(path));
+    if (found && found.mtimeMs < beforeMs && !isOpenDraft(path)) await blobs.deleteMany([key]);
   }
 }

@@ -44,6 +44,11 @@ function moveInto(draft: string, path: string, triesLeft = MOVE_TRIES): void {
   }
 }
 
+const openDrafts = new Set<string>();
+
+/** Whether this process is still writing the file, which a clock that has leapt ahead can make look abandoned. */
+export const isOpenDraft = (path: string): boolean => openDrafts.has(path);
+
 /**
  * Writes a draft, syncs it and renames it, so that no reader and no crash leaves half a file. Only the sync and large
  * writes go to another thread, since handing over the other steps costs more than taking them.
@@ -54,6 +59,7 @@ export async function writeWhole(
   bytes: Uint8Array | AsyncIterable<Uint8Array>,
 ): Promise<void> {
   const draft = join(draftsDir, newId());
+  openDrafts.add(draft);
   try {
     const file = openSync(draft, "wx", PRIVATE_FILE);
     try {
@@ -70,5 +76,7 @@ export async function writeWhole(
     await rm(draft, { force: true });
     // An error from the caller's stream is passed on unchanged. Only the disk's own errors are translated.
     throw error instanceof Error && "syscall" in error ? unavailable(path, error) : error;
+  } finally {
+    openDrafts.delete(draft);
   }
 }
