@@ -1,4 +1,5 @@
 // From a scan to the mended page as its readers get it, and back, in a real WordPress and a real MediaWiki.
+import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { rewrite } from "../../lib/features/fixes/rewriting/rewrite.ts";
 import { survivesKses } from "../../lib/features/fixes/writers/kses.ts";
@@ -199,6 +200,8 @@ describe("MediaWiki", () => {
     const link = `[${site.old(0)} Moon]`;
     for (const title of ["Template:Moon", "Edited before", "Edited after"]) await wiki.edit(title, link);
     for (const title of ["Uses 1", "Uses 2"]) await wiki.edit(title, "{{Moon}}");
+    // The wiki marks a page as changed by its template only if that is edited in a later second than the page was.
+    await setTimeout(1100);
     const { cli, fix } = await replaced(site, wiki.origin);
     expect((await connect(cli, wiki.origin, { ...wiki.bot, secret: "v".repeat(32) })).stderr).toContain(
       "refused to log in",
