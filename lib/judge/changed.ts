@@ -45,10 +45,14 @@ const afterOddEdition = ({ track, ...turn }: StepInput): StepInput => ({
   track: track.odd && mayBeAnOddEdition(track, track.odd) ? { ...track, hadOddEdition: true } : track,
 });
 
-function isAbnormal({ track, observation, rules }: StepInput, { cause, score, gutted }: Finding): boolean {
+const limitFor = ({ rules }: StepInput, { gutted }: Finding): number =>
+  (rules.threshold ?? 1) * (gutted ? 1 : toleranceOf(rules));
+
+function isAbnormal(turn: StepInput, finding: Finding): boolean {
+  const [{ track, observation }, { cause, score }] = [turn, finding];
   if (observation.upheld) return true;
   if (cause === "opinion") return observation.opinion?.abnormal ?? true;
-  const limit = (rules.threshold ?? 1) * (gutted ? 1 : toleranceOf(rules));
+  const limit = limitFor(turn, finding);
   return score > (track.odd && track.incident ? TO_RECOVER * Math.min(limit, track.odd.score) : limit);
 }
 
@@ -74,7 +78,8 @@ export function abnormal(turn: StepInput, finding: Finding, measures?: Measures)
   // A finding that was stored before features version 5 has no reason.
   const { cause, score, reason = REPORTED_REASON, language } = finding;
   const problem = cause === "topic" ? "topic-shift" : "abnormal-content";
-  const ruling = ruleOnProblem(track, { problem, patienceMs: patienceMs(track, finding) }, observation);
+  const isWithinLimit = cause !== "opinion" && score <= limitFor(turn, finding);
+  const ruling = ruleOnProblem(track, { problem, patienceMs: patienceMs(track, finding), isWithinLimit }, observation);
   return {
     track: {
       ...trackWithoutRhythmNews(turn),

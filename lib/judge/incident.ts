@@ -18,8 +18,14 @@ type Incident = Readonly<{
 
 export type OpenProblem = Readonly<{ suspicion?: Suspicion; incident?: Incident }>;
 
-/** A problem as one visit saw it. `patienceMs` is how long it must last, where that is longer than usual. */
-export type SeenProblem = Readonly<{ problem: Problem; patienceMs?: number }>;
+/** A problem as one visit saw it. */
+export type SeenProblem = Readonly<{
+  problem: Problem;
+  /** How long it must last, where that is longer than usual. */
+  patienceMs?: number;
+  /** The page is too doubtful to end an incident, but would not have opened one. */
+  isWithinLimit?: boolean;
+}>;
 
 export type Ruling = OpenProblem & Readonly<{ event?: IncidentEvent; confirmAtMs?: number }>;
 
@@ -97,7 +103,8 @@ export function ruleOnProblem(
   const isContent = isOtherContent(problem);
   // Once a conference has left the cited edition behind, each further edition is no news.
   const isNextEdition = problem === "other-edition" && incident?.problem === problem;
-  if (incident && told & kindOf(problem) && !(isContent && !isNextEdition && isAnotherPage(reported, observation))) {
+  const mayBeNews = isContent && !isNextEdition && !trouble.isWithinLimit;
+  if (incident && told & kindOf(problem) && !(mayBeNews && isAnotherPage(reported, observation))) {
     const sameKind = kindOf(incident.problem) === kindOf(problem);
     const standing = sameKind ? incident : { ...incident, problem, told };
     if (!isContent) return { incident: standing };

@@ -284,3 +284,13 @@ describe("a curator's rules", () => {
     expect(outcomes.map(({ track }) => openProblem(track))).toEqual([undefined, "changed", "changed", undefined]);
   });
 });
+
+test("a different page that is within the limit keeps an incident open, and raises no further alert", async () => {
+  const visits = (body) => [...times(5, ARTICLE), ...times(5, OTHER_SITE), ...times(3, body)];
+  const other = site(paragraphs(3), { title: "Bell ringers' guild" });
+  const clear = await play(visits(other));
+  expect(eventsOf(clear)).toEqual(["6 opened abnormal-content", "11 changed topic-shift"]);
+  const rules = { threshold: clear.at(-1).score + 0.05 };
+  const doubtful = await play(visits({ body: other, rules }));
+  expect(eventsOf(doubtful)).toEqual(["6 opened abnormal-content"]);
+});

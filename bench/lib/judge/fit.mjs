@@ -8,42 +8,41 @@ import { dot } from "../../../dist/lib/stats/vectors.js";
 
 /** The inputs of each cause. */
 export const INPUTS = {
-  replaced: ["termsLost", "termsGained", "title", "name", "labels", "addresses", "feed", "mentionsLost"],
+  replaced: ["termsLost", "termsGained", "title", "labels", "addresses", "mentionsLost"],
   topic: [
     "unusual-subject",
     "unusual-drift",
-    "termsLost",
+    "unusual-linksGained",
     "termsGained",
     "addressesKept",
     "mentionsLost",
-    "frame",
     "linksGained",
     "feed",
     "usualSize",
   ],
-  emptied: ["textLost", "unusual-shrinkage", "nothingNew", "deepBareness", "addressesKept", "linksGained"],
+  emptied: ["unusual-shrinkage", "unusual-linksGained", "cut", "deepBareness", "addressesKept"],
 };
 
 /** The groups of inputs that the ablation leaves out in turn. */
 export const GROUPS = {
-  innovations: ["unusual-subject", "unusual-drift", "unusual-shrinkage"],
+  innovations: ["unusual-subject", "unusual-drift", "unusual-shrinkage", "unusual-linksGained"],
   terms: ["termsLost", "termsGained"],
-  name: ["title", "name"],
+  title: ["title"],
   path: ["mentionsLost"],
-  "menus and addresses": ["labels", "addresses", "addressesKept", "frame", "linksGained", "feed"],
-  "what is left": ["textLost", "nothingNew", "deepBareness", "usualSize"],
+  "menus and addresses": ["labels", "addresses", "addressesKept", "linksGained", "feed"],
+  "what is left": ["cut", "deepBareness", "usualSize"],
   "grave signs": ["sign"],
 };
 
 export const SETTINGS = {
   /** The L2 penalty on the weights of standardized inputs. */
-  penalty: 2,
+  penalty: 1,
   /** What an example counts for, beside a real harmless change. */
   real: 4,
   /** A real bad page that its condition gives away teaches less, since the judge is never asked about it. */
   givenAway: 1,
   /** A drift gives several examples. The real histories have hardly any swap of prose alone. */
-  made: { takeover: 0.03, sibling: 0.03, main: 0.03, emptied: 0.03, hollowed: 0.03, drift: 0.009, swap: 0.06 },
+  made: { takeover: 0.06, sibling: 0.06, main: 0.06, emptied: 0.12, hollowed: 0.06, drift: 0.03, swap: 0.12 },
   secondVisit: 1,
   /** How much it matters to name a made event's cause, beside telling that it is bad. */
   naming: 0.15,

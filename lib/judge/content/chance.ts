@@ -65,9 +65,9 @@ export function oddsOf(inputs: Inputs): Record<Cause, number> {
   return Object.fromEntries(odds);
 }
 
-/** A miss costs a curator more than a false alarm does, so the limit of normal is a chance of one in five. */
-export const LIMIT_ODDS = 1 / 4;
-/** Makes the score 1.5 at a chance of nine in ten, and 0.8 at about one in thirty. */
+/** A miss costs a curator more than a false alarm does, so the limit of normal is a chance of one in four. */
+export const LIMIT_ODDS = 1 / 3;
+/** Makes the score 1.5 at a chance of nine in ten, and 0.8 at about one in twenty. */
 const SCORE_POWER = Math.log(1.5) / Math.log(9 / LIMIT_ODDS);
 
 /** The odds on a scale on which 1 is the limit of normal. */

@@ -5,12 +5,12 @@ import { type Memory, PART_NAMES } from "./memory.ts";
 import type { Model } from "./model.ts";
 
 /** Goes up with any change to the features, the hashes or this layout. Links learnt under another version are relearnt. */
-export const FEATURES_VERSION = 7;
+export const FEATURES_VERSION = 8;
 const PREFIX_BYTES = 3;
 
 const BYTE_ARRAYS = ["wording", "terms", "links", "domains"] as const;
 const ARRAYS = [...PART_NAMES, ...BYTE_ARRAYS];
-const NUMBERS = ["pastDays", "pastSize", "pastMentions", "sinceMs", "size", "mentions"] as const;
+const NUMBERS = ["pastDays", "pastSize", "pastMentions", "sinceMs", "size", "mainSize", "mentions"] as const;
 
 type Header = Omit<Model, "memory" | "habit" | "other"> &
   Readonly<{

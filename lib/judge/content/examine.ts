@@ -57,7 +57,7 @@ function changeSizeOf({ isFile, memory }: Model, { sketch, past, readings }: Com
 
 export function strongestSign(
   model: Model,
-  { page, past }: Comparison,
+  { page, sketch, past, readings }: Comparison,
   observation: Observation,
 ): GraveSign | undefined {
   const { memory, reading, signs } = model;
@@ -67,7 +67,9 @@ export function strongestSign(
     return keys.length && keys.filter((key) => !isKnown(key)).length / keys.length;
   }
   const knowsDomain = (domain: string): boolean => mayHave(memory.domains, keyOf(domain));
-  return graveSigns(signs, page, { url: observation.url, citedTitle: observation.citedTitle, isNew, knowsDomain })[0];
+  const { url, citedTitle } = observation;
+  const textLost = sketch.partial ? 0 : readings.textLost;
+  return graveSigns(signs, page, { url, citedTitle, textLost, isNew, knowsDomain })[0];
 }
 
 const OFF_TOPIC = 0.15;
@@ -95,6 +97,7 @@ function otherLanguage({ reading }: Model, { page, readings }: Comparison): stri
 function namedCause(likeliest: Exclude<Cause, "sign">, readings: Readings, { relevance = 0 }: Observation): NamedCause {
   // A text that has only been cut has lost its subject too, but has turned to no other.
   if (readings.textLost > 0.5 && readings.termsGained < 0.1) return "emptied";
+  if (likeliest === "topic" && Math.min(readings.title, readings.labels, readings.addresses) > 0) return "replaced";
   const frameStays = readings.labels <= 0 && readings.addresses <= 0;
   const cause = likeliest === "replaced" && frameStays ? "topic" : likeliest;
   return cause === "topic" && relevance >= ON_TOPIC ? "rewritten" : cause;

@@ -29,12 +29,10 @@ const CLAUSES: Readonly<Partial<Record<Input, Clause>>> = {
   mentionsLost: ({ mentionsLost }) => lostOf(mentionsLost) >= 0.7 && "it now seldom mentions what its address names",
   "unusual-drift": termsGone,
   termsGained: ({ termsGained }) => termsGained >= 0.3 && `${percent(termsGained)} of its key words are new to it`,
-  textLost: textGone,
+  cut: textGone,
   "unusual-shrinkage": textGone,
   deepBareness: ({ bareness }) => bareness > 1 && "hardly anything is left to read",
-  nothingNew: ({ nothingNew }) => nothingNew > -1 && "no new prose has come in its place",
   title: ({ title }) => title > 0 && "it has another title",
-  name: ({ name }) => name > 0 && "its name is gone from its title and headings",
   labels: ({ labels }) => labels > 0 && "most of its menus and headings are different",
   addresses: ({ addresses }) => addresses > 0 && "most of its links and pictures are gone",
 };
@@ -67,14 +65,9 @@ export function causeReason(cause: NamedCause, fitted: Cause, inputs: Inputs): s
 export const TOLERATED_REASON = "That is within what this link's sensitivity and feedback allow.";
 
 /** Why an unusual change raised no alert. */
-export function notableReason({
-  title,
-  name,
-  addresses,
-  theme,
-}: Pick<Inputs, "title" | "name" | "addresses" | "theme">): string {
+export function notableReason({ title, addresses, theme }: Pick<Inputs, "title" | "addresses" | "theme">): string {
   const kept = [
-    ...(title < 0 || name < 0 ? ["its name"] : []),
+    ...(title < 0 ? ["its name"] : []),
     ...(theme < 0.6 ? ["its subject"] : []),
     ...(addresses < 0 ? ["most of its links"] : []),
   ];

@@ -3,7 +3,7 @@ import { type Estimate, innovationOf, predict, spreadOf, update } from "../../st
 import type { Readings } from "./identity.ts";
 
 /** The readings that are followed. They are taken to be independent, so each has a filter of its own. */
-export const SIGNALS = ["wording", "departure", "subject", "shrinkage"] as const;
+export const SIGNALS = ["wording", "departure", "subject", "shrinkage", "linksGained"] as const;
 export type Signal = (typeof SIGNALS)[number];
 
 /** What is expected of one signal: x and P, the learnt R, and the last reading. */

@@ -1,12 +1,12 @@
 // Asks whether a changed page is still the same resource, by the things that outlast a redesign.
 import { clamp } from "../../stats/descriptive.ts";
 import { errorRateOf, mayHave } from "./key-set.ts";
-import { byFrequency, type Memory, type Past, sizeOf, weightsOf } from "./memory.ts";
+import { byFrequency, type Memory, mainSizeOf, type Past, sizeOf, weightsOf } from "./memory.ts";
 import { mentionsOf } from "./path.ts";
 import { cosine, type Usual, type Weighted } from "./profile.ts";
 import { rarityOf } from "./rarity.ts";
 import { type Sketch, turnover } from "./sketch.ts";
-import { countOf, includes, type Terms } from "./terms.ts";
+import { countOf, includes } from "./terms.ts";
 
 export type Readings = Readonly<{
   /** The share of the last version's 3-grams that differ. */
@@ -27,23 +27,20 @@ export type Readings = Readonly<{
   shrinkage: number;
   /** The share of what there usually is to read that is gone. */
   textLost: number;
+  /** The log of how many times more main words the last version had, in lines of any length. Growth counts as none. */
+  cut: number;
   /** The log of how far what is left to read falls short of a few paragraphs. */
   bareness: number;
   /** The log of the usual length. A long page shows more surely what it is about than a short one does. */
   usualSize: number;
-  /** −ln of the number of words whose terms are new. A page that was rewritten has many, and an emptied one none. */
-  nothingNew: number;
   /** From −1, where all is kept, to 1, where all is lost. 0 says that the page had none to keep or lose. */
   title: number;
-  name: number;
   labels: number;
   addresses: number;
   /** Near 1 where hardly any is lost. An author who rewrites a page changes its links too; an intruder or a fault does not. */
   addressesKept: number;
   /** The log of the number of links that are new. New stories come with links of their own, and so does a text that is split up. */
   linksGained: number;
-  /** How far its menus and headings stay. It is 0 for a text without title or links, whose short lines are no frame. */
-  frame: number;
   /** 1 unless the link is to a site's front page. */
   deep: number;
 }>;
@@ -105,16 +102,12 @@ function shareGained({ keys, weights }: Weighted, isKnown: (key: number) => bool
   return Math.min(1, gained / (1 - errorRate));
 }
 
-const newWords = ({ keys, counts }: Terms, isKnown: (key: number) => boolean): number =>
-  counts.reduce((sum, count, at) => sum + (isKnown(keys[at] as number) ? 0 : count), 0);
-
-/** The page's own name, and the words of the cited title that the page has had. Those may stay anywhere on it. */
-function nameEvidence(past: Past, sketch: Sketch, citedKeys: readonly number[]): number {
+/** The words of the page's title, and the words of the cited title that the page has had. Those may stay anywhere on it. */
+function titleEvidence(past: Past, sketch: Sketch, citedKeys: readonly number[]): number {
   const cited = citedKeys.map((key) => ({ key, weight: rarityOf(key) / Math.sqrt(citedKeys.length) }));
   const isAnywhere = (key: number): boolean => includes(sketch.prose, key) || includes(sketch.labels, key);
-  const isKept = (key: number): boolean =>
-    includes(sketch.headings, key) || (citedKeys.includes(key) && isAnywhere(key));
-  return evidenceOf([...past.name, ...cited], isKept, 0.5);
+  const isKept = (key: number): boolean => includes(sketch.title, key) || (citedKeys.includes(key) && isAnywhere(key));
+  return evidenceOf([...past.title, ...cited], isKept, 0.5);
 }
 
 const FRONT_PAGE = /^[^/]*\/\/[^/]*\/?(?:(?:index|default|home)\.\w+)?$/i;
@@ -124,6 +117,8 @@ const LEAST_COSINE = 0.05;
 const AMPLE_SIZE = 5.3;
 /** A page that has lost 98% of its text is no emptier for losing the rest. */
 const MOST_SHRINKAGE = 4;
+/** Beyond a twentieth, what was cut is more often a long listing or a program's output than more of the text. */
+const MOST_CUT = 3;
 
 export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation: Citation): Readings {
   const { prose } = weightsOf(sketch);
@@ -131,7 +126,6 @@ export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation:
   const similarity = clamp(cosine(past.prose, prose), LEAST_COSINE, 1);
   const termsLost = termsLostOf(past.prose, ({ key }) => Number(includes(sketch.prose, key)));
   const shrinkage = clamp(past.size - sizeOf(sketch), -MOST_SHRINKAGE, MOST_SHRINKAGE);
-  const labels = evidenceOf(past.labels, (key) => includes(sketch.labels, key), 5);
   const addresses = evidenceOf(past.addresses, (key) => includes(sketch.addresses, key), 3);
   return {
     wording: turnover(memory.wording, sketch.wording),
@@ -145,16 +139,14 @@ export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation:
     departure: Math.sqrt(termsLost * Math.exp(-clamp(shrinkage, -1, 1)) * -Math.log(similarity)),
     shrinkage,
     textLost: Math.max(0, 1 - Math.exp(-shrinkage)),
+    cut: clamp(memory.mainSize - mainSizeOf(sketch), 0, MOST_CUT),
     bareness: Math.max(0, AMPLE_SIZE - sizeOf(sketch)),
     usualSize: past.size,
-    nothingNew: -Math.log1p(newWords(sketch.prose, isKnown)),
-    title: evidenceOf(past.title, (key) => includes(sketch.title, key), 0.5),
-    name: nameEvidence(past, sketch, citation.titleKeys.filter(isKnown)),
-    labels,
+    title: titleEvidence(past, sketch, citation.titleKeys.filter(isKnown)),
+    labels: evidenceOf(past.labels, (key) => includes(sketch.labels, key), 5),
     addresses,
     addressesKept: Math.max(0, -addresses),
     linksGained: Math.log1p(new Set(sketch.links.filter((key) => !mayHave(memory.links, key))).size),
-    frame: past.title.length + past.addresses.length === 0 ? 0 : -labels,
     deep: FRONT_PAGE.test(citation.url ?? "") ? 0 : 1,
   };
 }

@@ -19,7 +19,6 @@ const PARTS = {
   labels: { taken: 24, remembered: 30, weigh: alike },
   addresses: { taken: 24, remembered: 30, weigh: alike },
   title: { taken: 8, remembered: 10, weigh: byRarity },
-  name: { taken: 10, remembered: 12, weigh: byRarity },
 };
 
 export type Part = keyof typeof PARTS;
@@ -36,8 +35,9 @@ export type Memory = Readonly<Record<Part, Profile>> &
     pastMentions: number;
     /** When the last good version was first seen. */
     sinceMs: number;
-    /** The logs of its length, and of how often it uses the terms of the link's path. */
+    /** The logs of its length, of all its main words, and of how often it uses the terms of the link's path. */
     size: number;
+    mainSize: number;
     mentions: number;
     /** Its 3-grams, and all its terms and links. */
     wording: Uint8Array;
@@ -63,6 +63,7 @@ const MOST_ERROR_RATE = 0.03;
 
 /** A few words more or less on a tiny page are nothing. */
 export const sizeOf = ({ length }: Sketch): number => Math.log(10 + length);
+export const mainSizeOf = ({ mainWords }: Sketch): number => Math.log(10 + mainWords);
 
 type Weights = Readonly<Record<Part, Weighted>>;
 
@@ -108,6 +109,7 @@ export function memoryOf(
     pastMentions: Math.fround(past.mentions),
     sinceMs: timeMs,
     size: Math.fround(sizeOf(sketch)),
+    mainSize: Math.fround(mainSizeOf(sketch)),
     mentions: Math.fround(mentionsOf(sketch, pathKeys)),
     wording: sketch.wording,
     terms: [sketch.prose, sketch.labels, sketch.title].reduce<KeySet>(

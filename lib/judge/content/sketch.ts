@@ -1,4 +1,4 @@
-// What the judge reads from one version of a page: its terms, names and addresses, as hashes and a few counts.
+// What the judge reads from one version of a page: its terms, title and addresses, as hashes and a few counts.
 import type { Block, Page } from "../../page/page.ts";
 import { grammarOf } from "../../page/stems.ts";
 import { findWords, hashOfPair, NUMBERS_PER_WORD } from "../../page/tokens.ts";
@@ -27,10 +27,6 @@ export type Sketch = Readonly<{
   prose: Terms;
   labels: Terms;
   title: Terms;
-  /** The terms of the title and of the first heading. */
-  name: Terms;
-  /** The terms of the title and of all headings, where a name may stand after a redesign. */
-  headings: Terms;
   /** Of its links, pictures, scripts and style sheets. */
   addresses: Terms;
   /** The addresses of its links alone. Those of scripts and pictures often change with each build of a site. */
@@ -42,6 +38,8 @@ export type Sketch = Readonly<{
   words: number;
   /** How much there is to read: the words of the visible main prose, and a tenth of the labels'. */
   length: number;
+  /** All the words of the visible main text. Their number stays when new markup breaks prose into short lines. */
+  mainWords: number;
   /** The text stops early because the body was cut short, so what it lacks proves nothing. */
   partial: boolean;
 }>;
@@ -92,8 +90,6 @@ function addressesOf(page: Page): Pick<Sketch, "addresses" | "links" | "domains"
   };
 }
 
-const isHeading = ({ tag }: Block): boolean => tag === "h1" || tag === "h2" || tag === "h3";
-
 /**
  * One-permutation MinHash (Li, Owen and Zhang 2012): a hash's low bits choose its bin, and each bin keeps its least.
  * No 3-gram spans two blocks, so their order does not matter.
@@ -113,32 +109,30 @@ function read(page: Page, { language, terse }: Reading): Sketch {
   const blocks = blocksToRead(page);
   const [prose, labels]: [number[], number[]] = [[], []];
   const least = new Int32Array(WORDING_BINS).fill(EMPTY_BIN);
-  let [mainWords, characters] = [0, 0];
+  let [mainWords, proseWords, characters] = [0, 0, 0];
   for (const { text, region, hidden } of blocks) {
     const found = findWords(text);
     const count = found.length / NUMBERS_PER_WORD;
     const isLabel = count < LEAST_PROSE_WORDS && !(terse && region === "main");
     addGrams(least, found);
     addKeys(isLabel ? labels : prose, text, found, language);
-    if (!isLabel && region === "main" && !hidden) mainWords += count;
+    if (region === "main" && !hidden) {
+      mainWords += count;
+      if (!isLabel) proseWords += count;
+    }
     characters += text.length;
   }
 
-  const title = keysIn(page.title, language);
-  const headings = blocks.filter(isHeading);
-  const inMain = headings.filter(({ region }) => region === "main");
-  const first = inMain.find(({ tag }) => tag === "h1") ?? inMain[0];
   return {
     prose: tally(prose),
     labels: tally(labels),
-    title: tally(title),
-    name: tally([...new Set(title), ...new Set(keysIn(first?.text ?? "", language))]),
-    headings: tally([...title, ...headings.flatMap(({ text }) => keysIn(text, language))]),
+    title: tally(keysIn(page.title, language)),
     ...addressesOf(page),
     // A byte of each minimum is enough to tell whether two are the same. Zero marks an empty bin.
     wording: new Uint8Array(least.map((hash) => (hash === EMPTY_BIN ? 0 : 1 + (hash % 255)))),
     words: prose.length + labels.length,
-    length: mainWords + 0.1 * labels.length,
+    length: proseWords + 0.1 * labels.length,
+    mainWords,
     partial: page.cutShort === true && characters < MAIN_CHARACTERS,
   };
 }

@@ -1,6 +1,7 @@
 // Asks what is new on a changed page: a few added words or links can be grave, however usual the size of the change.
 import { normalizeUrl } from "../../page/address.ts";
 import type { Page } from "../../page/page.ts";
+import { errorNoticeSign } from "./error-notice.ts";
 import { type FrontPageMemory, frontPageSign, rememberPlace } from "./front-page.ts";
 import { type NoticeMemory, noticeSign, rememberNotices } from "./notice.ts";
 import { type LinkMemory, plantedLinksSign, rememberLinks } from "./planted-links.ts";
@@ -27,7 +28,7 @@ export const remember = (page: Page, previous: SignMemory = {}): SignMemory => (
 export function graveSigns(memory: SignMemory, page: Page, given: SignContext): readonly GraveSign[] {
   // A program that calls `judgePage` may name its page by something that is no address.
   const context = { ...given, url: normalizeUrl(given.url ?? "") };
-  return [noticeSign, redirectSign, frontPageSign, plantedLinksSign]
+  return [noticeSign, errorNoticeSign, redirectSign, frontPageSign, plantedLinksSign]
     .flatMap((signOf) => signOf(memory, page, context) ?? [])
     .filter(({ strength }) => strength >= LEAST_STRENGTH)
     .sort((a, b) => b.strength - a.strength);

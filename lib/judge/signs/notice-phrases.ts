@@ -104,7 +104,7 @@ export const STAMPS: Readonly<Record<NoticeKind, RegExp>> = {
     "archived(?: (?:content|page|site|project|document))?|unmaintained|(?:no longer|not) (?:maintained|updated)|archiviert|(?:contenu|page) archivée?|archivado",
   ),
   deprecated: whole(
-    "deprecated|deprecation (?:notice|warning)|obsolete|superseded|rescinded|veraltet|obsolète|obsoleto",
+    "(?:deprecated|defunct|obsolete|superseded)(?: (?:function|method|class|module|package|api|page|document|specification))?|deprecation (?:notice|warning)|rescinded|veraltet|obsolète|obsoleto",
   ),
   retracted: whole(
     "(?:retracted|withdrawn)(?: (?:article|paper|chapter|publication))?|(?:article|paper) (?:retracted|withdrawn)|retraction(?: notice| note)?|notice of retraction|zurückgezogen|(?:article )?rétracté|(?:artículo )?retractado|(?:artigo )?retratado|отозвана|ретрагировано|撤回|撤稿",
@@ -114,12 +114,13 @@ export const STAMPS: Readonly<Record<NoticeKind, RegExp>> = {
 /** These send the reader on, whatever their subject. They count only beside a link. */
 export const POINTERS = phrases(
   "development (?:continues|has moved)|(?:visit|see|use|go to|find us at) (?:our|the|my) new (?:web ?site|site|blog|home ?page|address)|visit new site|update your (?:bookmarks?|links) to|our new (?:web ?site|web address|url) is",
+  "(?:i|we)(?: have|'ve)?(?: now)? (?:moved|migrated|relocated) (?:everything|(?:the|this|these|my|our|all) ~(?:(?<!mailing )list|(?:page|post|article|note|material|guide|tutorial|lesson)s?|content|information|docs|documentation|(?:web ?)?site|blog)) ~(?:here|to)",
   "(?:finden sie|findet ihr) (?:uns )?(?:jetzt|ab sofort|nun|künftig) (?:unter|auf)|(?:retrouvez-nous|se trouve) désormais (?:sur|à)|(?:visite|visita|visitez|consultez) (?:nuestr[oa]|o nosso|il nostro|notre) (?:nuev[oa]|novo|nuovo|nouveau) (?:sit[ie]o?|web|página)|zapraszamy na nową stronę|новый адрес сайта",
 );
 
 /** On a page that has shrunk to a few lines, these are enough. */
 export const WEAK_POINTERS = phrases(
-  "can be (?:found|accessed) (?:at|here|on)|(?:is|are) (?:now )?available (?:at|here)|click here to",
+  "can be (?:found|accessed) (?:at|here|on)|(?:is|are) (?:now )?available (?:at|here)|click here to|please (?:see|visit|refer to|go to)",
   "(?:see|visit|consult|check out|refer to|(?:go|head|head over) to|found [io]n) (?:the|our|my) (?:[a-z]+ )?(?:wiki|readme)",
 );
 

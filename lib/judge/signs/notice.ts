@@ -96,10 +96,14 @@ function givesAddress({ block, subject, rest }: Statement, page: Page, { url }: 
   return linksBeside(page, block).some((link) => isSure || hostOf(link.url) !== own);
 }
 
+const tagOf = ({ block }: Statement, page: Page): string => page.blocks[block ?? -1]?.tag ?? "title";
+const isTitleTag = (tag: string): boolean => tag === "title" || tag === "h1";
+
 /** What the place and the form of a statement add to its log-odds. */
-function prominenceOf({ block, proseBefore, sentence }: Statement, page: Page, context: SignContext): number {
-  const tag = page.blocks[block ?? -1]?.tag ?? "title";
-  const isTitle = tag === "title" || tag === "h1";
+function prominenceOf(statement: Statement, page: Page, context: SignContext): number {
+  const { block, proseBefore, sentence } = statement;
+  const tag = tagOf(statement, page);
+  const isTitle = isTitleTag(tag);
   const isListed = tag === "li" || tag === "td" || tag === "dd";
   const isHeadline = linksBeside(page, block).some((link) => link.text.includes(sentence));
   const news = otherNewChars(page, block, context);
@@ -122,6 +126,9 @@ function strengthOf(statement: Statement, memory: NoticeMemory, page: Page, cont
   const subject = isNamed ? "name" : statement.subject;
   // A vague subject that "is closed" is more often a building or a registration than the site.
   if (subject === "other" || (subject === "perhaps" && /^(?:is|are) closed$/.test(what))) return 0;
+  // Below the title, "Pendulum calculator (defunct)" labels one of the things that the page presents.
+  const stampsAnItem = subject === "stamp" && statement.who !== "" && !isTitleTag(tagOf(statement, page));
+  if (stampsAnItem && !isOwnName(statement, memory, context)) return 0;
   const leadsOn = givesAddress(statement, page, context, isStub);
   const standsAlone = subject === "stamp" || ((subject === "itself" || subject === "site") && !/^ \w/.test(rest));
   if (fate === "moved" && !leadsOn && !standsAlone) return 0;

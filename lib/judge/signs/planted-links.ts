@@ -6,6 +6,7 @@ import { isStopWord } from "../../page/stems.ts";
 import { fold, hasPhrase } from "../condition/phrases/notation.ts";
 import { screenFor } from "../condition/phrases/screen.ts";
 import { SPAM } from "../condition/phrases/spam.ts";
+import { sponsorsLogosOn } from "../condition/sponsors.ts";
 import { hostIn, linkDomainsOf } from "../link-domains.ts";
 import { CREDITS, PLATFORM, SELLING, TRADE_IN_A_NAME, WARES } from "./commerce-phrases.ts";
 import { chanceOf, type GraveSign, quoted, type SignContext } from "./sign.ts";
@@ -121,9 +122,10 @@ export function plantedLinksSign(memory: LinkMemory, page: Page, context: SignCo
   const sites = linkDomainsOf(page);
   const newSites = new Set([...new Set(sites)].filter((site) => !own.includes(site) && !context.knowsDomain(site)));
   if (newSites.size === 0) return undefined;
+  const isSponsors = sponsorsLogosOn(page);
   const strange = page.links
     .map((link, at) => ({ link, site: sites[at] ?? "" }))
-    .filter(({ site }) => newSites.has(site));
+    .filter(({ link, site }) => newSites.has(site) && !isSponsors(link));
   // Words that are repeated, as on a row of "Order now" buttons, count once for each site.
   const distinct = new Map(atEnds(strange).map((one) => [`${one.site} ${one.link.text}`, one]));
   const links = [...distinct.values()];

@@ -4,7 +4,7 @@ import { hashOf } from "../../page/tokens.ts";
 
 /** Something new on a page that tells its curator to look, however little else has changed. */
 export type GraveSign = Readonly<{
-  kind: "notice" | "redirect" | "front-page" | "planted-links";
+  kind: "notice" | "error-notice" | "redirect" | "front-page" | "planted-links";
   /** From 0 to 1. Above one half, the sign is more likely grave than not. */
   strength: number;
   /** A sentence for the curator, which quotes the page. */
@@ -16,6 +16,8 @@ export type SignContext = Readonly<{
   url?: string;
   /** The title under which the link was cited. */
   citedTitle?: string;
+  /** The share of what there usually is to read that is gone. */
+  textLost: number;
   /** The share of a passage's terms that the last good version lacked. */
   isNew: (text: string) => number;
   /** Whether the page has linked to this registered domain before. */

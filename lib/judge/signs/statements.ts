@@ -114,7 +114,8 @@ function claimsIn(folded: string, isOpening: boolean, possible: readonly RegExp[
   const [, first, last] = (mayBeStamped && STAMP.exec(folded)) || [];
   const stamp = first ?? last ?? "";
   const [fate] = (stamp && STAMP_LIST.find(([, pattern]) => pattern.test(stamp))) || [];
-  if (fate) claims.push({ fate, subject: "stamp", who: "", what: stamp, rest: "" });
+  const who = last ? folded.slice(0, -last.length - 2).trim() : "";
+  if (fate) claims.push({ fate, subject: "stamp", who, what: stamp, rest: "" });
   return claims.length > 0 && folded.search(HARMLESS) >= 0 ? [] : claims;
 }
 

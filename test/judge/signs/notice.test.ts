@@ -16,6 +16,10 @@ test.each([
   `This content is now available at ${NEW}.`,
   `Horolog is now part of ${NEW}.`,
   `Horolog has been renamed to Towers. See ${NEW}.`,
+  `I have moved the list of towers <a href="https://towers.example/">here</a>.`,
+  `We've migrated all our guides to ${NEW}.`,
+  "Defunct function",
+  "Horolog (archived)",
   `Development continues at ${NEW}.`,
   "This repository has been archived by the owner on Mar 4, 2024. It is now read-only.",
   `The Bell Fund site has moved to ${NEW}`,
@@ -103,6 +107,10 @@ test.each([
   'We have moved to new premises in Derby. <a href="/map">See the map</a>',
   'We have moved to Derby! <a href="/contact">Contact us</a>',
   'The workshop has moved to room 4. <a href="/map">See the map</a>',
+  'We have moved the deadline to <a href="https://towers.example/">1 May</a>.',
+  'We have moved our mailing list to <a href="https://groups.example/">another host</a>.',
+  "Deprecated functions",
+  "Pendulum calculator (defunct)",
   "This project is not abandoned.",
   "This talk is archived on our channel.",
   "This data set is archived at Zenodo.",
@@ -160,4 +168,15 @@ test("a pointer to a wiki is a move only where it has taken the text's place", a
   const pointer = '<p>Check out the <a href="https://wiki.example/clocks">keepers wiki</a> for advice.</p>';
   expect((await signsOn(guide({ body: pointer })))[0].reason).toMatch(/has moved: "Check out the keepers wiki/);
   expect(await signsOn(guide({ end: pointer }))).toEqual([]);
+});
+
+test.each([
+  "We could not find the page that you were looking for.",
+  "This document has been deleted by its owner.",
+  "Error establishing a database connection",
+])("a line that says %s is grave where the text has gone, and not beside it", async (text) => {
+  const teasers = "<p>Popular this week: sundials of the north, bell ringing for beginners, and our spring outing.</p>";
+  const [{ reason }] = await signsOn(guide({ body: `<p>${text}</p>${teasers.repeat(3)}` }));
+  expect(reason).toBe(`Most of its text is gone, and a new notice stands in its place: "${text}"`);
+  expect(await signsOn(guide({ end: `<p>${text}</p>` }))).toEqual([]);
 });

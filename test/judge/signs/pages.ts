@@ -40,8 +40,10 @@ export async function signsOn(html, earlier = [guide()], url = URL) {
   const terms = (text) => words(text).filter((word) => word.length > 3 || /[^ -~]/.test(word));
   const known = new Set(terms(`${last.title} ${textOf(last)}`));
   const domains = accepted.flatMap(({ links }) => links.map((link) => domainOf(hostOf(link.url))));
-  const signs = graveSigns(memory, await read(html), {
+  const page = await read(html);
+  const signs = graveSigns(memory, page, {
     url,
+    textLost: Math.max(0, 1 - textOf(page).length / textOf(last).length),
     isNew: (text) => terms(text).filter((term) => !known.has(term)).length / (terms(text).length || 1),
     knowsDomain: (domain) => domains.includes(domain),
   });

@@ -77,6 +77,10 @@ describe("new links", () => {
     },
     { name: "hidden ones with harmless words", end: hidden(links(PEOPLE)) },
     { name: "one hidden link to a casino", end: hidden(links(["online casino"])) },
+    {
+      name: "words for bets after its sponsors",
+      end: `<h2>Sponsors</h2>${list(links(["online casino", "sports betting"]))}`,
+    },
     { name: "three for pills", end: sentences(links(["cialis", "generic viagra", "buy levitra"])) },
     { name: "many to one seller", end: `<p>${links(GOODS.slice(6, 14), () => "mart.example").join(" ")}</p>` },
     {
@@ -109,6 +113,10 @@ describe("new links", () => {
     {
       name: "sponsors",
       end: `<h2>Our sponsors</h2>${list(links(["Dale Insurance", "Peak Hotels", "Moor Furniture", "Corner Shop", "Vale Roofing", "City Watches", "Best Bakery", "Online Print"]))}`,
+    },
+    {
+      name: "the logos of casinos among its sponsors",
+      end: `<h2>Sponsors</h2><div>${links(["online casino", "sports betting", ""].map((alt) => `<img src="logo.png" alt="${alt}">`)).join("")}</div>`,
     },
     {
       name: "headlines",
