@@ -78,3 +78,12 @@ test("a text that gives way to an index of new links is likelier split than empt
   expect(await scoreWith(() => "/Home")).toBeGreaterThan(1);
   expect(await scoreWith((i) => `/7/part-${i}`)).toBeLessThan(1);
 });
+
+test("a table of other goods in a text's place is another page, though it has no prose", async () => {
+  const rows = times(40, (i) => `<tr><td>${sentence(2, i).split(" ").slice(0, 4).join(" ")}</td></tr>`).join("");
+  const last = await lastOf("https://archive.example/", [
+    ARTICLE,
+    `<title>Garden outlet</title><table>${rows}</table>`,
+  ]);
+  expect([last.verdict, last.reasons[0]]).toEqual(["abnormal-content", expect.stringMatching(/^Another page/)]);
+});

@@ -5,7 +5,7 @@ import { byFrequency, type Memory, mainSizeOf, type Past, sizeOf, weightsOf } fr
 import { mentionsOf } from "./path.ts";
 import { cosine, type Usual, type Weighted } from "./profile.ts";
 import { rarityOf } from "./rarity.ts";
-import { type Sketch, turnover } from "./sketch.ts";
+import { isTerse, type Sketch, turnover } from "./sketch.ts";
 import { countOf, includes } from "./terms.ts";
 
 export type Readings = Readonly<{
@@ -15,7 +15,7 @@ export type Readings = Readonly<{
   theme: number;
   /** −ln of the share that is kept of the terms which the prose has had for most of the time. */
   termsLost: number;
-  /** The share of the prose's weightiest terms that are new to the page. */
+  /** The share of the prose's weightiest terms that are new to the page, or of its labels' if it has hardly any prose. */
   termsGained: number;
   /** −ln of how often the prose uses its most repeated terms, as a share of how often it usually does. */
   subject: number;
@@ -121,7 +121,7 @@ const MOST_SHRINKAGE = 4;
 const MOST_CUT = 3;
 
 export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation: Citation): Readings {
-  const { prose } = weightsOf(sketch);
+  const { prose, labels } = weightsOf(sketch);
   const isKnown = knownTerms(memory, past);
   const similarity = clamp(cosine(past.prose, prose), LEAST_COSINE, 1);
   const termsLost = termsLostOf(past.prose, ({ key }) => Number(includes(sketch.prose, key)));
@@ -131,7 +131,7 @@ export function readingsOf(memory: Memory, past: Past, sketch: Sketch, citation:
     wording: turnover(memory.wording, sketch.wording),
     theme: 1 - similarity,
     termsLost,
-    termsGained: shareGained(prose, isKnown, Math.min(0.5, errorRateOf(memory.terms))),
+    termsGained: shareGained(isTerse(sketch) ? labels : prose, isKnown, Math.min(0.5, errorRateOf(memory.terms))),
     subject: subjectLostOf(past.subject, sketch),
     mentionsLost: Math.max(0, past.mentions - mentionsOf(sketch, citation.pathKeys)),
     // A list whose items roll over loses its terms but keeps its theme, and a news page does the reverse. A shorter

@@ -150,8 +150,11 @@ export function sketchOf(page: Page, reading: Reading): Sketch {
 
 const LEAST_TERMS_OF_A_TEXT = 25;
 
+/** It is a list or a table with hardly any prose. */
+export const isTerse = ({ prose, labels }: Sketch): boolean =>
+  prose.keys.length < Math.min(LEAST_TERMS_OF_A_TEXT, labels.keys.length);
+
 export function readingFor(page: Page): Reading {
   const language = grammarOfPage(page);
-  const { prose, labels } = sketchOf(page, { language, terse: false });
-  return { language, terse: prose.keys.length < Math.min(LEAST_TERMS_OF_A_TEXT, labels.keys.length) };
+  return { language, terse: isTerse(sketchOf(page, { language, terse: false })) };
 }
