@@ -127,6 +127,7 @@ export async function deploy(
   function runner(name: string, timeoutSeconds: number, environment: object, caller = name) {
     const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
     let child: ReturnType<typeof fork> | undefined;
+    let seenAheadMs = 0;
     function start() {
       const env = { ...environment, ...awsEnvironment(gateway.url, caller), ID_SEED: process.env.ID_SEED };
       const started = fork(path("runtime.mjs"), [path(`../../../dist/lambda/${name}/index.mjs`), `${timeoutSeconds}`], {
@@ -143,6 +144,12 @@ export async function deploy(
       return started;
     }
     return async (event: unknown = {}) => {
+      // An instance paces its writes by the latest time that it has seen, so after the clock is put back it would wait.
+      if (state.aheadMs < seenAheadMs) {
+        child.disconnect();
+        child = undefined;
+      }
+      seenAheadMs = state.aheadMs;
       child ??= start();
       const id = ++state.invocations;
       const replies = on(child, "message", { close: ["exit"] });
