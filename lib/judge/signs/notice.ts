@@ -115,6 +115,14 @@ function prominenceOf(statement: Statement, page: Page, context: SignContext): n
   return place + company + novelty + form;
 }
 
+/** "Pendulum calculator (defunct)" below the title, or "Defunct" beside a name in a table, is said of one item. */
+function stampsAnItem(statement: Statement, memory: NoticeMemory, page: Page, context: SignContext): boolean {
+  if (isTitleTag(tagOf(statement, page))) return false;
+  if (statement.who !== "") return !isOwnName(statement, memory, context);
+  const before = page.blocks[(statement.block ?? 0) - 1];
+  return before !== undefined && ["td", "th", "dt"].includes(before.tag) && /^[\w.]+(?:, [\w.]+)*$/.test(before.text);
+}
+
 function strengthOf(statement: Statement, memory: NoticeMemory, page: Page, context: SignContext): number {
   const { fate, what, rest } = statement;
   const isStub = memory.hadText === true && !hasText(page);
@@ -126,9 +134,7 @@ function strengthOf(statement: Statement, memory: NoticeMemory, page: Page, cont
   const subject = isNamed ? "name" : statement.subject;
   // A vague subject that "is closed" is more often a building or a registration than the site.
   if (subject === "other" || (subject === "perhaps" && /^(?:is|are) closed$/.test(what))) return 0;
-  // Below the title, "Pendulum calculator (defunct)" labels one of the things that the page presents.
-  const stampsAnItem = subject === "stamp" && statement.who !== "" && !isTitleTag(tagOf(statement, page));
-  if (stampsAnItem && !isOwnName(statement, memory, context)) return 0;
+  if (subject === "stamp" && stampsAnItem(statement, memory, page, context)) return 0;
   const leadsOn = givesAddress(statement, page, context, isStub);
   const standsAlone = subject === "stamp" || ((subject === "itself" || subject === "site") && !/^ \w/.test(rest));
   if (fate === "moved" && !leadsOn && !standsAlone) return 0;

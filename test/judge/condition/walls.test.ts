@@ -96,6 +96,7 @@ test.each([
   ["Why journals retract papers", "This article has been withdrawn, says the notice, and seldom more."],
   ["Paywalls and the public library", "Subscribe to keep reading is a line that our readers meet daily."],
   ["What to do when a link has expired", "Ask the owner for a new one."],
+  ["Copyright - DMCA Takedown Policy", "Tell us if you think that a page here infringes your copyright."],
   ["Help for problem gamblers", "An online casino never closes, and sports betting is on every phone."],
 ])("an article titled %s is healthy", async (title, opening) => {
   expect(await conditionOf(pageOf(title, `<h1>${title}</h1><p>${opening}</p>${LONG}`))).toBe("ok");

@@ -110,6 +110,8 @@ test.each([
   'We have moved the deadline to <a href="https://towers.example/">1 May</a>.',
   'We have moved our mailing list to <a href="https://groups.example/">another host</a>.',
   "Deprecated functions",
+  "<table><tr><td>weights</td><td><p>Defunct.</p></td></tr></table>",
+  "<dl><dt>rate, drift</dt><dd><p>Deprecated.</p></dd></dl>",
   "Pendulum calculator (defunct)",
   "This project is not abandoned.",
   "This talk is archived on our channel.",
