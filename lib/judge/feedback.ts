@@ -46,6 +46,11 @@ const THRESHOLDS = range(15).map((step) => (16 + step) / 20);
 const COST_OF_A_MISS = 2;
 /** Leaving the default costs as much as one false alarm for each tenth, so a label or two move it little. */
 const COST_PER_UNIT_MOVED = 10;
+/** What a high threshold misses is never shown, and so never labelled. Each tenth above this one costs five times as much. */
+const STEEP = { from: 1.2, moreCostPerUnit: 40 };
+
+const costOfMoving = (threshold: number): number =>
+  COST_PER_UNIT_MOVED * Math.abs(threshold - 1) + STEEP.moreCostPerUnit * Math.max(0, threshold - STEEP.from);
 
 /** The threshold that would have served the labelled visits best. With no lessons it is 1. */
 export function learnThreshold(lessons: readonly Lesson[]): number {
@@ -53,7 +58,7 @@ export function learnThreshold(lessons: readonly Lesson[]): number {
   function costOf(threshold: number): number {
     const wrong = scored.filter(({ abnormal, score = 0 }) => score > threshold !== abnormal);
     const misses = wrong.filter(({ abnormal }) => abnormal).length;
-    return COST_OF_A_MISS * misses + (wrong.length - misses) + COST_PER_UNIT_MOVED * Math.abs(threshold - 1);
+    return COST_OF_A_MISS * misses + (wrong.length - misses) + costOfMoving(threshold);
   }
   return THRESHOLDS[indexOfMax(THRESHOLDS.map((threshold) => -costOf(threshold)))] ?? 1;
 }

@@ -16,6 +16,8 @@ describe("the threshold", () => {
     { name: "no labels leave the default", given: [], expected: 1 },
     { name: "one false alarm well over the limit is not enough", given: lessons(1, { score: 1.18 }), expected: 1 },
     { name: "false alarms on several pages raise it", given: lessons(3, { score: 1.18 }), expected: 1.2 },
+    { name: "ten grave changes called fine do not raise it far", given: lessons(10, { score: 1.42 }), expected: 1 },
+    { name: "twenty do", given: lessons(20, { score: 1.42 }), expected: 1.45 },
     { name: "misses lower it", given: lessons(2, { score: 0.88, abnormal: true }), expected: 0.85 },
     {
       name: "real problems among the false alarms hold it down",
