@@ -6,8 +6,8 @@ import { survivesKses } from "../../lib/features/fixes/writers/kses.ts";
 import { anchorsOf } from "../../lib/formats/links/html.ts";
 import { startMovedSite } from "../features/fixes/support.ts";
 import { testCli } from "../support/cli.ts";
+import { builtCommand } from "../support/command.ts";
 import { kohaRecord, startKoha, withoutStamp } from "../support/koha.ts";
-import { builtCommand } from "./support/command.ts";
 import { startMediaWiki } from "./support/mediawiki.ts";
 import { startWordPress } from "./support/wordpress.ts";
 

@@ -1,6 +1,6 @@
 // The built command, in a process of its own.
 import { execFile } from "node:child_process";
-import { testCli } from "../../support/cli.ts";
+import { testCli } from "./cli.ts";
 
 /** A command answers with its exit status and its rows. One that was begun with `start` can be killed meanwhile. */
 export function builtCommand() {
