@@ -95,11 +95,11 @@ test("add, too, gives a link the address that its list has been corrected to", a
   expect((await cli.run("status", "c")).rows).toMatchObject([{ url: `${origin}/new` }]);
 });
 
-test("add leaves out inactive seeds, and asks whether a list replaces one that it overlaps", async () => {
+test("add takes inactive seeds too, and asks whether a list replaces one that it overlaps", async () => {
   const { cli } = curating();
   const add = (name, content) => cli.run("add", "c", cli.file(name, content));
   const { rows } = await add("seeds.csv", `Seed URL,Status\n${at("x")},False\n${at("y")},True`);
-  expect(rows.map(({ outcome }) => outcome)).toEqual(["skipped", "added"]);
+  expect(rows.map(({ outcome }) => outcome)).toEqual(["added", "added"]);
   await add("list.csv", csv("a", "b", "c"));
   expect((await add("extra.csv", csv("a"))).stderr).not.toContain("replace");
   expect((await add("list (1).csv", csv("a", "b", "d"))).stderr).toMatch(

@@ -1,5 +1,5 @@
 // Brings a collection into line with a list, without undoing what the curator has done.
-import { INACTIVE_SEED, type LinkEntry } from "../../formats/links/entry.ts";
+import type { LinkEntry } from "../../formats/links/entry.ts";
 import { isRetired } from "../../pipeline/curation/merging.ts";
 import { setPaused } from "../../pipeline/curation/triage.ts";
 import type { HashedIds, HashedSet } from "../../ports/hashed.ts";
@@ -50,7 +50,8 @@ export async function addEntries(importing: Importing, entries: readonly LinkEnt
     const link = linkOf(entry);
     const row = link === null ? undefined : added.pop();
     if (!row) return { url, title, where, outcome: "skipped", reason: REMOVED };
-    if (entry.isInactive) return { url: cited, title, where, outcome: "skipped", reason: INACTIVE_SEED };
+    if (entry.isInactive)
+      return { url: cited, title, where, outcome: "skipped", reason: "The seed is inactive in Archive-It." };
     if (!link || row.url === url) return { ...row, reason: row.reason ?? warning };
     const reason = moving.has(link.id) ? `${row.url} has moved here, and will take this address.` : undefined;
     return { ...row, url, reason: reason ?? `It has been replaced with ${row.url}.` };

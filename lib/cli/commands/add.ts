@@ -1,4 +1,4 @@
-import { INACTIVE_SEED, type LinkEntry } from "../../formats/links/entry.ts";
+import type { LinkEntry } from "../../formats/links/entry.ts";
 import { type Cli, command, EXIT, encodingOption, option } from "../command.ts";
 import type { Input, ListFile } from "../inputs.ts";
 import type { Session } from "../session.ts";
@@ -6,7 +6,7 @@ import type { Session } from "../session.ts";
 type AddRow = Readonly<{
   url: string;
   title: string | null;
-  outcome: "added" | "duplicate" | "invalid" | "skipped";
+  outcome: "added" | "duplicate" | "invalid";
   where: string;
   reason?: string;
 }>;
@@ -22,7 +22,7 @@ async function offer(
   source?: string,
   dryRun?: boolean,
 ): Promise<Answer[]> {
-  const valid = entries.filter(({ url, isInactive }) => url !== undefined && !isInactive);
+  const valid = entries.filter(({ url }) => url !== undefined);
   const urls = valid.map(({ cited, url = cited, title, notes, tags, owner, citedBy, citedAt }) => ({
     url,
     cited,
@@ -35,12 +35,11 @@ async function offer(
   }));
   const answers =
     id === undefined ? [] : (await session.call("addResources", { id, urls, source, dryRun })).items.reverse();
-  return entries.map(({ url, cited, problem, isInactive }) => {
-    if (url === undefined) return { url: cited, outcome: "invalid", reason: problem };
-    return isInactive
-      ? { url, outcome: "skipped", reason: INACTIVE_SEED }
-      : (answers.pop() ?? { url, outcome: "added" });
-  });
+  return entries.map(({ url, cited, problem }) =>
+    url === undefined
+      ? { url: cited, outcome: "invalid", reason: problem }
+      : (answers.pop() ?? { url, outcome: "added" }),
+  );
 }
 
 /** The links are sent by themselves, so the file must follow if its records are to be exported corrected. */
@@ -88,7 +87,7 @@ export function declareAdd(cli: Cli): void {
       const rows = await session.rows<AddRow>(["url", "title", "outcome", { name: "where", csvOnly: true }, "reason"]);
       const isCounted = inputs.every(({ rest }) => !rest);
       const total = inputs.reduce((sum, { entries }) => sum + entries.length, 0);
-      const tally = { added: 0, duplicate: 0, invalid: 0, skipped: 0 };
+      const tally = { added: 0, duplicate: 0, invalid: 0 };
       const seen = new HashedSet();
       for (const input of inputs) {
         const { source, marcFile } = input;
@@ -106,14 +105,13 @@ export function declareAdd(cli: Cli): void {
           }
           session.progress.show(
             "links read",
-            tally.added + tally.duplicate + tally.invalid + tally.skipped,
+            tally.added + tally.duplicate + tally.invalid,
             isCounted ? total : undefined,
           );
         }
         if (marcFile && id !== undefined && !dryRun) await keepRecords(session, id, marcFile, encoding);
       }
       rows.end();
-      if (tally.skipped > 0) session.say(`Left out ${tally.skipped} of the seeds, which Archive-It no longer crawls.`);
       session.say(
         `${dryRun ? "Would add" : "Added"} ${tally.added}; ${tally.duplicate} there already; ${tally.invalid} invalid.`,
       );

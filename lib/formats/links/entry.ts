@@ -4,8 +4,6 @@ import type { Iso } from "../../ports/clock.ts";
 /** The catalogue record, guide, article or page that cites a link. */
 export type Citer = Readonly<{ recordId?: string; title?: string; url?: string; guide?: string }>;
 
-export const INACTIVE_SEED = "The seed is inactive in Archive-It.";
-
 export type LinkEntry = Readonly<{
   /** Its place in the file, such as "row 12". */
   where: string;
