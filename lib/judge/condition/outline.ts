@@ -5,7 +5,7 @@ import { fold } from "./phrases/notation.ts";
 const LINE_CHARS = 400;
 const MOST = { headings: 5, lines: 60, leadChars: 1800, leadCharsOfLongPage: 700 };
 const LONG_PAGE_CHARS = 4000;
-const PROSE_CHARS = 80;
+export const PROSE_CHARS = 80;
 
 export type Line = Readonly<{ text: string; folded: string }>;
 

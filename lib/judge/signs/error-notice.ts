@@ -1,14 +1,13 @@
 // A site may show "page not found" inside its usual frame, above a search form or its latest stories. Seen once, such a
 // page has too much else on it to be called an error. Its past settles the matter: the notice is new, and the text is gone.
 import type { Page } from "../../page/page.ts";
-import { type Line, outlineOf } from "../condition/outline.ts";
+import { type Line, outlineOf, PROSE_CHARS } from "../condition/outline.ts";
 import { BROKEN, NOT_FOUND } from "../condition/phrases/missing.ts";
 import { hasPhrase } from "../condition/phrases/notation.ts";
 import { WITHDRAWN } from "../condition/phrases/withdrawn.ts";
 import { type GraveSign, quoted, type SignContext } from "./sign.ts";
 
 const LEAST_TEXT_LOST = 0.5;
-const PROSE_CHARS = 80;
 /** What comes after this much prose is a form's message or a widget's, and not the page's. */
 const MOST_PROSE_BEFORE = 300;
 
